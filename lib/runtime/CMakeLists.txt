@@ -1,0 +1,2 @@
+# The kernels that generated code calls.
+add_library(tinyhlo_runtime INTERFACE)

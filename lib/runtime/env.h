@@ -1,0 +1,29 @@
+// What a running program knows of the world around it. Every generated function takes one, and so
+// does every kernel that uses threads, draws random numbers or can fail.
+#ifndef TINYHLO_RUNTIME_ENV_H
+#define TINYHLO_RUNTIME_ENV_H
+
+#include <stdint.h>
+
+// Does the tasks from `begin` up to `end`.
+typedef void th_rt_tasks(void *closure, int64_t begin, int64_t end);
+
+// Has each task from 0 up to `count` done once, in any order, and returns when all are done.
+typedef void th_rt_scheduler(void *state, th_rt_tasks *tasks, void *closure, int64_t count);
+
+typedef struct th_rt_env {
+  th_rt_scheduler *scheduler; // NULL runs everything on the calling thread
+  void *scheduler_state;
+  int64_t threads; // a hint for splitting work, which must never change a result
+
+  uint64_t seed;       // of the random ops that have none of their own
+  uint64_t calls_made; // moves the random streams on from one call to the next
+
+  // The first failure of a call. The program runs on to its end, and its results mean nothing.
+  int64_t failed_site; // 0, or the number that the compiler gave the op that failed
+  char failure[256];
+} th_rt_env;
+
+void th_rt_parallel_for(th_rt_env *env, th_rt_tasks *tasks, void *closure, int64_t count);
+
+#endif

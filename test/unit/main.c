@@ -1,0 +1,37 @@
+// Runs every test that registered itself through unit.h.
+#include "unit.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { TIMEOUT_SECONDS = 300 };
+
+static Suite *suite;
+
+// The tests of one file register in a row, so only the latest case can be the right one.
+static TCase *case_of_file(const char *path) {
+  static const char *latest_path;
+  static TCase *latest;
+  if (latest_path && strcmp(latest_path, path) == 0)
+    return latest;
+  const char *name = strrchr(path, '/') + 1;
+  latest_path = path;
+  latest = tcase_create(strndup(name, strcspn(name, ".")));
+  tcase_set_timeout(latest, TIMEOUT_SECONDS);
+  suite_add_tcase(suite, latest);
+  return latest;
+}
+
+void unit_register(const TTest *test, int repeats) {
+  if (!suite)
+    suite = suite_create("tinyhlo");
+  tcase_add_loop_test(case_of_file(test->file), test, 0, repeats);
+}
+
+int main(void) {
+  SRunner *runner = srunner_create(suite);
+  srunner_run_all(runner, CK_ENV);
+  int failures = srunner_ntests_failed(runner);
+  srunner_free(runner);
+  return failures ? EXIT_FAILURE : EXIT_SUCCESS;
+}
