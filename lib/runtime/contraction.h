@@ -1,0 +1,63 @@
+// What the descriptors of matmul, convolution and the window kernels have in common.
+//
+// All of them count sizes and strides in elements. A stride may be negative, and an input's may be
+// 0; a buffer's address is that of the element whose indices are all 0. A result must not overlap
+// any other buffer. Entries of an array beyond its count are never read.
+#ifndef TINYHLO_RUNTIME_CONTRACTION_H
+#define TINYHLO_RUNTIME_CONTRACTION_H
+
+#include <stdint.h>
+
+// The element type of every buffer of a call. Integers wrap; maximum and minimum take them as
+// signed.
+enum { TH_RT_NUMBER_F32, TH_RT_NUMBER_F64, TH_RT_NUMBER_I32, TH_RT_NUMBER_I64 };
+
+static inline int64_t th_rt_number_bytes(int64_t type) {
+  return type == TH_RT_NUMBER_F32 || type == TH_RT_NUMBER_I32 ? 4 : 8;
+}
+
+// Each is rounded on its own. Maximum and minimum propagate NaN and put -0 below +0.
+enum { TH_RT_COMBINE_ADD, TH_RT_COMBINE_MULTIPLY, TH_RT_COMBINE_MAXIMUM, TH_RT_COMBINE_MINIMUM };
+
+// Where a step of an epilogue finds its second operand.
+enum {
+  TH_RT_EPILOGUE_CONSTANT, // `value` holds its bits, those of a 32-bit type in the low half
+  TH_RT_EPILOGUE_SCALAR,   // in a buffer of one element
+  TH_RT_EPILOGUE_ALONG_M,  // in a dense vector indexed by m; not for a convolution
+  TH_RT_EPILOGUE_ALONG_N,  // in a dense vector indexed by n, or by a convolution's result feature
+  TH_RT_EPILOGUE_FULL,     // in an array with the strides of the result
+};
+
+enum { TH_RT_EPILOGUE_MAX_STEPS = 6, TH_RT_EPILOGUE_BUFFERS = 4 };
+
+typedef struct th_rt_epilogue_step {
+  int64_t combine; // TH_RT_COMBINE_...
+  int64_t operand; // TH_RT_EPILOGUE_...
+  int64_t value;   // the constant, or which of the kernel's buffers `extra0` to `extra3`
+} th_rt_epilogue_step;
+
+// Steps of the form `x = combine(x, operand)` that each element of a result goes through while it
+// is still in the cache. A buffer that no step names is not read, so anything may be passed for it.
+typedef struct th_rt_epilogue {
+  int64_t count;
+  th_rt_epilogue_step steps[TH_RT_EPILOGUE_MAX_STEPS];
+} th_rt_epilogue;
+
+// A packed right operand is a row of panels, each with the whole depth and this many bytes of n.
+enum { TH_RT_PANEL_BYTES = 64 };
+
+static inline int64_t th_rt_panel_elements(int64_t type, int64_t n, int64_t depth) {
+  int64_t width = TH_RT_PANEL_BYTES / th_rt_number_bytes(type);
+  return (n + width - 1) / width * width * depth;
+}
+
+// How a window moves along one dimension, in StableHLO's terms. Element `tap` of the window at
+// `position` reads index `position * stride + tap * window_dilation - padding_low` of the dilated
+// input. The high padding follows from `result_size`.
+typedef struct th_rt_window_dimension {
+  int64_t input_size, input_stride;
+  int64_t result_size, result_stride;
+  int64_t window_size, stride, padding_low, base_dilation, window_dilation;
+} th_rt_window_dimension;
+
+#endif
