@@ -1,2 +1,26 @@
-# The kernels that generated code calls.
-add_library(tinyhlo_runtime INTERFACE)
+# The kernels that generated code calls. Those in simd/ are compiled once for each instruction set.
+find_package(Threads REQUIRED)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-fno-semantic-interposition)
+
+file(GLOB plain_sources CONFIGURE_DEPENDS *.c)
+add_library(tinyhlo_runtime STATIC ${plain_sources})
+target_link_libraries(tinyhlo_runtime PUBLIC m Threads::Threads)
+
+tinyhlo_sources(simd_sources simd)
+function(tinyhlo_instruction_set name)
+  if(NOT simd_sources)
+    return()
+  endif()
+  add_library(tinyhlo_runtime_${name} OBJECT ${simd_sources})
+  target_compile_definitions(tinyhlo_runtime_${name} PRIVATE TH_RT_ISA=${name})
+  target_compile_options(tinyhlo_runtime_${name} PRIVATE ${ARGN})
+  target_sources(tinyhlo_runtime PRIVATE $<TARGET_OBJECTS:tinyhlo_runtime_${name}>)
+endfunction()
+
+tinyhlo_instruction_set(baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  set(avx2_flags -mavx2 -mfma -mf16c)
+  tinyhlo_instruction_set(avx2 ${avx2_flags})
+  tinyhlo_instruction_set(avx512 ${avx2_flags} -mavx512bw -mavx512dq -mavx512vl)
+endif()

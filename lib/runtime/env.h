@@ -3,7 +3,7 @@
 #ifndef TINYHLO_RUNTIME_ENV_H
 #define TINYHLO_RUNTIME_ENV_H
 
-#include <stdint.h>
+#include "runtime/kernel.h"
 
 // Does the tasks from `begin` up to `end`.
 typedef void th_rt_tasks(void *closure, int64_t begin, int64_t end);
@@ -18,12 +18,41 @@ typedef struct th_rt_env {
 
   uint64_t seed;       // of the random ops that have none of their own
   uint64_t calls_made; // moves the random streams on from one call to the next
+  uint64_t draws;      // counts the random ops that this call has run; starts each call at 0
 
   // The first failure of a call. The program runs on to its end, and its results mean nothing.
   int64_t failed_site; // 0, or the number that the compiler gave the op that failed
   char failure[256];
 } th_rt_env;
 
-void th_rt_parallel_for(th_rt_env *env, th_rt_tasks *tasks, void *closure, int64_t count);
+// Runs the tasks through the scheduler. While they run, `env` has no scheduler and one thread, so a
+// task may call any kernel, which then stays on the task's thread.
+static inline void th_rt_parallel_for(th_rt_env *env, th_rt_tasks *tasks, void *closure,
+                                      int64_t count) {
+  th_rt_scheduler *scheduler = env->scheduler;
+  int64_t threads = env->threads;
+  if (!scheduler || count < 2) {
+    if (count > 0)
+      tasks(closure, 0, count);
+    return;
+  }
+  env->scheduler = NULL;
+  env->threads = 1;
+  scheduler(env->scheduler_state, tasks, closure, count);
+  env->scheduler = scheduler;
+  env->threads = threads;
+}
+
+// Work below this, in units of about a cycle, is done sooner than a second thread could join it.
+enum { TH_RT_PARALLEL_COST = 1 << 16 };
+
+// The same, but on the calling thread alone when all the tasks together cost little.
+static inline void th_rt_parallel_if_costly(th_rt_env *env, th_rt_tasks *tasks, void *closure,
+                                            int64_t count, int64_t cost) {
+  if (cost >= TH_RT_PARALLEL_COST)
+    th_rt_parallel_for(env, tasks, closure, count);
+  else if (count > 0)
+    tasks(closure, 0, count);
+}
 
 #endif

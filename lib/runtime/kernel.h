@@ -1,0 +1,79 @@
+// How a kernel is declared and made known to th_rt_lookup.
+//
+//   TH_RT_KERNEL void TH_RT_NAME(th_rt_fill)(void *out, int64_t count) { ... }
+//   TH_RT_EXPORTS(fill, TH_RT_SYMBOL(th_rt_fill))
+//
+// A kernel file is compiled in one of three ways:
+// - In simd/, once for each instruction set, whose name (TH_RT_ISA) becomes a suffix of its
+// symbols.
+// - Elsewhere, once, under its plain names.
+// - Pasted into a standalone program (TH_RT_STANDALONE), where every kernel is static. All files
+//   may end up side by side there, so their static names must differ.
+#ifndef TINYHLO_RUNTIME_KERNEL_H
+#define TINYHLO_RUNTIME_KERNEL_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__GNUC__) && !defined(__TINYC__)
+#define TH_RT_INLINE static inline __attribute__((always_inline, unused))
+#define TH_RT_OUT_OF_LINE static __attribute__((noinline, unused))
+#define TH_RT_PRAGMA(text) _Pragma(#text)
+#define TH_RT_UNROLL(times) TH_RT_PRAGMA(GCC unroll times)
+#else
+#define TH_RT_INLINE static inline
+#define TH_RT_OUT_OF_LINE static inline
+#define TH_RT_UNROLL(times)
+#endif
+
+#define TH_RT_JOIN_NOW(a, b) a##_##b
+#define TH_RT_JOIN(a, b) TH_RT_JOIN_NOW(a, b)
+
+#ifdef TH_RT_ISA
+#define TH_RT_NAME(name) TH_RT_JOIN(name, TH_RT_ISA)
+#else
+#define TH_RT_NAME(name) name
+#endif
+
+typedef void th_rt_function(void);
+
+typedef struct {
+  const char *name; // NULL ends a table
+  size_t length;
+  th_rt_function *address;
+} th_rt_symbol;
+
+// An entry of a table, with the comma that follows it.
+#define TH_RT_SYMBOL_AT(name, address) {#name, sizeof #name - 1, (th_rt_function *)(address)},
+#define TH_RT_SYMBOL(name) TH_RT_SYMBOL_AT(name, TH_RT_NAME(name))
+
+// TH_RT_EXPORTS defines the table of a family of kernels. symbols.c lists the families.
+#ifdef TH_RT_STANDALONE
+#define TH_RT_KERNEL TH_RT_OUT_OF_LINE
+#define TH_RT_EXPORTS(family, ...)
+#else
+#define TH_RT_KERNEL
+#define TH_RT_EXPORTS(family, ...)                                                                 \
+  const th_rt_symbol TH_RT_NAME(th_rt_exports_##family)[] = {__VA_ARGS__{NULL, 0, NULL}};
+#endif
+
+// Element types under the names that kernels carry, for macros to paste.
+typedef float th_rt_f32;
+typedef double th_rt_f64;
+typedef int8_t th_rt_i8;
+typedef int16_t th_rt_i16;
+typedef int32_t th_rt_i32;
+typedef int64_t th_rt_i64;
+typedef uint8_t th_rt_u8;
+typedef uint16_t th_rt_u16;
+typedef uint32_t th_rt_u32;
+typedef uint64_t th_rt_u64;
+
+enum { TH_RT_MAX_RANK = 32 };
+
+static inline int64_t th_rt_min(int64_t a, int64_t b) { return a < b ? a : b; }
+static inline int64_t th_rt_max(int64_t a, int64_t b) { return a > b ? a : b; }
+static inline int64_t th_rt_divide_up(int64_t a, int64_t b) { return (a + b - 1) / b; }
+
+#endif
