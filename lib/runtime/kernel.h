@@ -76,4 +76,9 @@ static inline int64_t th_rt_min(int64_t a, int64_t b) { return a < b ? a : b; }
 static inline int64_t th_rt_max(int64_t a, int64_t b) { return a > b ? a : b; }
 static inline int64_t th_rt_divide_up(int64_t a, int64_t b) { return (a + b - 1) / b; }
 
+// Where part number `part` begins when `count` things are cut into `parts` nearly equal parts.
+static inline int64_t th_rt_share(int64_t count, int64_t parts, int64_t part) {
+  return count / parts * part + th_rt_min(part, count % parts);
+}
+
 #endif

@@ -1,0 +1,51 @@
+// Gather and scatter: windows of an operand, at starts read from a tensor of indices, move to or
+// from a packed tensor, which is a gather's result or a scatter's updates.
+#ifndef TINYHLO_RUNTIME_INDEXING_H
+#define TINYHLO_RUNTIME_INDEXING_H
+
+#include "runtime/env.h"
+
+// What elements are, beside their width. Booleans are unsigned: their `or` is the maximum and their
+// `and` the minimum. Only those of 4 and 8 bytes can be floats.
+enum { TH_RT_SCATTER_SIGNED, TH_RT_SCATTER_UNSIGNED, TH_RT_SCATTER_FLOAT };
+
+// Replacing works on any element; the others take those of up to 8 bytes.
+enum {
+  TH_RT_SCATTER_REPLACE,
+  TH_RT_SCATTER_ADD,
+  TH_RT_SCATTER_MULTIPLY,
+  TH_RT_SCATTER_MAXIMUM,
+  TH_RT_SCATTER_MINIMUM,
+};
+
+// Strides count elements.
+typedef struct th_rt_indexing_dimension {
+  int64_t size, packed_stride;
+  int64_t operand_stride; // of a batch dimension: 0, unless it is a batching dimension
+  int64_t indices_stride; // read for batch dimensions only
+  int64_t operand_size;   // read for indexed dimensions only
+} th_rt_indexing_dimension;
+
+// `dimensions` holds three groups, one after the other, and nothing past them is read:
+// - batch: the dimensions of the indices, but for the index vector's;
+// - indexed: for each component of a start index, the operand's dimension that it moves along, with
+//   the window's size there (1 if the dimension is collapsed or inserted);
+// - window: the window's other dimensions, which always start at 0.
+typedef struct th_rt_indexing_descriptor {
+  int64_t element_bytes;         // 1, 2, 4, 8 or 16
+  int64_t element_kind, combine; // TH_RT_SCATTER_...; a gather reads neither
+  int64_t index_bytes, index_is_signed;
+  int64_t index_vector_stride; // between the components of a start index
+  int64_t batch_rank, indexed_rank, window_rank;
+  th_rt_indexing_dimension dimensions[2 * TH_RT_MAX_RANK];
+} th_rt_indexing_descriptor;
+
+// Clamps each start so that its window lies inside the operand, which must be large enough.
+TH_RT_KERNEL void th_rt_gather(th_rt_env *env, const th_rt_indexing_descriptor *descriptor,
+                               void *result, const void *operand, const void *indices);
+
+// Updates the operand in place, window by window in order, dropping the elements that fall outside.
+TH_RT_KERNEL void th_rt_scatter(const th_rt_indexing_descriptor *descriptor, void *operand,
+                                const void *indices, const void *updates);
+
+#endif

@@ -1,0 +1,29 @@
+// The scheduler of standalone programs: threaded under -fopenmp, and otherwise absent.
+#ifndef TINYHLO_RUNTIME_OPENMP_H
+#define TINYHLO_RUNTIME_OPENMP_H
+
+#include "runtime/env.h"
+
+#ifdef _OPENMP
+#include <omp.h>
+
+static inline void th_rt_openmp_run(void *state, th_rt_tasks *tasks, void *closure, int64_t count) {
+  int64_t chunks = th_rt_min(count, 4 * (int64_t)omp_get_max_threads());
+  (void)state;
+#pragma omp parallel for schedule(dynamic)
+  for (int64_t chunk = 0; chunk < chunks; chunk++)
+    tasks(closure, th_rt_share(count, chunks, chunk), th_rt_share(count, chunks, chunk + 1));
+}
+
+static inline void th_rt_use_openmp(th_rt_env *env) {
+  env->threads = omp_get_max_threads();
+  env->scheduler = env->threads > 1 ? th_rt_openmp_run : NULL;
+}
+#else
+static inline void th_rt_use_openmp(th_rt_env *env) {
+  env->threads = 1;
+  env->scheduler = NULL;
+}
+#endif
+
+#endif
