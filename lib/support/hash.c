@@ -1,0 +1,63 @@
+#include "support/hash.h"
+
+static uint64_t word_at(const char *bytes) {
+  uint64_t word;
+  memcpy(&word, bytes, sizeof word);
+  return word;
+}
+
+uint64_t th_hash_bytes(uint64_t hash, const void *data, size_t size) {
+  const char *bytes = data;
+  hash += size;
+  // Weights pass through here. Four independent chains keep the multiplier busy.
+  if (size >= 64) {
+    uint64_t chains[4] = {hash, 1, 2, 3};
+    for (; size >= 32; size -= 32, bytes += 32)
+      for (int i = 0; i < 4; i++)
+        chains[i] = th_hash_word(chains[i], word_at(bytes + 8 * i));
+    for (int i = 0; i < 4; i++)
+      hash = th_hash_word(hash, chains[i]);
+  }
+  for (; size >= 8; size -= 8, bytes += 8)
+    hash = th_hash_word(hash, word_at(bytes));
+  uint64_t tail = 0;
+  for (size_t i = 0; i < size; i++)
+    tail = tail << 8 | (unsigned char)bytes[i];
+  return th_hash_word(hash, tail);
+}
+
+static void place(th_set *set, th_set_slot slot) {
+  size_t mask = set->capacity - 1, i = slot.hash & mask;
+  while (set->slots[i].entry)
+    i = (i + 1) & mask;
+  set->slots[i] = slot;
+}
+
+void th_set_add(th_arena *arena, th_set *set, uint64_t hash, void *entry) {
+  if (4 * set->count >= 3 * set->capacity) {
+    th_set old = *set;
+    size_t capacity = old.capacity ? 2 * old.capacity : 32;
+    set->slots = TH_NEW_ARRAY(arena, th_set_slot, capacity);
+    set->capacity = capacity;
+    for (size_t i = 0; i < old.capacity; i++)
+      if (old.slots[i].entry)
+        place(set, old.slots[i]);
+  }
+  place(set, (th_set_slot){hash, entry});
+  set->count++;
+}
+
+void th_set_remove(th_set *set, uint64_t hash, const void *entry) {
+  size_t mask = set->capacity - 1, hole = hash & mask;
+  while (set->slots[hole].entry != entry)
+    hole = (hole + 1) & mask;
+  // A later entry moves up if the hole would cut it off from its first slot.
+  for (size_t i = (hole + 1) & mask; set->slots[i].entry; i = (i + 1) & mask) {
+    if (((i - set->slots[i].hash) & mask) >= ((i - hole) & mask)) {
+      set->slots[hole] = set->slots[i];
+      hole = i;
+    }
+  }
+  set->slots[hole].entry = NULL;
+  set->count--;
+}

@@ -1,0 +1,81 @@
+#include "support/heap.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+
+// Comes before the memory of each allocation, and keeps it aligned as malloc does.
+typedef struct th_heap_block {
+  _Alignas(max_align_t) struct th_heap_block *next;
+  struct th_heap_block **link; // the pointer that points here
+} th_heap_block;
+
+static void *adopt(th_heap *heap, th_heap_block *block) {
+  *block = (th_heap_block){heap->blocks, &heap->blocks};
+  if (block->next)
+    block->next->link = &block->next;
+  heap->blocks = block;
+  return block + 1;
+}
+
+static th_heap_block *disown(void *memory) {
+  th_heap_block *block = (th_heap_block *)memory - 1;
+  *block->link = block->next;
+  if (block->next)
+    block->next->link = block->link;
+  return block;
+}
+
+void *th_heap_try_allocate(th_heap *heap, size_t size) {
+  th_heap_block *block = size < PTRDIFF_MAX / 2 ? malloc(sizeof *block + size) : NULL;
+  return block ? adopt(heap, block) : NULL;
+}
+
+void *th_heap_allocate(th_heap *heap, size_t size) {
+  void *memory = th_heap_try_allocate(heap, size);
+  if (!memory)
+    th_heap_exhausted(heap);
+  return memory;
+}
+
+void *th_heap_resize(th_heap *heap, void *memory, size_t size) {
+  if (!memory || size >= PTRDIFF_MAX / 2)
+    return th_heap_allocate(heap, size);
+  th_heap_block *block = disown(memory);
+  th_heap_block *resized = realloc(block, sizeof *block + size);
+  if (resized)
+    return adopt(heap, resized);
+  adopt(heap, block);
+  th_heap_exhausted(heap);
+}
+
+void th_heap_free(void *memory) {
+  if (memory)
+    free(disown(memory));
+}
+
+void th_heap_free_all(th_heap *heap) {
+  for (th_heap_block *block = heap->blocks, *next; block; block = next) {
+    next = block->next;
+    free(block);
+  }
+  heap->blocks = NULL;
+}
+
+bool th_heap_guard(th_heap *heap, bool (*action)(void *data), void *data, bool *result) {
+  jmp_buf guard;
+  jmp_buf *outer = heap->guard;
+  heap->guard = &guard;
+  if (setjmp(guard)) {
+    heap->guard = outer;
+    return false;
+  }
+  *result = action(data);
+  heap->guard = outer;
+  return true;
+}
+
+void th_heap_exhausted(th_heap *heap) {
+  if (!heap->guard)
+    abort();
+  longjmp(*heap->guard, 1);
+}
