@@ -29,6 +29,29 @@ endfunction()
 
 add_subdirectory(lib/runtime)
 
+# The IR, its text, the pass manager and the driver. This needs only libc.
+tinyhlo_sources(core_sources lib/support lib/ir lib/text lib/pass lib/driver
+  lib/dialects/builtin lib/dialects/func passes/cleanup)
+add_library(tinyhlo_core STATIC ${core_sources})
+
+# The other dialects and the tensor compiler.
+tinyhlo_sources(compiler_sources lib passes)
+list(REMOVE_ITEM compiler_sources ${core_sources})
+tinyhlo_sources(runtime_sources lib/runtime)
+list(REMOVE_ITEM compiler_sources ${runtime_sources})
+add_library(tinyhlo STATIC ${compiler_sources})
+find_library(TCC_LIBRARY tcc REQUIRED)
+find_library(ISL_LIBRARY isl REQUIRED)
+target_link_libraries(tinyhlo PUBLIC tinyhlo_core tinyhlo_runtime
+  ${TCC_LIBRARY} ${ISL_LIBRARY} ${CMAKE_DL_LIBS} m)
+
+file(GLOB tool_sources CONFIGURE_DEPENDS tools/tinyhlo-*.c)
+foreach(source ${tool_sources})
+  cmake_path(GET source STEM tool)
+  add_executable(${tool} ${source})
+  target_link_libraries(${tool} PRIVATE tinyhlo)
+endforeach()
+
 if(TINYHLO_TESTS)
   enable_testing()
   add_subdirectory(test)

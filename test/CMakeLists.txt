@@ -15,3 +15,16 @@ function(tinyhlo_unit_tests folder library)
 endfunction()
 
 tinyhlo_unit_tests(runtime tinyhlo_runtime)
+tinyhlo_unit_tests(core tinyhlo_core)
+tinyhlo_unit_tests(compiler tinyhlo)
+
+# Debian keeps LLVM's tools in a folder for each version; the newest will do.
+file(GLOB llvm_folders /usr/lib/llvm-*)
+list(SORT llvm_folders COMPARE NATURAL ORDER DESCENDING)
+find_program(FILECHECK FileCheck HINTS ${llvm_folders} PATH_SUFFIXES bin REQUIRED)
+find_program(LIT NAMES lit.py lit llvm-lit
+  HINTS ${llvm_folders} PATH_SUFFIXES build/utils/lit REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+cmake_path(GET FILECHECK PARENT_PATH LLVM_TOOLS)
+configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
+add_test(NAME lit COMMAND ${Python3_EXECUTABLE} ${LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}/lit)

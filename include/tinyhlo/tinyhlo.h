@@ -1,0 +1,16 @@
+// The whole public API.
+#ifndef TINYHLO_TINYHLO_H
+#define TINYHLO_TINYHLO_H
+
+#include "affine.h"
+#include "attr.h"
+#include "base.h"
+#include "builder.h"
+#include "context.h"
+#include "dialect.h"
+#include "location.h"
+#include "op.h"
+#include "registry.h"
+#include "type.h"
+
+#endif

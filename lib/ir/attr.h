@@ -1,0 +1,20 @@
+// What the library's own files know of attributes beyond the public header.
+#ifndef TINYHLO_IR_ATTR_H
+#define TINYHLO_IR_ATTR_H
+
+#include "ir/node.h"
+#include "tinyhlo/attr.h"
+#include "tinyhlo/location.h"
+
+#define TH_GET_ATTR(context, kind, ...)                                                            \
+  ((th_attr *)th_node_intern(context, &(th_node_key){.tag = TH_NODE_ATTR + (kind), __VA_ARGS__}))
+
+// The same dense attribute, but written as `dense_resource<name>`.
+th_attr *th_attr_get_resource(th_attr *dense, th_attr *name);
+// A string, or NULL if the dense attribute is not a resource.
+th_attr *th_attr_resource_name(th_attr *dense);
+
+// A point in the text being parsed. It is not interned, since no other op starts there.
+th_attr *th_loc_create_point(th_attr *file, int line, int column);
+
+#endif

@@ -1,0 +1,79 @@
+#include "ir/context.h"
+
+#include "ir/node.h"
+#include "tinyhlo/attr.h"
+#include "tinyhlo/location.h"
+
+#include <stdlib.h>
+
+const char *th_version(void) { return TH_VERSION; }
+
+static bool set_up(void *data) {
+  th_context *context = data;
+  context->unknown_location = th_node_intern(
+      context, &(th_node_key){.tag = TH_NODE_ATTR + TH_ATTR_LOCATION, .variant = TH_LOC_UNKNOWN});
+  return true;
+}
+
+th_context *th_context_create_bare(th_describer describer) {
+  th_context *context = calloc(1, sizeof *context);
+  if (!context)
+    return NULL;
+  context->arena = th_context_scratch(context);
+  context->describer = describer;
+  if (th_context_guard(context, set_up, context))
+    return context;
+  th_context_destroy(context);
+  return NULL;
+}
+
+void th_context_destroy(th_context *context) {
+  if (context)
+    th_heap_free_all(&context->heap);
+  free(context);
+}
+
+void th_context_set_allow_unregistered(th_context *context, bool allow) {
+  context->allows_unregistered = allow;
+}
+
+void th_context_set_explain(th_context *context, bool explain) { context->explains = explain; }
+
+void *th_context_allocate(th_context *context, size_t count, size_t item_size) {
+  return th_arena_allocate_array(&context->arena, count, item_size);
+}
+
+const char *th_context_keep(th_context *context, th_buffer *buffer) {
+  const char *kept = th_arena_copy(&context->arena, th_buffer_string(buffer), buffer->size + 1);
+  th_buffer_free(buffer);
+  return kept;
+}
+
+const char *th_context_format(th_context *context, const char *format, ...) {
+  th_buffer text = th_context_buffer(context);
+  va_list arguments;
+  va_start(arguments, format);
+  th_buffer_format_list(&text, format, arguments);
+  va_end(arguments);
+  return th_context_keep(context, &text);
+}
+
+bool th_context_guard(th_context *context, bool (*action)(void *data), void *data) {
+  // The outermost guard catches, so that no code in between goes on with half-made IR.
+  if (context->heap.guard)
+    return action(data);
+  th_diagnostic_handler *handler = context->handler;
+  void *handler_data = context->handler_data;
+  bool result;
+  if (th_heap_guard(&context->heap, action, data, &result))
+    return result;
+
+  // These may point into the abandoned stack frames.
+  context->listener = NULL;
+  context->decline_reason = NULL;
+  th_context_set_handler(context, handler, handler_data);
+  context->error_count++;
+  if (handler)
+    handler(handler_data, TH_ERROR, context->unknown_location, "out of memory");
+  return false;
+}

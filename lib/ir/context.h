@@ -1,0 +1,64 @@
+// The inside of a context, for the library's own use.
+#ifndef TINYHLO_IR_CONTEXT_H
+#define TINYHLO_IR_CONTEXT_H
+
+#include "support/buffer.h"
+#include "support/map.h"
+#include "tinyhlo/context.h"
+
+// Is told of changes to the IR, so that a pattern driver can follow what its patterns do through
+// the ordinary API.
+typedef struct th_listener {
+  // The op was put into a block, or its operands, attributes or result types changed.
+  void (*op_changed)(struct th_listener *self, th_op *op);
+  // One use of the value has gone.
+  void (*use_dropped)(struct th_listener *self, th_value *value);
+} th_listener;
+
+// How the layer above writes types and attributes, which messages need.
+typedef struct {
+  void (*write_type)(th_buffer *out, th_type *type);
+  void (*write_attr)(th_buffer *out, th_attr *attr);
+} th_describer;
+
+struct th_context {
+  th_heap heap;
+  th_arena arena;
+
+  th_set nodes;
+  th_attr *unknown_location;
+  TH_VECTOR(th_dialect *) dialects;
+  th_map op_infos; // by full name, a string attribute
+  bool allows_unregistered;
+
+  th_listener *listener;
+  uint64_t changes; // grows with every change to the IR
+
+  th_diagnostic_handler *handler;
+  void *handler_data;
+  int64_t error_count;
+  bool explains;
+  th_buffer *decline_reason; // if set, th_decline writes here instead of reporting
+  th_describer describer;
+  th_map descriptions; // the text of each type and attribute that a message has shown
+
+  void *pass_registry; // belongs to lib/pass
+};
+
+// A context without any dialect.
+th_context *th_context_create_bare(th_describer describer);
+
+// An empty arena for temporary data, which the caller frees.
+static inline th_arena th_context_scratch(th_context *context) {
+  return (th_arena){.heap = &context->heap};
+}
+
+// An empty buffer, which the caller frees.
+static inline th_buffer th_context_buffer(th_context *context) {
+  return (th_buffer){.heap = &context->heap};
+}
+
+// Frees the buffer, and returns a copy of its text that lasts as long as the context.
+const char *th_context_keep(th_context *context, th_buffer *buffer);
+
+#endif
