@@ -1,0 +1,25 @@
+# lit supplies `config`.
+# flake8: noqa: F821
+import os
+import shutil
+import sys
+
+import lit.formats
+
+config.name = "tinyhlo"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".mlir", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.dirname(__file__)
+config.test_exec_root = os.path.join(config.tinyhlo_build, "test", "lit")
+
+folders = [os.path.join(config.tinyhlo_build, "bin"), config.llvm_tools, os.environ["PATH"]]
+config.environment["PATH"] = os.pathsep.join(folders)
+config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
+config.substitutions.append(("%python", sys.executable))
+config.substitutions.append(("%root", config.tinyhlo_source))
+
+# A test that needs one of these says so: `REQUIRES: mlir-opt`.
+for program in ("mlir-opt", "clang", "dot", "aarch64-linux-gnu-gcc", "qemu-aarch64"):
+    if shutil.which(program, path=config.environment["PATH"]):
+        config.available_features.add(program)
