@@ -6,7 +6,7 @@
 #ifndef TINYHLO_RUNTIME_CONTRACTION_H
 #define TINYHLO_RUNTIME_CONTRACTION_H
 
-#include <stdint.h>
+#include "runtime/kernel.h"
 
 // The element type of every buffer of a call. Integers wrap; maximum and minimum take them as
 // signed.
@@ -26,6 +26,7 @@ enum {
   TH_RT_EPILOGUE_ALONG_M,  // in a dense vector indexed by m; not for a convolution
   TH_RT_EPILOGUE_ALONG_N,  // in a dense vector indexed by n, or by a convolution's result feature
   TH_RT_EPILOGUE_FULL,     // in an array with the strides of the result
+  TH_RT_EPILOGUE_OPERAND_KINDS
 };
 
 enum { TH_RT_EPILOGUE_MAX_STEPS = 6, TH_RT_EPILOGUE_BUFFERS = 4 };
@@ -59,5 +60,16 @@ typedef struct th_rt_window_dimension {
   int64_t result_size, result_stride;
   int64_t window_size, stride, padding_low, base_dilation, window_dilation;
 } th_rt_window_dimension;
+
+// Where a block of rows and columns lies in a buffer. Only the kernels use it.
+typedef struct th_rt_placement {
+  int64_t offset, row_stride, column_stride;
+} th_rt_placement;
+
+static inline int64_t th_rt_place(th_rt_placement placement, int64_t row, int64_t column) {
+  return placement.offset + row * placement.row_stride + column * placement.column_stride;
+}
+
+static inline int64_t th_rt_magnitude(int64_t stride) { return stride < 0 ? -stride : stride; }
 
 #endif

@@ -32,9 +32,11 @@ typedef struct th_rt_convolution_descriptor {
   th_rt_convolution_dimension spatial[TH_RT_CONVOLUTION_MAX_SPATIAL_RANK];
 } th_rt_convolution_descriptor;
 
-void th_rt_convolution(th_rt_env *env, const th_rt_convolution_descriptor *descriptor, void *result,
-                       const void *lhs, const void *rhs, const void *extra0, const void *extra1,
-                       const void *extra2, const void *extra3);
+TH_RT_KERNEL void TH_RT_NAME(th_rt_convolution)(th_rt_env *env,
+                                                const th_rt_convolution_descriptor *descriptor,
+                                                void *result, const void *lhs, const void *rhs,
+                                                const void *extra0, const void *extra1,
+                                                const void *extra2, const void *extra3);
 
 // The number of elements of the packed weights, or 0 if this convolution must not be given them.
 // As with matmul, packing ahead pays when the same weights serve many calls.
@@ -50,7 +52,8 @@ th_rt_convolution_packed_size(const th_rt_convolution_descriptor *descriptor) {
 }
 
 // Takes the descriptor of the convolution, whatever its `rhs_packed`.
-void th_rt_convolution_pack(th_rt_env *env, const th_rt_convolution_descriptor *descriptor,
-                            void *packed, const void *rhs);
+TH_RT_KERNEL void TH_RT_NAME(th_rt_convolution_pack)(th_rt_env *env,
+                                                     const th_rt_convolution_descriptor *descriptor,
+                                                     void *packed, const void *rhs);
 
 #endif

@@ -31,9 +31,11 @@ typedef struct th_rt_matmul_descriptor {
   th_rt_epilogue epilogue;
 } th_rt_matmul_descriptor;
 
-void th_rt_matmul(th_rt_env *env, const th_rt_matmul_descriptor *descriptor, void *result,
-                  const void *lhs, const void *rhs, const void *extra0, const void *extra1,
-                  const void *extra2, const void *extra3);
+TH_RT_KERNEL void TH_RT_NAME(th_rt_matmul)(th_rt_env *env,
+                                           const th_rt_matmul_descriptor *descriptor, void *result,
+                                           const void *lhs, const void *rhs, const void *extra0,
+                                           const void *extra1, const void *extra2,
+                                           const void *extra3);
 
 // th_rt_matmul needs no scratch: it packs blocks of `rhs` on the stack as it goes. Packing ahead
 // pays when one `rhs` serves many calls, as in a loop or with bound weights.
@@ -52,7 +54,8 @@ static inline int64_t th_rt_matmul_packed_size(const th_rt_matmul_descriptor *de
 }
 
 // Takes the descriptor of the product, whatever its `rhs_packed`.
-void th_rt_matmul_pack(th_rt_env *env, const th_rt_matmul_descriptor *descriptor, void *packed,
-                       const void *rhs);
+TH_RT_KERNEL void TH_RT_NAME(th_rt_matmul_pack)(th_rt_env *env,
+                                                const th_rt_matmul_descriptor *descriptor,
+                                                void *packed, const void *rhs);
 
 #endif

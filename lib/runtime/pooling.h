@@ -20,8 +20,10 @@ typedef struct th_rt_reduce_window_descriptor {
 // Each window starts from the element at `init`, which padding and holes hold too. A cumulative
 // reduction in either direction, written as a padded window as long as its dimension, takes linear
 // time provided that combining `init` twice is the same as combining it once.
-void th_rt_reduce_window(th_rt_env *env, const th_rt_reduce_window_descriptor *descriptor,
-                         void *result, const void *input, const void *init);
+TH_RT_KERNEL void TH_RT_NAME(th_rt_reduce_window)(th_rt_env *env,
+                                                  const th_rt_reduce_window_descriptor *descriptor,
+                                                  void *result, const void *input,
+                                                  const void *init);
 
 // The comparison of `select(kept, next)`: where it is false, the next element is kept instead.
 enum { TH_RT_SELECT_GE, TH_RT_SELECT_GT, TH_RT_SELECT_LE, TH_RT_SELECT_LT };
@@ -38,8 +40,8 @@ typedef struct th_rt_select_and_scatter_descriptor {
 
 // Fills the result with the element at `init`, then adds each element of the source at the place
 // that its window selects. Padding is never selected.
-void th_rt_select_and_scatter(th_rt_env *env, const th_rt_select_and_scatter_descriptor *descriptor,
-                              void *result, const void *operand, const void *source,
-                              const void *init);
+TH_RT_KERNEL void TH_RT_NAME(th_rt_select_and_scatter)(
+    th_rt_env *env, const th_rt_select_and_scatter_descriptor *descriptor, void *result,
+    const void *operand, const void *source, const void *init);
 
 #endif

@@ -9,6 +9,7 @@
 // clang-format off
 // The families in simd/, which have a table for each instruction set.
 #define SIMD_FAMILIES(X) \
+  X(matmul) X(convolution) X(pooling) \
   /* end */
 
 // The families that are compiled once.

@@ -1,0 +1,72 @@
+// Each step is one pass over the block, which the caller keeps small enough for the first cache.
+#include "runtime/simd/epilogue.h"
+
+#include "runtime/simd/numbers.h"
+
+typedef struct {
+  int64_t combine, rows, columns;
+  char *result;
+  const char *operand;
+  th_rt_placement result_place, operand_place;
+} epilogue_pass;
+
+// Does the whole registers of a contiguous row, with an operand whose stride is 0 or 1.
+TH_RT_INLINE void epilogue_dense_row(int64_t type, int64_t combine, char *row, const char *operand,
+                                     int64_t stride, int64_t columns) {
+  const int64_t bytes = th_rt_number_bytes(type), step = th_rt_numbers_count(type) * bytes;
+  th_rt_numbers same = th_rt_numbers_splat(type, operand);
+  for (int64_t at = 0; at < columns * bytes; at += step) {
+    th_rt_numbers other = stride ? th_rt_numbers_load(type, operand + at) : same;
+    th_rt_numbers_store(
+        type, row + at,
+        th_rt_numbers_combine(type, combine, th_rt_numbers_load(type, row + at), other));
+  }
+}
+
+TH_RT_INLINE void epilogue_step(int64_t type, const epilogue_pass *shared) {
+  const epilogue_pass pass = *shared;
+  const int64_t bytes = th_rt_number_bytes(type), lanes = th_rt_numbers_count(type);
+  const int64_t stride = pass.result_place.column_stride;
+  const int64_t operand_stride = pass.operand_place.column_stride;
+  bool contiguous = stride == 1 && (operand_stride == 0 || operand_stride == 1);
+  int64_t dense = contiguous ? pass.columns / lanes * lanes : 0;
+  for (int64_t r = 0; r < pass.rows; r++) {
+    char *row = pass.result + th_rt_place(pass.result_place, r, 0) * bytes;
+    const char *operand = pass.operand + th_rt_place(pass.operand_place, r, 0) * bytes;
+    if (pass.combine == TH_RT_COMBINE_ADD)
+      epilogue_dense_row(type, TH_RT_COMBINE_ADD, row, operand, operand_stride, dense);
+    else if (pass.combine == TH_RT_COMBINE_MULTIPLY)
+      epilogue_dense_row(type, TH_RT_COMBINE_MULTIPLY, row, operand, operand_stride, dense);
+    else if (pass.combine == TH_RT_COMBINE_MAXIMUM)
+      epilogue_dense_row(type, TH_RT_COMBINE_MAXIMUM, row, operand, operand_stride, dense);
+    else
+      epilogue_dense_row(type, TH_RT_COMBINE_MINIMUM, row, operand, operand_stride, dense);
+    for (int64_t column = dense; column < pass.columns; column += lanes) {
+      int64_t count = th_rt_min(lanes, pass.columns - column);
+      char *at = row + column * stride * bytes;
+      th_rt_numbers value = th_rt_numbers_read(type, at, stride, count);
+      th_rt_numbers other = th_rt_numbers_read(type, operand + column * operand_stride * bytes,
+                                               operand_stride, count);
+      th_rt_numbers_write(type, at, stride, count,
+                          th_rt_numbers_combine(type, pass.combine, value, other));
+    }
+  }
+}
+TH_RT_SPECIALIZE(epilogue_step, epilogue_pass)
+
+TH_RT_KERNEL void TH_RT_NAME(th_rt_apply_epilogue)(const th_rt_output *output,
+                                                   const th_rt_placement *places, int64_t rows,
+                                                   int64_t columns) {
+  for (int64_t i = 0; i < output->epilogue->count; i++) {
+    const th_rt_epilogue_step *step = &output->epilogue->steps[i];
+    uint32_t low_half = (uint32_t)step->value;
+    const void *constant = th_rt_number_bytes(output->type) == 4 ? (const void *)&low_half
+                                                                 : (const void *)&step->value;
+    const char *operand =
+        step->operand == TH_RT_EPILOGUE_CONSTANT ? constant : output->buffers[step->value];
+    epilogue_pass pass = {step->combine,        rows,    columns,
+                          output->data,         operand, places[TH_RT_EPILOGUE_FULL],
+                          places[step->operand]};
+    epilogue_step_by_type[output->type](&pass);
+  }
+}

@@ -1,0 +1,192 @@
+// Lanes of any TH_RT_NUMBER_ type, so that the contraction and window kernels are written once.
+//
+// A kernel is an inline function whose first parameter is the type. TH_RT_SPECIALIZE makes a copy
+// of it for each type, in which the choices below fold away.
+#ifndef TINYHLO_RUNTIME_SIMD_NUMBERS_H
+#define TINYHLO_RUNTIME_SIMD_NUMBERS_H
+
+#include "runtime/contraction.h"
+#include "runtime/lanes.h"
+
+#include <stdbool.h>
+
+#if TH_RT_VECTOR_BYTES
+typedef th_rt_vf32 th_rt_numbers;
+#define TH_RT_PREFETCH(address) __builtin_prefetch(address)
+#define TH_RT_AS(T, v) ((th_rt_v##T)(v))
+#define TH_RT_FROM(T, v) ((th_rt_numbers)(v))
+#else
+typedef union {
+  th_rt_f32 f32;
+  th_rt_f64 f64;
+  th_rt_i32 i32;
+  th_rt_i64 i64;
+  th_rt_u32 u32;
+  th_rt_u64 u64;
+} th_rt_numbers;
+#define TH_RT_PREFETCH(address) ((void)(address))
+#define TH_RT_AS(T, v) ((v).T)
+#define TH_RT_FROM(T, v) ((th_rt_numbers){.T = (v)})
+#endif
+
+// Returns `real(T)` for a float type and `integer(T)` for the others, signed (i) or not (u).
+#define TH_RT_RETURN_BY_TYPE(real, integer, sign)                                                  \
+  switch (type) {                                                                                  \
+  case TH_RT_NUMBER_F32: return TH_RT_FROM(f32, real(f32));                                        \
+  case TH_RT_NUMBER_F64: return TH_RT_FROM(f64, real(f64));                                        \
+  case TH_RT_NUMBER_I32: return TH_RT_FROM(sign##32, integer(sign##32));                           \
+  default: return TH_RT_FROM(sign##64, integer(sign##64));                                         \
+  }
+
+// Defines `name##_by_type`, a table of `name(type, argument)` for each type.
+#define TH_RT_SPECIALIZE(name, Argument)                                                           \
+  static void name##_f32(const Argument *argument) { name(TH_RT_NUMBER_F32, argument); }           \
+  static void name##_f64(const Argument *argument) { name(TH_RT_NUMBER_F64, argument); }           \
+  static void name##_i32(const Argument *argument) { name(TH_RT_NUMBER_I32, argument); }           \
+  static void name##_i64(const Argument *argument) { name(TH_RT_NUMBER_I64, argument); }           \
+  static void (*const name##_by_type[])(const Argument *) = {name##_f32, name##_f64, name##_i32,   \
+                                                             name##_i64};
+
+TH_RT_INLINE int64_t th_rt_numbers_count(int64_t type) {
+  return th_rt_number_bytes(type) == 4 ? TH_RT_LANES(f32) : TH_RT_LANES(f64);
+}
+
+TH_RT_INLINE th_rt_numbers th_rt_numbers_zero(void) { return TH_RT_FROM(u64, th_rt_splat_u64(0)); }
+
+TH_RT_INLINE th_rt_numbers th_rt_numbers_load(int64_t type, const void *from) {
+  th_rt_numbers v = th_rt_numbers_zero();
+  memcpy(&v, from, th_rt_numbers_count(type) * th_rt_number_bytes(type));
+  return v;
+}
+
+TH_RT_INLINE void th_rt_numbers_store(int64_t type, void *to, th_rt_numbers v) {
+  memcpy(to, &v, th_rt_numbers_count(type) * th_rt_number_bytes(type));
+}
+
+// The lanes past `count` are zero.
+TH_RT_INLINE th_rt_numbers th_rt_numbers_load_part(int64_t type, const void *from, int64_t count) {
+  if (th_rt_number_bytes(type) == 4)
+    return TH_RT_FROM(u32, th_rt_load_part_u32(from, count));
+  return TH_RT_FROM(u64, th_rt_load_part_u64(from, count));
+}
+
+TH_RT_INLINE void th_rt_numbers_store_first(int64_t type, void *to, th_rt_numbers v) {
+  memcpy(to, &v, th_rt_number_bytes(type));
+}
+
+// The element at `from`, in every lane.
+TH_RT_INLINE th_rt_numbers th_rt_numbers_splat(int64_t type, const void *from) {
+  union {
+    th_rt_f32 f32;
+    th_rt_f64 f64;
+    th_rt_u32 u32;
+    th_rt_u64 u64;
+  } element = {0};
+  memcpy(&element, from, th_rt_number_bytes(type));
+#define TH_RT_EXPRESSION(T) th_rt_splat_##T(element.T)
+  TH_RT_RETURN_BY_TYPE(TH_RT_EXPRESSION, TH_RT_EXPRESSION, u)
+#undef TH_RT_EXPRESSION
+}
+
+TH_RT_INLINE th_rt_numbers th_rt_numbers_add(int64_t type, th_rt_numbers a, th_rt_numbers b){
+#define TH_RT_EXPRESSION(T) TH_RT_AS(T, a) + TH_RT_AS(T, b)
+    TH_RT_RETURN_BY_TYPE(TH_RT_EXPRESSION, TH_RT_EXPRESSION, u)
+#undef TH_RT_EXPRESSION
+}
+
+TH_RT_INLINE th_rt_numbers th_rt_numbers_multiply(int64_t type, th_rt_numbers a, th_rt_numbers b){
+#define TH_RT_EXPRESSION(T) TH_RT_AS(T, a) * TH_RT_AS(T, b)
+    TH_RT_RETURN_BY_TYPE(TH_RT_EXPRESSION, TH_RT_EXPRESSION, u)
+#undef TH_RT_EXPRESSION
+}
+
+TH_RT_INLINE th_rt_numbers th_rt_numbers_maximum(int64_t type, th_rt_numbers a, th_rt_numbers b){
+#define TH_RT_EXPRESSION(T) th_rt_maximum_##T(TH_RT_AS(T, a), TH_RT_AS(T, b))
+    TH_RT_RETURN_BY_TYPE(TH_RT_EXPRESSION, TH_RT_EXPRESSION, i)
+#undef TH_RT_EXPRESSION
+}
+
+TH_RT_INLINE th_rt_numbers th_rt_numbers_minimum(int64_t type, th_rt_numbers a, th_rt_numbers b){
+#define TH_RT_EXPRESSION(T) th_rt_minimum_##T(TH_RT_AS(T, a), TH_RT_AS(T, b))
+    TH_RT_RETURN_BY_TYPE(TH_RT_EXPRESSION, TH_RT_EXPRESSION, i)
+#undef TH_RT_EXPRESSION
+}
+
+TH_RT_INLINE th_rt_numbers
+    th_rt_numbers_combine(int64_t type, int64_t combine, th_rt_numbers a, th_rt_numbers b) {
+  switch (combine) {
+  case TH_RT_COMBINE_ADD: return th_rt_numbers_add(type, a, b);
+  case TH_RT_COMBINE_MULTIPLY: return th_rt_numbers_multiply(type, a, b);
+  case TH_RT_COMBINE_MAXIMUM: return th_rt_numbers_maximum(type, a, b);
+  default: return th_rt_numbers_minimum(type, a, b);
+  }
+}
+
+// a * b + c
+TH_RT_INLINE th_rt_numbers th_rt_numbers_fma(int64_t type, th_rt_numbers a, th_rt_numbers b,
+                                             th_rt_numbers c){
+#define TH_RT_FUSED(T) th_rt_fma_##T(TH_RT_AS(T, a), TH_RT_AS(T, b), TH_RT_AS(T, c))
+#define TH_RT_WRAPPING(T) TH_RT_AS(T, a) * TH_RT_AS(T, b) + TH_RT_AS(T, c)
+    TH_RT_RETURN_BY_TYPE(TH_RT_FUSED, TH_RT_WRAPPING, u)
+#undef TH_RT_FUSED
+#undef TH_RT_WRAPPING
+}
+
+// The sum of the lanes, in every lane.
+TH_RT_INLINE th_rt_numbers th_rt_numbers_sum(int64_t type, th_rt_numbers v){
+#define TH_RT_EXPRESSION(T) th_rt_splat_##T(th_rt_sum_##T(TH_RT_AS(T, v)))
+    TH_RT_RETURN_BY_TYPE(TH_RT_EXPRESSION, TH_RT_EXPRESSION, u)
+#undef TH_RT_EXPRESSION
+}
+
+// The uneven cases of the two functions below. Lanes past `count` repeat an element or are zero.
+#define TH_RT_DEFINE_UNEVEN_ACCESS(U)                                                              \
+  TH_RT_OUT_OF_LINE th_rt_numbers th_rt_read_uneven_##U(const char *from, int64_t stride,          \
+                                                        int64_t count) {                           \
+    if (stride == 1)                                                                               \
+      return TH_RT_FROM(U, th_rt_load_part_##U(from, count));                                      \
+    th_rt_v##U v = {0};                                                                            \
+    TH_RT_UNROLL(16)                                                                               \
+    for (int i = 0; i < TH_RT_LANES(U); i++) {                                                     \
+      th_rt_##U element;                                                                           \
+      memcpy(&element, from, sizeof element);                                                      \
+      TH_RT_LANE(v, i) = element;                                                                  \
+      from += i + 1 < count ? stride * (int64_t)sizeof element : 0;                                \
+    }                                                                                              \
+    return TH_RT_FROM(U, v);                                                                       \
+  }                                                                                                \
+  TH_RT_OUT_OF_LINE void th_rt_write_uneven_##U(char *to, int64_t stride, int64_t count,           \
+                                                th_rt_numbers v) {                                 \
+    const int64_t bytes = sizeof(th_rt_##U);                                                       \
+    if (stride == 1)                                                                               \
+      th_rt_store_part_##U(to, TH_RT_AS(U, v), count);                                             \
+    else                                                                                           \
+      for (int64_t i = 0; i < count; i++)                                                          \
+        memcpy(to + i * stride * bytes, (const char *)&v + i * bytes, sizeof(th_rt_##U));          \
+  }
+TH_RT_DEFINE_UNEVEN_ACCESS(u32) TH_RT_DEFINE_UNEVEN_ACCESS(u64)
+
+    // Loads `count` elements, from one to all lanes, that lie `stride` elements apart.
+    TH_RT_INLINE th_rt_numbers
+    th_rt_numbers_read(int64_t type, const char *from, int64_t stride, int64_t count) {
+  if (stride == 1 && count == th_rt_numbers_count(type))
+    return th_rt_numbers_load(type, from);
+  if (stride == 0 || count == 1)
+    return th_rt_numbers_splat(type, from);
+  return th_rt_number_bytes(type) == 4 ? th_rt_read_uneven_u32(from, stride, count)
+                                       : th_rt_read_uneven_u64(from, stride, count);
+}
+
+TH_RT_INLINE void th_rt_numbers_write(int64_t type, char *to, int64_t stride, int64_t count,
+                                      th_rt_numbers v) {
+  if (stride == 1 && count == th_rt_numbers_count(type))
+    th_rt_numbers_store(type, to, v);
+  else if (count == 1)
+    th_rt_numbers_store_first(type, to, v);
+  else if (th_rt_number_bytes(type) == 4)
+    th_rt_write_uneven_u32(to, stride, count, v);
+  else
+    th_rt_write_uneven_u64(to, stride, count, v);
+}
+
+#endif

@@ -1,0 +1,272 @@
+// The kernels of reduce_window and select_and_scatter, on the blocks of a window walk. Each lane is
+// a window of its own and meets its taps in row-major order.
+#include "runtime/pooling.h"
+
+#include "runtime/simd/window_lanes.h"
+
+typedef struct {
+  int64_t combine;
+  char *result;
+  const char *input, *init;
+  bool init_is_spent; // combining it once more changes nothing
+  // The axis of a cumulative reduction, in the order of its steps.
+  int64_t scan_size, scan_input_stride, scan_result_stride;
+} pooling_call;
+
+TH_RT_INLINE void pooling_reduce(int64_t type, int64_t combine, const th_rt_window_block *block,
+                                 int64_t count, int64_t stride) {
+  const pooling_call *call = block->context;
+  const int64_t bytes = th_rt_number_bytes(type);
+  const th_rt_tap_axis line = block->line;
+  th_rt_numbers init = th_rt_numbers_splat(type, call->init), start = init;
+  for (int64_t i = 0; !call->init_is_spent && i < block->skipped_taps; i++)
+    start = th_rt_numbers_combine(type, combine, start, init);
+  for (th_rt_window_cursor cursor = {0, 0}; cursor.row < block->rows;) {
+    const char *input[TH_RT_WINDOW_GROUP];
+    char *result[TH_RT_WINDOW_GROUP];
+    th_rt_numbers values[TH_RT_WINDOW_GROUP];
+    TH_RT_UNROLL(4)
+    for (int i = 0; i < TH_RT_WINDOW_GROUP; i++) {
+      th_rt_window_cursor at = th_rt_window_next(block, count, &cursor);
+      input[i] = call->input + th_rt_window_offset(type, block->input, at);
+      result[i] = call->result + th_rt_window_offset(type, block->result, at);
+      values[i] = start;
+    }
+    for (int64_t l = 0; l < block->lines; l++) {
+      int64_t tap = th_rt_line_start(block, l).input;
+      for (int64_t left = line.size; left; left--, tap += line.stride.input) {
+        TH_RT_UNROLL(4)
+        for (int i = 0; i < TH_RT_WINDOW_GROUP; i++)
+          values[i] = th_rt_numbers_combine(
+              type, combine, values[i],
+              th_rt_numbers_read(type, input[i] + tap * bytes, stride, count));
+      }
+    }
+    TH_RT_UNROLL(4)
+    for (int i = 0; i < TH_RT_WINDOW_GROUP; i++)
+      th_rt_numbers_write(type, result[i], block->result.column_stride, count, values[i]);
+  }
+}
+
+// Sums and maxima of contiguous f32 get loops of their own.
+TH_RT_INLINE void pooling_block(int64_t type, const th_rt_window_block *block) {
+  const pooling_call *call = block->context;
+  int64_t lanes = th_rt_numbers_count(type), stride = block->input.column_stride;
+  bool dense = type == TH_RT_NUMBER_F32 && block->columns >= lanes && stride == 1;
+  if (dense && call->combine == TH_RT_COMBINE_ADD)
+    pooling_reduce(type, TH_RT_COMBINE_ADD, block, lanes, 1);
+  else if (dense && call->combine == TH_RT_COMBINE_MAXIMUM)
+    pooling_reduce(type, TH_RT_COMBINE_MAXIMUM, block, lanes, 1);
+  else
+    pooling_reduce(type, call->combine, block, th_rt_min(lanes, block->columns), stride);
+}
+TH_RT_SPECIALIZE(pooling_block, th_rt_window_block)
+
+// The block's positions are the first step of the scan.
+TH_RT_INLINE void pooling_scan(int64_t type, const th_rt_window_block *block) {
+  const pooling_call call = *(const pooling_call *)block->context;
+  const int64_t bytes = th_rt_number_bytes(type);
+  const int64_t count = th_rt_min(th_rt_numbers_count(type), block->columns);
+  for (th_rt_window_cursor cursor = {0, 0}; cursor.row < block->rows;) {
+    th_rt_window_cursor at = th_rt_window_next(block, count, &cursor);
+    const char *input = call.input + th_rt_window_offset(type, block->input, at);
+    char *result = call.result + th_rt_window_offset(type, block->result, at);
+    th_rt_numbers value = th_rt_numbers_splat(type, call.init);
+    for (int64_t i = 0; i < call.scan_size; i++) {
+      value =
+          th_rt_numbers_combine(type, call.combine, value,
+                                th_rt_numbers_read(type, input + i * call.scan_input_stride * bytes,
+                                                   block->input.column_stride, count));
+      th_rt_numbers_write(type, result + i * call.scan_result_stride * bytes,
+                          block->result.column_stride, count, value);
+    }
+  }
+}
+TH_RT_SPECIALIZE(pooling_scan, th_rt_window_block)
+
+// If the walk is a cumulative reduction, moves its axis into `call` and returns true.
+static bool pooling_take_scan(int64_t bytes, th_rt_walk *walk, pooling_call *call) {
+  th_rt_window_dimension *axis = NULL;
+  for (int64_t i = 0; i < walk->rank; i++) {
+    if (th_rt_is_no_window(&walk->axes[i].window))
+      continue;
+    if (axis)
+      return false;
+    axis = &walk->axes[i].window;
+  }
+  if (!axis || axis->stride != 1 || axis->base_dilation != 1 || axis->window_dilation != 1 ||
+      axis->input_size < 2 || axis->result_size != axis->input_size ||
+      axis->window_size < axis->input_size)
+    return false;
+  bool backward = axis->padding_low == 0;
+  if (!backward && axis->padding_low != axis->window_size - 1)
+    return false;
+  call->scan_size = walk->tap_cost = axis->input_size;
+  call->scan_input_stride = backward ? -axis->input_stride : axis->input_stride;
+  call->scan_result_stride = backward ? -axis->result_stride : axis->result_stride;
+  if (backward) {
+    call->input += (call->scan_size - 1) * axis->input_stride * bytes;
+    call->result += (call->scan_size - 1) * axis->result_stride * bytes;
+  }
+  *axis = th_rt_no_window(1, 0, 0);
+  return true;
+}
+
+TH_RT_KERNEL void TH_RT_NAME(th_rt_reduce_window)(th_rt_env *env,
+                                                  const th_rt_reduce_window_descriptor *descriptor,
+                                                  void *result, const void *input,
+                                                  const void *init) {
+  int64_t type = descriptor->type, bytes = th_rt_number_bytes(type);
+  th_rt_numbers once = th_rt_numbers_splat(type, init);
+  th_rt_numbers twice = th_rt_numbers_combine(type, descriptor->combine, once, once);
+  pooling_call call = {.combine = descriptor->combine,
+                       .result = result,
+                       .input = input,
+                       .init = init,
+                       .init_is_spent = memcmp(&once, &twice, bytes) == 0};
+  th_rt_walk walk = {.context = &call, .rank = descriptor->rank};
+  for (int64_t i = 0; i < descriptor->rank; i++)
+    walk.axes[i].window = descriptor->dimensions[i];
+  bool scan = call.init_is_spent && pooling_take_scan(bytes, &walk, &call);
+  walk.kernel = (scan ? pooling_scan_by_type : pooling_block_by_type)[type];
+  th_rt_walk_windows(env, &walk);
+}
+
+// ---- select_and_scatter. The walk's result is the source, and its companion the real result.
+
+typedef struct {
+  int64_t select;
+  char *scattered;
+  const char *operand, *source;
+} scattering_call;
+
+// A mask of the lanes in which a > b, or a >= b.
+TH_RT_INLINE th_rt_numbers scattering_compare(int64_t type, bool or_equal, th_rt_numbers a,
+                                              th_rt_numbers b) {
+#define SCATTERING_MASK(T, I)                                                                      \
+  TH_RT_FROM(I, or_equal ? (th_rt_v##I)TH_RT_MASK(TH_RT_AS(T, a) >= TH_RT_AS(T, b))                \
+                         : (th_rt_v##I)TH_RT_MASK(TH_RT_AS(T, a) > TH_RT_AS(T, b)))
+  switch (type) {
+  case TH_RT_NUMBER_F32: return SCATTERING_MASK(f32, i32);
+  case TH_RT_NUMBER_F64: return SCATTERING_MASK(f64, i64);
+  case TH_RT_NUMBER_I32: return SCATTERING_MASK(i32, i32);
+  default: return SCATTERING_MASK(i64, i64);
+  }
+#undef SCATTERING_MASK
+}
+
+TH_RT_INLINE th_rt_numbers scattering_choose(th_rt_numbers mask, th_rt_numbers a, th_rt_numbers b) {
+  return TH_RT_FROM(u64, (TH_RT_AS(u64, a) & TH_RT_AS(u64, mask)) |
+                             (TH_RT_AS(u64, b) & ~TH_RT_AS(u64, mask)));
+}
+
+// The number of a tap in every lane, as an integer of the type's width.
+TH_RT_INLINE th_rt_numbers scattering_number(int64_t type, int64_t tap) {
+  if (th_rt_number_bytes(type) == 4)
+    return TH_RT_FROM(u32, th_rt_splat_u32((uint32_t)tap));
+  return TH_RT_FROM(i64, th_rt_splat_i64(tap));
+}
+
+TH_RT_INLINE th_rt_numbers scattering_is_tap(int64_t type, th_rt_numbers numbers, int64_t tap) {
+  th_rt_numbers wanted = scattering_number(type, tap);
+  if (th_rt_number_bytes(type) == 4)
+    return TH_RT_FROM(i32, TH_RT_MASK(TH_RT_AS(i32, numbers) == TH_RT_AS(i32, wanted)));
+  return TH_RT_FROM(i64, TH_RT_MASK(TH_RT_AS(i64, numbers) == TH_RT_AS(i64, wanted)));
+}
+
+// One pass over the taps finds the number of the selected one, and a second adds the source there.
+TH_RT_INLINE void scattering_register(int64_t type, const th_rt_window_block *block,
+                                      th_rt_window_cursor at, int64_t count, int64_t operand_stride,
+                                      int64_t scattered_stride) {
+  const scattering_call *call = block->context;
+  const int64_t bytes = th_rt_number_bytes(type);
+  const th_rt_tap_axis line = block->line;
+  const bool or_equal = call->select == TH_RT_SELECT_GE || call->select == TH_RT_SELECT_LE;
+  const bool greater = call->select == TH_RT_SELECT_GE || call->select == TH_RT_SELECT_GT;
+  const char *operand = call->operand + th_rt_window_offset(type, block->input, at);
+  th_rt_numbers kept = th_rt_numbers_read(type, operand, operand_stride, count);
+  th_rt_numbers selected = th_rt_numbers_zero();
+  for (int64_t l = 0; l < block->lines; l++) {
+    const char *start = operand + th_rt_line_start(block, l).input * bytes;
+    for (int64_t i = l == 0; i < line.size; i++) {
+      th_rt_numbers next =
+          th_rt_numbers_read(type, start + i * line.stride.input * bytes, operand_stride, count);
+      th_rt_numbers keep = greater ? scattering_compare(type, or_equal, kept, next)
+                                   : scattering_compare(type, or_equal, next, kept);
+      kept = scattering_choose(keep, kept, next);
+      selected = scattering_choose(keep, selected, scattering_number(type, l * line.size + i));
+    }
+  }
+  th_rt_numbers source =
+      th_rt_numbers_read(type, call->source + th_rt_window_offset(type, block->result, at),
+                         block->result.column_stride, count);
+  char *scattered = call->scattered + th_rt_window_offset(type, block->companion, at);
+  for (int64_t l = 0; l < block->lines; l++) {
+    char *start = scattered + th_rt_line_start(block, l).companion * bytes;
+    for (int64_t i = 0; i < line.size; i++) {
+      char *to = start + i * line.stride.companion * bytes;
+      th_rt_numbers old = th_rt_numbers_read(type, to, scattered_stride, count);
+      th_rt_numbers_write(type, to, scattered_stride, count,
+                          scattering_choose(scattering_is_tap(type, selected, l * line.size + i),
+                                            th_rt_numbers_add(type, old, source), old));
+    }
+  }
+}
+
+TH_RT_INLINE void scattering_block(int64_t type, const th_rt_window_block *block) {
+  const int64_t lanes = th_rt_numbers_count(type);
+  int64_t operand_stride = block->input.column_stride,
+          scattered_stride = block->companion.column_stride;
+  bool dense = type == TH_RT_NUMBER_F32 && operand_stride == 1 && scattered_stride == 1;
+  for (th_rt_window_cursor at = {0, 0}; block->lines && at.row < block->rows; at.row++)
+    for (at.column = 0; at.column < block->columns; at.column += lanes) {
+      int64_t count = th_rt_min(lanes, block->columns - at.column);
+      if (dense && count == lanes)
+        scattering_register(type, block, at, lanes, 1, 1);
+      else
+        scattering_register(type, block, at, count, operand_stride, scattered_stride);
+    }
+}
+TH_RT_SPECIALIZE(scattering_block, th_rt_window_block)
+
+TH_RT_INLINE void scattering_fill(int64_t type, const th_rt_window_block *block) {
+  const scattering_call call = *(const scattering_call *)block->context;
+  const th_rt_placement place = block->result;
+  const int64_t lanes = th_rt_numbers_count(type), columns = block->columns;
+  th_rt_numbers init = th_rt_numbers_splat(type, call.source);
+  for (th_rt_window_cursor at = {0, 0}; at.row < block->rows; at.row++)
+    for (at.column = 0; at.column < columns; at.column += lanes)
+      th_rt_numbers_write(type, call.scattered + th_rt_window_offset(type, place, at),
+                          place.column_stride, th_rt_min(lanes, columns - at.column), init);
+}
+TH_RT_SPECIALIZE(scattering_fill, th_rt_window_block)
+
+TH_RT_KERNEL void TH_RT_NAME(th_rt_select_and_scatter)(
+    th_rt_env *env, const th_rt_select_and_scatter_descriptor *descriptor, void *result,
+    const void *operand, const void *source, const void *init) {
+  scattering_call call = {descriptor->select, result, operand, init};
+  th_rt_walk walk = {.kernel = scattering_fill_by_type[descriptor->type],
+                     .context = &call,
+                     .rank = descriptor->rank};
+  for (int64_t i = 0; i < descriptor->rank; i++) {
+    int64_t stride = descriptor->scattered_strides[i];
+    walk.axes[i].window = th_rt_no_window(descriptor->dimensions[i].input_size, stride, stride);
+  }
+  th_rt_walk_windows(env, &walk);
+
+  call.source = source;
+  walk = (th_rt_walk){.kernel = scattering_block_by_type[descriptor->type],
+                      .context = &call,
+                      .scatters = true,
+                      .tap_cost = 2,
+                      .rank = descriptor->rank};
+  for (int64_t i = 0; i < descriptor->rank; i++) {
+    const th_rt_window_dimension *window = &descriptor->dimensions[i];
+    int64_t stride = descriptor->scattered_strides[i];
+    walk.axes[i] = (th_rt_walk_axis){*window, window->stride * stride, stride, 0};
+    walk.companion_offset -= window->padding_low * stride;
+  }
+  th_rt_walk_windows(env, &walk);
+}
+
+TH_RT_EXPORTS(pooling, TH_RT_SYMBOL(th_rt_reduce_window) TH_RT_SYMBOL(th_rt_select_and_scatter))

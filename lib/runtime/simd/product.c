@@ -1,0 +1,308 @@
+// Cuts a product into tasks for threads, and a task into blocks for the caches.
+//
+// The lanes go along the result's contiguous index, so the operands trade places when that is m. A
+// task owns some rows and columns of one matrix of the result. For each slice of the depth it packs
+// rhs into panels that fill a part of the second cache, and runs its rows of lhs past them: from
+// where they lie if they are contiguous, else gathered a few dozen at a time. Slices depend on the
+// depth alone, so each element is the same sum however the tasks are cut.
+#include "runtime/simd/product.h"
+
+#include "runtime/simd/tile.h"
+
+enum {
+  PRODUCT_MAX_SLICE = 288, // a divisor of the depth of most 3x3 convolutions
+  PRODUCT_PANELS_BYTES = 8 * TH_RT_PANEL_BYTES * PRODUCT_MAX_SLICE,
+  PRODUCT_GATHER_BYTES = 6 * TH_RT_TILE_ROWS * 4 * PRODUCT_MAX_SLICE,
+  PRODUCT_NEAR_BYTES = 16 << 10, // what stays in the first cache, whatever its strides
+  PRODUCT_COLUMN_GRAIN = 2 * TH_RT_PANEL_BYTES, // bytes of the widest tile
+  PRODUCT_TASK_COST = 1 << 19,                  // the multiplications that repay a thread
+  PRODUCT_VECTOR_WEIGHT = 8, // how much dearer they are when no element is used twice
+};
+
+typedef struct {
+  const th_rt_product *product;
+  const th_rt_view *lhs, *rhs; // after any trade
+  th_rt_placement places[TH_RT_EPILOGUE_OPERAND_KINDS];
+  int64_t type, bytes, rows, columns, depth, slice;
+  int64_t task_rows, task_columns, row_tasks, column_tasks;
+  bool by_vector;
+} product_plan;
+
+typedef struct {
+  th_rt_span rows, columns;
+  th_rt_point lhs_origin, rhs_origin;
+  int64_t result_offset, vector_offset;
+} product_task;
+
+static int64_t product_round_up(int64_t value, int64_t multiple) {
+  return th_rt_divide_up(value, multiple) * multiple;
+}
+
+// A block of a plain view, with the free index as its row.
+static th_rt_matrix product_matrix(const th_rt_view *view, const th_rt_point *origin, int64_t free,
+                                   int64_t depth) {
+  th_rt_placement place = {origin->offset, view->free.axes[0].stride, view->depth.axes[0].stride};
+  return (th_rt_matrix){view->data + th_rt_place(place, free, depth) * view->element_bytes,
+                        place.row_stride, place.column_stride};
+}
+
+static th_rt_matrix product_transpose(th_rt_matrix matrix) {
+  return (th_rt_matrix){matrix.data, matrix.column_stride, matrix.row_stride};
+}
+
+static th_rt_matrix product_gather(const th_rt_view *view, const th_rt_point *origin,
+                                   th_rt_span free, th_rt_span depth, char *buffer) {
+  th_rt_placement place = th_rt_view_gather(view, origin, free, depth, buffer);
+  return (th_rt_matrix){buffer, place.row_stride, place.column_stride};
+}
+
+// Packs at most PRODUCT_GATHER_BYTES of columns. Windows go by way of `buffer`.
+static void product_pack(int64_t type, const th_rt_view *view, const th_rt_point *origin,
+                         th_rt_span columns, th_rt_span depth, char *panels, int64_t panel_stride,
+                         char *buffer) {
+  bool plain = th_rt_view_is_plain(view);
+  int64_t most = plain ? depth.count : PRODUCT_GATHER_BYTES / (columns.count * view->element_bytes);
+  for (int64_t done = 0; done < depth.count; done += most) {
+    th_rt_span part = {depth.first + done, th_rt_min(most, depth.count - done)};
+    th_rt_matrix from = plain ? product_matrix(view, origin, columns.first, part.first)
+                              : product_gather(view, origin, columns, part, buffer);
+    TH_RT_NAME(th_rt_pack_panels)
+    (type, panels + done * TH_RT_PANEL_BYTES, panel_stride, product_transpose(from), part.count,
+     columns.count);
+  }
+}
+
+// The task's slice of rhs as panels. It is read in place if it would be used too little, or lies
+// too close together, for packing to pay.
+static th_rt_matrix product_panels(const product_plan *plan, const product_task *task,
+                                   th_rt_span depth, char *panels, char *buffer) {
+  const th_rt_view *rhs = plan->rhs;
+  int64_t width = TH_RT_PANEL_BYTES / plan->bytes;
+  if (plan->product->rhs_packed)
+    return (th_rt_matrix){rhs->data + (task->columns.first * plan->depth + depth.first * width) *
+                                          plan->bytes,
+                          width, width * plan->depth};
+  if (th_rt_view_is_plain(rhs) && rhs->free.axes[0].stride == 1 &&
+      task->columns.count % width == 0) {
+    th_rt_matrix in_place =
+        product_matrix(rhs, &task->rhs_origin, task->columns.first, depth.first);
+    int64_t reach = depth.count * th_rt_magnitude(in_place.column_stride) * plan->bytes;
+    if (task->rows.count <= TH_RT_TILE_ROWS || reach <= PRODUCT_NEAR_BYTES)
+      return (th_rt_matrix){in_place.data, in_place.column_stride, width};
+  }
+  product_pack(plan->type, rhs, &task->rhs_origin, task->columns, depth, panels,
+               width * depth.count, buffer);
+  return (th_rt_matrix){panels, width, width * depth.count};
+}
+
+static char *product_result(const product_plan *plan, const product_task *task, int64_t row) {
+  int64_t offset = th_rt_place(plan->places[TH_RT_EPILOGUE_FULL], row, task->columns.first);
+  return plan->product->output.data + (task->result_offset + offset) * plan->bytes;
+}
+
+static void product_finish(const product_plan *plan, const product_task *task, th_rt_span rows) {
+  if (!plan->product->output.epilogue->count)
+    return;
+  th_rt_placement places[TH_RT_EPILOGUE_OPERAND_KINDS];
+  for (int kind = 0; kind < TH_RT_EPILOGUE_OPERAND_KINDS; kind++) {
+    places[kind] = plan->places[kind];
+    places[kind].offset = th_rt_place(places[kind], rows.first, task->columns.first);
+  }
+  places[TH_RT_EPILOGUE_FULL].offset += task->result_offset;
+  places[TH_RT_EPILOGUE_ALONG_N].offset += task->vector_offset;
+  TH_RT_NAME(th_rt_apply_epilogue)(&plan->product->output, places, rows.count, task->columns.count);
+}
+
+static th_rt_block_product product_block(const product_plan *plan, const product_task *task,
+                                         th_rt_span rows, th_rt_span depth, th_rt_matrix lhs,
+                                         th_rt_matrix rhs) {
+  th_rt_placement result = plan->places[TH_RT_EPILOGUE_FULL];
+  return (th_rt_block_product){rows.count,
+                               task->columns.count,
+                               depth.count,
+                               lhs,
+                               rhs,
+                               product_result(plan, task, rows.first),
+                               result.row_stride,
+                               result.column_stride,
+                               depth.first > 0};
+}
+
+static void product_by_tiles(const product_plan *plan, const product_task *task) {
+  _Alignas(64) char panels[PRODUCT_PANELS_BYTES];
+  _Alignas(64) char buffer[PRODUCT_GATHER_BYTES];
+  const th_rt_view *lhs = plan->lhs;
+  int64_t lhs_step = th_rt_magnitude(lhs->depth.axes[0].stride) * plan->bytes;
+  bool in_place = th_rt_view_is_plain(lhs) && plan->slice * lhs_step <= PRODUCT_NEAR_BYTES;
+  // The rows done at a time fit the buffer, and their results stay near for the epilogue.
+  int64_t strips =
+      th_rt_min(PRODUCT_GATHER_BYTES / plan->slice, 2 * PRODUCT_NEAR_BYTES / task->columns.count) /
+      (TH_RT_TILE_ROWS * plan->bytes);
+  int64_t most_rows = th_rt_max(strips, 2) * TH_RT_TILE_ROWS;
+  for (int64_t k = 0; k < plan->depth; k += plan->slice) {
+    th_rt_span depth = {k, th_rt_min(plan->slice, plan->depth - k)};
+    th_rt_matrix right = product_panels(plan, task, depth, panels, buffer);
+    for (int64_t done = 0; done < task->rows.count; done += most_rows) {
+      th_rt_span rows = {task->rows.first + done, th_rt_min(most_rows, task->rows.count - done)};
+      th_rt_matrix left = in_place ? product_matrix(lhs, &task->lhs_origin, rows.first, k)
+                                   : product_gather(lhs, &task->lhs_origin, rows, depth, buffer);
+      th_rt_block_product block = product_block(plan, task, rows, depth, left, right);
+      TH_RT_NAME(th_rt_multiply_panels)(plan->type, &block);
+      if (k + depth.count == plan->depth)
+        product_finish(plan, task, rows);
+    }
+  }
+}
+
+static void product_by_vector(const product_plan *plan, const product_task *task) {
+  th_rt_block_product block = product_block(
+      plan, task, task->rows, (th_rt_span){0, plan->depth},
+      product_matrix(plan->lhs, &task->lhs_origin, 0, 0),
+      product_transpose(product_matrix(plan->rhs, &task->rhs_origin, task->columns.first, 0)));
+  TH_RT_NAME(th_rt_multiply_vector)(plan->type, &block);
+  product_finish(plan, task, task->rows);
+}
+
+static void product_of_nothing(const product_plan *plan, const product_task *task) {
+  int64_t step = plan->places[TH_RT_EPILOGUE_FULL].column_stride * plan->bytes;
+  for (int64_t row = 0; row < task->rows.count; row++)
+    for (int64_t column = 0; column < task->columns.count; column++)
+      memset(product_result(plan, task, task->rows.first + row) + column * step, 0, plan->bytes);
+  product_finish(plan, task, task->rows);
+}
+
+static int64_t product_offset(const th_rt_space *space, int64_t index) {
+  th_rt_point point = {0};
+  th_rt_point_move(&point, space, index);
+  return point.offset;
+}
+
+static void product_tasks(void *closure, int64_t begin, int64_t end) {
+  const product_plan *plan = closure;
+  for (int64_t index = begin; index < end; index++) {
+    int64_t row = index % plan->row_tasks * plan->task_rows;
+    int64_t column = index / plan->row_tasks % plan->column_tasks * plan->task_columns;
+    int64_t batch = index / plan->row_tasks / plan->column_tasks;
+    product_task task = {{row, th_rt_min(plan->task_rows, plan->rows - row)},
+                         {column, th_rt_min(plan->task_columns, plan->columns - column)},
+                         plan->lhs->origin,
+                         plan->rhs->origin,
+                         product_offset(&plan->product->result_batch, batch),
+                         product_offset(&plan->product->vector_batch, batch)};
+    th_rt_point_move(&task.lhs_origin, &plan->lhs->batch, batch);
+    th_rt_point_move(&task.rhs_origin, &plan->rhs->batch, batch);
+    if (plan->depth == 0)
+      product_of_nothing(plan, &task);
+    else if (plan->by_vector)
+      product_by_vector(plan, &task);
+    else
+      product_by_tiles(plan, &task);
+  }
+}
+
+// Decides which operand gives the rows, and whether they are a single vector.
+static void product_orient(product_plan *plan) {
+  const th_rt_product *product = plan->product;
+  int64_t m = th_rt_space_size(&product->lhs.free), n = th_rt_space_size(&product->rhs.free);
+  bool trade = m > 1 && (n == 1 || (product->m_stride == 1 && product->n_stride != 1));
+  plan->lhs = trade ? &product->rhs : &product->lhs;
+  plan->rhs = trade ? &product->lhs : &product->rhs;
+  plan->rows = trade ? n : m;
+  plan->columns = trade ? m : n;
+  th_rt_placement *places = plan->places;
+  places[TH_RT_EPILOGUE_CONSTANT] = places[TH_RT_EPILOGUE_SCALAR] = (th_rt_placement){0};
+  places[TH_RT_EPILOGUE_ALONG_M] = (th_rt_placement){0, !trade, trade};
+  places[TH_RT_EPILOGUE_ALONG_N] = (th_rt_placement){0, trade, !trade};
+  places[TH_RT_EPILOGUE_FULL] = trade ? (th_rt_placement){0, product->n_stride, product->m_stride}
+                                      : (th_rt_placement){0, product->m_stride, product->n_stride};
+  plan->by_vector = plan->rows == 1 && !product->rhs_packed && th_rt_view_is_plain(plan->lhs) &&
+                    th_rt_view_is_plain(plan->rhs) &&
+                    (plan->rhs->free.axes[0].stride == 1 || plan->rhs->depth.axes[0].stride == 1);
+}
+
+// Makes as few tasks as fit the panels and keep `threads` equally busy. Cutting the rows repeats
+// the packing of rhs, and cutting the columns the reading of lhs, so the longer side is cut.
+static void product_cut(product_plan *plan, int64_t batches, int64_t threads) {
+  int64_t grain = PRODUCT_COLUMN_GRAIN / plan->bytes,
+          grains = th_rt_divide_up(plan->columns, grain);
+  int64_t most_grains =
+      th_rt_min(PRODUCT_PANELS_BYTES / plan->slice, PRODUCT_NEAR_BYTES / 4) / PRODUCT_COLUMN_GRAIN;
+  int64_t row_parts = 1, column_parts = plan->by_vector ? 1 : th_rt_divide_up(grains, most_grains);
+  for (;;) {
+    int64_t tasks = batches * row_parts * column_parts;
+    bool rows_can = plan->rows / row_parts >= 2 * TH_RT_TILE_ROWS,
+         columns_can = column_parts < grains;
+    if (tasks % threads == 0 || tasks >= 4 * threads || (!rows_can && !columns_can))
+      break;
+    if (rows_can && (!columns_can || plan->rows / row_parts >= plan->columns / column_parts))
+      row_parts++;
+    else
+      column_parts++;
+  }
+  plan->task_rows = product_round_up(th_rt_divide_up(plan->rows, row_parts), TH_RT_TILE_ROWS);
+  plan->task_columns = th_rt_divide_up(grains, column_parts) * grain;
+  plan->row_tasks = th_rt_divide_up(plan->rows, plan->task_rows);
+  plan->column_tasks = th_rt_divide_up(plan->columns, plan->task_columns);
+}
+
+TH_RT_KERNEL void TH_RT_NAME(th_rt_run_product)(th_rt_env *env, th_rt_product *product) {
+  th_rt_view_simplify(&product->lhs);
+  th_rt_view_simplify(&product->rhs);
+  product_plan plan = {.product = product,
+                       .type = product->output.type,
+                       .bytes = product->lhs.element_bytes,
+                       .depth = th_rt_space_size(&product->lhs.depth)};
+  product_orient(&plan);
+  int64_t batches = th_rt_space_size(&product->result_batch);
+  if (!batches || !plan.rows || !plan.columns)
+    return;
+  int64_t depth = th_rt_max(plan.depth, 1);
+  plan.slice = th_rt_divide_up(depth, th_rt_divide_up(depth, PRODUCT_MAX_SLICE));
+
+  double cost = (double)batches * (double)depth * (double)plan.columns *
+                (double)th_rt_max(plan.rows, PRODUCT_VECTOR_WEIGHT);
+  double tasks_repaid = cost / PRODUCT_TASK_COST;
+  int64_t threads =
+      th_rt_max(1, tasks_repaid < (double)env->threads ? (int64_t)tasks_repaid : env->threads);
+  product_cut(&plan, batches, threads);
+  int64_t tasks = batches * plan.row_tasks * plan.column_tasks;
+  if (threads > 1)
+    th_rt_parallel_for(env, product_tasks, &plan, tasks);
+  else
+    product_tasks(&plan, 0, tasks);
+}
+
+// ---- Packing ahead, with a task for each few panels
+
+enum { PRODUCT_PACKING_COLUMNS = 128 };
+
+typedef struct {
+  int64_t type, columns, depth;
+  const th_rt_view *view;
+  char *packed;
+} product_packing;
+
+static void product_packing_tasks(void *closure, int64_t begin, int64_t end) {
+  const product_packing *packing = closure;
+  _Alignas(64) char buffer[PRODUCT_GATHER_BYTES];
+  int64_t bytes = packing->view->element_bytes;
+  for (int64_t task = begin; task < end; task++) {
+    int64_t first = task * PRODUCT_PACKING_COLUMNS;
+    th_rt_span columns = {first, th_rt_min(PRODUCT_PACKING_COLUMNS, packing->columns - first)};
+    product_pack(packing->type, packing->view, &packing->view->origin, columns,
+                 (th_rt_span){0, packing->depth}, packing->packed + first * packing->depth * bytes,
+                 TH_RT_PANEL_BYTES / bytes * packing->depth, buffer);
+  }
+}
+
+TH_RT_KERNEL void TH_RT_NAME(th_rt_pack_view)(th_rt_env *env, int64_t type, th_rt_view *view,
+                                              void *packed) {
+  th_rt_view_simplify(view);
+  product_packing packing = {type, th_rt_space_size(&view->free), th_rt_space_size(&view->depth),
+                             view, packed};
+  int64_t tasks = th_rt_divide_up(packing.columns, PRODUCT_PACKING_COLUMNS);
+  if (packing.columns * packing.depth >= 2 * PRODUCT_TASK_COST / PRODUCT_VECTOR_WEIGHT)
+    th_rt_parallel_for(env, product_packing_tasks, &packing, tasks);
+  else
+    product_packing_tasks(&packing, 0, tasks);
+}

@@ -1,0 +1,328 @@
+// The microkernel keeps a tile of six rows by two registers in twelve accumulators. Each step along
+// the depth loads two registers of rhs and broadcasts six elements of lhs, which therefore needs no
+// particular layout. A strip of lhs stays in the first cache while the panels of rhs stream by.
+#include "runtime/simd/tile.h"
+
+#include "runtime/simd/numbers.h"
+
+// Where the register that starts at `column` lies, in the first row of the panels.
+TH_RT_INLINE const char *tile_rhs(int64_t type, const th_rt_block_product *block, uint64_t column) {
+  uint64_t bytes = th_rt_number_bytes(type), width = TH_RT_PANEL_BYTES / bytes;
+  return block->rhs.data + (column / width * block->rhs.column_stride + column % width) * bytes;
+}
+
+// Writes a tile that is cut short or is not contiguous. `sums` has two registers for each row.
+TH_RT_OUT_OF_LINE void tile_write_uneven(int64_t type, const th_rt_block_product *block, char *to,
+                                         int rows, int64_t columns, const th_rt_numbers *sums) {
+  int64_t bytes = th_rt_number_bytes(type), lanes = th_rt_numbers_count(type);
+  int64_t stride = block->result_column_stride;
+  for (int64_t row = 0; row < rows; row++)
+    for (int64_t v = 0; v < 2 && v * lanes < columns; v++) {
+      char *at = to + (row * block->result_row_stride + v * lanes * stride) * bytes;
+      int64_t count = th_rt_min(lanes, columns - v * lanes);
+      th_rt_numbers sum = sums[2 * row + v];
+      if (block->accumulate)
+        sum = th_rt_numbers_add(type, th_rt_numbers_read(type, at, stride, count), sum);
+      th_rt_numbers_write(type, at, stride, count, sum);
+    }
+}
+
+TH_RT_INLINE void tile_multiply(int64_t type, int rows, int vectors,
+                                const th_rt_block_product *block, int64_t row, int64_t column) {
+  const int64_t bytes = th_rt_number_bytes(type), lanes = th_rt_numbers_count(type);
+  const int64_t lhs_pitch = block->lhs.row_stride * bytes;
+  const int64_t lhs_step = block->lhs.column_stride * bytes;
+  const int64_t rhs_step = block->rhs.row_stride * bytes;
+  const int64_t pitch = block->result_row_stride * bytes;
+  const char *lhs = block->lhs.data + row * lhs_pitch, *rhs = tile_rhs(type, block, column);
+  const int64_t second =
+      2 * lanes * bytes <= TH_RT_PANEL_BYTES ? lanes * bytes : block->rhs.column_stride * bytes;
+  char *to = block->result + row * pitch + column * block->result_column_stride * bytes;
+
+  th_rt_numbers sums[TH_RT_TILE_ROWS][2];
+  TH_RT_UNROLL(6)
+  for (int r = 0; r < rows; r++) {
+    sums[r][0] = sums[r][1] = th_rt_numbers_zero();
+    TH_RT_PREFETCH(to + r * pitch);
+  }
+  for (int64_t left = block->depth; left; left--, lhs += lhs_step, rhs += rhs_step) {
+    th_rt_numbers low = th_rt_numbers_load(type, rhs);
+    th_rt_numbers high = vectors == 2 ? th_rt_numbers_load(type, rhs + second) : low;
+    TH_RT_UNROLL(6)
+    for (int r = 0; r < rows; r++) {
+      th_rt_numbers element = th_rt_numbers_splat(type, lhs + r * lhs_pitch);
+      sums[r][0] = th_rt_numbers_fma(type, element, low, sums[r][0]);
+      if (vectors == 2)
+        sums[r][1] = th_rt_numbers_fma(type, element, high, sums[r][1]);
+    }
+  }
+
+  if (block->result_column_stride != 1 || block->columns - column < vectors * lanes) {
+    th_rt_numbers spilled[2 * TH_RT_TILE_ROWS];
+    TH_RT_UNROLL(12)
+    for (int i = 0; i < 2 * rows; i++)
+      spilled[i] = sums[i / 2][i % 2];
+    tile_write_uneven(type, block, to, rows, block->columns - column, spilled);
+    return;
+  }
+  bool accumulate = block->accumulate;
+  TH_RT_UNROLL(12)
+  for (int i = 0; i < rows * vectors; i++) {
+    char *at = to + i / vectors * pitch + i % vectors * lanes * bytes;
+    th_rt_numbers sum = sums[i / vectors][i % vectors];
+    th_rt_numbers_store(
+        type, at, accumulate ? th_rt_numbers_add(type, th_rt_numbers_load(type, at), sum) : sum);
+  }
+}
+
+TH_RT_INLINE int tile_strip(int64_t type, int rows, const th_rt_block_product *block, int64_t row) {
+  int64_t lanes = th_rt_numbers_count(type), column = 0;
+  for (; block->columns - column > lanes; column += 2 * lanes)
+    tile_multiply(type, rows, 2, block, row, column);
+  if (column < block->columns)
+    tile_multiply(type, rows, 1, block, row, column);
+  return rows;
+}
+
+// Eight rows go as four and four, since two rows have too few accumulators to hide any latency.
+TH_RT_INLINE void tile_block(int64_t type, const th_rt_block_product *block) {
+  for (int64_t row = 0; row < block->rows;) {
+    int64_t left = block->rows - row;
+    if (left >= TH_RT_TILE_ROWS && left != 8)
+      row += tile_strip(type, TH_RT_TILE_ROWS, block, row);
+    else if (left >= 4)
+      row += tile_strip(type, 4, block, row);
+    else if (left >= 2)
+      row += tile_strip(type, 2, block, row);
+    else
+      row += tile_strip(type, 1, block, row);
+  }
+}
+TH_RT_SPECIALIZE(tile_block, th_rt_block_product)
+
+TH_RT_KERNEL void TH_RT_NAME(th_rt_multiply_panels)(int64_t type,
+                                                    const th_rt_block_product *block) {
+  tile_block_by_type[type](block);
+}
+
+// ---- A vector times a matrix. Memory sets the pace, so both loops read rhs in its own order.
+
+enum { VECTOR_STREAMS = 4, VECTOR_SUMS = 256 };
+
+// Adds `rows` rows of rhs, each times its element of lhs, to `sums`.
+TH_RT_INLINE void vector_add_rows(int64_t type, int rows, const th_rt_block_product *block,
+                                  int64_t k, int64_t first, int64_t columns, th_rt_numbers *sums) {
+  const int64_t bytes = th_rt_number_bytes(type), lanes = th_rt_numbers_count(type);
+  const int64_t pitch = block->rhs.row_stride * bytes;
+  const char *rhs = block->rhs.data + k * pitch + first * bytes;
+  th_rt_numbers factors[VECTOR_STREAMS];
+  TH_RT_UNROLL(4)
+  for (int r = 0; r < rows; r++)
+    factors[r] =
+        th_rt_numbers_splat(type, block->lhs.data + (k + r) * block->lhs.column_stride * bytes);
+  for (; columns >= lanes; columns -= lanes, rhs += lanes * bytes, sums++) {
+    th_rt_numbers sum = *sums;
+    TH_RT_UNROLL(4)
+    for (int r = 0; r < rows; r++)
+      sum = th_rt_numbers_fma(type, factors[r], th_rt_numbers_load(type, rhs + r * pitch), sum);
+    *sums = sum;
+  }
+  if (!columns)
+    return;
+  th_rt_numbers sum = *sums;
+  TH_RT_UNROLL(4)
+  for (int r = 0; r < rows; r++)
+    sum = th_rt_numbers_fma(type, factors[r],
+                            th_rt_numbers_load_part(type, rhs + r * pitch, columns), sum);
+  *sums = sum;
+}
+
+TH_RT_INLINE void vector_by_rows(int64_t type, const th_rt_block_product *block) {
+  const int64_t bytes = th_rt_number_bytes(type), lanes = th_rt_numbers_count(type);
+  th_rt_numbers sums[VECTOR_SUMS];
+  for (int64_t first = 0; first < block->columns; first += VECTOR_SUMS * lanes) {
+    int64_t columns = th_rt_min(VECTOR_SUMS * lanes, block->columns - first), k = 0;
+    memset(sums, 0, th_rt_divide_up(columns, lanes) * sizeof *sums);
+    for (; k + VECTOR_STREAMS <= block->depth; k += VECTOR_STREAMS)
+      vector_add_rows(type, VECTOR_STREAMS, block, k, first, columns, sums);
+    for (; k < block->depth; k++)
+      vector_add_rows(type, 1, block, k, first, columns, sums);
+    for (int64_t i = 0; i < columns; i += lanes)
+      th_rt_numbers_write(type, block->result + (first + i) * block->result_column_stride * bytes,
+                          block->result_column_stride, th_rt_min(lanes, columns - i),
+                          sums[i / lanes]);
+  }
+}
+TH_RT_SPECIALIZE(vector_by_rows, th_rt_block_product)
+
+// The dot products of lhs with `count` columns of rhs.
+TH_RT_INLINE void vector_dots(int64_t type, int count, const th_rt_block_product *block,
+                              int64_t column) {
+  const int64_t bytes = th_rt_number_bytes(type), lanes = th_rt_numbers_count(type);
+  const int64_t pitch = block->rhs.column_stride * bytes, stride = block->lhs.column_stride;
+  const char *lhs = block->lhs.data, *rhs = block->rhs.data + column * pitch;
+  th_rt_numbers sums[VECTOR_STREAMS][2];
+  TH_RT_UNROLL(4)
+  for (int c = 0; c < count; c++)
+    sums[c][0] = sums[c][1] = th_rt_numbers_zero();
+  int64_t k = 0;
+  for (; stride == 1 && k + 2 * lanes <= block->depth; k += 2 * lanes) {
+    TH_RT_UNROLL(8)
+    for (int i = 0; i < 2 * count; i++) {
+      int64_t at = (k + i % 2 * lanes) * bytes;
+      sums[i / 2][i % 2] =
+          th_rt_numbers_fma(type, th_rt_numbers_load(type, lhs + at),
+                            th_rt_numbers_load(type, rhs + i / 2 * pitch + at), sums[i / 2][i % 2]);
+    }
+  }
+  for (; k < block->depth; k += lanes) {
+    int64_t left = th_rt_min(lanes, block->depth - k);
+    th_rt_numbers factor = th_rt_numbers_read(type, lhs + k * stride * bytes, stride, left);
+    factor = th_rt_numbers_load_part(type, &factor, left); // zero past the end, like rhs
+    TH_RT_UNROLL(4)
+    for (int c = 0; c < count; c++)
+      sums[c][0] = th_rt_numbers_fma(
+          type, factor, th_rt_numbers_load_part(type, rhs + c * pitch + k * bytes, left),
+          sums[c][0]);
+  }
+  TH_RT_UNROLL(4)
+  for (int c = 0; c < count; c++)
+    th_rt_numbers_store_first(
+        type, block->result + (column + c) * block->result_column_stride * bytes,
+        th_rt_numbers_sum(type, th_rt_numbers_add(type, sums[c][0], sums[c][1])));
+}
+
+TH_RT_INLINE void vector_by_columns(int64_t type, const th_rt_block_product *block) {
+  int64_t column = 0;
+  for (; column + VECTOR_STREAMS <= block->columns; column += VECTOR_STREAMS)
+    vector_dots(type, VECTOR_STREAMS, block, column);
+  for (; column < block->columns; column++)
+    vector_dots(type, 1, block, column);
+}
+TH_RT_SPECIALIZE(vector_by_columns, th_rt_block_product)
+
+TH_RT_KERNEL void TH_RT_NAME(th_rt_multiply_vector)(int64_t type,
+                                                    const th_rt_block_product *block) {
+  (block->rhs.row_stride == 1 ? vector_by_columns_by_type : vector_by_rows_by_type)[type](block);
+}
+
+// ---- Tiny products, with no packing: two rows at a time, the last one twice if they are odd.
+
+TH_RT_INLINE void tiny_product(int64_t type, const th_rt_block_product *block) {
+  const int64_t bytes = th_rt_number_bytes(type), lanes = th_rt_numbers_count(type);
+  const th_rt_matrix lhs = block->lhs, rhs = block->rhs;
+  for (int64_t column = 0; column < block->columns; column += lanes) {
+    int64_t count = th_rt_min(lanes, block->columns - column);
+    for (int64_t row = 0; row < block->rows; row += 2) {
+      int64_t next = row + 1 < block->rows;
+      const char *left = lhs.data + row * lhs.row_stride * bytes;
+      const char *right = rhs.data + column * rhs.column_stride * bytes;
+      th_rt_numbers upper = th_rt_numbers_zero(), lower = upper;
+      for (int64_t k = 0; k < block->depth; k++) {
+        const char *at = right + k * rhs.row_stride * bytes;
+        th_rt_numbers factor = rhs.column_stride == 1
+                                   ? th_rt_numbers_load_part(type, at, count)
+                                   : th_rt_numbers_read(type, at, rhs.column_stride, count);
+        at = left + k * lhs.column_stride * bytes;
+        upper = th_rt_numbers_fma(type, th_rt_numbers_splat(type, at), factor, upper);
+        at += next * lhs.row_stride * bytes;
+        lower = th_rt_numbers_fma(type, th_rt_numbers_splat(type, at), factor, lower);
+      }
+      int64_t pitch = block->result_row_stride * bytes, stride = block->result_column_stride;
+      char *to = block->result + row * pitch + column * stride * bytes;
+      th_rt_numbers_write(type, to, stride, count, upper);
+      th_rt_numbers_write(type, to + next * pitch, stride, count, lower);
+    }
+  }
+}
+TH_RT_SPECIALIZE(tiny_product, th_rt_block_product)
+
+TH_RT_KERNEL void TH_RT_NAME(th_rt_multiply_tiny)(int64_t type, const th_rt_block_product *block) {
+  tiny_product_by_type[type](block);
+}
+
+// ---- Packing
+
+// Transposes a square whose side is 16 bytes into a panel.
+TH_RT_INLINE void pack_square(int64_t bytes, char *to, const char *from, int64_t pitch) {
+#if TH_RT_VECTOR_BYTES
+  typedef uint32_t words __attribute__((vector_size(16)));
+  words in[4];
+  TH_RT_UNROLL(4)
+  for (int i = 0; i < 16 / bytes; i++)
+    memcpy(&in[i], from + i * pitch, 16);
+  TH_RT_UNROLL(2)
+  for (int i = 0; i < 4; i += 2) {
+    words upper = {in[0][i], in[1][i], in[0][i + 1], in[1][i + 1]};
+    if (bytes == 8) {
+      words out = {in[0][i], in[0][i + 1], in[1][i], in[1][i + 1]};
+      memcpy(to + i / 2 * TH_RT_PANEL_BYTES, &out, 16);
+      continue;
+    }
+    words lower = {in[2][i], in[3][i], in[2][i + 1], in[3][i + 1]};
+    th_rt_two_words a = (th_rt_two_words)upper, b = (th_rt_two_words)lower;
+    memcpy(to + i * TH_RT_PANEL_BYTES, &(th_rt_two_words){a[0], b[0]}, 16);
+    memcpy(to + (i + 1) * TH_RT_PANEL_BYTES, &(th_rt_two_words){a[1], b[1]}, 16);
+  }
+#else
+  for (int64_t i = 0; i < 16 / bytes; i++)
+    for (int64_t k = 0; k < 16 / bytes; k++)
+      memcpy(to + k * TH_RT_PANEL_BYTES + i * bytes, from + i * pitch + k * bytes, bytes);
+#endif
+}
+
+// Packs one panel, which may be short, from any strides.
+TH_RT_INLINE void pack_panel(int64_t type, char *panel, th_rt_matrix from, int64_t depth,
+                             int64_t columns) {
+  const int64_t bytes = th_rt_number_bytes(type), lanes = th_rt_numbers_count(type);
+  const int64_t side = 16 / bytes, pitch = from.column_stride * bytes;
+  if (columns * bytes < TH_RT_PANEL_BYTES)
+    memset(panel, 0, depth * TH_RT_PANEL_BYTES);
+  int64_t k = 0;
+  for (; from.row_stride == 1 && k + side <= depth; k += side) {
+    char *to = panel + k * TH_RT_PANEL_BYTES;
+    int64_t column = 0;
+    for (; column + side <= columns; column += side)
+      pack_square(bytes, to + column * bytes, from.data + column * pitch + k * bytes, pitch);
+    for (; column < columns; column++)
+      for (int64_t i = 0; i < side; i++)
+        memcpy(to + i * TH_RT_PANEL_BYTES + column * bytes,
+               from.data + column * pitch + (k + i) * bytes, bytes);
+  }
+  for (; k < depth; k++)
+    for (int64_t column = 0; column < columns; column += lanes) {
+      const char *at = from.data + k * from.row_stride * bytes + column * pitch;
+      th_rt_numbers_store(
+          type, panel + k * TH_RT_PANEL_BYTES + column * bytes,
+          th_rt_numbers_read(type, at, from.column_stride, th_rt_min(lanes, columns - column)));
+    }
+}
+
+TH_RT_KERNEL void TH_RT_NAME(th_rt_pack_panels)(int64_t type, char *panels, int64_t panel_stride,
+                                                th_rt_matrix from, int64_t depth, int64_t columns) {
+  enum { ROWS_AHEAD = 8 };
+  const int64_t bytes = th_rt_number_bytes(type), width = TH_RT_PANEL_BYTES / bytes;
+  const int64_t whole = from.column_stride == 1 ? columns / width : 0;
+  const int64_t pitch = from.row_stride * bytes;
+  for (int64_t k = 0; whole && k < depth; k++) {
+    int64_t ahead = k + ROWS_AHEAD < depth ? ROWS_AHEAD * pitch : 0;
+    for (int64_t panel = 0; panel < whole; panel++) {
+      const char *at = from.data + k * pitch + panel * TH_RT_PANEL_BYTES;
+      char *to = panels + panel * panel_stride * bytes + k * TH_RT_PANEL_BYTES;
+      TH_RT_PREFETCH(at + ahead);
+      TH_RT_UNROLL(4)
+      for (size_t i = 0; i < TH_RT_PANEL_BYTES; i += sizeof(th_rt_vu64))
+        th_rt_store_u64(to + i, th_rt_load_u64(at + i));
+    }
+  }
+  for (int64_t panel = whole; panel * width < columns; panel++) {
+    th_rt_matrix part = from;
+    part.data += panel * width * from.column_stride * bytes;
+    char *to = panels + panel * panel_stride * bytes;
+    int64_t count = th_rt_min(width, columns - panel * width);
+    if (bytes == 4)
+      pack_panel(TH_RT_NUMBER_I32, to, part, depth, count);
+    else
+      pack_panel(TH_RT_NUMBER_I64, to, part, depth, count);
+  }
+}
