@@ -10,7 +10,10 @@
 #include "dialect.h"
 #include "location.h"
 #include "op.h"
+#include "pass.h"
+#include "pattern.h"
 #include "registry.h"
+#include "tool.h"
 #include "type.h"
 
 #endif
