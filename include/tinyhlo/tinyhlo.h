@@ -13,6 +13,8 @@
 #include "pass.h"
 #include "pattern.h"
 #include "registry.h"
+#include "shape.h"
+#include "tensor.h"
 #include "tool.h"
 #include "type.h"
 

@@ -20,6 +20,8 @@ typedef struct th_rt_env {
   uint64_t calls_made; // moves the random streams on from one call to the next
   uint64_t draws;      // counts the random ops that this call has run; starts each call at 0
 
+  const struct th_rt_target *targets; // of custom calls; see custom_call.h
+
   // The first failure of a call. The program runs on to its end, and its results mean nothing.
   int64_t failed_site; // 0, or the number that the compiler gave the op that failed
   char failure[256];
