@@ -16,6 +16,7 @@
 #include "shape.h"
 #include "tensor.h"
 #include "tool.h"
+#include "text.h"
 #include "type.h"
 
 #endif
