@@ -100,4 +100,13 @@ static inline uint32_t th_rt_encode_float(int format, double value) {
   }
 }
 
+// The two that generated code calls, for formats whose every value is a float.
+static inline float th_rt_decode_f32(int format, uint32_t bits) {
+  return (float)th_rt_decode_float(format, bits);
+}
+
+static inline uint32_t th_rt_encode_f64(int format, double value) {
+  return th_rt_encode_float(format, value);
+}
+
 #endif

@@ -54,14 +54,15 @@
 #if TH_RT_VECTOR_BYTES
 #define TH_RT_VECTOR __attribute__((vector_size(TH_RT_VECTOR_BYTES)))
 #define TH_RT_MASK(comparison) (comparison)
-#define TH_RT_CONVERT(T, v) __builtin_convertvector(v, th_rt_v##T)
+#define TH_RT_CONVERT_TO(type, v) __builtin_convertvector(v, type)
 #define TH_RT_LANE(v, i) (v)[i]
 #else
 #define TH_RT_VECTOR
 #define TH_RT_MASK(comparison) (-(comparison))
-#define TH_RT_CONVERT(T, v) ((th_rt_v##T)(v))
+#define TH_RT_CONVERT_TO(type, v) ((type)(v))
 #define TH_RT_LANE(v, i) (&(v))[i]
 #endif
+#define TH_RT_CONVERT(T, v) TH_RT_CONVERT_TO(th_rt_v##T, v)
 #define TH_RT_LANES(T) ((int)(sizeof(th_rt_v##T) / sizeof(th_rt_##T)))
 
 typedef float th_rt_vf32 TH_RT_VECTOR;

@@ -3,9 +3,11 @@
 // Beside what lanes.h documents, each SIMD section defines, on whole registers:
 //
 //   th_rt_any(v)              whether a mask has a lane set
+//   th_rt_load_low(p, bytes)  half, a quarter or an eighth of a register
+//   th_rt_load_pieces(p, gap) each 16 bytes from `gap` bytes further on
 //   th_rt_widen(v, size)      the low half of the elements of `size` bytes, zero-extended
 //   th_rt_narrow(v, size)     the reverse: each element cut to `size` bytes, in the low half
-//   th_rt_swap(v, bytes)      each piece of 4 or more `bytes` exchanged with its neighbour
+//   th_rt_swap(v, bytes)      each piece of `bytes` exchanged with its neighbour
 //   th_rt_zip(a, b, size, h)  the low (h = 0) or high elements of each 16 bytes, a's and b's in
 //   turn
 #ifndef TINYHLO_RUNTIME_LANES_NATIVE_H
@@ -77,7 +79,28 @@ TH_RT_INLINE void th_rt_store_below_16(char *p, th_rt_two_words v, size_t bytes)
     }
 }
 
+// Of 2, 4, 8 or 16 bytes.
+TH_RT_INLINE th_rt_two_words th_rt_load_up_to_16(const void *p, size_t bytes) {
+  th_rt_two_words all;
+  uint64_t word = 0;
+  if (bytes < 16) {
+    memcpy(&word, p, bytes);
+    return (th_rt_two_words){word, 0};
+  }
+  memcpy(&all, p, 16);
+  return all;
+}
+
 #if TH_RT_VECTOR_BYTES == 16
+
+TH_RT_INLINE th_rt_vu8 th_rt_load_low(const void *p, size_t bytes) {
+  return (th_rt_vu8)th_rt_load_up_to_16(p, bytes);
+}
+
+TH_RT_INLINE th_rt_vu8 th_rt_load_pieces(const char *p, int64_t gap) {
+  (void)gap;
+  return th_rt_load_low(p, 16);
+}
 
 TH_RT_INLINE th_rt_vu8 th_rt_load_part(const void *p, int64_t count, size_t size) {
   th_rt_vu8 v;
@@ -136,7 +159,7 @@ TH_RT_INLINE th_rt_vu8 th_rt_narrow(th_rt_vu8 v, size_t size) {
   return TH_RT_NEON_BY_SIZE(vuzp1q, v, v, size);
 }
 
-TH_RT_INLINE th_rt_vu8 th_rt_swap(th_rt_vu8 v, int bytes) {
+TH_RT_INLINE th_rt_vu8 th_rt_swap_words(th_rt_vu8 v, int bytes) {
   return bytes == 8 ? (th_rt_vu8)vextq_u8(v, v, 8) : (th_rt_vu8)vrev64q_u32((uint32x4_t)v);
 }
 
@@ -186,7 +209,7 @@ TH_RT_INLINE th_rt_vu8 th_rt_narrow(th_rt_vu8 v, size_t size) {
                                  : _mm_shuffle_epi32((__m128i)v, 0x88));
 }
 
-TH_RT_INLINE th_rt_vu8 th_rt_swap(th_rt_vu8 v, int bytes) {
+TH_RT_INLINE th_rt_vu8 th_rt_swap_words(th_rt_vu8 v, int bytes) {
   return (th_rt_vu8)(bytes == 8 ? _mm_shuffle_epi32((__m128i)v, 0x4e)
                                 : _mm_shuffle_epi32((__m128i)v, 0xb1));
 }
@@ -195,6 +218,14 @@ TH_RT_INLINE th_rt_vu8 th_rt_swap(th_rt_vu8 v, int bytes) {
 
 #define TH_RT_X86_FMA(suffix, a, b, c) _mm256_fmadd_##suffix(a, b, c)
 #define TH_RT_X86_UNORDERED(suffix, bits, a, b) _mm256_cmp_##suffix(a, b, _CMP_UNORD_Q)
+
+TH_RT_INLINE th_rt_vu8 th_rt_load_low(const void *p, size_t bytes) {
+  return (th_rt_vu8)_mm256_castsi128_si256((__m128i)th_rt_load_up_to_16(p, bytes));
+}
+
+TH_RT_INLINE th_rt_vu8 th_rt_load_pieces(const char *p, int64_t gap) {
+  return (th_rt_vu8)_mm256_loadu2_m128i((const __m128i *)(p + gap), (const __m128i *)p);
+}
 
 TH_RT_OUT_OF_LINE th_rt_vu8 th_rt_load_bytes(const char *p, size_t bytes) {
   if (bytes & 32)
@@ -243,7 +274,7 @@ TH_RT_INLINE th_rt_vu8 th_rt_narrow(th_rt_vu8 v, size_t size) {
   return (th_rt_vu8)_mm256_permute4x64_epi64(packed, 0x88);
 }
 
-TH_RT_INLINE th_rt_vu8 th_rt_swap(th_rt_vu8 v, int bytes) {
+TH_RT_INLINE th_rt_vu8 th_rt_swap_words(th_rt_vu8 v, int bytes) {
   __m256i a = (__m256i)v;
   return (th_rt_vu8)(bytes == 16  ? _mm256_permute2x128_si256(a, a, 1)
                      : bytes == 8 ? _mm256_shuffle_epi32(a, 0x4e)
@@ -255,6 +286,18 @@ TH_RT_INLINE th_rt_vu8 th_rt_swap(th_rt_vu8 v, int bytes) {
 #define TH_RT_X86_FMA(suffix, a, b, c) _mm512_fmadd_##suffix(a, b, c)
 #define TH_RT_X86_UNORDERED(suffix, bits, a, b)                                                    \
   _mm512_movm_epi##bits(_mm512_cmp_##suffix##_mask(a, b, _CMP_UNORD_Q))
+
+TH_RT_INLINE th_rt_vu8 th_rt_load_low(const void *p, size_t bytes) {
+  return (th_rt_vu8)(bytes == 32 ? _mm512_castsi256_si512(_mm256_loadu_si256(p))
+                                 : _mm512_castsi128_si512((__m128i)th_rt_load_up_to_16(p, bytes)));
+}
+
+TH_RT_INLINE th_rt_vu8 th_rt_load_pieces(const char *p, int64_t gap) {
+  __m256i low = _mm256_loadu2_m128i((const __m128i *)(p + gap), (const __m128i *)p);
+  __m256i high =
+      _mm256_loadu2_m128i((const __m128i *)(p + 3 * gap), (const __m128i *)(p + 2 * gap));
+  return (th_rt_vu8)_mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1);
+}
 
 TH_RT_INLINE uint64_t th_rt_low_bits(size_t count) {
   return count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
@@ -283,7 +326,7 @@ TH_RT_INLINE th_rt_vu8 th_rt_narrow(th_rt_vu8 v, size_t size) {
                                                        : _mm512_cvtepi64_epi32((__m512i)v));
 }
 
-TH_RT_INLINE th_rt_vu8 th_rt_swap(th_rt_vu8 v, int bytes) {
+TH_RT_INLINE th_rt_vu8 th_rt_swap_words(th_rt_vu8 v, int bytes) {
   __m512i a = (__m512i)v;
   return (th_rt_vu8)(bytes == 32   ? _mm512_shuffle_i32x4(a, a, 0x4e)
                      : bytes == 16 ? _mm512_shuffle_i32x4(a, a, 0xb1)
@@ -311,5 +354,13 @@ TH_RT_DEFINE_NATIVE(f32, ps, 32)
 TH_RT_DEFINE_NATIVE(f64, pd, 64)
 
 #endif // x86-64
+
+TH_RT_INLINE th_rt_vu8 th_rt_swap(th_rt_vu8 v, int bytes) {
+  if (bytes >= 4)
+    return th_rt_swap_words(v, bytes);
+  return bytes == 2 ? (th_rt_vu8)((th_rt_vu32)v >> 16 | (th_rt_vu32)v << 16)
+                    : (th_rt_vu8)((th_rt_vu16)v >> 8 | (th_rt_vu16)v << 8);
+}
+
 #endif // any SIMD set
 #endif

@@ -3,6 +3,7 @@
 #include "runtime/symbols.h"
 
 #include "runtime/env.h"
+#include "runtime/float_format.h"
 
 #include <math.h>
 
@@ -10,11 +11,12 @@
 // The families in simd/, which have a table for each instruction set.
 #define SIMD_FAMILIES(X) \
   X(matmul) X(convolution) X(pooling) \
+  X(elementwise) X(elementary) X(reduce) X(copy) \
   /* end */
 
 // The families that are compiled once.
 #define PLAIN_FAMILIES(X) \
-  X(host) \
+  X(host) X(scalar_strips) \
   /* end */
 
 #define LIBM_FUNCTIONS(X) \
@@ -36,7 +38,7 @@ static int64_t f64_to_i64(double value) { return (int64_t)value; }
 
 // clang-format off
 TH_RT_EXPORTS(host,
-  TH_RT_SYMBOL(th_rt_parallel_for)
+  TH_RT_SYMBOL(th_rt_parallel_for) TH_RT_SYMBOL(th_rt_decode_f32) TH_RT_SYMBOL(th_rt_encode_f64)
   TH_RT_SYMBOL(memcpy) TH_RT_SYMBOL(memmove) TH_RT_SYMBOL(memset) TH_RT_SYMBOL(memcmp)
   TH_RT_SYMBOL_AT(__floatundisf, u64_to_f32) TH_RT_SYMBOL_AT(__floatundidf, u64_to_f64)
   TH_RT_SYMBOL_AT(__fixunssfdi, f32_to_u64) TH_RT_SYMBOL_AT(__fixunsdfdi, f64_to_u64)

@@ -1,0 +1,255 @@
+// The common functions of f32, written once and included twice: by math.h for scalars, as
+// th_rt_exp_f32, and by math_lanes.h for lanes, as th_rt_exp_vf32. So it has no include guard.
+//
+// Each is within 3 ULP for every input, with or without FMA. The polynomials are minimax fits, with
+// the highest power first. Every branch is computed, and the right one selected.
+
+#ifdef TH_RT_MATH_ON_LANES
+#define Real th_rt_vf32
+#define Word th_rt_vu32
+#define Signed th_rt_vi32
+#define Wide th_rt_wide_lanes
+#define NAME(name) th_rt_##name##_vf32
+#define SPLAT(x) ((x) - (Real){0})
+#define BITS(x) th_rt_bits_f32(x)
+#define FROM_BITS(x) th_rt_from_bits_f32(x)
+#define CONVERT(type, x) TH_RT_CONVERT_TO(type, x)
+#define SELECT(condition, x, y) th_rt_select_f32(TH_RT_MASK(condition), SPLAT(x), SPLAT(y))
+#define AT_LEAST(low, x) th_rt_larger_f32(SPLAT(low), x)
+#define AT_MOST(high, x) th_rt_smaller_f32(SPLAT(high), x)
+#define FMA(a, b, c) th_rt_fma_f32(SPLAT(a), SPLAT(b), SPLAT(c))
+#define SQRT(x) th_rt_sqrt_f32(x)
+#else
+#define Real float
+#define Word uint32_t
+#define Signed int32_t
+#define Wide double
+#define NAME(name) th_rt_##name##_f32
+#define SPLAT(x) (x)
+#define BITS(x) th_rt_f32_bits(x)
+#define FROM_BITS(x) th_rt_f32_from_bits(x)
+#define CONVERT(type, x) ((type)(x))
+#define SELECT(condition, x, y) th_rt_f32_choose(condition, x, y)
+#define AT_LEAST(low, x) SELECT((low) > (x), low, x)
+#define AT_MOST(high, x) SELECT((high) < (x), high, x)
+#if defined(__FMA__) || defined(__ARM_FEATURE_FMA)
+#define FMA(a, b, c) __builtin_fmaf(a, b, c)
+#else
+#define FMA(a, b, c) ((a) * (b) + (c))
+#endif
+#define SQRT(x) sqrtf(x)
+#endif
+
+#define POLYNOMIAL(x, table) NAME(horner)(x, table, sizeof table / sizeof *table)
+#define SELECT_BITS(condition, x, y) BITS(SELECT(condition, FROM_BITS(x), FROM_BITS(y)))
+#define SIGN 0x80000000u
+#define ROUNDER 0x1.8p23f // adding it leaves the nearest integer in the low bits
+#define LOG2_E 1.44269504f
+#define LN2_HIGH 0x1.62e4p-1f // short, so that its small multiples are exact
+#define LN2_LOW 0x1.7f7d1cp-20f
+
+TH_RT_INLINE Real NAME(magnitude)(Real x) { return FROM_BITS(BITS(x) & ~SIGN); }
+
+// x, negated if y's sign is set.
+TH_RT_INLINE Real NAME(flip_sign)(Real x, Real y) { return FROM_BITS(BITS(x) ^ (BITS(y) & SIGN)); }
+
+TH_RT_INLINE Real NAME(horner)(Real x, const float *coefficients, int count) {
+  Real sum = SPLAT(coefficients[0]);
+  TH_RT_UNROLL(8)
+  for (int i = 1; i < count; i++)
+    sum = FMA(sum, x, coefficients[i]);
+  return sum;
+}
+
+TH_RT_INLINE Real NAME(rsqrt)(Real x) { return 1.0f / SQRT(x); }
+
+// ------------------------------------------------------------------------------------ exponentials
+// exp(x) = 2^n exp(r), with n the integer nearest to x / ln 2.
+
+TH_RT_INLINE Real NAME(minus_ln2_times)(Real x, Real n) {
+  return FMA(n, -LN2_LOW, FMA(n, -LN2_HIGH, x));
+}
+
+// For |r| up to ln 2 / 2.
+TH_RT_INLINE Real NAME(expm1_near_zero)(Real r) {
+  static const float fit[] = {0.0013870646f, 0.008366259f, 0.041667435f, 0.16666546f, 0.49999997f};
+  return FMA(r * r, POLYNOMIAL(r, fit), r);
+}
+
+// x 2^n for n + 254 in the low bits of `biased`. Two steps reach the subnormals and infinity.
+TH_RT_INLINE Real NAME(scale)(Real x, Real biased) {
+  Word half = BITS(biased) >> 1;
+  return x * FROM_BITS(half << 23) * FROM_BITS((BITS(biased) - half) << 23);
+}
+
+TH_RT_INLINE Real NAME(exp)(Real x) {
+  x = AT_MOST(89.0f, x);
+  x = AT_LEAST(-170.0f, x);
+  Real biased = FMA(x, LOG2_E, ROUNDER + 254);
+  Real r = NAME(minus_ln2_times)(x, biased - (ROUNDER + 254));
+  return NAME(scale)(1.0f + NAME(expm1_near_zero)(r), biased);
+}
+
+// (exp(x) - 1) 2^-halvings, while 2^(n - halvings) is a normal number.
+TH_RT_INLINE Real NAME(scaled_expm1)(Real x, int halvings) {
+  float rounder = ROUNDER + (float)(127 - halvings);
+  Real biased = FMA(x, LOG2_E, rounder), power = FROM_BITS(BITS(biased) << 23);
+  Real r = NAME(minus_ln2_times)(x, biased - rounder);
+  return FMA(power, NAME(expm1_near_zero)(r), power - 1.0f / (float)(1 << halvings));
+}
+
+TH_RT_INLINE Real NAME(expm1)(Real x) {
+  x = AT_MOST(89.0f, x);
+  x = AT_LEAST(-20.0f, x);
+  return SELECT(NAME(magnitude)(x) < 0x1p-25f, x, 2.0f * NAME(scaled_expm1)(x, 1));
+}
+
+TH_RT_INLINE Real NAME(tanh)(Real x) {
+  Real a = AT_MOST(10.0f, NAME(magnitude)(x));
+  Real e = NAME(scaled_expm1)(a + a, 0);
+  return NAME(flip_sign)(e / (e + 2.0f), x);
+}
+
+TH_RT_INLINE Real NAME(logistic)(Real x) {
+  Real e = NAME(exp)(FROM_BITS(BITS(x) | SIGN));
+  return SELECT(x < 0.0f, e, 1.0f) / (1.0f + e);
+}
+
+// -------------------------------------------------------------------------------------- logarithms
+
+// Splits a positive x into 2^n m, with m between the square roots of 1/2 and 2, and returns m - 1.
+TH_RT_INLINE Real NAME(split_exponent)(Real x, Real *n) {
+  Word offset = BITS(SELECT(x < 0x1p-126f, x * 0x1p23f, x)) - 0x3f3504f3u;
+  *n = CONVERT(Real, (Signed)offset >> 23) - SELECT(x < 0x1p-126f, 23.0f, 0.0f);
+  return FROM_BITS((offset & 0x7fffffu) + 0x3f3504f3u) - 1.0f;
+}
+
+// log(x) + small, where `small` is no more than a rounding error of x, relative to x.
+TH_RT_INLINE Real NAME(log_plus)(Real x, Real small) {
+  static const float fit[] = {0.087394305f, -0.1430936f,  0.14916925f, -0.16570109f,
+                              0.19962151f,  -0.25001782f, 0.33333948f, -0.4999999f};
+  Real n, f = NAME(split_exponent)(x, &n);
+  Real tail = FMA(f * f, POLYNOMIAL(f, fit), FMA(n, LN2_LOW, small));
+  Real result = SELECT(x < INFINITY, FMA(n, LN2_HIGH, f + tail), x);
+  return SELECT(x <= 0.0f, SELECT(x == 0.0f, -INFINITY, NAN), result);
+}
+
+TH_RT_INLINE Real NAME(log)(Real x) { return NAME(log_plus)(x, SPLAT(-0.0f)); }
+
+TH_RT_INLINE Real NAME(log1p)(Real x) {
+  Real sum = 1.0f + x;
+  return SELECT(sum == 1.0f, x, NAME(log_plus)(sum, (x - (sum - 1.0f)) / sum));
+}
+
+// |x|^y = 2^(y log2 |x|), with the exponent in double precision.
+TH_RT_INLINE Real NAME(power_of_magnitude)(Real a, Real y) {
+  Real n, f = NAME(split_exponent)(a, &n);
+  n = SELECT(a == 0.0f, -INFINITY, SELECT(a < INFINITY, n, a));
+  Wide s = CONVERT(Wide, f) / (CONVERT(Wide, f) + 2.0), t = s * s;
+  Wide series = (0.34074449956791325 * t + 0.4116719080081381) * t + 0.5770835991667393;
+  series = (series * t + 0.9617966732633006) * t + 2.885390081790148;
+  Wide exponent = (s * series + CONVERT(Wide, n)) * CONVERT(Wide, y);
+  Real bounded = AT_MOST(200.0f, CONVERT(Real, exponent));
+  Real biased = AT_LEAST(-200.0f, bounded) + (ROUNDER + 254);
+  Real r = CONVERT(Real, (exponent - CONVERT(Wide, biased - (ROUNDER + 254))) * 0.6931471805599453);
+  r = AT_MOST(0.5f, r);
+  return NAME(scale)(1.0f + NAME(expm1_near_zero)(AT_LEAST(-0.5f, r)), biased);
+}
+
+TH_RT_INLINE Real NAME(pow)(Real x, Real y) {
+  Real a = NAME(magnitude)(x), b = NAME(magnitude)(y);
+  Real result = SELECT((y == 0.0f) | (a == 1.0f), 1.0f, NAME(power_of_magnitude)(a, y));
+  Real nearest = b + SELECT(b < 0x1p23f, 0x1p23f, 0.0f); // its last bit is the integer's parity
+  Real whole = SELECT(b < 0x1p23f, nearest - 0x1p23f, b);
+  Real sign = SELECT((whole == b) & (b < 0x1p24f), FROM_BITS(BITS(x) & BITS(nearest) << 31), 0.0f);
+  return SELECT((x < 0.0f) & (whole != b) & ((a < INFINITY) | (b != b)), NAN,
+                NAME(flip_sign)(result, sign));
+}
+
+// ------------------------------------------------------------------------------------------- sines
+
+// For |r| up to a little over pi / 2.
+TH_RT_INLINE Real NAME(sine_near_zero)(Real r) {
+  static const float fit[] = {2.5994661e-06f, -0.00019806842f, 0.00833303f, -0.16666658f};
+  Real square = r * r;
+  return FMA(r, square * POLYNOMIAL(square, fit), r);
+}
+
+// --------------------------------------------------------------------------------- error functions
+
+// Beyond 1, a polynomial follows the fourth root of erfc, which falls gently enough.
+TH_RT_INLINE Real NAME(erf)(Real x) {
+  static const float inner[] = {-0.00056312163f, 0.004917484f, -0.026711227f,
+                                0.11280175f,     -0.37612325f, 0.12837912f};
+  static const float outer[] = {-0.00018831968f, 0.002003669f,  -0.006556075f, -0.0028558618f,
+                                0.05044431f,     0.0043950644f, -0.4154904f,   0.62976956f};
+  Real a = AT_MOST(4.0f, NAME(magnitude)(x));
+  Real root = POLYNOMIAL(a - 1.0f, outer), square = root * root;
+  Real near = FMA(a, POLYNOMIAL(a * a, inner), a);
+  return NAME(flip_sign)(SELECT(a < 1.0f, near, FMA(-square, square, 1.0f)), x);
+}
+
+// erfc(a) = exp(-a^2) p(a) / q(a). The square is split so that its larger part is exact.
+TH_RT_INLINE Real NAME(erfc)(Real x) {
+  Real a = AT_MOST(11.0f, NAME(magnitude)(x)), head = FROM_BITS(BITS(a) & 0xfffff000u);
+  Real biased = FMA(a * a, -LOG2_E, ROUNDER + 254);
+  Real r = NAME(minus_ln2_times)(-head * head, biased - (ROUNDER + 254));
+  Real e = NAME(expm1_near_zero)(FMA(head - a, head + a, r));
+  Wide w = CONVERT(Wide, a);
+  Wide p = (0.032554521757418686 * w + 0.22815084327136062) * w + 0.7294525749357865;
+  Wide q = (0.0577006725895059 * w + 0.4044137760621533) * w + 1.3213332656691728;
+  p = (p * w + 1.2364547182787875) * w + 1.0;
+  q = ((q * w + 2.3978746509814197) * w + 2.3648342766267905) * w + 1.0;
+  Real ratio = CONVERT(Real, p / q), result = NAME(scale)(FMA(ratio, e, ratio), biased);
+  return SELECT(x < 0.0f, 2.0f - result, result);
+}
+
+// ----------------------------------------------------------------------------------- 16-bit floats
+// Rounding is to nearest even, and a NaN stays one, made quiet.
+
+TH_RT_INLINE Real NAME(bf16_to)(Word bits) { return FROM_BITS(bits << 16); }
+
+TH_RT_INLINE Word NAME(bf16_from)(Real x) {
+  Word bits = BITS(x);
+  return SELECT_BITS(x != x, bits | 0x400000u, bits + 0x7fffu + (bits >> 16 & 1u)) >> 16;
+}
+
+TH_RT_INLINE Real NAME(f16_to)(Word bits) {
+  Word shifted = (bits & 0x7fffu) << 13;
+  Real normal = FROM_BITS(shifted + (112u << 23));
+  Real subnormal = FROM_BITS(shifted + (113u << 23)) - 0x1p-14f;
+  Real special = FROM_BITS(shifted | 0x7f800000u);
+  Real a = SELECT(normal < 0x1p-14f, subnormal, SELECT(normal < 0x1p16f, normal, special));
+  return NAME(flip_sign)(a, FROM_BITS(bits << 16));
+}
+
+TH_RT_INLINE Word NAME(f16_from)(Real x) {
+  Real a = AT_MOST(0x1p16f, NAME(magnitude)(x));
+  Word normal = (BITS(a) - (112u << 23) + 0xfffu + (BITS(a) >> 13 & 1u)) >> 13;
+  Word subnormal = BITS(a + 0.5f) - 0x3f000000u; // the sum's last place is 2^-24
+  Word nan = (BITS(a) >> 13 & 0x7fffu) | 0x200u;
+  return SELECT_BITS(a < 0x1p-14f, subnormal, SELECT_BITS(a != a, nan, normal)) |
+         (BITS(x) & SIGN) >> 16;
+}
+
+#undef Real
+#undef Word
+#undef Signed
+#undef Wide
+#undef NAME
+#undef SPLAT
+#undef BITS
+#undef FROM_BITS
+#undef CONVERT
+#undef SELECT
+#undef AT_LEAST
+#undef AT_MOST
+#undef FMA
+#undef SQRT
+#undef POLYNOMIAL
+#undef SELECT_BITS
+#undef SIGN
+#undef ROUNDER
+#undef LOG2_E
+#undef LN2_HIGH
+#undef LN2_LOW

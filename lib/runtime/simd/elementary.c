@@ -1,0 +1,34 @@
+// The functions of math.h as strip primitives, and as symbols for straight-line code.
+#include "runtime/math_lanes.h"
+#include "runtime/strip_lanes.h"
+
+// clang-format off
+#define TH_RT_ELEMENTARY_STRIPS(STRIP) \
+  STRIP(exponential_f32, UNARY, f32, th_rt_exp_vf32(a)) \
+  STRIP(exponential_minus_one_f32, UNARY, f32, th_rt_expm1_vf32(a)) \
+  STRIP(log_f32, UNARY, f32, th_rt_log_vf32(a)) \
+  STRIP(log_plus_one_f32, UNARY, f32, th_rt_log1p_vf32(a)) \
+  STRIP(tanh_f32, UNARY, f32, th_rt_tanh_vf32(a)) \
+  STRIP(logistic_f32, UNARY, f32, th_rt_logistic_vf32(a)) \
+  STRIP(sine_f32, UNARY, f32, th_rt_sin_vf32(a)) \
+  STRIP(cosine_f32, UNARY, f32, th_rt_cos_vf32(a)) \
+  STRIP(erf_f32, UNARY, f32, th_rt_erf_vf32(a)) \
+  STRIP(erfc_f32, UNARY, f32, th_rt_erfc_vf32(a)) \
+  STRIP(rsqrt_f32, UNARY, f32, th_rt_rsqrt_vf32(a)) \
+  STRIP(power_f32, BINARY, f32, th_rt_pow_vf32(a, b)) \
+  STRIP(convert_f16_f32, CONVERT, u16, u32, f32, th_rt_f16_to_vf32(a)) \
+  STRIP(convert_bf16_f32, CONVERT, u16, u32, f32, th_rt_bf16_to_vf32(a)) \
+  STRIP(convert_f32_f16, CONVERT, f32, f32, u16, th_rt_f16_from_vf32(a)) \
+  STRIP(convert_f32_bf16, CONVERT, f32, f32, u16, th_rt_bf16_from_vf32(a)) \
+  /* end */
+
+#define TH_RT_SCALAR_FUNCTIONS(X) \
+  X(exp) X(expm1) X(log) X(log1p) X(tanh) X(logistic) X(sin) X(cos) X(erf) X(erfc) X(rsqrt) X(pow) \
+  X(f16_to) X(bf16_to) X(f16_from) X(bf16_from)
+// clang-format on
+
+TH_RT_ELEMENTARY_STRIPS(TH_RT_DEFINE_STRIP)
+
+#define TH_RT_SCALAR_SYMBOL(name) TH_RT_SYMBOL_AT(th_rt_##name##_f32, th_rt_##name##_f32)
+TH_RT_EXPORTS(elementary, TH_RT_ELEMENTARY_STRIPS(TH_RT_STRIP_SYMBOL)
+                              TH_RT_SCALAR_FUNCTIONS(TH_RT_SCALAR_SYMBOL))

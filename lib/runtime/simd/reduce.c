@@ -1,0 +1,135 @@
+// The strip primitives that reduce a tile along its rows or its columns.
+#include "runtime/strip_lanes.h"
+
+// A mask of the first `count` bytes.
+TH_RT_INLINE th_rt_vi8 th_rt_first_bytes(int64_t count) {
+  static const int8_t ramp[64] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
+                                  16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31,
+                                  32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47,
+                                  48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63};
+  return (th_rt_vi8)TH_RT_MASK(th_rt_load_i8(ramp) < (int8_t)count);
+}
+
+// Four running values hide the latency of the op on a long row.
+#define TH_RT_REDUCE_COLS_STRIP(name, T, I, identity, expression)                                  \
+  TH_RT_INLINE th_rt_v##T th_rt_step_##name(th_rt_v##T a, th_rt_v##T b) { return expression; }     \
+  TH_RT_STRIP_REDUCE_COLS(name, T, I, identity, th_rt_step_##name)
+#define TH_RT_STRIP_REDUCE_COLS(name, T, I, identity, step)                                        \
+  TH_RT_KERNEL void TH_RT_NAME(th_rt_strip_##name)(int64_t rows, int64_t cols, void *acc,          \
+                                                   int64_t acc_step, const void *in,               \
+                                                   int64_t in_stride) {                            \
+    const int64_t lanes = TH_RT_LANES(T);                                                          \
+    if (acc_step == 0 && in_stride == cols && rows > 1) {                                          \
+      cols *= rows;                                                                                \
+      rows = 1;                                                                                    \
+    }                                                                                              \
+    int64_t whole = cols & -lanes, tail = cols - whole;                                            \
+    th_rt_v##I in_tail = (th_rt_v##I)th_rt_first_bytes(tail * (int64_t)sizeof(th_rt_##T));         \
+    for (int64_t row = 0; row < rows && cols > 0; row++) {                                         \
+      const th_rt_##T *at = (const th_rt_##T *)in + row * in_stride, *end = at + whole;            \
+      th_rt_##T total, *result = (th_rt_##T *)acc + row * acc_step;                                \
+      th_rt_v##T v = th_rt_splat_##T(identity), v1 = v, v2 = v, v3 = v;                            \
+      if (tail)                                                                                    \
+        v = th_rt_select_##T(in_tail, th_rt_load_part_##T(end, tail), v);                          \
+      if (whole >= 8 * lanes) {                                                                    \
+        for (; end - at >= 4 * lanes; at += 4 * lanes) {                                           \
+          v = step(v, th_rt_load_##T(at));                                                         \
+          v1 = step(v1, th_rt_load_##T(at + lanes));                                               \
+          v2 = step(v2, th_rt_load_##T(at + 2 * lanes));                                           \
+          v3 = step(v3, th_rt_load_##T(at + 3 * lanes));                                           \
+        }                                                                                          \
+        v = step(step(v, v1), step(v2, v3));                                                       \
+      }                                                                                            \
+      for (; at != end; at += lanes)                                                               \
+        v = step(v, th_rt_load_##T(at));                                                           \
+      TH_RT_UNROLL(6)                                                                              \
+      for (int bytes = TH_RT_VECTOR_BYTES / 2; bytes >= (int)sizeof total; bytes /= 2)             \
+        v = step(v, TH_RT_SWAP(T, v, bytes));                                                      \
+      memcpy(&total, result, sizeof total);                                                        \
+      v = step(th_rt_splat_##T(total), v);                                                         \
+      memcpy(result, &v, sizeof total);                                                            \
+    }                                                                                              \
+  }
+
+// Rows go in groups, so that `acc` is seldom touched while the input is still read nearly in order.
+enum { TH_RT_ROWS_AT_ONCE = 8 };
+
+#define TH_RT_FOLD_ROWS(T, load, expression)                                                       \
+  for (int64_t row = 0; row < height; row++, at += in_stride) {                                    \
+    th_rt_v##T b = load;                                                                           \
+    a = expression;                                                                                \
+  }
+
+#define TH_RT_REDUCE_ROWS_STRIP(name, T, expression)                                               \
+  TH_RT_KERNEL void TH_RT_NAME(th_rt_strip_##name)(int64_t rows, int64_t cols, void *acc,          \
+                                                   const void *in, int64_t in_stride) {            \
+    int64_t whole = cols & -TH_RT_LANES(T), tail = cols - whole;                                   \
+    int64_t group = cols > 2 * TH_RT_LANES(T) ? TH_RT_ROWS_AT_ONCE : 8 * TH_RT_ROWS_AT_ONCE;       \
+    th_rt_##T *totals = acc;                                                                       \
+    for (int64_t first = 0; first < rows; first += group) {                                        \
+      const th_rt_##T *top = (const th_rt_##T *)in + first * in_stride;                            \
+      int64_t height = th_rt_min(group, rows - first);                                             \
+      for (int64_t col = 0; col < whole; col += TH_RT_LANES(T)) {                                  \
+        th_rt_v##T a = th_rt_load_##T(totals + col);                                               \
+        const th_rt_##T *at = top + col;                                                           \
+        TH_RT_FOLD_ROWS(T, th_rt_load_##T(at), expression)                                         \
+        th_rt_store_##T(totals + col, a);                                                          \
+      }                                                                                            \
+      if (tail) {                                                                                  \
+        th_rt_v##T a = th_rt_load_part_##T(totals + whole, tail);                                  \
+        const th_rt_##T *at = top + whole;                                                         \
+        TH_RT_FOLD_ROWS(T, th_rt_load_part_##T(at, tail), expression)                              \
+        th_rt_store_part_##T(totals + whole, a, tail);                                             \
+      }                                                                                            \
+    }                                                                                              \
+  }
+
+// clang-format off
+#define TH_RT_REDUCE_STRIPS(STRIP) \
+  STRIP(reduce_cols_add_f32, REDUCE_COLS, f32, i32, -0.0f, a + b) \
+  STRIP(reduce_rows_add_f32, REDUCE_ROWS, f32, a + b) \
+  STRIP(reduce_cols_multiply_f32, REDUCE_COLS, f32, i32, 1, a * b) \
+  STRIP(reduce_rows_multiply_f32, REDUCE_ROWS, f32, a * b) \
+  STRIP(reduce_cols_maximum_f32, REDUCE_COLS, f32, i32, -INFINITY, th_rt_maximum_f32(a, b)) \
+  STRIP(reduce_rows_maximum_f32, REDUCE_ROWS, f32, th_rt_maximum_f32(a, b)) \
+  STRIP(reduce_cols_minimum_f32, REDUCE_COLS, f32, i32, INFINITY, th_rt_minimum_f32(a, b)) \
+  STRIP(reduce_rows_minimum_f32, REDUCE_ROWS, f32, th_rt_minimum_f32(a, b)) \
+  STRIP(reduce_cols_add_f64, REDUCE_COLS, f64, i64, -0.0f, a + b) \
+  STRIP(reduce_rows_add_f64, REDUCE_ROWS, f64, a + b) \
+  STRIP(reduce_cols_multiply_f64, REDUCE_COLS, f64, i64, 1, a * b) \
+  STRIP(reduce_rows_multiply_f64, REDUCE_ROWS, f64, a * b) \
+  STRIP(reduce_cols_maximum_f64, REDUCE_COLS, f64, i64, -INFINITY, th_rt_maximum_f64(a, b)) \
+  STRIP(reduce_rows_maximum_f64, REDUCE_ROWS, f64, th_rt_maximum_f64(a, b)) \
+  STRIP(reduce_cols_minimum_f64, REDUCE_COLS, f64, i64, INFINITY, th_rt_minimum_f64(a, b)) \
+  STRIP(reduce_rows_minimum_f64, REDUCE_ROWS, f64, th_rt_minimum_f64(a, b)) \
+  STRIP(reduce_cols_add_i32, REDUCE_COLS, u32, i32, 0, a + b) \
+  STRIP(reduce_rows_add_i32, REDUCE_ROWS, u32, a + b) \
+  STRIP(reduce_cols_multiply_i32, REDUCE_COLS, u32, i32, 1, a * b) \
+  STRIP(reduce_rows_multiply_i32, REDUCE_ROWS, u32, a * b) \
+  STRIP(reduce_cols_maximum_i32, REDUCE_COLS, i32, i32, INT32_MIN, th_rt_maximum_i32(a, b)) \
+  STRIP(reduce_rows_maximum_i32, REDUCE_ROWS, i32, th_rt_maximum_i32(a, b)) \
+  STRIP(reduce_cols_minimum_i32, REDUCE_COLS, i32, i32, INT32_MAX, th_rt_minimum_i32(a, b)) \
+  STRIP(reduce_rows_minimum_i32, REDUCE_ROWS, i32, th_rt_minimum_i32(a, b)) \
+  STRIP(reduce_cols_maximum_u32, REDUCE_COLS, u32, i32, 0, th_rt_maximum_u32(a, b)) \
+  STRIP(reduce_rows_maximum_u32, REDUCE_ROWS, u32, th_rt_maximum_u32(a, b)) \
+  STRIP(reduce_cols_minimum_u32, REDUCE_COLS, u32, i32, UINT32_MAX, th_rt_minimum_u32(a, b)) \
+  STRIP(reduce_rows_minimum_u32, REDUCE_ROWS, u32, th_rt_minimum_u32(a, b)) \
+  STRIP(reduce_cols_and_i32, REDUCE_COLS, u32, i32, UINT32_MAX, a & b) \
+  STRIP(reduce_rows_and_i32, REDUCE_ROWS, u32, a & b) \
+  STRIP(reduce_cols_or_i32, REDUCE_COLS, u32, i32, 0, a | b) \
+  STRIP(reduce_rows_or_i32, REDUCE_ROWS, u32, a | b) \
+  STRIP(reduce_cols_add_i64, REDUCE_COLS, u64, i64, 0, a + b) \
+  STRIP(reduce_rows_add_i64, REDUCE_ROWS, u64, a + b) \
+  STRIP(reduce_cols_maximum_i64, REDUCE_COLS, i64, i64, INT64_MIN, th_rt_maximum_i64(a, b)) \
+  STRIP(reduce_rows_maximum_i64, REDUCE_ROWS, i64, th_rt_maximum_i64(a, b)) \
+  STRIP(reduce_cols_minimum_i64, REDUCE_COLS, i64, i64, INT64_MAX, th_rt_minimum_i64(a, b)) \
+  STRIP(reduce_rows_minimum_i64, REDUCE_ROWS, i64, th_rt_minimum_i64(a, b)) \
+  STRIP(reduce_cols_and_i8, REDUCE_COLS, u8, i8, UINT8_MAX, a & b) \
+  STRIP(reduce_rows_and_i8, REDUCE_ROWS, u8, a & b) \
+  STRIP(reduce_cols_or_i8, REDUCE_COLS, u8, i8, 0, a | b) \
+  STRIP(reduce_rows_or_i8, REDUCE_ROWS, u8, a | b) \
+  /* end */
+// clang-format on
+
+TH_RT_REDUCE_STRIPS(TH_RT_DEFINE_STRIP)
+TH_RT_EXPORTS(reduce, TH_RT_REDUCE_STRIPS(TH_RT_STRIP_SYMBOL))

@@ -1,0 +1,102 @@
+// The shapes of strip primitives that work on lanes.
+//
+// All operands are held in lanes as wide as the widest of them: a narrower one is zero-extended as
+// it is loaded, and a narrower result is cut as it is stored. An operand with one value a row is
+// read from a register's worth of copies, through a pointer that does not move.
+#ifndef TINYHLO_RUNTIME_STRIP_LANES_H
+#define TINYHLO_RUNTIME_STRIP_LANES_H
+
+#include "runtime/lanes.h"
+#include "runtime/strip_loops.h"
+
+#if TH_RT_VECTOR_BYTES
+
+// `count` elements of `size` bytes, in lanes of `width` bytes. A `whole` count fills the lanes.
+TH_RT_INLINE th_rt_vu8 th_rt_load_widened(const void *p, size_t size, size_t width, int64_t count,
+                                          int whole) {
+  th_rt_vu8 v = whole ? th_rt_load_low(p, count * size) : th_rt_load_part(p, count, size);
+  v = size <= 1 && width > 1 ? th_rt_widen(v, 1) : v;
+  v = size <= 2 && width > 2 ? th_rt_widen(v, 2) : v;
+  return size <= 4 && width > 4 ? th_rt_widen(v, 4) : v;
+}
+
+TH_RT_INLINE th_rt_vu8 th_rt_narrowed(th_rt_vu8 v, size_t size, size_t width) {
+  v = size <= 4 && width > 4 ? th_rt_narrow(v, 4) : v;
+  v = size <= 2 && width > 2 ? th_rt_narrow(v, 2) : v;
+  return size <= 1 && width > 1 ? th_rt_narrow(v, 1) : v;
+}
+
+// Kept out of line, since each primitive has a tail and there are hundreds.
+TH_RT_OUT_OF_LINE void th_rt_store_tail(void *p, th_rt_vu8 v, int64_t bytes) {
+  th_rt_store_part(p, v, bytes, 1);
+}
+
+#define TH_RT_LOAD_OPERAND(x, number, T)                                                           \
+  lanes x = (lanes)(sizeof(th_rt_##T) == width                                                     \
+                        ? (whole ? th_rt_load_u8(x##_at) : th_rt_load_part(x##_at, count, width))  \
+                        : th_rt_load_widened(x##_at, sizeof(th_rt_##T), width, count, whole));
+#define TH_RT_STORE_RESULT(result)                                                                 \
+  th_rt_vu8 bytes = (th_rt_vu8)(result);                                                           \
+  if (sizeof *out_at != width)                                                                     \
+    bytes = th_rt_narrowed(bytes, sizeof *out_at, width);                                          \
+  if (whole)                                                                                       \
+    memcpy(out_at, &bytes, count * sizeof *out_at);                                                \
+  else                                                                                             \
+    th_rt_store_tail(out_at, bytes, count * sizeof *out_at);
+#else
+#define TH_RT_LOAD_OPERAND(x, number, T) lanes x = (lanes)th_rt_load_##T(x##_at);
+#define TH_RT_STORE_RESULT(result)                                                                 \
+  result_element element = (result_element)(result);                                               \
+  memcpy(out_at, &element, sizeof element);
+#endif
+
+#define TH_RT_START_OPERAND(x, number, T)                                                          \
+  const th_rt_##T *x##_at = TH_RT_OPERAND_AT(x, T);                                                \
+  th_rt_##T x##_copies[TH_RT_LANES(T)];                                                            \
+  int64_t x##_step = splats >> number & 1 ? 0 : lane_count;                                        \
+  if (!x##_step) {                                                                                 \
+    th_rt_##T value;                                                                               \
+    memcpy(&value, x##_at, sizeof value);                                                          \
+    th_rt_store_##T(x##_copies, th_rt_splat_##T(value));                                           \
+    x##_at = x##_copies;                                                                           \
+  }
+#define TH_RT_ADVANCE_OPERAND(x, number, T) x##_at += x##_step;
+
+#define TH_RT_LANE_STEP(is_whole, how_many, arity, A, B, C, expression)                            \
+  enum { whole = is_whole };                                                                       \
+  int64_t count = how_many;                                                                        \
+  TH_RT_FOR_##arity(TH_RT_LOAD_OPERAND, A, B, C) TH_RT_STORE_RESULT(expression)(void) count;
+
+// L is the type of the lanes, OUT that of the result's elements, and A, B and C the operands'.
+#define TH_RT_LANE_STRIP(name, arity, L, OUT, A, B, C, expression)                                 \
+  TH_RT_STRIP_HEAD(name, arity) {                                                                  \
+    typedef th_rt_v##L lanes;                                                                      \
+    typedef th_rt_##OUT result_element;                                                            \
+    enum { lane_count = TH_RT_LANES(L), width = sizeof(th_rt_##L) };                               \
+    TH_RT_FLATTEN_ROWS(arity)                                                                      \
+    for (int64_t row = 0; row < rows && cols > 0; row++) {                                         \
+      result_element *out_at = (result_element *)out + row * out_stride;                           \
+      result_element *whole_end = out_at + (cols & -lane_count);                                   \
+      TH_RT_FOR_##arity(TH_RT_START_OPERAND, A, B, C);                                             \
+      for (; out_at != whole_end; out_at += lane_count) {                                          \
+        TH_RT_LANE_STEP(1, lane_count, arity, A, B, C, expression)                                 \
+        TH_RT_FOR_##arity(TH_RT_ADVANCE_OPERAND, A, B, C)                                          \
+      }                                                                                            \
+      if (cols & (lane_count - 1)) {                                                               \
+        TH_RT_LANE_STEP(0, cols &(lane_count - 1), arity, A, B, C, expression)                     \
+      }                                                                                            \
+    }                                                                                              \
+  }
+
+#define TH_RT_UNARY_STRIP(name, T, expression) TH_RT_LANE_STRIP(name, 1, T, T, T, , , expression)
+#define TH_RT_BINARY_STRIP(name, T, expression) TH_RT_LANE_STRIP(name, 2, T, T, T, T, , expression)
+#define TH_RT_TERNARY_STRIP(name, T, expression)                                                   \
+  TH_RT_LANE_STRIP(name, 3, T, T, T, T, T, expression)
+#define TH_RT_COMPARE_STRIP(name, T, comparison)                                                   \
+  TH_RT_LANE_STRIP(name, 2, T, u8, T, T, , (comparison)&1)
+#define TH_RT_SELECT_STRIP(name, I)                                                                \
+  TH_RT_LANE_STRIP(name, 3, I, I, u8, I, I, th_rt_select_##I((lanes)TH_RT_MASK(a == 0), c, b))
+#define TH_RT_CONVERT_STRIP(name, FROM, L, TO, expression)                                         \
+  TH_RT_LANE_STRIP(name, 1, L, TO, FROM, , , expression)
+
+#endif
