@@ -1,0 +1,13 @@
+// What the library's own files share about host tensors.
+#ifndef TINYHLO_TENSOR_TENSOR_H
+#define TINYHLO_TENSOR_TENSOR_H
+
+#include "tinyhlo/tensor.h"
+
+// Whether the type is !stablehlo.token in any spelling.
+bool th_type_is_token(th_type *type);
+
+// Fills `size` bytes with the elements of a dense attribute, writing out a splat.
+void th_dense_expand(th_attr *dense, void *elements, size_t size);
+
+#endif
