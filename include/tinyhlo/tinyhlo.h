@@ -8,6 +8,7 @@
 #include "builder.h"
 #include "context.h"
 #include "dialect.h"
+#include "hlo.h"
 #include "location.h"
 #include "op.h"
 #include "pass.h"
