@@ -1,0 +1,51 @@
+// The memref dialect: buffers, views of them, and their elements.
+#ifndef TINYHLO_DIALECTS_MEMREF_H
+#define TINYHLO_DIALECTS_MEMREF_H
+
+#include "dialects/arith/mixed.h"
+#include "support/ints.h"
+#include "tinyhlo/dialect.h"
+
+// Beside each kind are its operands, and after a semicolon its attributes.
+enum {
+  TH_MEMREF_ALLOC = TH_KINDS_MEMREF, // dynamic sizes*, layout symbols*; alignment?
+  TH_MEMREF_ALLOCA,                  // the same
+  TH_MEMREF_DEALLOC,                 // memref
+  TH_MEMREF_LOAD,                    // memref, indices*
+  TH_MEMREF_STORE,                   // value, memref, indices*
+  TH_MEMREF_COPY,                    // source, target
+  TH_MEMREF_VIEW,                    // bytes, byte offset, dynamic sizes*
+  TH_MEMREF_SUBVIEW,                 // a slice, see dialects/tensor/slice.h
+  TH_MEMREF_CAST,                    // source
+  TH_MEMREF_DIM,                     // source, dimension
+  TH_MEMREF_RANK,                    // source
+  TH_MEMREF_GLOBAL,                  // ; sym_name, type, initial_value?, constant?, alignment?
+  TH_MEMREF_GET_GLOBAL,              // ; name
+};
+
+extern const th_dialect_def th_memref_dialect;
+
+// `kind` is TH_MEMREF_ALLOC or TH_MEMREF_ALLOCA. An `alignment` of 0 is left out.
+th_value *th_memref_allocate(th_builder *builder, int kind, th_type *type, th_values dynamic_sizes,
+                             int64_t alignment);
+th_value *th_memref_load(th_builder *builder, th_value *memref, th_values indices);
+th_op *th_memref_store(th_builder *builder, th_value *value, th_value *memref, th_values indices);
+// The static `type` laid over `bytes`, a memref<Nxi8>, from `byte_offset` on.
+th_value *th_memref_view(th_builder *builder, th_type *type, th_value *bytes,
+                         th_value *byte_offset);
+// The result has the rank of `source`.
+th_value *th_memref_subview(th_builder *builder, th_value *source, const th_mixed_list *offsets,
+                            const th_mixed_list *sizes, const th_mixed_list *strides);
+
+// A private constant. `name` is a string, and `data` a dense attribute of the tensor type that has
+// the shape and elements of `type`. An `alignment` of 0 is left out.
+th_op *th_memref_global(th_builder *builder, th_attr *name, th_type *type, th_attr *data,
+                        int64_t alignment);
+th_value *th_memref_get_global(th_builder *builder, th_op *global);
+th_type *th_memref_global_type(th_op *global);
+
+// The strides and offset of a ranked memref type in elements, each perhaps TH_DYNAMIC. Returns
+// false if its layout is not strided.
+bool th_memref_strides(th_type *type, th_dims *strides, int64_t *offset);
+
+#endif
