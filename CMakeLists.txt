@@ -52,6 +52,10 @@ foreach(source ${tool_sources})
   target_link_libraries(${tool} PRIVATE tinyhlo)
 endforeach()
 
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(tools/bench)
+endif()
+
 if(TINYHLO_TESTS)
   enable_testing()
   add_subdirectory(test)
