@@ -66,15 +66,43 @@ TH_RT_INLINE bool view_locate(const th_rt_bound *bound, int64_t coordinate, int6
   return coordinate % bound->dilation == 0;
 }
 
+// Most runs are too short to repay a call of memcpy. The last piece may overlap the one before it.
+TH_RT_INLINE void view_copy_bytes(char *to, const char *from, int64_t size) {
+  if (size >= 32) {
+    for (int64_t at = 0; at < size - 32; at += 32)
+      memcpy(to + at, from + at, 32);
+    memcpy(to + size - 32, from + size - 32, 32);
+  } else if (size >= 16) {
+    memcpy(to, from, 16);
+    memcpy(to + size - 16, from + size - 16, 16);
+  } else {
+    memcpy(to, from, 4);
+    memcpy(to + size / 8 * 4, from + size / 8 * 4, 4);
+    memcpy(to + size - 4, from + size - 4, 4);
+  }
+}
+
+TH_RT_INLINE void view_clear(int64_t bytes, char *to, int64_t count) {
+  if (count == 1)
+    memset(to, 0, bytes);
+  else
+    memset(to, 0, count * bytes);
+}
+
 TH_RT_INLINE void view_copy_run(int64_t bytes, char *to, const char *from, int64_t stride,
                                 int64_t count) {
   if (stride == 1) {
-    memcpy(to, from, count * bytes);
+    view_copy_bytes(to, from, count * bytes);
     return;
   }
   TH_RT_UNROLL(4)
   for (int64_t i = 0; i < count; i++)
     memcpy(to + i * bytes, from + i * stride * bytes, bytes);
+}
+
+// The steps along an axis that it takes to cover `distance`.
+TH_RT_INLINE int64_t view_steps(const th_rt_axis *axis, int64_t distance) {
+  return axis->step == 1 ? distance : th_rt_divide_up(distance, axis->step);
 }
 
 // Copies a run along a bounded axis.
@@ -92,12 +120,12 @@ TH_RT_INLINE void view_clip_run(int64_t bytes, const th_rt_view *view, const th_
   }
   int64_t begin = 0, end = count;
   if (coordinate < 0) {
-    begin = th_rt_min(count, th_rt_divide_up(-coordinate, axis->step));
-    memset(to, 0, begin * bytes);
+    begin = th_rt_min(count, view_steps(axis, -coordinate));
+    view_clear(bytes, to, begin);
   }
   if (coordinate + (count - 1) * axis->step >= bound->limit) {
-    end = th_rt_max(begin, th_rt_divide_up(bound->limit - coordinate, axis->step));
-    memset(to + end * bytes, 0, (count - end) * bytes);
+    end = th_rt_max(begin, view_steps(axis, bound->limit - coordinate));
+    view_clear(bytes, to + end * bytes, count - end);
   }
   if (begin < end)
     view_copy_run(bytes, to + begin * bytes, view->data + (offset + begin * axis->stride) * bytes,
@@ -112,6 +140,13 @@ TH_RT_INLINE void view_copy_rectangle(int64_t bytes, const th_rt_view *view, th_
   for (int64_t i = 0; i < view->bound_count; i++)
     if (i != rows.bound && i != columns.bound)
       inside &= view_locate(&view->bounds[i], corner.coordinates[i], &corner.offset);
+  if (inside && rows.bound == TH_RT_UNBOUNDED && columns.bound == TH_RT_UNBOUNDED) {
+    const char *from = view->data + corner.offset * bytes;
+    for (int64_t row = 0; row < rows.size; row++)
+      view_copy_run(bytes, to + row * pitch, from + row * rows.stride * bytes, columns.stride,
+                    columns.size);
+    return;
+  }
   bool rows_bounded = rows.bound != TH_RT_UNBOUNDED && rows.bound != columns.bound;
   for (int64_t row = 0; row < rows.size; row++, to += pitch) {
     int64_t offset = corner.offset + row * rows.stride, moved = row * rows.step;

@@ -4,7 +4,12 @@
 // the box become the rows and columns of a block, and a loop counts through the rest.
 #include "runtime/window_walk.h"
 
-enum { WALK_TASK_COST = 1 << 16, WALK_THREADED_COST = 1 << 18, WALK_MIN_COLUMNS = 64 };
+enum {
+  WALK_TASK_COST = 1 << 16,
+  WALK_THREADED_COST = 1 << 18,
+  WALK_MIN_COLUMNS = 64,
+  WALK_MIN_ROWS = 6
+};
 
 typedef struct {
   const th_rt_walk *walk;
@@ -106,8 +111,10 @@ static void walk_box(const walk_plan *plan, const walk_segment *box) {
   }
   for (int64_t i = 0; i < walk->rank; i++)
     if (i != column && box[i].count > 1 &&
-        (row < 0 || th_rt_magnitude(walk->axes[i].window.result_stride) <
-                        th_rt_magnitude(walk->axes[row].window.result_stride)))
+        (row < 0 || box[row].count < WALK_MIN_ROWS ||
+         (box[i].count >= WALK_MIN_ROWS &&
+          th_rt_magnitude(walk->axes[i].window.result_stride) <
+              th_rt_magnitude(walk->axes[row].window.result_stride))))
       row = i;
 
   th_rt_window_block block;

@@ -3,60 +3,72 @@
 // channels in NHWC, with a register of weights, and along a row in NCHW, with one weight for all.
 #include "runtime/simd/depthwise.h"
 
-#include "runtime/simd/window_lanes.h"
+#include "runtime/simd/numbers.h"
+#include "runtime/window_walk.h"
 
-enum { DEPTHWISE_MAX_FEATURES = 4 };
+enum { DEPTHWISE_MAX_FEATURES = 4, DEPTHWISE_ROWS = 6 };
 
 typedef struct {
   const th_rt_output *output;
   const char *lhs, *rhs;
 } depthwise_call;
 
-TH_RT_INLINE void depthwise_sum(int64_t type, const th_rt_window_block *block, int64_t count,
-                                int64_t lhs_stride, int64_t rhs_stride) {
+// Does a register of `count` positions in each of `rows` rows, which share their weights.
+TH_RT_INLINE void depthwise_registers(int64_t type, int rows, const th_rt_window_block *block,
+                                      int64_t row, int64_t column, int64_t count,
+                                      int64_t lhs_stride) {
   const depthwise_call *call = block->context;
-  const int64_t bytes = th_rt_number_bytes(type);
-  const th_rt_tap_axis line = block->line;
-  for (th_rt_window_cursor cursor = {0, 0}; cursor.row < block->rows;) {
-    const char *lhs[TH_RT_WINDOW_GROUP], *rhs[TH_RT_WINDOW_GROUP];
-    char *result[TH_RT_WINDOW_GROUP];
-    th_rt_numbers sums[TH_RT_WINDOW_GROUP];
-    TH_RT_UNROLL(4)
-    for (int i = 0; i < TH_RT_WINDOW_GROUP; i++) {
-      th_rt_window_cursor at = th_rt_window_next(block, count, &cursor);
-      lhs[i] = call->lhs + th_rt_window_offset(type, block->input, at);
-      rhs[i] = call->rhs + th_rt_window_offset(type, block->companion, at);
-      result[i] = call->output->data + th_rt_window_offset(type, block->result, at);
-      sums[i] = th_rt_numbers_zero();
+  const int64_t bytes = th_rt_number_bytes(type), pitch = block->input.row_stride * bytes;
+  const char *lhs = call->lhs + th_rt_place(block->input, row, column) * bytes;
+  const char *rhs = call->rhs + th_rt_place(block->companion, row, column) * bytes;
+  th_rt_numbers sums[DEPTHWISE_ROWS];
+  TH_RT_UNROLL(6)
+  for (int i = 0; i < rows; i++)
+    sums[i] = th_rt_numbers_zero();
+  for (int64_t line = 0; line < block->lines; line++) {
+    th_rt_tap tap = th_rt_line_start(block, line);
+    for (int64_t left = block->line.size; left; left--) {
+      th_rt_numbers weights = th_rt_numbers_read(type, rhs + tap.companion * bytes,
+                                                 block->companion.column_stride, count);
+      TH_RT_UNROLL(6)
+      for (int i = 0; i < rows; i++)
+        sums[i] = th_rt_numbers_fma(
+            type, th_rt_numbers_read(type, lhs + tap.input * bytes + i * pitch, lhs_stride, count),
+            weights, sums[i]);
+      tap.input += block->line.stride.input;
+      tap.companion += block->line.stride.companion;
     }
-    for (int64_t l = 0; l < block->lines; l++) {
-      th_rt_tap tap = th_rt_line_start(block, l);
-      for (int64_t left = line.size; left; left--) {
-        TH_RT_UNROLL(4)
-        for (int i = 0; i < TH_RT_WINDOW_GROUP; i++)
-          sums[i] = th_rt_numbers_fma(
-              type, th_rt_numbers_read(type, lhs[i] + tap.input * bytes, lhs_stride, count),
-              th_rt_numbers_read(type, rhs[i] + tap.companion * bytes, rhs_stride, count), sums[i]);
-        tap.input += line.stride.input;
-        tap.companion += line.stride.companion;
-      }
-    }
-    TH_RT_UNROLL(4)
-    for (int i = 0; i < TH_RT_WINDOW_GROUP; i++)
-      th_rt_numbers_write(type, result[i], block->result.column_stride, count, sums[i]);
   }
+  const th_rt_placement place = block->result;
+  char *result = call->output->data + th_rt_place(place, row, column) * bytes;
+  TH_RT_UNROLL(6)
+  for (int i = 0; i < rows; i++)
+    th_rt_numbers_write(type, result + i * place.row_stride * bytes, place.column_stride, count,
+                        sums[i]);
 }
 
+// The last registers of a row or a column overlap those before them.
+TH_RT_INLINE void depthwise_sum(int64_t type, int rows, const th_rt_window_block *block,
+                                int64_t count, int64_t lhs_stride) {
+  for (int64_t row = 0; row < block->rows; row += rows)
+    for (int64_t column = 0; column < block->columns; column += count)
+      depthwise_registers(type, rows, block, th_rt_min(row, block->rows - rows),
+                          th_rt_min(column, block->columns - count), count, lhs_stride);
+}
+
+// The usual strides of f32 get loops of their own.
 TH_RT_INLINE void depthwise_block(int64_t type, const th_rt_window_block *block) {
-  const int64_t lanes = th_rt_numbers_count(type);
-  int64_t lhs_stride = block->input.column_stride, rhs_stride = block->companion.column_stride;
-  bool dense = type == TH_RT_NUMBER_F32 && block->columns >= lanes && lhs_stride == 1;
-  if (dense && rhs_stride == 1)
-    depthwise_sum(type, block, lanes, 1, 1);
-  else if (dense && rhs_stride == 0)
-    depthwise_sum(type, block, lanes, 1, 0);
+  const int64_t lanes = th_rt_numbers_count(type), stride = block->input.column_stride;
+  bool wide = type == TH_RT_NUMBER_F32 && block->columns >= lanes;
+  bool tall = block->rows >= DEPTHWISE_ROWS && block->companion.row_stride == 0;
+  if (wide && tall && stride == 1)
+    depthwise_sum(type, DEPTHWISE_ROWS, block, lanes, 1);
+  else if (wide && tall && stride == 2)
+    depthwise_sum(type, DEPTHWISE_ROWS, block, lanes, 2);
+  else if (wide && stride == 1)
+    depthwise_sum(type, 1, block, lanes, 1);
   else
-    depthwise_sum(type, block, th_rt_min(lanes, block->columns), lhs_stride, rhs_stride);
+    depthwise_sum(type, 1, block, th_rt_min(lanes, block->columns), stride);
   const depthwise_call *call = block->context;
   th_rt_placement places[TH_RT_EPILOGUE_OPERAND_KINDS] = {
       [TH_RT_EPILOGUE_ALONG_N] = block->feature, [TH_RT_EPILOGUE_FULL] = block->result};

@@ -10,16 +10,24 @@ typedef struct {
   th_rt_placement result_place, operand_place;
 } epilogue_pass;
 
-// Does the whole registers of a contiguous row, with an operand whose stride is 0 or 1.
-TH_RT_INLINE void epilogue_dense_row(int64_t type, int64_t combine, char *row, const char *operand,
-                                     int64_t stride, int64_t columns) {
+// Does the whole registers of contiguous rows, with an operand whose stride along them is 0 or 1.
+TH_RT_INLINE void epilogue_dense(int64_t type, int64_t combine, epilogue_pass pass,
+                                 int64_t columns) {
   const int64_t bytes = th_rt_number_bytes(type), step = th_rt_numbers_count(type) * bytes;
-  th_rt_numbers same = th_rt_numbers_splat(type, operand);
-  for (int64_t at = 0; at < columns * bytes; at += step) {
-    th_rt_numbers other = stride ? th_rt_numbers_load(type, operand + at) : same;
-    th_rt_numbers_store(
-        type, row + at,
-        th_rt_numbers_combine(type, combine, th_rt_numbers_load(type, row + at), other));
+  for (int64_t r = 0; r < pass.rows; r++) {
+    char *row = pass.result + th_rt_place(pass.result_place, r, 0) * bytes;
+    const char *operand = pass.operand + th_rt_place(pass.operand_place, r, 0) * bytes;
+    th_rt_numbers same = th_rt_numbers_splat(type, operand);
+    if (pass.operand_place.column_stride)
+      for (int64_t at = 0; at < columns * bytes; at += step)
+        th_rt_numbers_store(type, row + at,
+                            th_rt_numbers_combine(type, combine, th_rt_numbers_load(type, row + at),
+                                                  th_rt_numbers_load(type, operand + at)));
+    else
+      for (int64_t at = 0; at < columns * bytes; at += step)
+        th_rt_numbers_store(
+            type, row + at,
+            th_rt_numbers_combine(type, combine, th_rt_numbers_load(type, row + at), same));
   }
 }
 
@@ -28,29 +36,27 @@ TH_RT_INLINE void epilogue_step(int64_t type, const epilogue_pass *shared) {
   const int64_t bytes = th_rt_number_bytes(type), lanes = th_rt_numbers_count(type);
   const int64_t stride = pass.result_place.column_stride;
   const int64_t operand_stride = pass.operand_place.column_stride;
-  bool contiguous = stride == 1 && (operand_stride == 0 || operand_stride == 1);
-  int64_t dense = contiguous ? pass.columns / lanes * lanes : 0;
-  for (int64_t r = 0; r < pass.rows; r++) {
-    char *row = pass.result + th_rt_place(pass.result_place, r, 0) * bytes;
-    const char *operand = pass.operand + th_rt_place(pass.operand_place, r, 0) * bytes;
-    if (pass.combine == TH_RT_COMBINE_ADD)
-      epilogue_dense_row(type, TH_RT_COMBINE_ADD, row, operand, operand_stride, dense);
-    else if (pass.combine == TH_RT_COMBINE_MULTIPLY)
-      epilogue_dense_row(type, TH_RT_COMBINE_MULTIPLY, row, operand, operand_stride, dense);
-    else if (pass.combine == TH_RT_COMBINE_MAXIMUM)
-      epilogue_dense_row(type, TH_RT_COMBINE_MAXIMUM, row, operand, operand_stride, dense);
-    else
-      epilogue_dense_row(type, TH_RT_COMBINE_MINIMUM, row, operand, operand_stride, dense);
+  int64_t dense = 0;
+  if (type == TH_RT_NUMBER_F32 && stride == 1 && (operand_stride == 0 || operand_stride == 1)) {
+    dense = pass.columns / lanes * lanes;
+    switch (pass.combine) {
+    case TH_RT_COMBINE_ADD: epilogue_dense(type, TH_RT_COMBINE_ADD, pass, dense); break;
+    case TH_RT_COMBINE_MULTIPLY: epilogue_dense(type, TH_RT_COMBINE_MULTIPLY, pass, dense); break;
+    case TH_RT_COMBINE_MAXIMUM: epilogue_dense(type, TH_RT_COMBINE_MAXIMUM, pass, dense); break;
+    default: epilogue_dense(type, TH_RT_COMBINE_MINIMUM, pass, dense);
+    }
+  }
+  for (int64_t row = 0; dense < pass.columns && row < pass.rows; row++)
     for (int64_t column = dense; column < pass.columns; column += lanes) {
       int64_t count = th_rt_min(lanes, pass.columns - column);
-      char *at = row + column * stride * bytes;
+      char *at = pass.result + th_rt_place(pass.result_place, row, column) * bytes;
       th_rt_numbers value = th_rt_numbers_read(type, at, stride, count);
-      th_rt_numbers other = th_rt_numbers_read(type, operand + column * operand_stride * bytes,
-                                               operand_stride, count);
+      th_rt_numbers other = th_rt_numbers_read(
+          type, pass.operand + th_rt_place(pass.operand_place, row, column) * bytes, operand_stride,
+          count);
       th_rt_numbers_write(type, at, stride, count,
                           th_rt_numbers_combine(type, pass.combine, value, other));
     }
-  }
 }
 TH_RT_SPECIALIZE(epilogue_step, epilogue_pass)
 

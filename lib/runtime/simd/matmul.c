@@ -41,7 +41,8 @@ static void matmul_tiny_batches(const matmul_call *call, int64_t begin, int64_t 
                                  call->output.data + result * bytes,
                                  m->result_stride,
                                  n->result_stride,
-                                 false};
+                                 false,
+                                 NULL};
     TH_RT_NAME(th_rt_multiply_tiny)(descriptor->type, &block);
     if (!descriptor->epilogue.count)
       continue;

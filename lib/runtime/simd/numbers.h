@@ -12,7 +12,6 @@
 
 #if TH_RT_VECTOR_BYTES
 typedef th_rt_vf32 th_rt_numbers;
-#define TH_RT_PREFETCH(address) __builtin_prefetch(address)
 #define TH_RT_AS(T, v) ((th_rt_v##T)(v))
 #define TH_RT_FROM(T, v) ((th_rt_numbers)(v))
 #else
@@ -24,7 +23,6 @@ typedef union {
   th_rt_u32 u32;
   th_rt_u64 u64;
 } th_rt_numbers;
-#define TH_RT_PREFETCH(address) ((void)(address))
 #define TH_RT_AS(T, v) ((v).T)
 #define TH_RT_FROM(T, v) ((th_rt_numbers){.T = (v)})
 #endif
@@ -100,16 +98,26 @@ TH_RT_INLINE th_rt_numbers th_rt_numbers_multiply(int64_t type, th_rt_numbers a,
 #undef TH_RT_EXPRESSION
 }
 
+// Taking the smaller both ways round gives both operands when they tie or one is NaN, and the union
+// of their bits is then -0 or a NaN. That is half the work of th_rt_minimum, which keeps payloads.
+#define TH_RT_LEAST(T, a, b)                                                                       \
+  th_rt_from_bits_##T(th_rt_bits_##T(th_rt_smaller_##T(a, b)) |                                    \
+                      th_rt_bits_##T(th_rt_smaller_##T(b, a)))
+
 TH_RT_INLINE th_rt_numbers th_rt_numbers_maximum(int64_t type, th_rt_numbers a, th_rt_numbers b){
-#define TH_RT_EXPRESSION(T) th_rt_maximum_##T(TH_RT_AS(T, a), TH_RT_AS(T, b))
-    TH_RT_RETURN_BY_TYPE(TH_RT_EXPRESSION, TH_RT_EXPRESSION, i)
-#undef TH_RT_EXPRESSION
+#define TH_RT_REAL(T) -TH_RT_LEAST(T, -TH_RT_AS(T, a), -TH_RT_AS(T, b))
+#define TH_RT_INTEGER(T) th_rt_maximum_##T(TH_RT_AS(T, a), TH_RT_AS(T, b))
+    TH_RT_RETURN_BY_TYPE(TH_RT_REAL, TH_RT_INTEGER, i)
+#undef TH_RT_REAL
+#undef TH_RT_INTEGER
 }
 
 TH_RT_INLINE th_rt_numbers th_rt_numbers_minimum(int64_t type, th_rt_numbers a, th_rt_numbers b){
-#define TH_RT_EXPRESSION(T) th_rt_minimum_##T(TH_RT_AS(T, a), TH_RT_AS(T, b))
-    TH_RT_RETURN_BY_TYPE(TH_RT_EXPRESSION, TH_RT_EXPRESSION, i)
-#undef TH_RT_EXPRESSION
+#define TH_RT_REAL(T) TH_RT_LEAST(T, TH_RT_AS(T, a), TH_RT_AS(T, b))
+#define TH_RT_INTEGER(T) th_rt_minimum_##T(TH_RT_AS(T, a), TH_RT_AS(T, b))
+    TH_RT_RETURN_BY_TYPE(TH_RT_REAL, TH_RT_INTEGER, i)
+#undef TH_RT_REAL
+#undef TH_RT_INTEGER
 }
 
 TH_RT_INLINE th_rt_numbers
@@ -139,6 +147,25 @@ TH_RT_INLINE th_rt_numbers th_rt_numbers_sum(int64_t type, th_rt_numbers v){
 #undef TH_RT_EXPRESSION
 }
 
+// Every other 32-bit element, for windows with a stride of 2. The second load starts one element
+// early, so as to end on the last one that is wanted.
+TH_RT_INLINE th_rt_numbers th_rt_load_alternate(const char *from) {
+  enum { LANES = TH_RT_LANES(u32) };
+  th_rt_vu32 low = th_rt_load_u32(from), high = th_rt_load_u32(from + 4 * (LANES - 1)), v = {0};
+  TH_RT_UNROLL(16)
+  for (int i = 0; i < LANES; i++)
+    TH_RT_LANE(v, i) = 2 * i < LANES ? 2 * i : 2 * i + 1;
+#if TH_RT_VECTOR_BYTES && !defined(__clang__)
+  v = __builtin_shuffle(low, high, v);
+#else
+  TH_RT_UNROLL(16)
+  for (int i = 0; i < LANES; i++)
+    TH_RT_LANE(v, i) = TH_RT_LANE(v, i) < LANES ? TH_RT_LANE(low, TH_RT_LANE(v, i))
+                                                : TH_RT_LANE(high, TH_RT_LANE(v, i) - LANES);
+#endif
+  return TH_RT_FROM(u32, v);
+}
+
 // The uneven cases of the two functions below. Lanes past `count` repeat an element or are zero.
 #define TH_RT_DEFINE_UNEVEN_ACCESS(U)                                                              \
   TH_RT_OUT_OF_LINE th_rt_numbers th_rt_read_uneven_##U(const char *from, int64_t stride,          \
@@ -164,13 +191,16 @@ TH_RT_INLINE th_rt_numbers th_rt_numbers_sum(int64_t type, th_rt_numbers v){
       for (int64_t i = 0; i < count; i++)                                                          \
         memcpy(to + i * stride * bytes, (const char *)&v + i * bytes, sizeof(th_rt_##U));          \
   }
-TH_RT_DEFINE_UNEVEN_ACCESS(u32) TH_RT_DEFINE_UNEVEN_ACCESS(u64)
+TH_RT_DEFINE_UNEVEN_ACCESS(u32)
+TH_RT_DEFINE_UNEVEN_ACCESS(u64)
 
     // Loads `count` elements, from one to all lanes, that lie `stride` elements apart.
     TH_RT_INLINE th_rt_numbers
     th_rt_numbers_read(int64_t type, const char *from, int64_t stride, int64_t count) {
   if (stride == 1 && count == th_rt_numbers_count(type))
     return th_rt_numbers_load(type, from);
+  if (stride == 2 && count == th_rt_numbers_count(type) && type == TH_RT_NUMBER_F32)
+    return th_rt_load_alternate(from);
   if (stride == 0 || count == 1)
     return th_rt_numbers_splat(type, from);
   return th_rt_number_bytes(type) == 4 ? th_rt_read_uneven_u32(from, stride, count)

@@ -2,7 +2,10 @@
 // a window of its own and meets its taps in row-major order.
 #include "runtime/pooling.h"
 
-#include "runtime/simd/window_lanes.h"
+#include "runtime/simd/numbers.h"
+#include "runtime/window_walk.h"
+
+enum { POOLING_ROWS = 4 };
 
 typedef struct {
   int64_t combine;
@@ -13,52 +16,61 @@ typedef struct {
   int64_t scan_size, scan_input_stride, scan_result_stride;
 } pooling_call;
 
-TH_RT_INLINE void pooling_reduce(int64_t type, int64_t combine, const th_rt_window_block *block,
-                                 int64_t count, int64_t stride) {
+// Does a register of `count` positions in each of `rows` rows.
+TH_RT_INLINE void pooling_registers(int64_t type, int64_t combine, int rows,
+                                    const th_rt_window_block *block, int64_t row, int64_t column,
+                                    int64_t count, int64_t stride, th_rt_numbers start) {
   const pooling_call *call = block->context;
-  const int64_t bytes = th_rt_number_bytes(type);
-  const th_rt_tap_axis line = block->line;
+  const int64_t bytes = th_rt_number_bytes(type), pitch = block->input.row_stride * bytes;
+  const char *input = call->input + th_rt_place(block->input, row, column) * bytes;
+  th_rt_numbers values[POOLING_ROWS];
+  TH_RT_UNROLL(4)
+  for (int i = 0; i < rows; i++)
+    values[i] = start;
+  for (int64_t line = 0; line < block->lines; line++) {
+    int64_t tap = th_rt_line_start(block, line).input;
+    for (int64_t left = block->line.size; left; left--, tap += block->line.stride.input) {
+      TH_RT_UNROLL(4)
+      for (int i = 0; i < rows; i++)
+        values[i] = th_rt_numbers_combine(
+            type, combine, values[i],
+            th_rt_numbers_read(type, input + tap * bytes + i * pitch, stride, count));
+    }
+  }
+  const th_rt_placement place = block->result;
+  char *result = call->result + th_rt_place(place, row, column) * bytes;
+  TH_RT_UNROLL(4)
+  for (int i = 0; i < rows; i++)
+    th_rt_numbers_write(type, result + i * place.row_stride * bytes, place.column_stride, count,
+                        values[i]);
+}
+
+// The last registers of a row or a column overlap those before them.
+TH_RT_INLINE void pooling_reduce(int64_t type, int64_t combine, int rows,
+                                 const th_rt_window_block *block, int64_t count, int64_t stride) {
+  const pooling_call *call = block->context;
   th_rt_numbers init = th_rt_numbers_splat(type, call->init), start = init;
   for (int64_t i = 0; !call->init_is_spent && i < block->skipped_taps; i++)
     start = th_rt_numbers_combine(type, combine, start, init);
-  for (th_rt_window_cursor cursor = {0, 0}; cursor.row < block->rows;) {
-    const char *input[TH_RT_WINDOW_GROUP];
-    char *result[TH_RT_WINDOW_GROUP];
-    th_rt_numbers values[TH_RT_WINDOW_GROUP];
-    TH_RT_UNROLL(4)
-    for (int i = 0; i < TH_RT_WINDOW_GROUP; i++) {
-      th_rt_window_cursor at = th_rt_window_next(block, count, &cursor);
-      input[i] = call->input + th_rt_window_offset(type, block->input, at);
-      result[i] = call->result + th_rt_window_offset(type, block->result, at);
-      values[i] = start;
-    }
-    for (int64_t l = 0; l < block->lines; l++) {
-      int64_t tap = th_rt_line_start(block, l).input;
-      for (int64_t left = line.size; left; left--, tap += line.stride.input) {
-        TH_RT_UNROLL(4)
-        for (int i = 0; i < TH_RT_WINDOW_GROUP; i++)
-          values[i] = th_rt_numbers_combine(
-              type, combine, values[i],
-              th_rt_numbers_read(type, input[i] + tap * bytes, stride, count));
-      }
-    }
-    TH_RT_UNROLL(4)
-    for (int i = 0; i < TH_RT_WINDOW_GROUP; i++)
-      th_rt_numbers_write(type, result[i], block->result.column_stride, count, values[i]);
-  }
+  for (int64_t row = 0; row < block->rows; row += rows)
+    for (int64_t column = 0; column < block->columns; column += count)
+      pooling_registers(type, combine, rows, block, th_rt_min(row, block->rows - rows),
+                        th_rt_min(column, block->columns - count), count, stride, start);
 }
 
-// Sums and maxima of contiguous f32 get loops of their own.
+// The usual poolings of f32 get loops of their own.
 TH_RT_INLINE void pooling_block(int64_t type, const th_rt_window_block *block) {
-  const pooling_call *call = block->context;
-  int64_t lanes = th_rt_numbers_count(type), stride = block->input.column_stride;
-  bool dense = type == TH_RT_NUMBER_F32 && block->columns >= lanes && stride == 1;
-  if (dense && call->combine == TH_RT_COMBINE_ADD)
-    pooling_reduce(type, TH_RT_COMBINE_ADD, block, lanes, 1);
-  else if (dense && call->combine == TH_RT_COMBINE_MAXIMUM)
-    pooling_reduce(type, TH_RT_COMBINE_MAXIMUM, block, lanes, 1);
+  const int64_t combine = ((const pooling_call *)block->context)->combine;
+  const int64_t lanes = th_rt_numbers_count(type), stride = block->input.column_stride;
+  bool large = type == TH_RT_NUMBER_F32 && block->columns >= lanes && block->rows >= POOLING_ROWS;
+  if (large && stride == 1 && combine == TH_RT_COMBINE_ADD)
+    pooling_reduce(type, TH_RT_COMBINE_ADD, POOLING_ROWS, block, lanes, 1);
+  else if (large && stride == 1 && combine == TH_RT_COMBINE_MAXIMUM)
+    pooling_reduce(type, TH_RT_COMBINE_MAXIMUM, POOLING_ROWS, block, lanes, 1);
+  else if (large && stride == 2)
+    pooling_reduce(type, combine, POOLING_ROWS, block, lanes, 2);
   else
-    pooling_reduce(type, call->combine, block, th_rt_min(lanes, block->columns), stride);
+    pooling_reduce(type, combine, 1, block, th_rt_min(lanes, block->columns), stride);
 }
 TH_RT_SPECIALIZE(pooling_block, th_rt_window_block)
 
@@ -66,21 +78,22 @@ TH_RT_SPECIALIZE(pooling_block, th_rt_window_block)
 TH_RT_INLINE void pooling_scan(int64_t type, const th_rt_window_block *block) {
   const pooling_call call = *(const pooling_call *)block->context;
   const int64_t bytes = th_rt_number_bytes(type);
-  const int64_t count = th_rt_min(th_rt_numbers_count(type), block->columns);
-  for (th_rt_window_cursor cursor = {0, 0}; cursor.row < block->rows;) {
-    th_rt_window_cursor at = th_rt_window_next(block, count, &cursor);
-    const char *input = call.input + th_rt_window_offset(type, block->input, at);
-    char *result = call.result + th_rt_window_offset(type, block->result, at);
-    th_rt_numbers value = th_rt_numbers_splat(type, call.init);
-    for (int64_t i = 0; i < call.scan_size; i++) {
-      value =
-          th_rt_numbers_combine(type, call.combine, value,
-                                th_rt_numbers_read(type, input + i * call.scan_input_stride * bytes,
-                                                   block->input.column_stride, count));
-      th_rt_numbers_write(type, result + i * call.scan_result_stride * bytes,
-                          block->result.column_stride, count, value);
+  const int64_t lanes = th_rt_numbers_count(type);
+  for (int64_t row = 0; row < block->rows; row++)
+    for (int64_t column = 0; column < block->columns; column += lanes) {
+      int64_t count = th_rt_min(lanes, block->columns - column);
+      const char *input = call.input + th_rt_place(block->input, row, column) * bytes;
+      char *result = call.result + th_rt_place(block->result, row, column) * bytes;
+      th_rt_numbers value = th_rt_numbers_splat(type, call.init);
+      for (int64_t i = 0; i < call.scan_size; i++) {
+        value = th_rt_numbers_combine(type, call.combine, value,
+                                      th_rt_numbers_read(type,
+                                                         input + i * call.scan_input_stride * bytes,
+                                                         block->input.column_stride, count));
+        th_rt_numbers_write(type, result + i * call.scan_result_stride * bytes,
+                            block->result.column_stride, count, value);
+      }
     }
-  }
 }
 TH_RT_SPECIALIZE(pooling_scan, th_rt_window_block)
 
@@ -175,15 +188,15 @@ TH_RT_INLINE th_rt_numbers scattering_is_tap(int64_t type, th_rt_numbers numbers
 }
 
 // One pass over the taps finds the number of the selected one, and a second adds the source there.
-TH_RT_INLINE void scattering_register(int64_t type, const th_rt_window_block *block,
-                                      th_rt_window_cursor at, int64_t count, int64_t operand_stride,
-                                      int64_t scattered_stride) {
+TH_RT_INLINE void scattering_register(int64_t type, int64_t select, const th_rt_window_block *block,
+                                      int64_t row, int64_t column, int64_t count,
+                                      int64_t operand_stride, int64_t scattered_stride) {
   const scattering_call *call = block->context;
   const int64_t bytes = th_rt_number_bytes(type);
   const th_rt_tap_axis line = block->line;
-  const bool or_equal = call->select == TH_RT_SELECT_GE || call->select == TH_RT_SELECT_LE;
-  const bool greater = call->select == TH_RT_SELECT_GE || call->select == TH_RT_SELECT_GT;
-  const char *operand = call->operand + th_rt_window_offset(type, block->input, at);
+  const bool or_equal = select == TH_RT_SELECT_GE || select == TH_RT_SELECT_LE;
+  const bool greater = select == TH_RT_SELECT_GE || select == TH_RT_SELECT_GT;
+  const char *operand = call->operand + th_rt_place(block->input, row, column) * bytes;
   th_rt_numbers kept = th_rt_numbers_read(type, operand, operand_stride, count);
   th_rt_numbers selected = th_rt_numbers_zero();
   for (int64_t l = 0; l < block->lines; l++) {
@@ -198,9 +211,9 @@ TH_RT_INLINE void scattering_register(int64_t type, const th_rt_window_block *bl
     }
   }
   th_rt_numbers source =
-      th_rt_numbers_read(type, call->source + th_rt_window_offset(type, block->result, at),
+      th_rt_numbers_read(type, call->source + th_rt_place(block->result, row, column) * bytes,
                          block->result.column_stride, count);
-  char *scattered = call->scattered + th_rt_window_offset(type, block->companion, at);
+  char *scattered = call->scattered + th_rt_place(block->companion, row, column) * bytes;
   for (int64_t l = 0; l < block->lines; l++) {
     char *start = scattered + th_rt_line_start(block, l).companion * bytes;
     for (int64_t i = 0; i < line.size; i++) {
@@ -217,14 +230,16 @@ TH_RT_INLINE void scattering_block(int64_t type, const th_rt_window_block *block
   const int64_t lanes = th_rt_numbers_count(type);
   int64_t operand_stride = block->input.column_stride,
           scattered_stride = block->companion.column_stride;
+  int64_t select = ((const scattering_call *)block->context)->select;
   bool dense = type == TH_RT_NUMBER_F32 && operand_stride == 1 && scattered_stride == 1;
-  for (th_rt_window_cursor at = {0, 0}; block->lines && at.row < block->rows; at.row++)
-    for (at.column = 0; at.column < block->columns; at.column += lanes) {
-      int64_t count = th_rt_min(lanes, block->columns - at.column);
-      if (dense && count == lanes)
-        scattering_register(type, block, at, lanes, 1, 1);
+  for (int64_t row = 0; block->lines && row < block->rows; row++)
+    for (int64_t column = 0; column < block->columns; column += lanes) {
+      int64_t count = th_rt_min(lanes, block->columns - column);
+      if (dense && count == lanes && select == TH_RT_SELECT_GE)
+        scattering_register(type, TH_RT_SELECT_GE, block, row, column, lanes, 1, 1);
       else
-        scattering_register(type, block, at, count, operand_stride, scattered_stride);
+        scattering_register(type, select, block, row, column, count, operand_stride,
+                            scattered_stride);
     }
 }
 TH_RT_SPECIALIZE(scattering_block, th_rt_window_block)
@@ -234,10 +249,11 @@ TH_RT_INLINE void scattering_fill(int64_t type, const th_rt_window_block *block)
   const th_rt_placement place = block->result;
   const int64_t lanes = th_rt_numbers_count(type), columns = block->columns;
   th_rt_numbers init = th_rt_numbers_splat(type, call.source);
-  for (th_rt_window_cursor at = {0, 0}; at.row < block->rows; at.row++)
-    for (at.column = 0; at.column < columns; at.column += lanes)
-      th_rt_numbers_write(type, call.scattered + th_rt_window_offset(type, place, at),
-                          place.column_stride, th_rt_min(lanes, columns - at.column), init);
+  for (int64_t row = 0; row < block->rows; row++)
+    for (int64_t column = 0; column < columns; column += lanes)
+      th_rt_numbers_write(
+          type, call.scattered + th_rt_place(place, row, column) * th_rt_number_bytes(type),
+          place.column_stride, th_rt_min(lanes, columns - column), init);
 }
 TH_RT_SPECIALIZE(scattering_fill, th_rt_window_block)
 

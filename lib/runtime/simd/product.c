@@ -13,7 +13,9 @@ enum {
   PRODUCT_MAX_SLICE = 288, // a divisor of the depth of most 3x3 convolutions
   PRODUCT_PANELS_BYTES = 8 * TH_RT_PANEL_BYTES * PRODUCT_MAX_SLICE,
   PRODUCT_GATHER_BYTES = 6 * TH_RT_TILE_ROWS * 4 * PRODUCT_MAX_SLICE,
-  PRODUCT_NEAR_BYTES = 16 << 10, // what stays in the first cache, whatever its strides
+  PRODUCT_NEAR_BYTES = 16 << 10,     // what stays in the first cache, whatever its strides
+  PRODUCT_FAR_BYTES = 256 << 10,     // what does not stay in the second
+  PRODUCT_LOOKAHEAD_BYTES = 2 << 10, // of an operand, for each tile
   PRODUCT_COLUMN_GRAIN = 2 * TH_RT_PANEL_BYTES, // bytes of the widest tile
   PRODUCT_TASK_COST = 1 << 19,                  // the multiplications that repay a thread
   PRODUCT_VECTOR_WEIGHT = 8, // how much dearer they are when no element is used twice
@@ -87,7 +89,7 @@ static th_rt_matrix product_panels(const product_plan *plan, const product_task 
     th_rt_matrix in_place =
         product_matrix(rhs, &task->rhs_origin, task->columns.first, depth.first);
     int64_t reach = depth.count * th_rt_magnitude(in_place.column_stride) * plan->bytes;
-    if (task->rows.count <= TH_RT_TILE_ROWS || reach <= PRODUCT_NEAR_BYTES)
+    if (task->rows.count <= 2 * TH_RT_TILE_ROWS || reach <= PRODUCT_NEAR_BYTES)
       return (th_rt_matrix){in_place.data, in_place.column_stride, width};
   }
   product_pack(plan->type, rhs, &task->rhs_origin, task->columns, depth, panels,
@@ -125,7 +127,51 @@ static th_rt_block_product product_block(const product_plan *plan, const product
                                product_result(plan, task, rows.first),
                                result.row_stride,
                                result.column_stride,
-                               depth.first > 0};
+                               depth.first > 0,
+                               NULL};
+}
+
+static bool product_is_far(const th_rt_view *view) {
+  return th_rt_space_size(&view->free) * th_rt_space_size(&view->depth) * view->element_bytes >=
+         PRODUCT_FAR_BYTES;
+}
+
+// Spreads the fetching of some runs over `tiles`, as far as it can keep up without stalling them.
+static th_rt_lookahead product_spread(const char *data, int64_t runs, int64_t length, int64_t pitch,
+                                      int64_t tiles) {
+  int64_t share = runs * product_round_up(length, TH_RT_PANEL_BYTES) / tiles;
+  return (th_rt_lookahead){data, runs, length, pitch, th_rt_min(share + 1, PRODUCT_LOOKAHEAD_BYTES),
+                           0};
+}
+
+static th_rt_lookahead product_lookahead(const th_rt_view *view, const th_rt_point *origin,
+                                         th_rt_span free, th_rt_span depth, int64_t tiles) {
+  int64_t bytes = view->element_bytes;
+  if (!free.count || !th_rt_view_is_plain(view) || !product_is_far(view))
+    return (th_rt_lookahead){0};
+  th_rt_matrix block = product_matrix(view, origin, free.first, depth.first);
+  if (block.column_stride == 1)
+    return product_spread(block.data, free.count, depth.count * bytes, block.row_stride * bytes,
+                          tiles);
+  if (block.row_stride == 1)
+    return product_spread(block.data, depth.count, free.count * bytes, block.column_stride * bytes,
+                          tiles);
+  return (th_rt_lookahead){0};
+}
+
+// Looks ahead to the slice of rhs that follows `depth` and its `panels`.
+static th_rt_lookahead product_next_slice(const product_plan *plan, const product_task *task,
+                                          th_rt_span depth, th_rt_matrix panels) {
+  int64_t first = depth.first + depth.count;
+  th_rt_span next = {first, th_rt_min(plan->slice, plan->depth - first)};
+  if (!next.count || !product_is_far(plan->rhs))
+    return (th_rt_lookahead){0};
+  int64_t count = th_rt_divide_up(task->columns.count * plan->bytes, TH_RT_PANEL_BYTES);
+  int64_t tiles = count * th_rt_divide_up(task->rows.count, TH_RT_TILE_ROWS);
+  if (!plan->product->rhs_packed)
+    return product_lookahead(plan->rhs, &task->rhs_origin, task->columns, next, tiles);
+  return product_spread(panels.data + depth.count * TH_RT_PANEL_BYTES, count,
+                        next.count * TH_RT_PANEL_BYTES, panels.column_stride * plan->bytes, tiles);
 }
 
 static void product_by_tiles(const product_plan *plan, const product_task *task) {
@@ -139,14 +185,22 @@ static void product_by_tiles(const product_plan *plan, const product_task *task)
       th_rt_min(PRODUCT_GATHER_BYTES / plan->slice, 2 * PRODUCT_NEAR_BYTES / task->columns.count) /
       (TH_RT_TILE_ROWS * plan->bytes);
   int64_t most_rows = th_rt_max(strips, 2) * TH_RT_TILE_ROWS;
+  int64_t strip_tiles = th_rt_divide_up(task->columns.count * plan->bytes, TH_RT_PANEL_BYTES);
+  th_rt_lookahead ahead[2];
   for (int64_t k = 0; k < plan->depth; k += plan->slice) {
     th_rt_span depth = {k, th_rt_min(plan->slice, plan->depth - k)};
     th_rt_matrix right = product_panels(plan, task, depth, panels, buffer);
+    ahead[1] = product_next_slice(plan, task, depth, right);
     for (int64_t done = 0; done < task->rows.count; done += most_rows) {
       th_rt_span rows = {task->rows.first + done, th_rt_min(most_rows, task->rows.count - done)};
       th_rt_matrix left = in_place ? product_matrix(lhs, &task->lhs_origin, rows.first, k)
                                    : product_gather(lhs, &task->lhs_origin, rows, depth, buffer);
       th_rt_block_product block = product_block(plan, task, rows, depth, left, right);
+      th_rt_span next = {rows.first + rows.count,
+                         th_rt_min(most_rows, task->rows.count - done - rows.count)};
+      ahead[0] = product_lookahead(lhs, &task->lhs_origin, next, depth,
+                                   strip_tiles * most_rows / TH_RT_TILE_ROWS);
+      block.lookaheads = ahead[0].runs || ahead[1].runs ? ahead : NULL;
       TH_RT_NAME(th_rt_multiply_panels)(plan->type, &block);
       if (k + depth.count == plan->depth)
         product_finish(plan, task, rows);
@@ -257,7 +311,11 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_run_product)(th_rt_env *env, th_rt_product *p
   if (!batches || !plan.rows || !plan.columns)
     return;
   int64_t depth = th_rt_max(plan.depth, 1);
-  plan.slice = th_rt_divide_up(depth, th_rt_divide_up(depth, PRODUCT_MAX_SLICE));
+  // A transposed lhs is gathered again for each task's columns, and thinner slices allow more of
+  // them.
+  bool transposed = th_rt_view_is_plain(plan.lhs) && plan.lhs->depth.axes[0].stride != 1;
+  int64_t most = transposed ? PRODUCT_MAX_SLICE / 2 : PRODUCT_MAX_SLICE;
+  plan.slice = th_rt_divide_up(depth, th_rt_divide_up(depth, most));
 
   double cost = (double)batches * (double)depth * (double)plan.columns *
                 (double)th_rt_max(plan.rows, PRODUCT_VECTOR_WEIGHT);

@@ -75,24 +75,46 @@ TH_RT_INLINE void tile_multiply(int64_t type, int rows, int vectors,
   }
 }
 
+static void tile_look_ahead(th_rt_lookahead *lookaheads) {
+  enum { CACHE_LINE = 64 };
+  for (int i = 0; i < 2; i++) {
+    th_rt_lookahead ahead = lookaheads[i];
+    for (int64_t left = ahead.bytes_per_tile; left > 0 && ahead.runs; left -= CACHE_LINE) {
+      TH_RT_PREFETCH(ahead.data + ahead.done);
+      ahead.done += CACHE_LINE;
+      if (ahead.done >= ahead.length) {
+        TH_RT_PREFETCH(ahead.data + ahead.length - 1);
+        ahead.done = 0;
+        ahead.data += --ahead.runs ? ahead.pitch : 0;
+      }
+    }
+    lookaheads[i] = ahead;
+  }
+}
+
 TH_RT_INLINE int tile_strip(int64_t type, int rows, const th_rt_block_product *block, int64_t row) {
   int64_t lanes = th_rt_numbers_count(type), column = 0;
-  for (; block->columns - column > lanes; column += 2 * lanes)
+  for (; block->columns - column > lanes; column += 2 * lanes) {
+    if (block->lookaheads)
+      tile_look_ahead(block->lookaheads);
     tile_multiply(type, rows, 2, block, row, column);
+  }
   if (column < block->columns)
     tile_multiply(type, rows, 1, block, row, column);
   return rows;
 }
 
 // Eight rows go as four and four, since two rows have too few accumulators to hide any latency.
+// Integers, whose multiplication sets the pace, make do with fewer shapes of tile.
 TH_RT_INLINE void tile_block(int64_t type, const th_rt_block_product *block) {
+  const bool real = type == TH_RT_NUMBER_F32 || type == TH_RT_NUMBER_F64;
   for (int64_t row = 0; row < block->rows;) {
     int64_t left = block->rows - row;
-    if (left >= TH_RT_TILE_ROWS && left != 8)
+    if (real && left >= TH_RT_TILE_ROWS && left != 8)
       row += tile_strip(type, TH_RT_TILE_ROWS, block, row);
     else if (left >= 4)
       row += tile_strip(type, 4, block, row);
-    else if (left >= 2)
+    else if (real && left >= 2)
       row += tile_strip(type, 2, block, row);
     else
       row += tile_strip(type, 1, block, row);
@@ -292,9 +314,11 @@ TH_RT_INLINE void pack_panel(int64_t type, char *panel, th_rt_matrix from, int64
   for (; k < depth; k++)
     for (int64_t column = 0; column < columns; column += lanes) {
       const char *at = from.data + k * from.row_stride * bytes + column * pitch;
-      th_rt_numbers_store(
-          type, panel + k * TH_RT_PANEL_BYTES + column * bytes,
-          th_rt_numbers_read(type, at, from.column_stride, th_rt_min(lanes, columns - column)));
+      int64_t count = th_rt_min(lanes, columns - column);
+      th_rt_numbers_store(type, panel + k * TH_RT_PANEL_BYTES + column * bytes,
+                          from.column_stride == 1
+                              ? th_rt_numbers_load_part(type, at, count)
+                              : th_rt_numbers_read(type, at, from.column_stride, count));
     }
 }
 

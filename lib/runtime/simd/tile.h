@@ -13,13 +13,22 @@ typedef struct th_rt_matrix {
   int64_t row_stride, column_stride;
 } th_rt_matrix;
 
+// Memory that a later block will read: `runs` of `length` bytes that lie `pitch` bytes apart. The
+// microkernel asks the cache for some of it before each tile.
+typedef struct th_rt_lookahead {
+  const char *data;
+  int64_t runs, length, pitch;
+  int64_t bytes_per_tile, done; // `done` counts the bytes of the first run
+} th_rt_lookahead;
+
 // result[rows, columns] = lhs[rows, depth] * rhs[depth, columns], with no size 0.
 typedef struct th_rt_block_product {
   int64_t rows, columns, depth;
   th_rt_matrix lhs, rhs;
   char *result;
   int64_t result_row_stride, result_column_stride;
-  bool accumulate; // adds to the result instead
+  bool accumulate;             // adds to the result instead
+  th_rt_lookahead *lookaheads; // NULL, or one for each operand
 } th_rt_block_product;
 
 // The microkernel. Here `rhs` is in whole panels, and its column stride leads from one panel to the
