@@ -13,6 +13,7 @@
 #include "op.h"
 #include "pass.h"
 #include "pattern.h"
+#include "program.h"
 #include "registry.h"
 #include "shape.h"
 #include "tensor.h"
