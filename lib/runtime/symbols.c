@@ -16,7 +16,7 @@
 
 // The families that are compiled once.
 #define PLAIN_FAMILIES(X) \
-  X(host) X(scalar_strips) \
+  X(host) X(scalar_strips) X(indexing) X(sort) X(fft) X(triangular) X(random) \
   /* end */
 
 #define LIBM_FUNCTIONS(X) \
