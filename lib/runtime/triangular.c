@@ -107,7 +107,8 @@ static void th_rt_substitute(void *closure, int64_t begin, int64_t end) {
   const th_rt_triangular_descriptor *descriptor = job->descriptor;
   int64_t n = descriptor->size, count = descriptor->count;
   int transposed = (descriptor->transpose != TH_RT_NO_TRANSPOSE) != !descriptor->left_side;
-  int forward = !descriptor->lower == transposed, adjoint = descriptor->transpose == TH_RT_ADJOINT;
+  int forward = descriptor->lower ? !transposed : transposed;
+  int adjoint = descriptor->transpose == TH_RT_ADJOINT;
   int64_t down = transposed ? 1 : n, across = transposed ? n : 1;
   int64_t step = descriptor->left_side ? count : 1;
   for (int64_t task = begin; task < end; task++) {
