@@ -2,7 +2,8 @@
 //
 // All of them count sizes and strides in elements. A stride may be negative, and an input's may be
 // 0; a buffer's address is that of the element whose indices are all 0. A result must not overlap
-// any other buffer. Entries of an array beyond its count are never read.
+// any other buffer. Entries of an array beyond its count are never read. Padded and dilated
+// extents, times their strides, must fit in an int64_t.
 #ifndef TINYHLO_RUNTIME_CONTRACTION_H
 #define TINYHLO_RUNTIME_CONTRACTION_H
 

@@ -46,8 +46,11 @@ th_rt_convolution_packed_size(const th_rt_convolution_descriptor *descriptor) {
       descriptor->output_features < 2 || descriptor->result_feature_stride != 1)
     return 0;
   int64_t depth = descriptor->input_features;
-  for (int64_t i = 0; i < descriptor->spatial_rank; i++)
+  for (int64_t i = 0; i < descriptor->spatial_rank; i++) {
+    if (descriptor->spatial[i].window.base_dilation > 1)
+      return 0;
     depth *= descriptor->spatial[i].window.window_size;
+  }
   return th_rt_panel_elements(descriptor->type, descriptor->output_features, depth);
 }
 

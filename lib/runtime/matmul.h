@@ -1,5 +1,6 @@
-// Matrix products: result[batch, m, n] = epilogue(sum over k of lhs[batch, m, k] * rhs[batch, k,
-// n]).
+// Matrix products, followed by an epilogue:
+//
+//   result[batch, m, n] = sum over k of lhs[batch, m, k] * rhs[batch, k, n]
 //
 // Operands are read through their strides, so a transpose, a slice or a broadcast costs no copy.
 // To describe a dot_general, first merge the dimensions whose strides allow it. Of several that
@@ -13,6 +14,9 @@
 #include "runtime/env.h"
 
 enum { TH_RT_MATMUL_MAX_DEPTH_RANK = 3, TH_RT_MATMUL_MAX_BATCH_RANK = 4 };
+
+// Matrices up to this size are fastest as they lie.
+enum { TH_RT_MATMUL_TINY_SIDE = 16 };
 
 // The stride is 0 in a buffer that lacks the axis: rhs for m, lhs for n, the result for k.
 typedef struct th_rt_matmul_axis {
@@ -45,11 +49,13 @@ static inline int64_t th_rt_matmul_packed_size(const th_rt_matmul_descriptor *de
   if (descriptor->m.size < 2 || descriptor->n.size < 2 || descriptor->n.result_stride != 1)
     return 0;
   for (int64_t i = 0; i < descriptor->batch_rank; i++)
-    if (descriptor->batch[i].rhs_stride != 0)
+    if (descriptor->batch[i].rhs_stride != 0 || descriptor->batch[i].size == 0)
       return 0;
   int64_t depth = 1;
   for (int64_t i = 0; i < descriptor->depth_rank; i++)
     depth *= descriptor->k[i].size;
+  if (descriptor->n.size * depth <= TH_RT_MATMUL_TINY_SIDE * TH_RT_MATMUL_TINY_SIDE)
+    return 0;
   return th_rt_panel_elements(descriptor->type, descriptor->n.size, depth);
 }
 

@@ -12,6 +12,10 @@
 #include "runtime/simd/depthwise.h"
 #include "runtime/simd/product.h"
 
+#include <math.h>
+
+enum { CONVOLUTION_NARROW_GROUP = 4 }; // output features
+
 // An axis of the windows, with its stride in the other buffer that has it: the result or rhs.
 typedef struct {
   th_rt_axis in_lhs;
@@ -67,7 +71,8 @@ static void convolution_add_batch(th_rt_product *product, th_rt_axis in_lhs, int
   th_rt_space_append(&product->vector_batch, in_lhs.size, feature_step);
 }
 
-// The innermost positions that have a single stride in the result make m, and the rest are batches.
+// The innermost positions that have a single stride in the result are a run of m. The others are
+// more runs if the lanes go along the features, and else batches.
 static void convolution_add_positions(th_rt_product *product, const convolution_axes *positions) {
   const convolution_axis *axes = positions->axes;
   int64_t first = th_rt_max(positions->count - 1, 0);
@@ -75,9 +80,14 @@ static void convolution_add_positions(th_rt_product *product, const convolution_
          axes[first - 1].other_stride == axes[first].other_stride * axes[first].in_lhs.size)
     first--;
   product->m_stride = 0;
-  for (int64_t i = 0; i < first; i++)
-    convolution_add_batch(product, axes[i].in_lhs, 0, axes[i].other_stride, 0);
-  for (int64_t i = first; i < positions->count; i++) {
+  bool in_runs = product->n_stride == 1 && th_rt_space_size(&product->rhs.free) > 1;
+  for (int64_t i = 0; i < positions->count; i++) {
+    if (i < first && !in_runs) {
+      convolution_add_batch(product, axes[i].in_lhs, 0, axes[i].other_stride, 0);
+      continue;
+    }
+    if (i < first)
+      th_rt_space_append(&product->m_runs, axes[i].in_lhs.size, axes[i].other_stride);
     product->lhs.free.axes[product->lhs.free.rank++] = axes[i].in_lhs;
     product->m_stride = axes[i].other_stride;
   }
@@ -122,6 +132,95 @@ static void convolution_describe(const th_rt_convolution_descriptor *descriptor,
   convolution_add_positions(product, &positions);
 }
 
+// Whether all the elements that `rank` axes reach from `data` are finite.
+static bool convolution_is_finite(int64_t type, const char *data, const th_rt_axis *axes,
+                                  int64_t rank) {
+  int64_t step = axes->stride * th_rt_number_bytes(type);
+  bool finite = true;
+  if (rank > 1)
+    for (int64_t i = 0; i < axes->size; i++)
+      finite &= convolution_is_finite(type, data + i * step, axes + 1, rank - 1);
+  else if (type == TH_RT_NUMBER_F32)
+    for (int64_t i = 0; i < axes->size; i++)
+      finite &= isfinite(*(const float *)(data + i * step)) != 0;
+  else if (type == TH_RT_NUMBER_F64)
+    for (int64_t i = 0; i < axes->size; i++)
+      finite &= isfinite(*(const double *)(data + i * step)) != 0;
+  return finite;
+}
+
+// Skipping padding and holes is right only if zero times each weight is zero.
+static bool convolution_may_skip(const th_rt_convolution_descriptor *descriptor, const void *rhs) {
+  th_rt_space weights = {0};
+  th_rt_space_append(&weights, descriptor->input_features, descriptor->rhs_input_stride);
+  for (int64_t i = 0; i < descriptor->spatial_rank; i++)
+    th_rt_space_append(&weights, descriptor->spatial[i].window.window_size,
+                       descriptor->spatial[i].rhs_stride);
+  th_rt_space_append(&weights, descriptor->output_features, descriptor->rhs_output_stride);
+  return convolution_is_finite(descriptor->type, rhs, weights.axes, weights.rank);
+}
+
+// `result_offset` moves the result and the epilogue's full operands alike.
+static void convolution_multiply(th_rt_env *env, const th_rt_convolution_descriptor *descriptor,
+                                 const th_rt_output *output, const void *lhs, const void *rhs,
+                                 int64_t result_offset) {
+  th_rt_product product;
+  th_rt_product_init(&product, *output, lhs, rhs, descriptor->rhs_packed);
+  product.result_offset = result_offset;
+  convolution_describe(descriptor, &product);
+  TH_RT_NAME(th_rt_run_product)(env, &product);
+}
+
+static int64_t convolution_first_dilated(const th_rt_convolution_descriptor *descriptor) {
+  for (int64_t i = 0; i < descriptor->spatial_rank; i++)
+    if (descriptor->spatial[i].window.base_dilation > 1)
+      return i;
+  return -1;
+}
+
+static int64_t convolution_common_divisor(int64_t a, int64_t b) {
+  return b ? convolution_common_divisor(b, a % b) : a;
+}
+
+// With lhs dilated, positions a period apart meet elements under the same taps. Each such phase is
+// an undilated convolution with a smaller window, so no time goes into multiplying the holes.
+static void convolution_by_phases(th_rt_env *env, const th_rt_convolution_descriptor *descriptor,
+                                  const th_rt_output *output, const void *lhs, const char *rhs,
+                                  int64_t result_offset) {
+  int64_t i = convolution_first_dilated(descriptor);
+  if (i < 0) {
+    convolution_multiply(env, descriptor, output, lhs, rhs, result_offset);
+    return;
+  }
+  const th_rt_convolution_dimension *whole = &descriptor->spatial[i];
+  const th_rt_window_dimension *window = &whole->window;
+  int64_t base = window->base_dilation, spacing = window->window_dilation;
+  int64_t period = base / convolution_common_divisor(base, window->stride);
+  int64_t tap_period = base / convolution_common_divisor(base, spacing);
+  th_rt_convolution_descriptor part = *descriptor;
+  for (int64_t phase = 0; phase < th_rt_min(period, window->result_size); phase++) {
+    int64_t start = phase * window->stride - window->padding_low, tap = 0;
+    while (tap < window->window_size && (start + tap * spacing) % base)
+      tap++;
+    int64_t taps = th_rt_divide_up(window->window_size - tap, tap_period);
+    part.spatial[i] = (th_rt_convolution_dimension){
+        .window = {.input_size = window->input_size,
+                   .input_stride = window->input_stride,
+                   .result_size = th_rt_divide_up(window->result_size - phase, period),
+                   .result_stride = period * window->result_stride,
+                   .window_size = taps,
+                   .stride = period * window->stride / base,
+                   .padding_low = -(start + tap * spacing) / base,
+                   .base_dilation = 1,
+                   .window_dilation = tap_period * spacing / base},
+        .rhs_stride = tap_period * (whole->reversed ? -whole->rhs_stride : whole->rhs_stride)};
+    int64_t weight = !taps ? 0 : whole->reversed ? window->window_size - 1 - tap : tap;
+    convolution_by_phases(env, &part, output, lhs,
+                          rhs + weight * whole->rhs_stride * th_rt_number_bytes(descriptor->type),
+                          result_offset + phase * window->result_stride);
+  }
+}
+
 TH_RT_KERNEL void TH_RT_NAME(th_rt_convolution)(th_rt_env *env,
                                                 const th_rt_convolution_descriptor *descriptor,
                                                 void *result, const void *lhs, const void *rhs,
@@ -129,12 +228,16 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_convolution)(th_rt_env *env,
                                                 const void *extra2, const void *extra3) {
   th_rt_output output = {
       descriptor->type, result, &descriptor->epilogue, {extra0, extra1, extra2, extra3}};
-  if (TH_RT_NAME(th_rt_try_depthwise)(env, descriptor, &output, lhs, rhs))
-    return;
-  th_rt_product product;
-  th_rt_product_init(&product, output, lhs, rhs, descriptor->rhs_packed);
-  convolution_describe(descriptor, &product);
-  TH_RT_NAME(th_rt_run_product)(env, &product);
+  int64_t groups = descriptor->feature_groups * descriptor->batch_groups;
+  bool one_channel = descriptor->output_features == 1 && descriptor->input_features == 1;
+  bool narrow = one_channel ||
+                (groups > 1 && descriptor->output_features <= groups * CONVOLUTION_NARROW_GROUP);
+  if (narrow && convolution_may_skip(descriptor, rhs))
+    TH_RT_NAME(th_rt_depthwise)(env, descriptor, &output, lhs, rhs);
+  else if (convolution_first_dilated(descriptor) >= 0 && convolution_may_skip(descriptor, rhs))
+    convolution_by_phases(env, descriptor, &output, lhs, rhs, 0);
+  else
+    convolution_multiply(env, descriptor, &output, lhs, rhs, 0);
 }
 
 TH_RT_KERNEL void TH_RT_NAME(th_rt_convolution_pack)(th_rt_env *env,

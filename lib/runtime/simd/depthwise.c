@@ -6,7 +6,7 @@
 #include "runtime/simd/numbers.h"
 #include "runtime/window_walk.h"
 
-enum { DEPTHWISE_MAX_FEATURES = 4, DEPTHWISE_ROWS = 6 };
+enum { DEPTHWISE_ROWS = 6 };
 
 typedef struct {
   const th_rt_output *output;
@@ -76,46 +76,12 @@ TH_RT_INLINE void depthwise_block(int64_t type, const th_rt_window_block *block)
 }
 TH_RT_SPECIALIZE(depthwise_block, th_rt_window_block)
 
-// Whether the weights are finite from `offset` on, along the axes from `axis` on.
-static bool depthwise_is_finite(int64_t type, const char *rhs, const th_rt_tap_axis *axes,
-                                int64_t rank) {
-  int64_t step = axes->stride.companion * th_rt_number_bytes(type);
-  bool finite = true;
-  if (rank > 1)
-    for (int64_t i = 0; i < axes->size; i++)
-      finite &= depthwise_is_finite(type, rhs + i * step, axes + 1, rank - 1);
-  else if (type == TH_RT_NUMBER_F32)
-    for (int64_t i = 0; i < axes->size; i++)
-      finite &= isfinite(*(const float *)(rhs + i * step)) != 0;
-  else if (type == TH_RT_NUMBER_F64)
-    for (int64_t i = 0; i < axes->size; i++)
-      finite &= isfinite(*(const double *)(rhs + i * step)) != 0;
-  return finite;
-}
-
-// The walk skips padding and holes, which is right only if zero times each weight is zero.
-static bool depthwise_may_skip(const th_rt_convolution_descriptor *descriptor, const void *rhs) {
-  th_rt_tap_axis axes[TH_RT_CONVOLUTION_MAX_SPATIAL_RANK + 2] = {
-      {descriptor->input_features, {0, descriptor->rhs_input_stride}}};
-  int64_t rank = 1;
-  for (int64_t i = 0; i < descriptor->spatial_rank; i++)
-    axes[rank++] = (th_rt_tap_axis){descriptor->spatial[i].window.window_size,
-                                    {0, descriptor->spatial[i].rhs_stride}};
-  axes[rank++] = (th_rt_tap_axis){descriptor->output_features, {0, descriptor->rhs_output_stride}};
-  return depthwise_is_finite(descriptor->type, rhs, axes, rank);
-}
-
-TH_RT_KERNEL bool TH_RT_NAME(th_rt_try_depthwise)(th_rt_env *env,
-                                                  const th_rt_convolution_descriptor *descriptor,
-                                                  const th_rt_output *output, const void *lhs,
-                                                  const void *rhs) {
+TH_RT_KERNEL void TH_RT_NAME(th_rt_depthwise)(th_rt_env *env,
+                                              const th_rt_convolution_descriptor *descriptor,
+                                              const th_rt_output *output, const void *lhs,
+                                              const void *rhs) {
   int64_t groups = descriptor->feature_groups * descriptor->batch_groups;
   int64_t features = descriptor->output_features / groups;
-  bool one_channel = descriptor->output_features == 1 && descriptor->input_features == 1;
-  if ((groups == 1 && !one_channel) || features > DEPTHWISE_MAX_FEATURES ||
-      !depthwise_may_skip(descriptor, rhs))
-    return false;
-
   depthwise_call call = {output, lhs, rhs};
   th_rt_walk walk = {.kernel = depthwise_block_by_type[descriptor->type], .context = &call};
   th_rt_walk_axis inputs = {
@@ -144,5 +110,4 @@ TH_RT_KERNEL bool TH_RT_NAME(th_rt_try_depthwise)(th_rt_env *env,
       (th_rt_walk_axis){th_rt_no_window(features, 0, descriptor->result_feature_stride),
                         descriptor->rhs_output_stride, 0, 1};
   th_rt_walk_windows(env, &walk);
-  return true;
 }

@@ -5,7 +5,7 @@
 #include "runtime/simd/product.h"
 #include "runtime/simd/tile.h"
 
-enum { MATMUL_TINY_SIDE = 16, MATMUL_TINY_COST = 1024, MATMUL_TINY_TASK = 1024 };
+enum { MATMUL_TINY_COST = 1024, MATMUL_TINY_TASK = 1024 };
 
 typedef struct {
   const th_rt_matmul_descriptor *descriptor;
@@ -15,8 +15,9 @@ typedef struct {
 
 static bool matmul_is_tiny(const th_rt_matmul_descriptor *descriptor) {
   int64_t m = descriptor->m.size, n = descriptor->n.size, k = descriptor->k[0].size;
-  return m <= MATMUL_TINY_SIDE && n <= MATMUL_TINY_SIDE && k <= MATMUL_TINY_SIDE && m * n * k > 0 &&
-         m * n * k <= MATMUL_TINY_COST && descriptor->depth_rank == 1 && !descriptor->rhs_packed;
+  return m <= TH_RT_MATMUL_TINY_SIDE && n <= TH_RT_MATMUL_TINY_SIDE &&
+         k <= TH_RT_MATMUL_TINY_SIDE && m * n * k > 0 && m * n * k <= MATMUL_TINY_COST &&
+         descriptor->depth_rank == 1 && !descriptor->rhs_packed;
 }
 
 // Does the batches from `begin` up to `end`.

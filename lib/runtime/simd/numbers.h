@@ -194,9 +194,9 @@ TH_RT_INLINE th_rt_numbers th_rt_load_alternate(const char *from) {
 TH_RT_DEFINE_UNEVEN_ACCESS(u32)
 TH_RT_DEFINE_UNEVEN_ACCESS(u64)
 
-    // Loads `count` elements, from one to all lanes, that lie `stride` elements apart.
-    TH_RT_INLINE th_rt_numbers
-    th_rt_numbers_read(int64_t type, const char *from, int64_t stride, int64_t count) {
+// Loads `count` elements, from one to all lanes, that lie `stride` elements apart.
+TH_RT_INLINE th_rt_numbers th_rt_numbers_read(int64_t type, const char *from, int64_t stride,
+                                              int64_t count) {
   if (stride == 1 && count == th_rt_numbers_count(type))
     return th_rt_numbers_load(type, from);
   if (stride == 2 && count == th_rt_numbers_count(type) && type == TH_RT_NUMBER_F32)

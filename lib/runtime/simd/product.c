@@ -26,6 +26,7 @@ typedef struct {
   const th_rt_view *lhs, *rhs; // after any trade
   th_rt_placement places[TH_RT_EPILOGUE_OPERAND_KINDS];
   int64_t type, bytes, rows, columns, depth, slice;
+  int64_t row_run; // how many rows have a single stride in the result
   int64_t task_rows, task_columns, row_tasks, column_tasks;
   bool by_vector;
 } product_plan;
@@ -97,9 +98,28 @@ static th_rt_matrix product_panels(const product_plan *plan, const product_task 
   return (th_rt_matrix){panels, width, width * depth.count};
 }
 
+static int64_t product_offset(const th_rt_space *space, int64_t index) {
+  th_rt_point point = {0};
+  th_rt_point_move(&point, space, index);
+  return point.offset;
+}
+
+// Where the task's part of a row starts in the result.
+static int64_t product_row_offset(const product_plan *plan, const product_task *task, int64_t row) {
+  return task->result_offset + product_offset(&plan->product->m_runs, row / plan->row_run) +
+         th_rt_place(plan->places[TH_RT_EPILOGUE_FULL], row % plan->row_run, task->columns.first);
+}
+
 static char *product_result(const product_plan *plan, const product_task *task, int64_t row) {
-  int64_t offset = th_rt_place(plan->places[TH_RT_EPILOGUE_FULL], row, task->columns.first);
-  return plan->product->output.data + (task->result_offset + offset) * plan->bytes;
+  return plan->product->output.data + product_row_offset(plan, task, row) * plan->bytes;
+}
+
+// At most `most` of the task's rows from `first` on, with a single stride in the result.
+static th_rt_span product_rows(const product_plan *plan, const product_task *task, int64_t first,
+                               int64_t most) {
+  int64_t left =
+      th_rt_min(task->rows.first + task->rows.count - first, plan->row_run - first % plan->row_run);
+  return (th_rt_span){first, th_rt_min(most, left)};
 }
 
 static void product_finish(const product_plan *plan, const product_task *task, th_rt_span rows) {
@@ -110,7 +130,7 @@ static void product_finish(const product_plan *plan, const product_task *task, t
     places[kind] = plan->places[kind];
     places[kind].offset = th_rt_place(places[kind], rows.first, task->columns.first);
   }
-  places[TH_RT_EPILOGUE_FULL].offset += task->result_offset;
+  places[TH_RT_EPILOGUE_FULL].offset = product_row_offset(plan, task, rows.first);
   places[TH_RT_EPILOGUE_ALONG_N].offset += task->vector_offset;
   TH_RT_NAME(th_rt_apply_epilogue)(&plan->product->output, places, rows.count, task->columns.count);
 }
@@ -191,13 +211,13 @@ static void product_by_tiles(const product_plan *plan, const product_task *task)
     th_rt_span depth = {k, th_rt_min(plan->slice, plan->depth - k)};
     th_rt_matrix right = product_panels(plan, task, depth, panels, buffer);
     ahead[1] = product_next_slice(plan, task, depth, right);
-    for (int64_t done = 0; done < task->rows.count; done += most_rows) {
-      th_rt_span rows = {task->rows.first + done, th_rt_min(most_rows, task->rows.count - done)};
+    th_rt_span next = product_rows(plan, task, task->rows.first, most_rows);
+    while (next.count) {
+      th_rt_span rows = next;
       th_rt_matrix left = in_place ? product_matrix(lhs, &task->lhs_origin, rows.first, k)
                                    : product_gather(lhs, &task->lhs_origin, rows, depth, buffer);
       th_rt_block_product block = product_block(plan, task, rows, depth, left, right);
-      th_rt_span next = {rows.first + rows.count,
-                         th_rt_min(most_rows, task->rows.count - done - rows.count)};
+      next = product_rows(plan, task, rows.first + rows.count, most_rows);
       ahead[0] = product_lookahead(lhs, &task->lhs_origin, next, depth,
                                    strip_tiles * most_rows / TH_RT_TILE_ROWS);
       block.lookaheads = ahead[0].runs || ahead[1].runs ? ahead : NULL;
@@ -219,16 +239,12 @@ static void product_by_vector(const product_plan *plan, const product_task *task
 
 static void product_of_nothing(const product_plan *plan, const product_task *task) {
   int64_t step = plan->places[TH_RT_EPILOGUE_FULL].column_stride * plan->bytes;
-  for (int64_t row = 0; row < task->rows.count; row++)
+  for (int64_t row = task->rows.first; row < task->rows.first + task->rows.count; row++) {
+    char *result = product_result(plan, task, row);
     for (int64_t column = 0; column < task->columns.count; column++)
-      memset(product_result(plan, task, task->rows.first + row) + column * step, 0, plan->bytes);
-  product_finish(plan, task, task->rows);
-}
-
-static int64_t product_offset(const th_rt_space *space, int64_t index) {
-  th_rt_point point = {0};
-  th_rt_point_move(&point, space, index);
-  return point.offset;
+      memset(result + column * step, 0, plan->bytes);
+    product_finish(plan, task, (th_rt_span){row, 1});
+  }
 }
 
 static void product_tasks(void *closure, int64_t begin, int64_t end) {
@@ -241,7 +257,8 @@ static void product_tasks(void *closure, int64_t begin, int64_t end) {
                          {column, th_rt_min(plan->task_columns, plan->columns - column)},
                          plan->lhs->origin,
                          plan->rhs->origin,
-                         product_offset(&plan->product->result_batch, batch),
+                         plan->product->result_offset +
+                             product_offset(&plan->product->result_batch, batch),
                          product_offset(&plan->product->vector_batch, batch)};
     th_rt_point_move(&task.lhs_origin, &plan->lhs->batch, batch);
     th_rt_point_move(&task.rhs_origin, &plan->rhs->batch, batch);
@@ -310,6 +327,7 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_run_product)(th_rt_env *env, th_rt_product *p
   int64_t batches = th_rt_space_size(&product->result_batch);
   if (!batches || !plan.rows || !plan.columns)
     return;
+  plan.row_run = plan.rows / th_rt_space_size(&product->m_runs);
   int64_t depth = th_rt_max(plan.depth, 1);
   // A transposed lhs is gathered again for each task's columns, and thinner slices allow more of
   // them.

@@ -11,7 +11,10 @@ typedef struct th_rt_product {
   th_rt_view lhs, rhs;
   bool rhs_packed; // `rhs.data` is what th_rt_pack_view wrote
   th_rt_output output;
-  int64_t m_stride, n_stride; // in the result
+  int64_t result_offset, m_stride, n_stride; // in the result
+  // Where runs of m start in the result, if one stride does not reach them all. Then n must be
+  // contiguous there, and longer than 1.
+  th_rt_space m_runs;
   th_rt_space result_batch;
   th_rt_space vector_batch; // in the epilogue's vectors along n
 } th_rt_product;
@@ -22,7 +25,8 @@ static inline void th_rt_product_init(th_rt_product *product, th_rt_output outpu
   th_rt_view_init(&product->rhs, output.type, rhs);
   product->rhs_packed = rhs_packed;
   product->output = output;
-  product->result_batch.rank = product->vector_batch.rank = 0;
+  product->result_offset = 0;
+  product->m_runs.rank = product->result_batch.rank = product->vector_batch.rank = 0;
 }
 
 TH_RT_KERNEL void TH_RT_NAME(th_rt_run_product)(th_rt_env *env, th_rt_product *product);
