@@ -2,6 +2,7 @@
 #ifndef TINYHLO_TEST_BUFFERS_H
 #define TINYHLO_TEST_BUFFERS_H
 
+#include "runtime/env.h"
 #include "unit.h"
 
 #include <stdint.h>
@@ -49,5 +50,14 @@ static inline char *guarded_end(int64_t bytes) {
 }
 
 static inline void *guarded(int64_t bytes) { return guarded_end(bytes) - bytes; }
+
+// Runs the tasks one at a time, last first, so that none can lean on its neighbours.
+static inline void run_backwards(void *state, th_rt_tasks *tasks, void *closure, int64_t count) {
+  (void)state;
+  for (int64_t task = count; task > 0; task--)
+    tasks(closure, task - 1, task);
+}
+
+#define BACKWARDS_ENV ((th_rt_env){.scheduler = run_backwards, .threads = 4})
 
 #endif
