@@ -83,7 +83,7 @@ void th_pass_manager_set_verify_each(th_pass_manager *manager, bool verify);
 void th_pass_manager_set_writer(th_pass_manager *manager, th_writer *writer, void *data);
 
 typedef enum { TH_PASS_STARTS, TH_PASS_CHANGED, TH_PASS_UNCHANGED, TH_PASS_FAILED } th_pass_event;
-// Is called before and after each `run` hook.
+// Is called before and after each pass, and each named pipeline.
 typedef void th_pass_observer(void *data, th_pass_event event, th_pass *pass, th_op *op);
 void th_pass_manager_set_observer(th_pass_manager *manager, th_pass_observer *observer, void *data);
 

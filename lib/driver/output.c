@@ -1,0 +1,160 @@
+// Output files. Each is written under a temporary name beside its destination and renamed when the
+// run has succeeded, so a failure leaves whatever was there. Devices and pipes are written
+// directly.
+#include "driver/tool.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct th_output {
+  th_tool *tool;
+  const char *name;                    // as the user gave it
+  const char *temporary, *destination; // NULL if it is written directly
+  FILE *file;                          // NULL while it is closed
+  int error;                           // the errno of the first failure
+};
+
+static void check(th_output *output, bool succeeded) {
+  if (!succeeded && !output->error)
+    output->error = errno ? errno : EIO;
+}
+
+static void close_file(th_output *output) {
+  if (output->file)
+    check(output, (output->file == stdout ? fflush(stdout) : fclose(output->file)) == 0);
+  output->file = NULL;
+}
+
+// One temporary file is open at a time, since a run may have more outputs than descriptors.
+static void open_temporary(th_output *output) {
+  if (output->tool->open_output)
+    close_file(output->tool->open_output);
+  output->tool->open_output = output;
+  output->file = fopen(output->temporary, "ab");
+  check(output, output->file);
+}
+
+// `existing` is NULL for a new file.
+static void create_temporary(th_output *output, const struct stat *existing) {
+  th_context *context = output->tool->context;
+  char resolved[PATH_MAX];
+  output->destination = existing && realpath(output->name, resolved)
+                            ? th_context_format(context, "%s", resolved)
+                            : output->name;
+  const char *slash = strrchr(output->destination, '/'), *path;
+  int folder_size = slash ? (int)(slash + 1 - output->destination) : 0, descriptor;
+  int number = output->tool->outputs.count;
+  do {
+    path = th_context_format(context, "%.*s.tinyhlo-%d-%d", folder_size, output->destination,
+                             (int)getpid(), number++);
+    descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL, 0666);
+  } while (descriptor < 0 && errno == EEXIST);
+  check(output, descriptor >= 0);
+  if (descriptor < 0)
+    return;
+  output->temporary = path;
+  if (existing)
+    check(output, fchmod(descriptor, existing->st_mode & 0777) == 0);
+  check(output, close(descriptor) == 0);
+}
+
+static bool is_stdout(const struct stat *file) {
+  struct stat out;
+  return fstat(STDOUT_FILENO, &out) == 0 && out.st_dev == file->st_dev &&
+         out.st_ino == file->st_ino;
+}
+
+static void open_output(th_output *output) {
+  struct stat file;
+  if (strcmp(output->name, "-") == 0) {
+    output->name = "standard output";
+    output->file = stdout;
+  } else if (stat(output->name, &file) != 0) {
+    check(output, errno == ENOENT && *output->name);
+    if (!output->error)
+      create_temporary(output, NULL);
+  } else if (is_stdout(&file)) {
+    output->file = stdout;
+  } else if (!S_ISREG(file.st_mode)) {
+    output->file = fopen(output->name, "wb");
+    check(output, output->file);
+  } else {
+    check(output, access(output->name, W_OK) == 0);
+    if (!output->error)
+      create_temporary(output, &file);
+  }
+}
+
+static bool report(th_output *output) {
+  return !output->error ||
+         th_tool_error(output->tool, "cannot write %s: %s", output->name, strerror(output->error));
+}
+
+// Its failure is reported when the run ends.
+static th_output *add_output(th_tool *tool, const char *path) {
+  th_output *output = TH_NEW(&tool->context->arena, th_output);
+  *output = (th_output){tool, .name = th_context_format(tool->context, "%s", path)};
+  TH_PUSH(&tool->context->arena, &tool->outputs, output);
+  open_output(output);
+  return output;
+}
+
+th_output *th_tool_create_output(th_tool *tool, const char *path) {
+  th_output *output = add_output(tool, path);
+  return output->error ? NULL : output;
+}
+
+th_output *th_tool_output(th_tool *tool) {
+  const char *path = tool->is_finished ? NULL : th_tool_flag(tool, "o");
+  if (!tool->main_output)
+    tool->main_output = add_output(tool, path ? path : "-");
+  return tool->main_output;
+}
+
+void th_output_write(void *output, const char *text, size_t size) {
+  th_output *to = output;
+  if (!to->error && !to->file)
+    open_temporary(to);
+  if (!to->error && size)
+    check(to, fwrite(text, 1, size, to->file) == size);
+}
+
+void th_tool_print(th_tool *tool, const char *format, ...) {
+  th_buffer text = th_context_buffer(tool->context);
+  va_list arguments;
+  va_start(arguments, format);
+  th_buffer_format_list(&text, format, arguments);
+  va_end(arguments);
+  th_output_write(th_tool_output(tool), text.at, text.size);
+  th_buffer_free(&text);
+}
+
+void th_write_to_stderr(void *data, const char *text, size_t size) {
+  (void)data;
+  fwrite(text, 1, size, stderr);
+}
+
+bool th_tool_close_outputs(th_tool *tool, bool keep) {
+  bool all_written = true;
+  for (int i = 0; i < tool->outputs.count; i++) {
+    close_file(tool->outputs.at[i]);
+    all_written &= report(tool->outputs.at[i]);
+  }
+  for (int i = 0; i < tool->outputs.count; i++) {
+    th_output *output = tool->outputs.at[i];
+    if (!output->temporary)
+      continue;
+    if (keep && all_written) {
+      check(output, rename(output->temporary, output->destination) == 0);
+      all_written = report(output);
+    }
+    if (!keep || !all_written)
+      unlink(output->temporary);
+  }
+  return all_written;
+}

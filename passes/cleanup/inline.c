@@ -1,0 +1,276 @@
+// Replaces calls by the bodies of their callees.
+//
+// The functions are first put in order, callees before callers, which finds the recursive ones and
+// tells how large the program will be. Then each is flattened in that order. The last call of a
+// private function takes its body instead of a copy. A function with only one call is not flattened
+// until its body has arrived there, so that no op moves once for each level of a long chain.
+#include "cleanup/cleanup.h"
+#include "cleanup/symbol_graph.h"
+#include "support/ints.h"
+#include "tinyhlo/builder.h"
+#include "tinyhlo/text.h"
+
+#include <inttypes.h>
+
+// Leaves room for the module around a function, and for the types in it.
+enum { DEEPEST_REGIONS = TH_MAX_DEPTH - 50 };
+
+typedef struct {
+  int64_t uses, inlined_uses;
+  int64_t flat_size, flat_depth; // once its calls are inlined
+  bool is_recursive;
+  // For the search for cycles.
+  int discovered, lowest, next_edge;
+  bool is_open;
+} function_facts;
+
+typedef TH_VECTOR(th_symbol_node *) node_list;
+
+typedef struct {
+  th_symbol_graph graph;
+  function_facts *facts; // by node index
+  node_list order;
+  th_builder *builder;
+  int64_t inlined;
+} inliner;
+
+static function_facts *facts_of(inliner *in, th_symbol_node *node) {
+  return &in->facts[node->index];
+}
+
+// NULL if `op` does not call a function of the graph.
+static th_symbol_node *callee_of(inliner *in, th_op *op) {
+  th_attr *name = th_op_has_trait(op, TH_CALL) ? th_op_attr(op, "callee") : NULL;
+  th_op *callee = name ? th_symbol_lookup(op, name) : NULL;
+  return callee && th_op_has_trait(callee, TH_FUNCTION) ? th_map_get(&in->graph.by_op, callee)
+                                                        : NULL;
+}
+
+// ---- Ordering the functions, by Tarjan's search for strongly connected components
+
+static void close_component(inliner *in, node_list *open, th_symbol_node *first) {
+  bool is_cycle = TH_LAST(open) != first;
+  for (th_symbol_node *node = NULL; node != first;) {
+    node = TH_POP(open);
+    facts_of(in, node)->is_open = false;
+    facts_of(in, node)->is_recursive |= is_cycle;
+    TH_PUSH(&in->graph.arena, &in->order, node);
+  }
+}
+
+static void order_from(inliner *in, th_symbol_node *start, node_list *path, node_list *open) {
+  th_arena *arena = &in->graph.arena;
+  TH_PUSH(arena, path, start);
+  while (path->count) {
+    th_symbol_node *node = TH_LAST(path);
+    function_facts *facts = facts_of(in, node);
+    if (!facts->discovered) {
+      facts->discovered = facts->lowest = in->order.count + open->count + 1;
+      facts->is_open = true;
+      TH_PUSH(arena, open, node);
+    }
+    if (facts->next_edge == node->edges.count) {
+      path->count--;
+      if (facts->lowest == facts->discovered)
+        close_component(in, open, node);
+      continue;
+    }
+    th_symbol_edge edge = node->edges.at[facts->next_edge];
+    function_facts *target = facts_of(in, edge.target);
+    bool is_call = th_op_has_trait(edge.user, TH_CALL);
+    if (is_call && !target->discovered) {
+      TH_PUSH(arena, path, edge.target);
+      continue;
+    }
+    if (is_call && target->is_open && target->lowest < facts->lowest)
+      facts->lowest = target->lowest;
+    facts->is_recursive |= is_call && edge.target == node;
+    target->uses++;
+    facts->next_edge++;
+  }
+}
+
+static void order_functions(inliner *in) {
+  node_list path = {0}, open = {0};
+  for (int i = 0; i < in->graph.nodes.count; i++)
+    if (in->graph.nodes.at[i]->is_live && !in->facts[i].discovered)
+      order_from(in, in->graph.nodes.at[i], &path, &open);
+}
+
+// ---- Deciding
+
+static bool same_types(th_values a, th_values b) {
+  for (int i = 0; i < a.count && a.count == b.count; i++)
+    if (a.at[i]->type != b.at[i]->type)
+      return false;
+  return a.count == b.count;
+}
+
+static th_op *table_around(th_op *op) {
+  do
+    op = th_op_parent(op);
+  while (!th_op_has_trait(op, TH_SYMBOL_TABLE));
+  return op;
+}
+
+// Why the call must stay, or NULL.
+static const char *obstacle(inliner *in, th_op *call, th_symbol_node *callee) {
+  th_block *body = th_op_body(callee->op, 0);
+  if (!body)
+    return "it is only declared";
+  if (facts_of(in, callee)->is_recursive)
+    return "it is recursive";
+  if (th_op_attr(call, "no_inline") || th_op_attr(callee->op, "no_inline"))
+    return "it is marked no_inline";
+  if (body->next)
+    return "it has several blocks";
+  if (table_around(call) != table_around(callee->op))
+    return "it lies in another symbol table";
+  if (!body->last || !same_types(th_op_operands(call), th_block_arguments(body)) ||
+      !same_types(th_op_results(call), th_op_operands(body->last)))
+    return "its types are not exactly the call's";
+  return NULL;
+}
+
+static int64_t saturating_add(int64_t a, int64_t b) {
+  return th_checked_add(a, b, &a) ? a : INT64_MAX;
+}
+
+static void measure(inliner *in, th_symbol_node *node) {
+  function_facts *facts = facts_of(in, node);
+  facts->flat_size = node->size;
+  facts->flat_depth = node->depth;
+  for (int i = 0; i < node->edges.count; i++) {
+    th_symbol_edge edge = node->edges.at[i];
+    if (callee_of(in, edge.user) != edge.target)
+      continue;
+    const char *reason = obstacle(in, edge.user, edge.target);
+    if (reason) {
+      th_decline(edge.user, "not inlining %s: %s", th_attr_str(th_op_attr(edge.user, "callee")),
+                 reason);
+      continue;
+    }
+    function_facts *callee = facts_of(in, edge.target);
+    callee->inlined_uses++;
+    facts->flat_size = saturating_add(facts->flat_size, callee->flat_size);
+    facts->flat_depth = th_max(facts->flat_depth, edge.depth + callee->flat_depth - 1);
+  }
+}
+
+static bool will_vanish(inliner *in, th_symbol_node *node) {
+  function_facts *facts = facts_of(in, node);
+  return node->is_discardable && facts->uses && facts->uses == facts->inlined_uses;
+}
+
+static bool check_growth(inliner *in, int64_t limit) {
+  int64_t before = 0, after = 0;
+  for (int i = 0; i < in->order.count; i++) {
+    measure(in, in->order.at[i]);
+    before += in->order.at[i]->size;
+  }
+  for (int i = 0; i < in->order.count; i++) {
+    th_symbol_node *node = in->order.at[i];
+    function_facts *facts = facts_of(in, node);
+    if (will_vanish(in, node))
+      continue;
+    after = saturating_add(after, facts->flat_size);
+    if (after - before > limit)
+      return th_op_error(node->op,
+                         "is too large to inline into: the program would grow by at least %" PRId64
+                         " ops, and max-growth is %" PRId64,
+                         after - before, limit);
+    if (facts->flat_depth > th_max(DEEPEST_REGIONS, node->depth))
+      return th_op_error(node->op,
+                         "is too deep to inline into: its regions would nest %" PRId64
+                         " deep, and the limit is %d",
+                         facts->flat_depth, DEEPEST_REGIONS);
+  }
+  return true;
+}
+
+// ---- Inlining
+
+static void add_use(void *in, th_op *user, th_symbol_node *target) {
+  (void)user;
+  facts_of(in, target)->uses++;
+}
+
+static void move_body(th_op *call, th_op *callee) {
+  th_block *body = th_op_body(callee, 0);
+  for (int i = 0; i < call->operand_count; i++)
+    th_value_replace_uses(th_block_argument(body, i), call->operands[i]);
+  while (body->first != body->last)
+    th_op_move(body->first, th_before(call));
+  th_op_replace(call, th_op_operands(body->last));
+  th_op_erase(callee);
+}
+
+static void copy_body(inliner *in, th_op *call, th_symbol_node *callee) {
+  th_block *body = th_op_body(callee->op, 0);
+  if (callee->edges.count)
+    TH_EACH_NESTED_OP (op, callee->op)
+      th_symbol_graph_visit_references(&in->graph, op, add_use, in);
+  th_builder_stand_in(in->builder, call);
+  th_op_replace(call, th_block_inline_copy(in->builder, body, th_op_operands(call)));
+}
+
+static bool inline_call(inliner *in, th_op *call) {
+  th_symbol_node *callee = callee_of(in, call);
+  if (!callee || obstacle(in, call, callee))
+    return false;
+  if (--facts_of(in, callee)->uses == 0 && callee->is_discardable)
+    move_body(call, callee->op);
+  else
+    copy_body(in, call, callee);
+  in->inlined++;
+  return true;
+}
+
+static void flatten(inliner *in, th_op *holder) {
+  th_regions regions = th_op_regions(holder);
+  for (int i = 0; i < regions.count; i++) {
+    TH_EACH_BLOCK (block, regions.at[i]) {
+      for (th_op *op = block->first; op;) {
+        th_op *previous = op->previous;
+        if (th_op_has_trait(op, TH_CALL) && inline_call(in, op)) {
+          op = previous ? previous->next : block->first;
+          continue;
+        }
+        if (op->extras && !th_map_get(&in->graph.by_op, op))
+          flatten(in, op);
+        op = op->next;
+      }
+    }
+  }
+}
+
+static bool inline_calls(th_pass *pass, th_op *root) {
+  inliner in = {0};
+  if (!th_symbol_graph_build(&in.graph, root, TH_FUNCTION))
+    return false;
+  in.facts = TH_NEW_ARRAY(&in.graph.arena, function_facts, in.graph.nodes.count);
+  in.builder = th_builder_create(th_op_context(root));
+  order_functions(&in);
+  bool fits = check_growth(&in, th_pass_int(pass, "max-growth"));
+  if (fits) {
+    th_symbol_graph_erase_dead(&in.graph);
+    for (int i = 0; i < in.order.count; i++) {
+      th_symbol_node *node = in.order.at[i];
+      bool waits = will_vanish(&in, node) && facts_of(&in, node)->uses == 1;
+      if (node->edges.count && !waits && !node->op->is_erased)
+        flatten(&in, node->op);
+    }
+  }
+  th_pass_count(pass, "num-inlined", in.inlined);
+  th_builder_destroy(in.builder);
+  th_arena_free(&in.graph.arena);
+  return fits;
+}
+
+static const th_pass_option options[] = {
+    {"max-growth", TH_OPTION_INT, "4000000", "The most ops that inlining may add"},
+    {0},
+};
+
+const th_pass_def th_inline_pass = {"inline", "Inline calls, and erase the functions left unused",
+                                    .run = inline_calls, .options = options};
