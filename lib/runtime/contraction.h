@@ -9,8 +9,7 @@
 
 #include "runtime/kernel.h"
 
-// The element type of every buffer of a call. Integers wrap; maximum and minimum take them as
-// signed.
+// The element type of all buffers of a call. Integers wrap, and compare as signed.
 enum { TH_RT_NUMBER_F32, TH_RT_NUMBER_F64, TH_RT_NUMBER_I32, TH_RT_NUMBER_I64 };
 
 static inline int64_t th_rt_number_bytes(int64_t type) {

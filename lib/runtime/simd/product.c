@@ -59,7 +59,7 @@ static th_rt_matrix product_gather(const th_rt_view *view, const th_rt_point *or
   return (th_rt_matrix){buffer, place.row_stride, place.column_stride};
 }
 
-// Packs at most PRODUCT_GATHER_BYTES of columns. Windows go by way of `buffer`.
+// Packs a block of a view. One that is not plain goes by way of `buffer`, a few rows at a time.
 static void product_pack(int64_t type, const th_rt_view *view, const th_rt_point *origin,
                          th_rt_span columns, th_rt_span depth, char *panels, int64_t panel_stride,
                          char *buffer) {
@@ -329,8 +329,7 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_run_product)(th_rt_env *env, th_rt_product *p
     return;
   plan.row_run = plan.rows / th_rt_space_size(&product->m_runs);
   int64_t depth = th_rt_max(plan.depth, 1);
-  // A transposed lhs is gathered again for each task's columns, and thinner slices allow more of
-  // them.
+  // Each task gathers a transposed lhs anew, and thinner slices make for wider and fewer tasks.
   bool transposed = th_rt_view_is_plain(plan.lhs) && plan.lhs->depth.axes[0].stride != 1;
   int64_t most = transposed ? PRODUCT_MAX_SLICE / 2 : PRODUCT_MAX_SLICE;
   plan.slice = th_rt_divide_up(depth, th_rt_divide_up(depth, most));
