@@ -30,7 +30,7 @@ typedef struct th_rt_indexing_dimension {
 // - batch: the dimensions of the indices, but for the index vector's;
 // - indexed: for each component of a start index, the operand's dimension that it moves along, with
 //   the window's size there (1 if the dimension is collapsed or inserted);
-// - window: the window's other dimensions, which always start at 0.
+// - window: the window's other dimensions, which always start at 0. Merging them gives longer rows.
 typedef struct th_rt_indexing_descriptor {
   int64_t element_bytes;         // 1, 2, 4, 8 or 16
   int64_t element_kind, combine; // TH_RT_SCATTER_...; a gather reads neither

@@ -43,13 +43,17 @@ TH_RT_INLINE float th_rt_sine_of_any(float a, int quarter_turns) {
       {0x1.c9c8828p-30, 0x1.29fc274p-57, 0x1.7d1f534ddc0dbp-85},
       {0x1.29fc274p-57, 0x1.7d1f534p-85, 0x1.bb81b6c52b328p-114},
       {0x1.7d1f534p-85, 0x1.bb81b6cp-114, 0x1.4acc9e21c821p-144}};
+  static const double starts[4] = {0, 0x1p52, 0x1p80, 0x1p108};
   double x = a, parts[3];
   TH_RT_UNROLL(3)
-  for (int i = 0; i < 3; i++)
-    parts[i] =
-        x * th_rt_f64_choose(x < 0x1p80,
-                             th_rt_f64_choose(x < 0x1p52, one_over_pi[0][i], one_over_pi[1][i]),
-                             th_rt_f64_choose(x < 0x1p108, one_over_pi[2][i], one_over_pi[3][i]));
+  for (int i = 0; i < 3; i++) {
+    uint64_t factor = th_rt_f64_bits(one_over_pi[0][i]); // moves down a row at each start passed
+    TH_RT_UNROLL(3)
+    for (int row = 1; row < 4; row++)
+      factor ^= (th_rt_f64_bits(one_over_pi[row - 1][i]) ^ th_rt_f64_bits(one_over_pi[row][i])) &
+                ((th_rt_f64_bits(x - starts[row]) >> 63) - 1);
+    parts[i] = x * th_rt_f64_from_bits(factor);
+  }
   double head = parts[0] - ((parts[0] + 0x1.8p53) - 0x1.8p53), offset = 0.5 * quarter_turns;
   double rounded = (head + parts[1] + parts[2] + offset) + 0x1.8p52;
   double rest = (head - ((rounded - 0x1.8p52) - offset)) + parts[1] + parts[2];

@@ -11,10 +11,8 @@
 
 #if TH_RT_VECTOR_BYTES
 
-// `count` elements of `size` bytes, in lanes of `width` bytes. A `whole` count fills the lanes.
-TH_RT_INLINE th_rt_vu8 th_rt_load_widened(const void *p, size_t size, size_t width, int64_t count,
-                                          int whole) {
-  th_rt_vu8 v = whole ? th_rt_load_low(p, count * size) : th_rt_load_part(p, count, size);
+// Between elements of `size` bytes and lanes of `width` bytes.
+TH_RT_INLINE th_rt_vu8 th_rt_widened(th_rt_vu8 v, size_t size, size_t width) {
   v = size <= 1 && width > 1 ? th_rt_widen(v, 1) : v;
   v = size <= 2 && width > 2 ? th_rt_widen(v, 2) : v;
   return size <= 4 && width > 4 ? th_rt_widen(v, 4) : v;
@@ -32,17 +30,20 @@ TH_RT_OUT_OF_LINE void th_rt_store_tail(void *p, th_rt_vu8 v, int64_t bytes) {
 }
 
 #define TH_RT_LOAD_OPERAND(x, number, T)                                                           \
-  lanes x = (lanes)(sizeof(th_rt_##T) == width                                                     \
-                        ? (whole ? th_rt_load_u8(x##_at) : th_rt_load_part(x##_at, count, width))  \
-                        : th_rt_load_widened(x##_at, sizeof(th_rt_##T), width, count, whole));
+  th_rt_vu8 x##_bytes =                                                                            \
+      !whole ? th_rt_load_part(x##_at + (x##_step ? cols - tail : 0), tail, sizeof *x##_at)        \
+      : sizeof *x##_at == width ? th_rt_load_u8(x##_at)                                            \
+                                : th_rt_load_low(x##_at, lane_count * sizeof *x##_at);             \
+  lanes x = (lanes)(sizeof *x##_at == width ? x##_bytes                                            \
+                                            : th_rt_widened(x##_bytes, sizeof *x##_at, width));
 #define TH_RT_STORE_RESULT(result)                                                                 \
   th_rt_vu8 bytes = (th_rt_vu8)(result);                                                           \
   if (sizeof *out_at != width)                                                                     \
     bytes = th_rt_narrowed(bytes, sizeof *out_at, width);                                          \
   if (whole)                                                                                       \
-    memcpy(out_at, &bytes, count * sizeof *out_at);                                                \
+    memcpy(out_at, &bytes, lane_count * sizeof *out_at);                                           \
   else                                                                                             \
-    th_rt_store_tail(out_at, bytes, count * sizeof *out_at);
+    th_rt_store_tail(whole_end, bytes, tail *(int64_t)sizeof *out_at);
 #else
 #define TH_RT_LOAD_OPERAND(x, number, T) lanes x = (lanes)th_rt_load_##T(x##_at);
 #define TH_RT_STORE_RESULT(result)                                                                 \
@@ -62,10 +63,12 @@ TH_RT_OUT_OF_LINE void th_rt_store_tail(void *p, th_rt_vu8 v, int64_t bytes) {
   }
 #define TH_RT_ADVANCE_OPERAND(x, number, T) x##_at += x##_step;
 
-#define TH_RT_LANE_STEP(is_whole, how_many, arity, A, B, C, expression)                            \
+// One register of a row: the next whole one, or the tail. The tail goes first, while the pointers
+// are still at the start of the row.
+#define TH_RT_LANE_STEP(is_whole, arity, A, B, C, expression)                                      \
   enum { whole = is_whole };                                                                       \
-  int64_t count = how_many;                                                                        \
-  TH_RT_FOR_##arity(TH_RT_LOAD_OPERAND, A, B, C) TH_RT_STORE_RESULT(expression)(void) count;
+  TH_RT_FOR_##arity(TH_RT_LOAD_OPERAND, A, B, C);                                                  \
+  TH_RT_STORE_RESULT(expression)
 
 // L is the type of the lanes, OUT that of the result's elements, and A, B and C the operands'.
 #define TH_RT_LANE_STRIP(name, arity, L, OUT, A, B, C, expression)                                 \
@@ -74,16 +77,17 @@ TH_RT_OUT_OF_LINE void th_rt_store_tail(void *p, th_rt_vu8 v, int64_t bytes) {
     typedef th_rt_##OUT result_element;                                                            \
     enum { lane_count = TH_RT_LANES(L), width = sizeof(th_rt_##L) };                               \
     TH_RT_FLATTEN_ROWS(arity)                                                                      \
+    int64_t tail = cols & (lane_count - 1);                                                        \
     for (int64_t row = 0; row < rows && cols > 0; row++) {                                         \
       result_element *out_at = (result_element *)out + row * out_stride;                           \
-      result_element *whole_end = out_at + (cols & -lane_count);                                   \
+      result_element *whole_end = out_at + (cols - tail);                                          \
       TH_RT_FOR_##arity(TH_RT_START_OPERAND, A, B, C);                                             \
-      for (; out_at != whole_end; out_at += lane_count) {                                          \
-        TH_RT_LANE_STEP(1, lane_count, arity, A, B, C, expression)                                 \
-        TH_RT_FOR_##arity(TH_RT_ADVANCE_OPERAND, A, B, C)                                          \
+      if (tail) {                                                                                  \
+        TH_RT_LANE_STEP(0, arity, A, B, C, expression)                                             \
       }                                                                                            \
-      if (cols & (lane_count - 1)) {                                                               \
-        TH_RT_LANE_STEP(0, cols &(lane_count - 1), arity, A, B, C, expression)                     \
+      for (; out_at != whole_end; out_at += lane_count) {                                          \
+        TH_RT_LANE_STEP(1, arity, A, B, C, expression)                                             \
+        TH_RT_FOR_##arity(TH_RT_ADVANCE_OPERAND, A, B, C)                                          \
       }                                                                                            \
     }                                                                                              \
   }

@@ -85,15 +85,17 @@ TH_RT_INLINE void th_rt_transpose_block(char *out, int64_t out_stride, const cha
     th_rt_store_u8(out + i * out_stride, lines[i]);
 }
 
-// The last block each way overlaps the one before it.
+// A band of four blocks uses up whole cache lines of the input, which may not survive for another
+// visit. The last block each way overlaps the one before it.
 TH_RT_INLINE void th_rt_transpose_tile(th_rt_tile tile, int64_t size) {
   int64_t height = 16 / size, width = TH_RT_VECTOR_BYTES / size;
-  for (int64_t top = 0; top < tile.rows; top += height)
-    for (int64_t left = 0; left < tile.cols; left += width) {
-      int64_t row = th_rt_min(top, tile.rows - height), col = th_rt_min(left, tile.cols - width);
-      th_rt_transpose_block(tile.out + row * tile.out_stride + col * size, tile.out_stride,
-                            tile.in + row * size + col * tile.in_step, tile.in_step, size);
-    }
+  for (int64_t band = 0; band < tile.rows; band += 4 * height)
+    for (int64_t left = 0; left < tile.cols; left += width)
+      for (int64_t top = band; top < th_rt_min(band + 4 * height, tile.rows); top += height) {
+        int64_t row = th_rt_min(top, tile.rows - height), col = th_rt_min(left, tile.cols - width);
+        th_rt_transpose_block(tile.out + row * tile.out_stride + col * size, tile.out_stride,
+                              tile.in + row * size + col * tile.in_step, tile.in_step, size);
+      }
 }
 
 #endif
@@ -256,8 +258,13 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_copy)(th_rt_env *env, const th_rt_copy_descri
   job.in = (const char *)in + in_offset * size;
   job.element_bytes = size;
   th_rt_order_dimensions(&job, descriptor);
-  th_rt_parallel_if_costly(env, th_rt_copy_tiles, &job, th_rt_choose_tiles(&job),
-                           elements * size / 4);
+  const th_rt_copy_dimension *cols = &job.dimensions[0], *rows = &job.dimensions[1];
+  if (job.rank == 2 && elements * size <= TH_RT_COPY_TILE_BYTES)
+    job.strip(rows->size, cols->size, job.out, rows->out_stride, cols->out_stride, job.in,
+              rows->in_stride, cols->in_stride);
+  else
+    th_rt_parallel_if_costly(env, th_rt_copy_tiles, &job, th_rt_choose_tiles(&job),
+                             elements * size / 4);
 }
 
 // clang-format off

@@ -10,6 +10,21 @@ TH_RT_INLINE th_rt_vi8 th_rt_first_bytes(int64_t count) {
   return (th_rt_vi8)TH_RT_MASK(th_rt_load_i8(ramp) < (int8_t)count);
 }
 
+// Quicker than those of lanes.h, because any NaN will do for a NaN. Comparing both ways round gives
+// both operands when they tie or one is NaN, and the `or` of a NaN with anything is a NaN.
+#define TH_RT_DEFINE_RUNNING_EXTREMES(T, U)                                                        \
+  TH_RT_INLINE th_rt_v##T th_rt_running_maximum_##T(th_rt_v##T a, th_rt_v##T b) {                  \
+    th_rt_v##U bits =                                                                              \
+        th_rt_bits_##T(th_rt_larger_##T(a, b)) & th_rt_bits_##T(th_rt_larger_##T(b, a));           \
+    return th_rt_from_bits_##T(bits | (th_rt_v##U)th_rt_unordered_##T(a, b));                      \
+  }                                                                                                \
+  TH_RT_INLINE th_rt_v##T th_rt_running_minimum_##T(th_rt_v##T a, th_rt_v##T b) {                  \
+    return th_rt_from_bits_##T(th_rt_bits_##T(th_rt_smaller_##T(a, b)) |                           \
+                               th_rt_bits_##T(th_rt_smaller_##T(b, a)));                           \
+  }
+TH_RT_DEFINE_RUNNING_EXTREMES(f32, u32)
+TH_RT_DEFINE_RUNNING_EXTREMES(f64, u64)
+
 // Four running values hide the latency of the op on a long row.
 #define TH_RT_REDUCE_COLS_STRIP(name, T, I, identity, expression)                                  \
   TH_RT_INLINE th_rt_v##T th_rt_step_##name(th_rt_v##T a, th_rt_v##T b) { return expression; }     \
@@ -90,18 +105,18 @@ enum { TH_RT_ROWS_AT_ONCE = 8 };
   STRIP(reduce_rows_add_f32, REDUCE_ROWS, f32, a + b) \
   STRIP(reduce_cols_multiply_f32, REDUCE_COLS, f32, i32, 1, a * b) \
   STRIP(reduce_rows_multiply_f32, REDUCE_ROWS, f32, a * b) \
-  STRIP(reduce_cols_maximum_f32, REDUCE_COLS, f32, i32, -INFINITY, th_rt_maximum_f32(a, b)) \
-  STRIP(reduce_rows_maximum_f32, REDUCE_ROWS, f32, th_rt_maximum_f32(a, b)) \
-  STRIP(reduce_cols_minimum_f32, REDUCE_COLS, f32, i32, INFINITY, th_rt_minimum_f32(a, b)) \
-  STRIP(reduce_rows_minimum_f32, REDUCE_ROWS, f32, th_rt_minimum_f32(a, b)) \
+  STRIP(reduce_cols_maximum_f32, REDUCE_COLS, f32, i32, -INFINITY, th_rt_running_maximum_f32(a, b)) \
+  STRIP(reduce_rows_maximum_f32, REDUCE_ROWS, f32, th_rt_running_maximum_f32(a, b)) \
+  STRIP(reduce_cols_minimum_f32, REDUCE_COLS, f32, i32, INFINITY, th_rt_running_minimum_f32(a, b)) \
+  STRIP(reduce_rows_minimum_f32, REDUCE_ROWS, f32, th_rt_running_minimum_f32(a, b)) \
   STRIP(reduce_cols_add_f64, REDUCE_COLS, f64, i64, -0.0f, a + b) \
   STRIP(reduce_rows_add_f64, REDUCE_ROWS, f64, a + b) \
   STRIP(reduce_cols_multiply_f64, REDUCE_COLS, f64, i64, 1, a * b) \
   STRIP(reduce_rows_multiply_f64, REDUCE_ROWS, f64, a * b) \
-  STRIP(reduce_cols_maximum_f64, REDUCE_COLS, f64, i64, -INFINITY, th_rt_maximum_f64(a, b)) \
-  STRIP(reduce_rows_maximum_f64, REDUCE_ROWS, f64, th_rt_maximum_f64(a, b)) \
-  STRIP(reduce_cols_minimum_f64, REDUCE_COLS, f64, i64, INFINITY, th_rt_minimum_f64(a, b)) \
-  STRIP(reduce_rows_minimum_f64, REDUCE_ROWS, f64, th_rt_minimum_f64(a, b)) \
+  STRIP(reduce_cols_maximum_f64, REDUCE_COLS, f64, i64, -INFINITY, th_rt_running_maximum_f64(a, b)) \
+  STRIP(reduce_rows_maximum_f64, REDUCE_ROWS, f64, th_rt_running_maximum_f64(a, b)) \
+  STRIP(reduce_cols_minimum_f64, REDUCE_COLS, f64, i64, INFINITY, th_rt_running_minimum_f64(a, b)) \
+  STRIP(reduce_rows_minimum_f64, REDUCE_ROWS, f64, th_rt_running_minimum_f64(a, b)) \
   STRIP(reduce_cols_add_i32, REDUCE_COLS, u32, i32, 0, a + b) \
   STRIP(reduce_rows_add_i32, REDUCE_ROWS, u32, a + b) \
   STRIP(reduce_cols_multiply_i32, REDUCE_COLS, u32, i32, 1, a * b) \

@@ -1,5 +1,5 @@
 // Measures the error of the f32 functions, as strips and as scalars, against libm's doubles.
-// TINYHLO_MATH_STEP=1 in the environment tries every float, which takes an hour.
+// TINYHLO_MATH_STEP=1 in the environment tries every float, which is slow.
 #include "runtime/math.h"
 
 #include "buffers.h"
