@@ -15,6 +15,7 @@
 #define FROM_BITS(x) th_rt_from_bits_f32(x)
 #define CONVERT(type, x) TH_RT_CONVERT_TO(type, x)
 #define SELECT(condition, x, y) th_rt_select_f32(TH_RT_MASK(condition), SPLAT(x), SPLAT(y))
+#define SELECT_BITS(condition, x, y) th_rt_select_u32(TH_RT_MASK(condition), x, y)
 #define AT_LEAST(low, x) th_rt_larger_f32(SPLAT(low), x)
 #define AT_MOST(high, x) th_rt_smaller_f32(SPLAT(high), x)
 #define FMA(a, b, c) th_rt_fma_f32(SPLAT(a), SPLAT(b), SPLAT(c))
@@ -30,6 +31,7 @@
 #define FROM_BITS(x) th_rt_f32_from_bits(x)
 #define CONVERT(type, x) ((type)(x))
 #define SELECT(condition, x, y) th_rt_f32_choose(condition, x, y)
+#define SELECT_BITS(condition, x, y) BITS(SELECT(condition, FROM_BITS(x), FROM_BITS(y)))
 #define AT_LEAST(low, x) SELECT((low) > (x), low, x)
 #define AT_MOST(high, x) SELECT((high) < (x), high, x)
 #if defined(__FMA__) || defined(__ARM_FEATURE_FMA)
@@ -41,7 +43,6 @@
 #endif
 
 #define POLYNOMIAL(x, table) NAME(horner)(x, table, sizeof table / sizeof *table)
-#define SELECT_BITS(condition, x, y) BITS(SELECT(condition, FROM_BITS(x), FROM_BITS(y)))
 #define SIGN 0x80000000u
 #define ROUNDER 0x1.8p23f // adding it leaves the nearest integer in the low bits
 #define LOG2_E 1.44269504f
