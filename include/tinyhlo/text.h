@@ -135,6 +135,8 @@ bool th_parse_successor(th_parser *parser);
 // region takes them in the order of their groups, which are any numbers from 0 up.
 bool th_parse_argument(th_parser *parser, int group);
 bool th_parse_typed_argument(th_parser *parser, int group);
+// The same in group 0, with an optional dictionary before the location. Returns the type.
+th_type *th_parse_function_argument(th_parser *parser, th_attr **attrs);
 // One each for those in the group that have none.
 bool th_parse_set_argument_types(th_parser *parser, int group, th_types types);
 bool th_parse_region(th_parser *parser);
@@ -173,6 +175,8 @@ void th_print_successor(th_printer *printer, th_block *block);
 
 // `%name: type`, and its location if those are printed.
 void th_print_typed_argument(th_printer *printer, th_value *argument);
+// The same with a dictionary, unless that is NULL or empty.
+void th_print_function_argument(th_printer *printer, th_value *argument, th_attr *attrs);
 // From now on `values`, such as the arguments of a second region, go by the names of `namesakes`.
 void th_print_rename(th_printer *printer, th_values values, th_values namesakes);
 

@@ -136,7 +136,7 @@ th_value *th_block_argument(th_block *block, int index) { return block->argument
 th_value *th_block_add_argument(th_block *block, th_type *type, th_attr *location) {
   th_context *context = block->context;
   th_argument *argument = TH_NEW(&context->arena, th_argument);
-  argument->value = (th_value){type, NULL, block, block->arguments.count, true};
+  argument->value = (th_value){type, NULL, block, block->arguments.count, .is_argument = true};
   argument->location = location ? location : context->unknown_location;
   TH_PUSH(&context->arena, &block->arguments, &argument->value);
   context->changes++;

@@ -17,7 +17,8 @@ struct th_value {
   th_use *first_use;
   void *owner; // an op, or for an argument a block
   int index;
-  bool is_argument;
+  uint32_t is_argument : 1;
+  uint32_t printed_name : 31; // belongs to the printer
 };
 
 typedef struct {
