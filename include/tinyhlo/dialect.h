@@ -138,6 +138,8 @@ struct th_attr_def {
   const char *name;
   th_attr *(*parse)(th_parser *parser, th_dialect *dialect, const th_attr_def *def);
   void (*print)(th_printer *printer, th_attr *attr);
+  // For a tensor's encoding: checks it against the shape just read, and fails the parse if need be.
+  bool (*fits_shape)(th_parser *parser, th_attr *encoding, th_ints shape);
   const void *data;
 };
 

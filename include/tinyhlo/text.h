@@ -139,6 +139,8 @@ bool th_parse_typed_argument(th_parser *parser, int group);
 th_type *th_parse_function_argument(th_parser *parser, th_attr **attrs);
 // One each for those in the group that have none.
 bool th_parse_set_argument_types(th_parser *parser, int group, th_types types);
+// Gives the next region arguments of the same names and types as the latest one had.
+bool th_parse_repeat_arguments(th_parser *parser);
 bool th_parse_region(th_parser *parser);
 // Ends the latest region with an op of this full name, unless it ends in a terminator.
 bool th_parse_ensure_terminator(th_parser *parser, const char *name);

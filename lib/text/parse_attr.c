@@ -12,11 +12,11 @@ static const char *skip_digits(th_parser *parser, const char *at) {
   return at;
 }
 
-// The end of the float at the cursor, or NULL if there is none.
+// The end of the float at `start`, or NULL if there is none.
 // float ::= digit+ `.` digit* ([eE] [-+]? digit+)?
-static const char *float_end(th_parser *parser) {
-  const char *at = skip_digits(parser, parser->at);
-  if (at == parser->at || th_lex_char_at(parser, at) != '.')
+static const char *float_end(th_parser *parser, const char *start) {
+  const char *at = skip_digits(parser, start);
+  if (at == start || th_lex_char_at(parser, at) != '.')
     return NULL;
   at = skip_digits(parser, at + 1);
   if ((th_lex_char_at(parser, at) | 32) != 'e')
@@ -38,7 +38,7 @@ static bool parse_float_bits(th_parser *parser, th_type *type, uint64_t *bits) {
            (th_type_width(type) == 64 || !(*bits >> th_type_width(type)) ||
             fail_range(parser, start, type));
   bool is_negative = th_lex_accept(parser, '-');
-  const char *end = float_end(parser);
+  const char *end = float_end(parser, parser->at);
   if (!end)
     return th_lex_expected(parser, "a float with a point, such as 1.0, or its bits in hex");
   double value = th_decimal_read(&parser->scratch, (th_text){parser->at, end - parser->at});
@@ -67,7 +67,7 @@ static bool parse_integer_bits(th_parser *parser, th_type *type, uint64_t *bits)
     return !parser->has_failed;
   }
   bool is_negative = th_lex_accept(parser, '-');
-  if (float_end(parser))
+  if (float_end(parser, parser->at))
     return th_lex_expected(
         parser, th_context_format(parser->context, "an integer of type %s", th_type_str(type)));
   uint64_t magnitude;
@@ -76,9 +76,9 @@ static bool parse_integer_bits(th_parser *parser, th_type *type, uint64_t *bits)
   *bits = th_integer_to_bits(type, (int64_t)(is_negative ? -magnitude : magnitude));
   if (integer_fits(type, is_negative, magnitude))
     return true;
-  return th_type_width(type) > 64
-             ? th_lex_fail(parser, start, "integers beyond the range of i64 are not supported")
-             : fail_range(parser, start, type);
+  if (th_type_width(type) > 64)
+    return th_lex_fail(parser, start, "integers beyond the range of i64 are not supported");
+  return fail_range(parser, start, type);
 }
 
 bool th_parse_number_bits(th_parser *parser, th_type *type, uint64_t *bits) {
@@ -104,7 +104,7 @@ static th_attr *parse_number_of(th_parser *parser, th_type *type) {
 static th_attr *parse_number(th_parser *parser) {
   const char *start = parser->at;
   th_lex_accept(parser, '-');
-  const char *end = float_end(parser);
+  const char *end = float_end(parser, parser->at);
   if (end)
     th_lex_advance(parser, end);
   else
@@ -299,5 +299,10 @@ th_attr *th_parse_untyped_attr(th_parser *parser, th_type *type) {
     return th_parse_attr(parser);
   if (th_parse_peek(parser, "dense_resource"))
     return th_parse_dense_resource(parser, type);
+  // Within a dialect's syntax a whole number will do for a float.
+  int64_t whole;
+  if (th_type_kind(type) == TH_TYPE_FLOAT && th_parse_peek_int(parser) &&
+      !th_parse_peek(parser, "0x") && !float_end(parser, parser->at + (*parser->at == '-')))
+    return th_parse_int(parser, &whole) ? th_attr_get_float(type, (double)whole) : NULL;
   return th_type_is_shaped(type) ? th_parse_dense(parser, type) : parse_number_of(parser, type);
 }

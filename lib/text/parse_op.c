@@ -17,7 +17,9 @@ static th_block *parse_label(th_parser *parser) {
 }
 
 static void parse_blocks(th_parser *parser, th_region *region) {
-  bool has_arguments = parser->arguments.count > parser->pending.first_argument;
+  int end = parser->arguments.count;
+  parser->pending.used_arguments = end - parser->pending.first_argument;
+  bool has_arguments = parser->pending.used_arguments;
   if (has_arguments && th_lex_peek(parser) == '^')
     th_lex_fail(parser, parser->at, "the op names this block's arguments, so it takes no label");
   while (!parser->has_failed && (has_arguments || !th_lex_accept(parser, '}'))) {
@@ -26,6 +28,7 @@ static void parse_blocks(th_parser *parser, th_region *region) {
     if (!block || !th_parse_attach_arguments(parser, block))
       return;
     has_arguments = false;
+    parser->pending.first_argument = parser->arguments.count = end;
     th_block_move(block, region, NULL);
     while (th_lex_peek(parser) != '^' && th_lex_peek(parser) != '}' && th_parse_op(parser, block))
       continue;
@@ -223,13 +226,14 @@ bool th_parse_op(th_parser *parser, th_block *block) {
   th_op *op = th_op_allocate(info, location);
   op->text_location = location;
   th_pending_op outer = parser->pending;
+  int first_argument = parser->arguments.count;
   parser->pending =
-      (th_pending_op){op, parser->operands.count, parser->results.count, parser->arguments.count};
+      (th_pending_op){op, parser->operands.count, parser->results.count, first_argument, 0};
   bool is_read = (is_custom ? parse_custom(parser, op) : parse_generic(parser, op)) &&
                  th_parse_attach(parser, is_custom);
   parser->operands.count = parser->pending.first_operand;
   parser->results.count = parser->pending.first_result;
-  parser->arguments.count = parser->pending.first_argument;
+  parser->arguments.count = first_argument;
   parser->pending = outer;
 
   th_written_loc written = {.location = location};

@@ -289,6 +289,13 @@ bool th_parse_attach_arguments(th_parser *parser, th_block *block) {
         return false;
     }
   }
-  parser->arguments.count = parser->pending.first_argument;
   return true;
+}
+
+bool th_parse_repeat_arguments(th_parser *parser) {
+  for (int i = parser->pending.used_arguments; i > 0; i--) {
+    th_pending_argument argument = parser->arguments.at[parser->pending.first_argument - i];
+    TH_PUSH(&parser->arena, &parser->arguments, argument);
+  }
+  return !parser->has_failed;
 }

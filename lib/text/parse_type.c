@@ -82,6 +82,10 @@ static th_type *parse_tensor(th_parser *parser) {
   if (shape.count < 0)
     return th_type_get_unranked_tensor(element);
   th_attr *encoding = th_lex_accept(parser, ',') ? th_parse_attr(parser) : NULL;
+  const th_attr_def *def = th_attr_definition(encoding);
+  int64_t errors = parser->context->error_count;
+  if (def && def->fits_shape && !def->fits_shape(parser, encoding, th_dims_ints(&shape)))
+    return th_lex_abandon(parser, errors);
   return th_type_get_encoded_tensor(th_dims_ints(&shape), element, encoding);
 }
 

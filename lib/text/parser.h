@@ -72,6 +72,7 @@ typedef struct {
 typedef struct {
   th_op *op;
   int first_operand, first_result, first_argument;
+  int used_arguments; // those of its latest region, which lie below `first_argument`
 } th_pending_op;
 
 // `%name` or `%name:count`, before the `=`.
