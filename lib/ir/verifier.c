@@ -31,18 +31,19 @@ static bool verify_operand(th_dominance *dominance, th_op *op, int index) {
     return operand_error(op, index, "comes from an op that is not in the program");
 
   // The use counts as being at the op that holds it in the region of the definition.
-  th_op *user = op;
+  th_op *user = op, *barrier = NULL;
   while (user->block != home && !(user->block && user->block->region == home->region)) {
     user = th_op_parent(user);
     if (!user)
       return operand_error(op, index, "is defined in a region that does not hold this use");
-    if (th_op_has_trait(user, TH_ISOLATED))
-      return operand_error(
-          op, index,
-          th_context_format(op->info->context,
-                            "is defined outside '%s', which is isolated from above",
-                            th_op_name(user)));
+    if (!barrier && th_op_has_trait(user, TH_ISOLATED))
+      barrier = user;
   }
+  if (barrier)
+    return operand_error(op, index,
+                         th_context_format(op->info->context,
+                                           "is defined outside '%s', which is isolated from above",
+                                           th_op_name(barrier)));
 
   bool dominates;
   if (user->block != home)

@@ -43,6 +43,9 @@ static bool parse_float_bits(th_parser *parser, th_type *type, uint64_t *bits) {
     return th_lex_expected(parser, "a float with a point, such as 1.0, or its bits in hex");
   double value = th_decimal_read(&parser->scratch, (th_text){parser->at, end - parser->at});
   *bits = th_float_to_bits(th_type_float_kind(type), is_negative ? -value : value);
+  // This type has no zero, and its smallest number stands in for that.
+  if (value == 0 && th_type_is_float(type, TH_F8E8M0FNU))
+    *bits = 0;
   th_lex_advance(parser, end);
   return true;
 }
