@@ -118,7 +118,7 @@ static th_attr *parse_number(th_parser *parser) {
   if (parser->has_failed)
     return NULL;
   const char *resume = parser->last_end;
-  parser->at = start;
+  parser->at = parser->last_end = start;
   th_attr *number = parse_number_of(parser, type);
   th_lex_advance(parser, resume);
   return number;
