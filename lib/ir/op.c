@@ -154,7 +154,12 @@ static th_attr *with_entry(th_context *context, th_attr *dictionary, th_named_at
   for (int i = 0; i < old.count; i++)
     if (old.at[i].name != entry.name)
       entries[count++] = old.at[i];
-  entries[count++] = entry;
+  // Entries that are in order need no sorting.
+  int place = count++;
+  for (; place && strcmp(th_attr_string(entries[place - 1].name), th_attr_string(entry.name)) > 0;
+       place--)
+    entries[place] = entries[place - 1];
+  entries[place] = entry;
   return th_attr_get_dictionary(context, (th_named_attrs){entries, count});
 }
 

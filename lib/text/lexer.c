@@ -319,7 +319,7 @@ static bool is_bracket(const char *at, const char *end) {
 }
 
 const char *th_lex_balanced(th_parser *parser) {
-  static const char opening[] = "<([{", closing[] = ">)]}";
+  static const char opening[] = {'<', '(', '[', '{'}, closing[] = {'>', ')', ']', '}'};
   const char *start = parser->at;
   if (th_lex_peek(parser) != '<')
     return th_lex_expected(parser, "'<'");
@@ -327,7 +327,7 @@ const char *th_lex_balanced(th_parser *parser) {
   awaited->size = 0;
   th_buffer_add_char(awaited, '>');
   for (const char *at = start + 1; at < parser->end; at++) {
-    const char *bracket = memchr(opening, *at, 4);
+    const char *bracket = memchr(opening, *at, sizeof opening);
     if (*at == '"') {
       parser->at = at;
       if (!th_lex_raw_string(parser).at)
@@ -335,7 +335,7 @@ const char *th_lex_balanced(th_parser *parser) {
       at = parser->last_end - 1;
     } else if (bracket && is_bracket(at, parser->end)) {
       th_buffer_add_char(awaited, closing[bracket - opening]);
-    } else if (memchr(closing, *at, 4) && is_bracket(at, parser->end)) {
+    } else if (memchr(closing, *at, sizeof closing) && is_bracket(at, parser->end)) {
       char wanted = awaited->at[--awaited->size];
       if (*at != wanted)
         return th_lex_fail(parser, at, "expected '%c', but found '%c'", wanted, *at);

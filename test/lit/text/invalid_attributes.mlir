@@ -96,6 +96,12 @@ func.func private @f(!other.thing<[>)
 
 // -----
 
+// expected-error @+1 {{expected a float with a point}}
+"any.op"() {a = 1
+  : f32} : () -> ()
+
+// -----
+
 // expected-error @+1 {{unknown escape}}
 "any.op"() {a = "\q"} : () -> ()
 
