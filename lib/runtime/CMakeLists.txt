@@ -5,7 +5,7 @@ add_compile_options(-fno-semantic-interposition)
 
 file(GLOB plain_sources CONFIGURE_DEPENDS *.c)
 add_library(tinyhlo_runtime STATIC ${plain_sources})
-target_link_libraries(tinyhlo_runtime PUBLIC m Threads::Threads)
+target_link_libraries(tinyhlo_runtime PUBLIC m Threads::Threads ${CMAKE_DL_LIBS})
 
 tinyhlo_sources(simd_sources simd)
 function(tinyhlo_instruction_set name)

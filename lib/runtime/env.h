@@ -24,7 +24,7 @@ typedef struct th_rt_env {
 
   // The first failure of a call. The program runs on to its end, and its results mean nothing.
   int64_t failed_site; // 0, or the number that the compiler gave the op that failed
-  char failure[256];
+  char failure[512];
 } th_rt_env;
 
 // Runs the tasks through the scheduler. While they run, `env` has no scheduler and one thread, so a

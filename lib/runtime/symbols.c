@@ -17,6 +17,7 @@
 // The families that are compiled once.
 #define PLAIN_FAMILIES(X) \
   X(host) X(scalar_strips) X(indexing) X(sort) X(fft) X(triangular) X(random) \
+  X(check) X(custom_call) X(lapack) \
   /* end */
 
 #define LIBM_FUNCTIONS(X) \
