@@ -10,18 +10,10 @@ typedef struct {
   int count;
 } binder;
 
-// The dimensions from major to minor that entry `index` of a list of layouts gives.
 static th_dims storage_order(th_step *step, const char *attribute, int index, int rank) {
-  th_attr *layouts = th_op_attr(step->op, attribute);
-  th_dims order = th_dims_iota(rank);
-  if (!layouts || index >= th_attr_elements(layouts).count)
-    return order;
-  th_ints minor_to_major = th_attr_ints(th_attr_elements(layouts).at[index]);
-  if (minor_to_major.count != rank || th_dims_others(rank, minor_to_major).count)
-    th_step_fail(step, "has the layout %s for a tensor of rank %d",
-                 th_ints_str(th_op_context(step->op), minor_to_major), rank);
-  for (int d = 0; d < rank; d++)
-    order.at[d] = minor_to_major.at[rank - 1 - d];
+  th_dims order;
+  if (!th_custom_call_order(step->op, attribute, index, rank, &order))
+    th_step_abandon(step);
   return order;
 }
 

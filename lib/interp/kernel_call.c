@@ -104,6 +104,21 @@ const char *th_custom_call_fault(th_op *custom_call) {
                : NULL;
 }
 
+bool th_custom_call_order(th_op *custom_call, const char *attribute, int index, int rank,
+                          th_dims *order) {
+  th_attr *layouts = th_op_attr(custom_call, attribute);
+  *order = th_dims_iota(rank);
+  if (!layouts || index >= th_attr_elements(layouts).count)
+    return true;
+  th_ints minor_to_major = th_attr_ints(th_attr_elements(layouts).at[index]);
+  if (minor_to_major.count != rank || th_dims_others(rank, minor_to_major).count)
+    return th_op_error(custom_call, "has the layout %s for a tensor of rank %d",
+                       th_ints_str(th_op_context(custom_call), minor_to_major), rank);
+  for (int d = 0; d < rank; d++)
+    order->at[d] = minor_to_major.at[rank - 1 - d];
+  return true;
+}
+
 static void add_string(th_buffer *out, const char *string) {
   th_buffer_add_bytes(out, string, strlen(string) + 1);
 }

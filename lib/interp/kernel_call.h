@@ -6,6 +6,7 @@
 #include "dialects/check/check.h"
 #include "runtime/check.h"
 #include "runtime/custom_call.h"
+#include "support/ints.h"
 
 // `type` is that of both tensors, and static.
 th_rt_check_descriptor th_describe_check(const th_check *check, th_type *type);
@@ -21,6 +22,11 @@ typedef enum {
 th_target_class th_custom_call_class(th_op *custom_call);
 // Why the call is not what its class needs, or NULL.
 const char *th_custom_call_fault(th_op *custom_call);
+
+// The dimensions from major to minor, as entry `index` of "operand_layouts" or "result_layouts"
+// orders them. Fails if that is no layout for a tensor of this rank.
+bool th_custom_call_order(th_op *custom_call, const char *attribute, int index, int rank,
+                          th_dims *order);
 
 // The bytes of its th_rt_call_descriptor: a multiple of 8, which last as long as the context.
 th_text th_describe_custom_call(th_op *custom_call);

@@ -24,6 +24,8 @@ TH_RT_KERNEL void th_rt_bind_buffer(th_rt_buffer *buffers, int64_t index,
   buffers[index].type = type;
 }
 
+TH_RT_KERNEL void th_rt_unbind_buffer(void *data) { (void)data; }
+
 TH_RT_KERNEL void th_rt_custom_call(th_rt_env *env, int64_t site,
                                     const th_rt_call_descriptor *descriptor,
                                     const th_rt_buffer *buffers) {
@@ -69,5 +71,5 @@ TH_RT_KERNEL void th_rt_assert(th_rt_env *env, int64_t site,
   th_rt_fail(env, site, message);
 }
 
-TH_RT_EXPORTS(custom_call, TH_RT_SYMBOL(th_rt_bind_buffer) TH_RT_SYMBOL(th_rt_custom_call)
-                               TH_RT_SYMBOL(th_rt_assert))
+TH_RT_EXPORTS(custom_call, TH_RT_SYMBOL(th_rt_bind_buffer) TH_RT_SYMBOL(th_rt_unbind_buffer)
+                               TH_RT_SYMBOL(th_rt_custom_call) TH_RT_SYMBOL(th_rt_assert))

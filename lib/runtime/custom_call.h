@@ -58,6 +58,10 @@ TH_RT_KERNEL const char *th_rt_call_option(const th_rt_call_descriptor *descript
 TH_RT_KERNEL void th_rt_bind_buffer(th_rt_buffer *buffers, int64_t index,
                                     const th_rt_buffer_type *type, void *data);
 
+// Does nothing. Compiled code calls it after the call, so that a buffer is seen to be in use until
+// then.
+TH_RT_KERNEL void th_rt_unbind_buffer(void *data);
+
 // A failure, or a target that the env lacks, is recorded under `site`.
 TH_RT_KERNEL void th_rt_custom_call(th_rt_env *env, int64_t site,
                                     const th_rt_call_descriptor *descriptor,
