@@ -21,4 +21,7 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_copy)(th_rt_env *env, const th_rt_copy_descri
                                          void *out, int64_t out_offset, const void *in,
                                          int64_t in_offset);
 
+// Moves a donated argument into its result's buffer, unless the caller passed one buffer for both.
+TH_RT_KERNEL void TH_RT_NAME(th_rt_adopt)(void *result, const void *argument, int64_t bytes);
+
 #endif

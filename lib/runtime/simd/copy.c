@@ -267,9 +267,14 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_copy)(th_rt_env *env, const th_rt_copy_descri
                              elements * size / 4);
 }
 
+TH_RT_KERNEL void TH_RT_NAME(th_rt_adopt)(void *result, const void *argument, int64_t bytes) {
+  if (result != argument && bytes > 0)
+    memcpy(result, argument, (size_t)bytes);
+}
+
 // clang-format off
 TH_RT_EXPORTS(copy,
   TH_RT_SYMBOL(th_rt_copy) TH_RT_SYMBOL(th_rt_strip_copy_b8) TH_RT_SYMBOL(th_rt_strip_copy_b16)
   TH_RT_SYMBOL(th_rt_strip_copy_b32) TH_RT_SYMBOL(th_rt_strip_copy_b64)
-  TH_RT_SYMBOL(th_rt_strip_copy_b128))
+  TH_RT_SYMBOL(th_rt_strip_copy_b128) TH_RT_SYMBOL(th_rt_adopt))
 // clang-format on

@@ -1,0 +1,234 @@
+// --hlo-lower-to-loops: rewrites each function of tensors as one of buffers.
+//
+//   func.func @main(%x: tensor<8xf32>) -> tensor<8xf32>
+//   func.func @main(%x: memref<?xi8> {tinyhlo.argument = tensor<8xf32>},
+//                   %y: memref<?xi8> {tinyhlo.result = tensor<8xf32>})
+#include "dialects/func/func.h"
+#include "dialects/hlo/hlo.h"
+#include "ir/op.h"
+#include "lower/lowering.h"
+#include "lower/passes.h"
+
+// So that no sum of a program's buffers can overflow.
+#define LARGEST_TENSOR_BYTES (INT64_C(1) << 40)
+
+static bool check_type(th_op *op, th_type *type) {
+  if (th_type_kind(type) == TH_TYPE_TUPLE) {
+    th_types elements = th_type_tuple_elements(type);
+    for (int i = 0; i < elements.count; i++)
+      if (!check_type(op, elements.at[i]))
+        return false;
+    return true;
+  }
+  if (th_hlo_is_token(type))
+    return true;
+  th_type *element = th_type_element(type);
+  const char *problem = NULL;
+  if (th_type_kind(type) != TH_TYPE_TENSOR)
+    problem = "it is not a tensor";
+  else if (!th_type_is_static(type))
+    problem = "its shape is not known at compile time";
+  else if (!th_type_size(element) || th_type_kind(element) == TH_TYPE_INDEX ||
+           th_type_is_float(element, TH_TF32) ||
+           (th_type_kind(element) == TH_TYPE_INTEGER && th_type_width(element) > 64))
+    problem = "there is no arithmetic on its elements";
+  else if (th_type_count(type) < 0 ||
+           th_type_count(type) > LARGEST_TENSOR_BYTES / th_type_size(element))
+    problem = "a tensor may have at most 2^40 bytes";
+  return !problem || th_op_error(op, "cannot be compiled with a value of type %s: %s",
+                                 th_type_str(type), problem);
+}
+
+static bool check_types(th_op *op, th_values values) {
+  for (int i = 0; i < values.count; i++)
+    if (!check_type(op, th_value_type(values.at[i])))
+      return false;
+  return true;
+}
+
+static bool check_function(th_op *function) {
+  th_block *body = th_op_body(function, 0);
+  if (th_block_next(body))
+    return th_op_error(function, "cannot be compiled with more than one block");
+  if (!check_types(function, th_block_arguments(body)))
+    return false;
+  TH_EACH_NESTED_OP (op, function) {
+    if (th_op_kind(op) == TH_FUNC_CALL)
+      return th_op_error(op, "cannot be compiled: %s is recursive, or has no body",
+                         th_attr_str(th_op_attr(op, "callee")));
+    if (!check_types(op, th_op_results(op)))
+      return false;
+  }
+  return true;
+}
+
+// The function's tensors, which leaves out its tokens.
+typedef struct {
+  th_types inputs, results;
+  th_view **homes; // of the results
+  th_attr **attrs; // of the new function's arguments
+  int count;       // of those
+} boundary;
+
+static int count_tensors(th_types types) {
+  int count = 0;
+  for (int i = 0; i < types.count; i++)
+    count += !th_hlo_is_token(types.at[i]);
+  return count;
+}
+
+// The views of the next arguments of the new function, which hold tensors of these types.
+static th_views take_buffers(th_lowering *lowering, boundary *edge, th_types types,
+                             const char *role) {
+  th_views views = {TH_NEW_ARRAY(lowering->arena, th_view *, types.count), types.count};
+  for (int i = 0; i < types.count; i++) {
+    th_type *type = types.at[i];
+    if (th_hlo_is_token(type)) {
+      views.at[i] = th_view_of_scalars(lowering, NULL, type);
+      continue;
+    }
+    th_value *buffer = th_block_argument(lowering->loops.function.entry, edge->count);
+    int64_t size = th_type_count(type) * th_type_size(th_type_element(type));
+    views.at[i] = th_view_of_storage(lowering, th_storage_create(lowering, buffer, size), type);
+    edge->attrs[edge->count++] = th_attr_get_dictionary(
+        lowering->loops.context, TH_NAMED_ATTRS(th_named(role, th_attr_get_type(type))));
+  }
+  return views;
+}
+
+// The result that the function's argument is donated to, or -1.
+static int64_t donee_of(th_op *function, const boundary *edge, int argument) {
+  th_attr *all = th_op_attr(function, "arg_attrs");
+  th_type *type = th_func_type(function);
+  if (!all || th_type_inputs(type).count != edge->inputs.count ||
+      th_type_results(type).count != edge->results.count)
+    return -1;
+  th_attr *output = th_attr_lookup(th_attr_elements(all).at[argument], "tf.aliasing_output");
+  int64_t result = th_attr_is(output, TH_ATTR_INTEGER) ? th_attr_integer(output) : -1;
+  bool fits = result >= 0 && result < edge->results.count && edge->homes[result] &&
+              edge->results.at[result] == edge->inputs.at[argument];
+  return fits ? result : -1;
+}
+
+// A donated argument moves into its result's buffer, unless the caller passed one buffer for both.
+// From then on it may be updated in place.
+static void donate(th_lowering *lowering, boundary *edge, th_view **argument, th_view *home) {
+  th_loops *loops = &lowering->loops;
+  th_value *from = (*argument)->storage->buffer, *to = home->storage->buffer;
+  th_attr **attrs = &edge->attrs[th_value_index(to)];
+  if (th_attr_lookup(*attrs, "tinyhlo.donor"))
+    return;
+  *attrs = th_attr_get_dictionary(
+      loops->context,
+      TH_NAMED_ATTRS(
+          th_attr_entries(*attrs).at[0],
+          th_named("tinyhlo.donor", th_attr_get_i64(loops->context, th_value_index(from)))));
+  th_loops_call(loops, "th_rt_adopt", TH_PASS_NOTHING,
+                TH_VALUES(to, from, th_loops_i64(loops, home->storage->size)));
+  *argument = home;
+}
+
+static bool lower_body(th_lowering *lowering, th_op *function, boundary *edge) {
+  th_block *body = th_op_body(function, 0);
+  th_enter_scope(lowering, NULL);
+  th_views arguments = take_buffers(lowering, edge, edge->inputs, "tinyhlo.argument");
+  edge->homes = take_buffers(lowering, edge, edge->results, "tinyhlo.result").at;
+
+  th_values returned_values = th_op_operands(th_block_last(body));
+  for (int i = 0; i < edge->results.count; i++) {
+    if (edge->homes[i]->kind != TH_IN_STORAGE)
+      edge->homes[i] = NULL;
+    else if (returned_values.count == edge->results.count &&
+             th_value_type(returned_values.at[i]) == edge->results.at[i])
+      th_send_to(lowering, returned_values.at[i], edge->homes[i]->storage);
+  }
+  for (int i = 0; i < arguments.count; i++) {
+    int64_t donee = donee_of(function, edge, i);
+    if (arguments.at[i]->kind == TH_IN_STORAGE)
+      arguments.at[i]->storage->is_writable = false;
+    if (donee >= 0)
+      donate(lowering, edge, &arguments.at[i], edge->homes[donee]);
+  }
+  th_bind_flat(lowering, th_block_arguments(body), arguments);
+
+  th_views returned;
+  if (!th_lower_block(lowering, body, &returned))
+    return false;
+  th_move_all(lowering, edge->homes, returned);
+  th_leave_scope(lowering, body);
+  return true;
+}
+
+static bool lower_function(th_lowering *lowering, th_op *function) {
+  if (!check_function(function))
+    return false;
+  th_loops *loops = &lowering->loops;
+  boundary edge = {.inputs = th_types_flatten(lowering, th_type_inputs(th_func_type(function))),
+                   .results = th_types_flatten(lowering, th_type_results(th_func_type(function)))};
+  int count = count_tensors(edge.inputs) + count_tensors(edge.results);
+  edge.attrs = TH_NEW_ARRAY(lowering->arena, th_attr *, count);
+
+  th_attr *name = th_symbol_name(function);
+  th_op_set_attr(function, "sym_name", NULL);
+  th_builder_set_loc(loops->builder, th_op_report_loc(function));
+  loops->symbols_place = th_before(function);
+  th_op *lowered = th_loops_begin_function(loops, name, count, th_symbol_is_public(function));
+  loops->symbols_place = th_before(lowered);
+  if (!lower_body(lowering, function, &edge))
+    return false;
+  th_loops_end_function(loops);
+  th_op_set_attr(lowered, "arg_attrs",
+                 th_attr_get_array(loops->context, (th_attrs){edge.attrs, count}));
+  th_op_set_attr(lowered, "tinyhlo.lowered", th_attr_get_unit(loops->context));
+  th_op_erase(function);
+  return true;
+}
+
+static bool holds_tensors(th_types types) {
+  for (int i = 0; i < types.count; i++)
+    if (th_type_kind(types.at[i]) == TH_TYPE_TENSOR || th_type_kind(types.at[i]) == TH_TYPE_TUPLE ||
+        th_hlo_is_token(types.at[i]))
+      return true;
+  return false;
+}
+
+static bool is_tensor_function(th_op *op) {
+  if (th_op_kind(op) != TH_FUNC_FUNC || !th_op_body(op, 0))
+    return false;
+  if (holds_tensors(th_type_inputs(th_func_type(op))) ||
+      holds_tensors(th_type_results(th_func_type(op))))
+    return true;
+  TH_EACH_OP (inner, th_op_body(op, 0))
+    if (th_op_kind(inner) >= TH_KINDS_HLO && th_op_kind(inner) < TH_KINDS_USER)
+      return true;
+  return false;
+}
+
+static bool run(th_pass *pass, th_op *module) {
+  const char *fusions = th_pass_string(pass, "fusions");
+  if (strcmp(fusions, "strips") != 0 && strcmp(fusions, "loops") != 0)
+    return th_error(th_op_loc(module), "the option 'fusions' is 'strips' or 'loops', not '%s'",
+                    fusions);
+  th_arena arena = th_context_scratch(th_op_context(module));
+  th_lowering lowering = {th_loops_create(module, &arena), &arena,
+                          .fuses_as_loops = strcmp(fusions, "loops") == 0,
+                          .profiles = th_pass_bool(pass, "profile")};
+  bool is_done = true;
+  TH_EACH_OP_SAFE (op, th_op_body(module, 0))
+    if (is_done && is_tensor_function(op))
+      is_done = lower_function(&lowering, op);
+  th_loops_destroy(&lowering.loops);
+  th_arena_free(&arena);
+  return is_done;
+}
+
+static const th_pass_option options[] = {
+    {"fusions", TH_OPTION_STRING, "strips",
+     "'strips' calls a SIMD primitive for each op; 'loops' suits an optimising C compiler"},
+    {"profile", TH_OPTION_BOOL, "false", "Time each fusion and kernel"},
+    {0},
+};
+
+const th_pass_def th_hlo_lower_to_loops_pass = {
+    "hlo-lower-to-loops", "Lower fused HLO to loops over buffers, and calls of kernels", .run = run,
+    .options = options, .anchor = "builtin.module"};

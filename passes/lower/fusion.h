@@ -1,0 +1,106 @@
+// How a fusion runs: as a loop over tiles, each of which goes through a list of steps.
+//
+// The fusion's elements, in row-major order, are cut into *axes* along which every input is evenly
+// spaced. A tile spans two of them, its rows and its columns, and is small enough for all its
+// intermediate values to stay in the L1 cache. fusion_axes.c finds the axes and the tile,
+// fusion_plan.c the steps, and fusion_emit.c writes the function that runs them.
+#ifndef TINYHLO_LOWER_FUSION_H
+#define TINYHLO_LOWER_FUSION_H
+
+#include "lower/kernels.h"
+
+// A row that is reduced inside a fusion lies whole in one tile, so it may be no longer than this.
+enum { TH_LONGEST_ROW = 4096 };
+enum { TH_NO_AXIS = -1 };
+
+typedef struct {
+  int64_t size;
+  int64_t weight;  // the number of elements that one step along it passes
+  int64_t tile;    // how much of it a tile spans
+  bool is_reduced; // by the reduction that ends an accumulating fusion
+} th_axis;
+
+typedef struct {
+  int64_t full_count;
+  int64_t row_length;        // 1 if there are no row values; else the size of axis 0
+  th_axis axes[TH_MAX_RANK]; // innermost first
+  int axis_count;
+  int rows, cols; // the tile's axes; `rows` may be TH_NO_AXIS
+} th_space;
+
+// Finds the axes for the inputs, replacing any that does not fit by a copy, and chooses the tile.
+// `accumulator` is the result of the reduction that ends the fusion, seen in the shape of what it
+// reduces; or NULL.
+void th_space_divide(th_lowering *lowering, th_space *space, th_views inputs,
+                     const th_view *accumulator);
+// The view's stride along each axis. It is a full value, a row value or a single element.
+int64_t *th_space_strides(th_lowering *lowering, const th_space *space, const th_view *view);
+// If the tile would gather the same strided elements again and again, transposes them once.
+// Updates the view and its strides.
+void th_space_repack(th_lowering *lowering, const th_space *space, th_view **view,
+                     int64_t *strides);
+
+typedef enum {
+  TH_STEP_INPUT,    // in memory, so there is nothing to do
+  TH_STEP_CONSTANT, // likewise
+  TH_STEP_IOTA,
+  TH_STEP_COPY,  // to or from memory whose columns are not neighbours
+  TH_STEP_APPLY, // an elementwise op
+  TH_STEP_REDUCE,
+} th_step_kind;
+
+enum { TH_IN_SCRATCH = -1 };
+
+// One value of the fusion, for one tile.
+typedef struct th_step {
+  th_step_kind kind;
+  int number;
+  th_op *op;
+  th_type *element;
+  bool is_row;
+  struct th_step *operands[3];
+  int operand_count;
+
+  const char *primitive; // or NULL, for a step that is part of a scalar loop
+  int loop_end;          // the last step of that loop, or else this one
+  int last_use;          // the last step that reads it
+
+  int argument;           // the buffer of the fusion's function that holds it, or TH_IN_SCRATCH
+  const int64_t *strides; // of that buffer or of an iota, along each axis
+  int slot;               // in scratch; -1 if it never leaves its loop
+  th_view *view;          // of an input, a constant or an iota
+} th_step;
+
+typedef struct {
+  th_space space;
+  bool accumulates;
+  TH_VECTOR(th_step *) steps;
+  TH_VECTOR(th_value *) buffers; // what the fusion's function is called with
+  int slot_count;
+  int64_t slot_bytes;
+  int64_t cycles; // a rough guess at the whole fusion's cost
+} th_fusion_plan;
+
+// The axis along which a primitive for a full or a row value runs, or TH_NO_AXIS.
+int th_fusion_run_axis(const th_space *space, bool is_row);
+// The distance between a step's elements along an axis of the tile.
+int64_t th_step_stride(const th_space *space, const th_step *step, int axis);
+
+// Calls the function that carries out the plan, and writes it if no earlier fusion had the same.
+bool th_fusion_emit(th_lowering *lowering, th_fusion_plan *plan);
+
+// ---- Which primitives there are: primitives.c
+
+// The strip primitive for an elementwise op, or NULL. `swaps` says that it takes the two operands
+// in the other order.
+const char *th_primitive_for(th_arena *arena, th_op *op, bool *swaps);
+// `direction` is "rows" or "cols".
+const char *th_reduction_primitive(th_arena *arena, th_op *reduce, const char *direction);
+bool th_reduction_has_primitive(th_op *reduce);
+// The number of neighbouring elements that each result of a reduction combines; 0 if they are not
+// neighbours, or are only one, or more than TH_LONGEST_ROW.
+int64_t th_reduction_row_length(th_op *reduce);
+// Roughly the cycles that eight elements take.
+int th_primitive_cycles(th_op *op);
+
+#endif

@@ -1,0 +1,165 @@
+// The axes of a fusion, and its tile.
+//
+// Count the fusion's elements in row-major order. An input is evenly spaced except at a few
+// *weights*: a [4, 6] slice of a wider matrix jumps every 6 elements. The axes lie between the
+// weights of all inputs, which therefore have to divide one another. Reshapes need no thought,
+// because they leave the count alone.
+#include "lower/fusion.h"
+
+enum {
+  TILE_ELEMENTS = 2048,
+  SHORT_RUN = 8, // fewer columns than a vector has lanes
+  RUN_MULTIPLE = 16,
+};
+
+// How many of the fusion's elements each of the view's stands for.
+static int64_t scale_of(const th_space *space, const th_view *view) {
+  return space->full_count / th_view_count(view);
+}
+
+// `weights` is in increasing order, from 1 to the number of elements.
+static bool add_weight(const th_space *space, th_dims *weights, int64_t weight) {
+  int at = 0;
+  while (weights->at[at] < weight)
+    at++;
+  if (weights->at[at] == weight)
+    return true;
+  if (weight < space->row_length || weights->count == TH_MAX_RANK || weights->at[at] % weight ||
+      weight % weights->at[at - 1])
+    return false;
+  memmove(&weights->at[at + 1], &weights->at[at], sizeof *weights->at * (weights->count++ - at));
+  weights->at[at] = weight;
+  return true;
+}
+
+// Adds all of the view's weights, or none.
+static bool add_weights(const th_space *space, th_dims *weights, const th_view *view) {
+  th_ints shape = th_view_shape(view);
+  th_dims extended = *weights;
+  int64_t scale = scale_of(space, view), weight = scale, even_stride = 0;
+  for (int i = shape.count - 1; i >= 0; weight *= shape.at[i--]) {
+    if (shape.at[i] == 1)
+      continue;
+    if (weight > scale && view->strides[i] != even_stride && !add_weight(space, &extended, weight))
+      return false;
+    even_stride = view->strides[i] * shape.at[i];
+  }
+  *weights = extended;
+  return true;
+}
+
+// A row-major copy, but still a broadcast along its leading dimensions if it was one.
+static th_view *compacted(th_lowering *lowering, th_view *view) {
+  th_dims shape = th_dims_from(th_view_shape(view));
+  for (int i = 0; i < shape.count && !view->strides[i]; i++)
+    shape.at[i] = 1;
+  th_view *core = th_view_window(lowering, view, th_dims_ints(&shape), th_view_strides(view), 0);
+  core = th_contiguous(lowering, core);
+  return th_view_restride(lowering, core, view->type, th_view_strides(core), 0);
+}
+
+static bool is_broadcast_of_rows(const th_view *view) {
+  th_ints shape = th_view_shape(view);
+  int first = 0;
+  while (first < shape.count && shape.at[first] == 1)
+    first++;
+  return first < shape.count && !view->strides[first];
+}
+
+int64_t *th_space_strides(th_lowering *lowering, const th_space *space, const th_view *view) {
+  int64_t *strides = TH_NEW_ARRAY(lowering->arena, int64_t, space->axis_count);
+  for (int i = 0; i < space->axis_count; i++)
+    strides[i] = th_view_position(view, space->axes[i].weight / scale_of(space, view));
+  return strides;
+}
+
+// ---- The tile
+
+// Equal parts of at most `limit`, or all of the axis.
+static int64_t part_of(int64_t size, int64_t limit, int64_t multiple) {
+  int64_t part = th_ceil_div(size, th_ceil_div(size, th_max(limit, 1)));
+  return th_min(size, th_ceil_div(part, multiple) * multiple);
+}
+
+// Columns run along the innermost axis, unless that is too short to fill a vector. A reduction
+// takes its columns from an axis that it reduces, or along which its results are neighbours.
+static int choose_cols(const th_space *space, const int64_t *accumulator) {
+  int best = 0, last = space->row_length > 1 ? 1 : space->axis_count - 1;
+  for (int i = 1; space->axes[0].size < SHORT_RUN && i <= last && i < space->axis_count; i++) {
+    bool is_allowed = !accumulator || accumulator[i] <= 1;
+    if (is_allowed && space->axes[i].size >= RUN_MULTIPLE &&
+        (best == 0 || space->axes[i].size > 4 * space->axes[best].size))
+      best = i;
+  }
+  return best;
+}
+
+static int choose_rows(const th_space *space, const int64_t *accumulator) {
+  bool must_be_reduced = accumulator && !space->axes[space->cols].is_reduced;
+  for (int i = 0; i < space->axis_count; i++)
+    if (i != space->cols && (!must_be_reduced || space->axes[i].is_reduced))
+      return i;
+  return TH_NO_AXIS;
+}
+
+static void choose_tile(th_space *space, const int64_t *accumulator) {
+  space->cols = choose_cols(space, accumulator);
+  space->rows = choose_rows(space, accumulator);
+  th_axis *cols = &space->axes[space->cols];
+  int64_t limit = space->cols == 0 ? TILE_ELEMENTS : TILE_ELEMENTS / space->axes[0].size;
+  bool is_whole_row = space->row_length > 1 && space->cols == 0;
+  cols->tile = is_whole_row ? cols->size : part_of(cols->size, limit, RUN_MULTIPLE);
+  if (space->rows == TH_NO_AXIS)
+    return;
+  th_axis *rows = &space->axes[space->rows];
+  rows->tile = space->rows == 0 ? rows->size : part_of(rows->size, TILE_ELEMENTS / cols->tile, 1);
+}
+
+void th_space_divide(th_lowering *lowering, th_space *space, th_views inputs,
+                     const th_view *accumulator) {
+  th_dims weights = {{1, space->full_count}, 2};
+  add_weight(space, &weights, space->row_length);
+  if (accumulator)
+    add_weights(space, &weights, accumulator);
+  for (int i = 0; i < inputs.count; i++) {
+    if (add_weights(space, &weights, inputs.at[i]))
+      continue;
+    if (is_broadcast_of_rows(inputs.at[i]))
+      inputs.at[i] = compacted(lowering, inputs.at[i]);
+    if (!add_weights(space, &weights, inputs.at[i]))
+      inputs.at[i] = th_contiguous(lowering, inputs.at[i]);
+  }
+
+  space->axis_count = weights.count - 1;
+  for (int i = 0; i < space->axis_count; i++)
+    space->axes[i] = (th_axis){weights.at[i + 1] / weights.at[i], weights.at[i], 1, false};
+  const int64_t *strides = accumulator ? th_space_strides(lowering, space, accumulator) : NULL;
+  for (int i = 0; strides && i < space->axis_count; i++)
+    space->axes[i].is_reduced = !strides[i];
+  choose_tile(space, strides);
+}
+
+void th_space_repack(th_lowering *lowering, const th_space *space, th_view **view,
+                     int64_t *strides) {
+  if (strides[space->cols] == 0 || strides[space->cols] == 1)
+    return;
+  th_dims order = {0}, shape = {0}, old_strides = {0};
+  for (int i = space->axis_count - 1; i >= 0; i--)
+    if (i != space->cols && strides[i])
+      th_dims_add(&order, i);
+  th_dims_add(&order, space->cols);
+  for (int i = 0; i < order.count; i++) {
+    th_dims_add(&shape, space->axes[order.at[i]].size);
+    th_dims_add(&old_strides, strides[order.at[i]]);
+  }
+  if (th_ints_product(th_dims_ints(&shape)) > th_view_count(*view) / SHORT_RUN)
+    return;
+  *view = th_contiguous(lowering, th_view_window(lowering, *view, th_dims_ints(&shape),
+                                                 th_dims_ints(&old_strides), 0));
+  for (int i = 0; i < order.count; i++)
+    strides[order.at[i]] = (*view)->strides[i];
+}
+
+int th_fusion_run_axis(const th_space *space, bool is_row) {
+  return is_row && space->cols == 0 ? space->rows : space->cols;
+}

@@ -1,0 +1,200 @@
+// gather and scatter are mirror images: windows of an operand, at starts that a tensor of indices
+// gives, move to or from a *packed* tensor. Both are described to their kernels in the same way.
+#include "runtime/indexing.h"
+
+#include "dialects/arith/arith.h"
+#include "dialects/hlo/hlo.h"
+#include "lower/kernels.h"
+
+// Scatter's dimension numbers under gather's names.
+static th_hlo_gather_dims mirror(th_hlo_scatter_dims dims) {
+  return (th_hlo_gather_dims){dims.update_window_dims,           dims.inserted_window_dims,
+                              dims.input_batching_dims,          dims.scatter_indices_batching_dims,
+                              dims.scatter_dims_to_operand_dims, dims.index_vector_dim};
+}
+
+// The packed tensor's dimension that runs along each of the operand's, or -1.
+static th_dims window_dimensions(const th_hlo_gather_dims *dims, int operand_rank) {
+  th_dims packed = th_dims_filled(operand_rank, -1);
+  for (int i = 0, next = 0; i < operand_rank; i++)
+    if (th_ints_find(dims->collapsed_slice_dims, i) < 0 &&
+        th_ints_find(dims->operand_batching_dims, i) < 0)
+      packed.at[i] = dims->offset_dims.at[next++];
+  return packed;
+}
+
+static th_rt_indexing_dimension along_operand(const th_view *operand, int64_t dimension,
+                                              const th_view *packed, int64_t packed_dimension) {
+  return (th_rt_indexing_dimension){
+      .size = packed_dimension < 0 ? 1 : th_view_shape(packed).at[packed_dimension],
+      .packed_stride = packed_dimension < 0 ? 0 : packed->strides[packed_dimension],
+      .operand_stride = operand->strides[dimension],
+      .operand_size = th_view_shape(operand).at[dimension]};
+}
+
+static th_value *describe(th_lowering *lowering, th_rt_indexing_descriptor *indexing,
+                          const th_hlo_gather_dims *dims, const th_view *operand,
+                          const th_view *indices, const th_view *packed) {
+  indexing->element_bytes = th_type_size(th_view_element(operand));
+  indexing->index_bytes = th_type_size(th_view_element(indices));
+  indexing->index_is_signed = !th_is_unsigned_or_bool(th_view_element(indices));
+  if (dims->index_vector_dim < th_view_shape(indices).count)
+    indexing->index_vector_stride = indices->strides[dims->index_vector_dim];
+
+  th_rt_indexing_dimension *next = indexing->dimensions;
+  th_dims batch = th_dims_others(th_view_shape(packed).count, dims->offset_dims);
+  for (int i = 0; i < batch.count; i++) {
+    int in_indices = i + (i >= dims->index_vector_dim);
+    int batching = th_ints_find(dims->start_indices_batching_dims, in_indices);
+    *next++ = (th_rt_indexing_dimension){
+        th_view_shape(packed).at[batch.at[i]], packed->strides[batch.at[i]],
+        batching < 0 ? 0 : operand->strides[dims->operand_batching_dims.at[batching]],
+        .indices_stride = indices->strides[in_indices]};
+  }
+  th_dims window = window_dimensions(dims, th_view_shape(operand).count);
+  th_ints indexed = dims->start_index_map;
+  for (int i = 0; i < indexed.count; i++)
+    *next++ = along_operand(operand, indexed.at[i], packed, window.at[indexed.at[i]]);
+  for (int i = 0; i < window.count; i++)
+    if (window.at[i] >= 0 && th_ints_find(indexed, i) < 0)
+      *next++ = along_operand(operand, i, packed, window.at[i]);
+  indexing->batch_rank = batch.count;
+  indexing->indexed_rank = indexed.count;
+  indexing->window_rank = next - indexing->dimensions - batch.count - indexed.count;
+  return th_loops_descriptor(&lowering->loops, indexing, (size_t)((char *)next - (char *)indexing));
+}
+
+static bool lower_gather(th_lowering *lowering, th_op *op) {
+  th_view *operand = th_in_memory(lowering, th_operand_view(lowering, op, 0));
+  th_view *indices = th_in_memory(lowering, th_operand_view(lowering, op, 1));
+  if (!th_view_count(operand))
+    return th_op_error(op, "cannot gather elements from the empty %s", th_type_str(operand->type));
+  th_view *result = th_allocate_result(lowering, op, 0);
+  th_hlo_gather_dims dims = th_hlo_gather_dims_of(op);
+  th_value *descriptor =
+      describe(lowering, &(th_rt_indexing_descriptor){0}, &dims, operand, indices, result);
+  th_loops_call(&lowering->loops, "th_rt_gather", TH_PASS_ENV,
+                TH_VALUES(descriptor, th_address(lowering, result), th_address(lowering, operand),
+                          th_address(lowering, indices)));
+  return true;
+}
+
+// ---- scatter
+
+// The TH_RT_SCATTER_... that the op's body is, or -1 if the kernel cannot do it.
+static int combination_of(th_op *op) {
+  th_block *body = th_op_body(op, 0);
+  th_type *element = th_type_element(th_op_operand_type(op, 0));
+  if (th_op_results(op).count != 1 || element != th_type_element(th_op_result_type(op, 0)))
+    return -1;
+  if (th_op_operand(th_block_last(body), 0) == th_block_argument(body, 1))
+    return TH_RT_SCATTER_REPLACE;
+  bool is_bool = th_type_is_int(element, 1);
+  bool fills_bytes = th_type_kind(element) == TH_TYPE_INTEGER && th_type_width(element) % 8 == 0;
+  if (!is_bool && !fills_bytes && th_kernel_number_type(element) < 0)
+    return -1;
+  switch (th_hlo_region_kind(th_block_region(body))) {
+  case TH_HLO_ADD: return is_bool ? TH_RT_SCATTER_MAXIMUM : TH_RT_SCATTER_ADD;
+  case TH_HLO_MULTIPLY: return TH_RT_SCATTER_MULTIPLY;
+  case TH_HLO_MAXIMUM: return TH_RT_SCATTER_MAXIMUM;
+  case TH_HLO_MINIMUM: return TH_RT_SCATTER_MINIMUM;
+  case TH_HLO_OR: return is_bool ? TH_RT_SCATTER_MAXIMUM : -1;
+  case TH_HLO_AND: return is_bool ? TH_RT_SCATTER_MINIMUM : -1;
+  default: return -1;
+  }
+}
+
+static void call_scatter(th_lowering *lowering, th_op *op, const th_view *result, int combination) {
+  th_view *indices = th_in_memory(lowering, th_operand_view(lowering, op, 1));
+  th_view *updates = th_in_memory(lowering, th_operand_view(lowering, op, 2));
+  th_type *element = th_view_element(result);
+  th_rt_indexing_descriptor indexing = {
+      .element_kind = th_type_kind(element) == TH_TYPE_FLOAT ? TH_RT_SCATTER_FLOAT
+                      : th_is_unsigned_or_bool(element)      ? TH_RT_SCATTER_UNSIGNED
+                                                             : TH_RT_SCATTER_SIGNED,
+      .combine = combination};
+  th_hlo_gather_dims dims = mirror(th_hlo_scatter_dims_of(op));
+  th_loops_call(&lowering->loops, "th_rt_scatter", TH_PASS_NOTHING,
+                TH_VALUES(describe(lowering, &indexing, &dims, result, indices, updates),
+                          th_address(lowering, result), th_address(lowering, indices),
+                          th_address(lowering, updates)));
+}
+
+// The operand's indices for the update at `nest`. Returns the condition that they are inside.
+static th_value *target_of_update(th_lowering *lowering, const th_hlo_gather_dims *dims,
+                                  th_ints shape, const th_view *indices, const th_nest *nest,
+                                  th_value **target) {
+  th_loops *loops = &lowering->loops;
+  th_dims batch = th_dims_others(nest->rank, dims->offset_dims);
+  th_value *in_indices[TH_MAX_RANK + 1];
+  for (int i = 0; i < batch.count; i++)
+    in_indices[i + (i >= dims->index_vector_dim)] = nest->indices[batch.at[i]];
+  th_dims window = window_dimensions(dims, shape.count);
+  for (int i = 0; i < shape.count; i++)
+    target[i] = window.at[i] < 0 ? loops->function.zero : nest->indices[window.at[i]];
+  for (int i = 0; i < dims->operand_batching_dims.count; i++)
+    target[dims->operand_batching_dims.at[i]] = in_indices[dims->start_indices_batching_dims.at[i]];
+
+  th_value *is_inside = th_loops_integer(loops, loops->i1, 1);
+  for (int i = 0; i < dims->start_index_map.count; i++) {
+    int64_t dimension = dims->start_index_map.at[i], size = shape.at[dimension];
+    in_indices[dims->index_vector_dim] = th_loops_index(loops, i);
+    // Further out than a whole operand makes no difference, and could overflow.
+    th_value *start = th_scalar_clamped_index(lowering, th_load(lowering, indices, in_indices).real,
+                                              th_view_element(indices), -size, size);
+    target[dimension] = th_loops_binary(loops, TH_ARITH_ADDI, start, target[dimension]);
+    is_inside = th_loops_both(loops, is_inside,
+                              th_loops_compare_with(loops, TH_CMPI_ULT, target[dimension], size));
+  }
+  return is_inside;
+}
+
+static bool write_scatter_loops(th_lowering *lowering, th_op *op, th_views results) {
+  th_loops *loops = &lowering->loops;
+  th_block *body = th_op_body(op, 0);
+  th_hlo_gather_dims dims = mirror(th_hlo_scatter_dims_of(op));
+  th_view *indices = th_indexable_operands(lowering, op, 1).at[0];
+  th_views updates = th_indexable_operands(lowering, op, 2);
+
+  th_nest nest = th_loops_begin_nest(loops, th_view_shape(updates.at[0]), (th_values){0});
+  th_value *target[TH_MAX_RANK];
+  th_loops_begin_if(
+      loops,
+      target_of_update(lowering, &dims, th_view_shape(results.at[0]), indices, &nest, target),
+      (th_types){0});
+  th_scalar *sums = TH_NEW_ARRAY(lowering->arena, th_scalar, results.count);
+  th_scalar *terms = TH_NEW_ARRAY(lowering->arena, th_scalar, results.count);
+  for (int i = 0; i < results.count; i++) {
+    sums[i] = th_load(lowering, results.at[i], target);
+    terms[i] = th_load(lowering, updates.at[i], nest.indices);
+  }
+  if (!th_combine(lowering, body, sums, terms))
+    return false;
+  for (int i = 0; i < results.count; i++)
+    th_store(lowering, sums[i], results.at[i], target);
+  th_loops_end(loops, (th_values){0});
+  th_loops_end_nest(loops, &nest, (th_values){0});
+  return true;
+}
+
+static bool lower_scatter(th_lowering *lowering, th_op *op) {
+  th_views results = th_views_of(lowering, th_op_operand_group(op, 0));
+  for (int i = 0; i < results.count; i++) {
+    if (results.at[i]->type != th_op_result_type(op, i))
+      return th_op_error(op, "cannot be compiled with a wider body; run --hlo-widen first");
+    results.at[i] = th_take_or_copy(lowering, op, th_op_result(op, i), results.at[i]);
+  }
+  int combination = combination_of(op);
+  if (combination >= 0)
+    call_scatter(lowering, op, results.at[0], combination);
+  else if (!write_scatter_loops(lowering, op, results))
+    return false;
+  th_bind_flat(lowering, th_op_results(op), results);
+  return true;
+}
+
+const th_lowering_rule th_lower_indexing_rules[] = {
+    {TH_HLO_GATHER, lower_gather},
+    {TH_HLO_SCATTER, lower_scatter},
+    {0},
+};

@@ -1,0 +1,11 @@
+// The passes that take static HLO to the loop level, in the order in which they run.
+#ifndef TINYHLO_LOWER_PASSES_H
+#define TINYHLO_LOWER_PASSES_H
+
+#include "tinyhlo/pass.h"
+
+extern const th_pass_def th_hlo_widen_pass, th_hlo_extract_sort_keys_pass,
+    th_hlo_hoist_invariants_pass, th_hlo_fuse_pass, th_hlo_lower_to_loops_pass,
+    th_plan_buffers_pass;
+
+#endif

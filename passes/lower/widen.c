@@ -1,0 +1,161 @@
+// --hlo-widen: moves arithmetic to the element types that the loop level and the kernels have.
+//
+//   add(a, b) : bf16   =>   convert(add(convert(a), convert(b)) : f32) : bf16
+//
+// Each op converts back, so narrow floats still round after every op. f32 has more than twice their
+// precision, which makes rounding twice the same as rounding once.
+#include "dialects/hlo/hlo.h"
+#include "ir/context.h"
+#include "lower/kernels.h"
+#include "lower/passes.h"
+
+static th_type *element_of(th_value *value) { return th_type_element(th_value_type(value)); }
+
+static bool is_narrow_float(th_type *element) {
+  return th_type_kind(element) == TH_TYPE_FLOAT && th_type_width(element) < 32;
+}
+
+static th_type *f32_like(th_type *type) { return th_type_get_float(th_type_context(type), TH_F32); }
+
+// The type in which a kernel computes such elements.
+static th_type *kernel_element(th_type *element) {
+  if (th_kernel_number_type(element) >= 0 || th_type_kind(element) == TH_TYPE_COMPLEX)
+    return element;
+  return is_narrow_float(element) ? f32_like(element)
+                                  : th_type_get_int(th_type_context(element), 32);
+}
+
+static th_value *converted(th_builder *builder, th_value *value, th_type *element) {
+  if (element_of(value) == element)
+    return value;
+  return TH_BUILD(builder, .kind = TH_HLO_CONVERT, .operands = TH_VALUES(value),
+                  .results = TH_TYPES(th_type_with_element(th_value_type(value), element)));
+}
+
+static void convert_operand(th_builder *builder, th_op *op, int index, th_type *element) {
+  th_builder_set_place(builder, th_before(op));
+  th_op_set_operand(op, index, converted(builder, th_op_operand(op, index), element));
+}
+
+// Has the op make `element`, and converts that to what its users expect.
+static void convert_result(th_builder *builder, th_op *op, th_type *element) {
+  th_value *result = th_op_result(op, 0);
+  th_type *narrow = element_of(result);
+  if (narrow == element)
+    return;
+  th_value_set_type(result, th_type_with_element(th_value_type(result), element));
+  th_builder_set_place(builder, th_after(op));
+  th_value *restored = converted(builder, result, narrow);
+  th_value_replace_uses(result, restored);
+  th_op_set_operand(th_value_op(restored), 0, result);
+}
+
+// Computes in `wide` what the op computes in the type of its first operand.
+static void compute_in(th_builder *builder, th_op *op, th_type *wide) {
+  th_type *narrow = element_of(th_op_operand(op, 0));
+  for (int i = 0; i < th_op_operands(op).count; i++)
+    if (element_of(th_op_operand(op, i)) == narrow)
+      convert_operand(builder, op, i, wide);
+  if (element_of(th_op_result(op, 0)) == narrow)
+    convert_result(builder, op, wide);
+}
+
+static bool works_on_bits(th_op *op, th_type *element) {
+  switch (th_op_kind(op)) {
+  case TH_HLO_BITCAST_CONVERT:
+  case TH_HLO_CONVERT:
+  case TH_CHLO_NEXT_AFTER:
+  case TH_HLO_REAL:
+  case TH_HLO_IMAG: return true;
+  case TH_HLO_REDUCE_PRECISION: return th_type_width(element) == 16;
+  default: return false;
+  }
+}
+
+// A product accumulates in its result's type, or in 32 bits if that has fewer.
+static void widen_product(th_builder *builder, th_op *op) {
+  th_type *result = element_of(th_op_result(op, 0)), *wide = kernel_element(result);
+  for (int i = 0; i < 2; i++) {
+    if (th_type_kind(result) == TH_TYPE_INTEGER &&
+        th_type_kind(element_of(th_op_operand(op, i))) != TH_TYPE_INTEGER)
+      convert_operand(builder, op, i, result);
+    convert_operand(builder, op, i, wide);
+  }
+  convert_result(builder, op, wide);
+}
+
+// The greatest or least of narrow floats is the same in f32, for which there are kernels.
+static void widen_extremum(th_builder *builder, th_op *op) {
+  th_block *body = th_op_body(op, 0);
+  int kind = th_hlo_region_kind(th_block_region(body));
+  th_type *element = element_of(th_op_operand(op, 0));
+  if ((kind != TH_HLO_MAXIMUM && kind != TH_HLO_MINIMUM) || !is_narrow_float(element) ||
+      element != element_of(th_op_result(op, 0)))
+    return;
+  compute_in(builder, op, f32_like(element));
+  th_type *scalar = th_type_get_tensor((th_ints){0}, f32_like(element));
+  th_value_set_type(th_block_argument(body, 0), scalar);
+  th_value_set_type(th_block_argument(body, 1), scalar);
+  th_value_set_type(th_op_operand(th_block_last(body), 0), scalar);
+}
+
+// Kernels read indices that fill their bytes.
+static void widen_indices(th_builder *builder, th_op *op, int index) {
+  th_type *element = element_of(th_op_operand(op, index));
+  if (th_type_width(element) % 8)
+    convert_operand(builder, op, index, kernel_element(element));
+}
+
+static void widen_scatter(th_builder *builder, th_op *op) {
+  int count = th_op_results(op).count;
+  widen_indices(builder, op, count);
+  for (int i = 0; i < count; i++) {
+    convert_operand(builder, op, i, element_of(th_op_result(op, i)));
+    convert_operand(builder, op, count + 1 + i, element_of(th_op_result(op, i)));
+  }
+}
+
+static void widen_iota(th_builder *builder, th_op *op) {
+  th_type *type = th_op_result_type(op, 0), *element = th_type_element(type);
+  if (th_type_kind(element) == TH_TYPE_INTEGER && th_type_width(element) % 32 == 0)
+    return;
+  bool is_long = th_type_dim(type, (int)th_op_int(op, "iota_dimension", 0)) > INT32_MAX;
+  convert_result(builder, op, th_type_get_int(th_type_context(type), is_long ? 64 : 32));
+}
+
+static void widen(th_builder *builder, th_op *op) {
+  th_type *element = th_op_operands(op).count ? element_of(th_op_operand(op, 0)) : NULL;
+  switch (th_op_kind(op)) {
+  case TH_HLO_IOTA: widen_iota(builder, op); break;
+  case TH_HLO_DOT_GENERAL:
+  case TH_HLO_CONVOLUTION: widen_product(builder, op); break;
+  case TH_HLO_REDUCE:
+  case TH_HLO_REDUCE_WINDOW: widen_extremum(builder, op); break;
+  case TH_HLO_GATHER: widen_indices(builder, op, 1); break;
+  case TH_HLO_SCATTER: widen_scatter(builder, op); break;
+  case TH_HLO_CHOLESKY:
+  case TH_HLO_TRIANGULAR_SOLVE: compute_in(builder, op, kernel_element(element)); break;
+  case TH_CHLO_TOP_K:
+    if (th_type_width(element) < 8 || (is_narrow_float(element) && th_type_width(element) == 8))
+      compute_in(builder, op, kernel_element(element));
+    break;
+  default:
+    if (element && is_narrow_float(element) && th_hlo_is_elementwise(op) &&
+        !works_on_bits(op, element))
+      compute_in(builder, op, f32_like(element));
+  }
+}
+
+static bool run(th_pass *pass, th_op *function) {
+  th_builder *builder = th_builder_create(th_pass_context(pass));
+  TH_EACH_NESTED_OP (op, function) {
+    th_builder_stand_in(builder, op);
+    widen(builder, op);
+  }
+  th_builder_destroy(builder);
+  return true;
+}
+
+const th_pass_def th_hlo_widen_pass = {
+    "hlo-widen", "Move arithmetic to the element types that compiled code has", .run = run,
+    .anchor = "func.func"};

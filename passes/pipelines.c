@@ -1,0 +1,46 @@
+#include "pipelines.h"
+
+#include "tinyhlo/context.h"
+
+static const char *truth(th_pass *pass, const char *option) {
+  return th_pass_bool(pass, option) ? "true" : "false";
+}
+
+static const char *build_prepare_hlo(th_pass *pass) {
+  (void)pass;
+  return "inline";
+}
+
+static const char *build_hlo_to_loops(th_pass *pass) {
+  return th_context_format(th_pass_context(pass),
+                           "prepare-hlo{fold=%s},"
+                           "cse,"
+                           "hlo-widen,"
+                           "hlo-extract-sort-keys,"
+                           "hlo-hoist-invariants,"
+                           "hlo-fuse,"
+                           "hlo-lower-to-loops{fusions=%s profile=%s},"
+                           "plan-buffers",
+                           truth(pass, "fold"), th_pass_string(pass, "fusions"),
+                           truth(pass, "profile"));
+}
+
+static const th_pass_option prepare_options[] = {
+    {"fold", TH_OPTION_BOOL, "true", "Evaluate ops on constants, beyond those that decide a shape"},
+    {0},
+};
+
+static const th_pass_option loops_options[] = {
+    {"fold", TH_OPTION_BOOL, "true", "As for --prepare-hlo"},
+    {"fusions", TH_OPTION_STRING, "strips", "As for --hlo-lower-to-loops"},
+    {"profile", TH_OPTION_BOOL, "false", "As for --hlo-lower-to-loops"},
+    {0},
+};
+
+const th_pass_def th_prepare_hlo_pipeline = {
+    "prepare-hlo", "Take any runnable input to static HLO that the evaluator can run",
+    .build = build_prepare_hlo, .options = prepare_options};
+
+const th_pass_def th_hlo_to_loops_pipeline = {
+    "hlo-to-loops", "Take any runnable input to the loop level", .build = build_hlo_to_loops,
+    .options = loops_options};
