@@ -103,6 +103,8 @@ extern const th_dialect_def th_arith_dialect;
 
 // `value` has a type.
 th_value *th_arith_constant(th_builder *builder, th_attr *value);
+// The `create_constant` hook of all the standard dialects.
+th_value *th_arith_create_constant(th_builder *builder, th_attr *constant, th_type *type);
 th_value *th_arith_index(th_builder *builder, int64_t value);
 th_value *th_arith_int(th_builder *builder, th_type *type, int64_t value);
 th_value *th_arith_float(th_builder *builder, th_type *type, double value);

@@ -4,6 +4,7 @@
 #ifndef TINYHLO_DIALECTS_ARITH_MIXED_H
 #define TINYHLO_DIALECTS_ARITH_MIXED_H
 
+#include "tinyhlo/affine.h"
 #include "tinyhlo/builder.h"
 
 typedef struct {
@@ -29,5 +30,17 @@ th_attr *th_mixed_split(th_context *context, const th_mixed_list *list, th_value
 
 // The value, or a new index constant.
 th_value *th_mixed_value(th_builder *builder, th_mixed mixed);
+th_affine *th_mixed_bound(th_bounds *bounds, th_mixed mixed);
+// Whether it is that constant, either way.
+bool th_mixed_is(th_mixed mixed, int64_t constant);
+
+// `[%i, 0]`, into and from an attribute and an operand group.
+bool th_parse_mixed(th_parser *parser, th_op *op, const char *name, int group);
+void th_print_mixed(th_printer *printer, th_op *op, const char *name, int group);
+// Checks that the list has `rank` entries, and as many dynamic ones as the group has values.
+bool th_verify_mixed(th_op *op, const char *name, int group, int rank);
+
+// The attribute operandSegmentSizes, for groups of these sizes.
+th_named_attr th_operand_segments(th_context *context, const int32_t *sizes, int count);
 
 #endif

@@ -12,5 +12,16 @@ typedef struct {
 
 // Of a verified op.
 th_slice th_op_slice(th_op *op);
+// The sizes of the slice's own dimensions, without those that its type lacks.
+th_mixed_list th_slice_kept_sizes(th_op *op);
+// Whether the slice is all of the operand, under the same type.
+bool th_slice_is_whole(th_op *op);
+
+// The hooks of such an op. The verifier checks the lists and the slice's shape and elements.
+#define TH_SLICE_LISTS "offsets*:index sizes*:index strides*:index"
+#define TH_SLICE_ATTRIBUTES "static_offsets:ints static_sizes:ints static_strides:ints"
+bool th_parse_slice(th_parser *parser, th_op *op);
+void th_print_slice(th_printer *printer, th_op *op);
+bool th_verify_slice(th_op *op);
 
 #endif

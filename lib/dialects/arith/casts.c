@@ -1,0 +1,195 @@
+// The casts between numbers. Each keeps the shape, and has its own rule for the element types.
+#include "dialects/arith/families.h"
+#include "tinyhlo/pattern.h"
+
+#include <math.h>
+
+static th_type *from_element(th_op *op) { return th_type_element(th_op_operand_type(op, 0)); }
+static th_type *to_element(th_op *op) { return th_type_element(th_op_result_type(op, 0)); }
+static bool is_index(th_type *type) { return th_type_kind(type) == TH_TYPE_INDEX; }
+
+static bool is_bits(th_type *type) {
+  return th_type_kind(type) == TH_TYPE_FLOAT || th_type_is_int(type, th_type_width(type));
+}
+
+// What the op needs and its element types lack, or NULL.
+static const char *unmet_rule(int kind, th_type *from, th_type *to) {
+  int growth = th_type_width(to) - th_type_width(from);
+  switch (kind) {
+  case TH_ARITH_EXTSI:
+  case TH_ARITH_EXTUI:
+  case TH_ARITH_EXTF: return growth > 0 ? NULL : "a result that is wider than the operand";
+  case TH_ARITH_TRUNCI:
+  case TH_ARITH_TRUNCF: return growth < 0 ? NULL : "a result that is narrower than the operand";
+  case TH_ARITH_INDEX_CAST:
+  case TH_ARITH_INDEX_CASTUI:
+    return is_index(from) != is_index(to) ? NULL : "an index on one side and an integer on the other";
+  case TH_ARITH_BITCAST:
+    return is_bits(from) && is_bits(to) && !growth ? NULL
+                                                   : "floats or signless integers of one width";
+  default: return NULL;
+  }
+}
+
+static bool verify_cast(th_op *op) {
+  th_type *from = th_op_operand_type(op, 0), *to = th_op_result_type(op, 0);
+  const char *rule = unmet_rule(th_op_kind(op), from_element(op), to_element(op));
+  if (!th_shapes_compatible(from, to) ||
+      (th_type_is_shaped(from) && th_type_kind(from) != th_type_kind(to)))
+    rule = "one shape on both sides";
+  return !rule ||
+         th_op_error(op, "needs %s, but casts %s to %s", rule, th_type_str(from), th_type_str(to));
+}
+
+// ---- truncf, which may name its rounding
+
+static const char *const roundings[] = {"to_nearest_even", "downward", "upward", "toward_zero",
+                                        "to_nearest_away"};
+
+static bool verify_truncf(th_op *op) {
+  int64_t rounding = th_op_int(op, "roundingmode", 0);
+  if (rounding < 0 || rounding >= TH_COUNT(roundings))
+    return th_op_error(op, "needs a 'roundingmode' from 0 to 4, but has %d", (int)rounding);
+  return verify_cast(op);
+}
+
+// truncf ::= value rounding? (`fastmath` flags)? attr-dict `:` type `to` type
+static bool parse_truncf(th_parser *parser, th_op *op) {
+  th_parse_operand(parser, 0);
+  for (int i = 0; i < TH_COUNT(roundings); i++) {
+    if (th_parse_optional(parser, roundings[i])) {
+      th_op_set_attr(op, "roundingmode",
+                     th_attr_get_integer(th_type_get_int(th_op_context(op), 32), i));
+      break;
+    }
+  }
+  if (th_parse_optional(parser, "fastmath"))
+    th_op_set_attr(op, "fastmath", th_parse_fastmath(parser, op));
+  return th_parse_attr_dict(parser) && th_parse_token(parser, ":") &&
+         th_parse_set_operand_type(parser, 0, th_parse_type(parser)) &&
+         th_parse_token(parser, "to") && th_parse_add_result(parser, th_parse_type(parser));
+}
+
+static void print_truncf(th_printer *printer, th_op *op) {
+  th_print(printer, " ");
+  th_print_value(printer, th_op_operand(op, 0));
+  if (th_op_attr(op, "roundingmode")) {
+    th_print(printer, " ");
+    th_print(printer, roundings[th_op_int(op, "roundingmode", 0)]);
+  }
+  if (th_op_attr(op, "fastmath")) {
+    th_print(printer, " fastmath");
+    th_print_flags(printer, op, th_op_attr(op, "fastmath"));
+  }
+  th_print_attr_dict(printer, op, "roundingmode fastmath");
+  th_print(printer, " : ");
+  th_print_type(printer, th_op_operand_type(op, 0));
+  th_print(printer, " to ");
+  th_print_type(printer, th_op_result_type(op, 0));
+}
+
+// ---- Folds
+
+static bool fold_from_integer(th_op *op, th_folded *result, th_integer integer) {
+  int kind = th_op_kind(op);
+  bool is_unsigned =
+      kind == TH_ARITH_EXTUI || kind == TH_ARITH_INDEX_CASTUI || kind == TH_ARITH_UITOFP;
+  uint64_t bits = is_unsigned ? integer.as_unsigned : (uint64_t)integer.as_signed;
+  if (th_type_kind(to_element(op)) != TH_TYPE_FLOAT)
+    return th_fold_to_integer(op, result, bits);
+  double number = is_unsigned ? (double)bits : (double)integer.as_signed;
+  // Beyond 2^53 the double is rounded already, and rounding it again may go wrong.
+  return (fabs(number) < 0x1p53 || th_type_is_float(to_element(op), TH_F64)) &&
+         th_fold_to_float(op, result, number);
+}
+
+static bool fold_from_float(th_op *op, th_folded *result, double number) {
+  if (th_type_kind(to_element(op)) == TH_TYPE_FLOAT)
+    return !th_op_int(op, "roundingmode", 0) && th_fold_to_float(op, result, number);
+  int width = th_type_width(to_element(op));
+  bool is_signed = th_op_kind(op) == TH_ARITH_FPTOSI;
+  double whole = trunc(number), limit = ldexp(1, width - is_signed);
+  return width <= 64 && whole < limit && whole >= (is_signed ? -limit : 0) &&
+         th_fold_to_integer(op, result, is_signed ? (uint64_t)(int64_t)whole : (uint64_t)whole);
+}
+
+static bool fold_bitcast(th_op *op, th_folded *result, th_attr *constant) {
+  th_type *type = th_op_result_type(op, 0);
+  bool is_float = th_attr_is(constant, TH_ATTR_FLOAT);
+  if (th_type_width(type) > 64 || (!is_float && !th_attr_is(constant, TH_ATTR_INTEGER)))
+    return false;
+  uint64_t bits = is_float ? th_attr_float_bits(constant) : (uint64_t)th_attr_integer(constant);
+  if (th_type_kind(type) != TH_TYPE_FLOAT)
+    return th_fold_to_integer(op, result, bits);
+  result->constant = th_attr_get_float_bits(type, bits & UINT64_MAX >> (64 - th_type_width(type)));
+  return true;
+}
+
+// Whether casting back with `outer` restores all that `inner` was given.
+static bool undoes(th_op *outer, th_op *inner) {
+  int first = th_op_kind(inner);
+  switch (th_op_kind(outer)) {
+  case TH_ARITH_TRUNCI: return first == TH_ARITH_EXTSI || first == TH_ARITH_EXTUI;
+  case TH_ARITH_TRUNCF: return first == TH_ARITH_EXTF;
+  case TH_ARITH_BITCAST: return first == TH_ARITH_BITCAST;
+  case TH_ARITH_INDEX_CAST:
+  case TH_ARITH_INDEX_CASTUI:
+    return (first == TH_ARITH_INDEX_CAST || first == TH_ARITH_INDEX_CASTUI) &&
+           th_type_width(to_element(inner)) >= th_type_width(from_element(inner));
+  default: return false;
+  }
+}
+
+static bool fold_cast(th_op *op, th_folded *result) {
+  th_value *operand = th_op_operand(op, 0);
+  th_op *inner = th_value_op(operand);
+  th_type *type = th_op_result_type(op, 0);
+  if (th_value_type(operand) == type)
+    return th_fold_to_value(result, operand);
+  if (undoes(op, inner) && th_op_operand_type(inner, 0) == type)
+    return th_fold_to_value(result, th_op_operand(inner, 0));
+  if (th_op_kind(op) == TH_ARITH_BITCAST)
+    return fold_bitcast(op, result, th_value_constant(operand));
+  th_integer integer;
+  double number;
+  if (th_match_integer(operand, &integer))
+    return fold_from_integer(op, result, integer);
+  return th_match_float(operand, &number) && fold_from_float(op, result, number);
+}
+
+// Two extensions, truncations of integers, or bitcasts are one.
+static bool merge_casts(th_builder *builder, th_op *op) {
+  th_op *inner = th_value_op(th_op_operand(op, 0));
+  int kind = th_op_kind(op), first = th_op_kind(inner);
+  bool merges = kind == first ? kind <= TH_ARITH_EXTF || kind == TH_ARITH_BITCAST
+                              : kind == TH_ARITH_EXTSI && first == TH_ARITH_EXTUI;
+  return merges && th_replace(op, th_arith_cast(builder, first, th_op_operand(inner, 0),
+                                                th_op_result_type(op, 0)));
+}
+
+#define CAST(name, kind, from, to)                                                                 \
+  {name, kind, TH_PURE, .operands = "in:" from, .results = "out:" to,                              \
+   .format = "$in attr-dict `:` type($in) `to` type($out)", .verify = verify_cast,                 \
+   .fold = fold_cast, .canonicalize = merge_casts}
+
+static const th_op_def ops[] = {
+    CAST("extsi", TH_ARITH_EXTSI, "ints", "ints"),
+    CAST("extui", TH_ARITH_EXTUI, "ints", "ints"),
+    CAST("trunci", TH_ARITH_TRUNCI, "ints", "ints"),
+    CAST("sitofp", TH_ARITH_SITOFP, "ints", "floats"),
+    CAST("uitofp", TH_ARITH_UITOFP, "ints", "floats"),
+    CAST("fptosi", TH_ARITH_FPTOSI, "floats", "ints"),
+    CAST("fptoui", TH_ARITH_FPTOUI, "floats", "ints"),
+    CAST("index_cast", TH_ARITH_INDEX_CAST, "ints_or_indices", "ints_or_indices"),
+    CAST("index_castui", TH_ARITH_INDEX_CASTUI, "ints_or_indices", "ints_or_indices"),
+    CAST("bitcast", TH_ARITH_BITCAST, "any", "any"),
+    {"extf", TH_ARITH_EXTF, TH_PURE, .operands = "in:floats", .results = "out:floats",
+     .attributes = "fastmath?:stated_fastmath",
+     .format = "$in " TH_FASTMATH "attr-dict `:` type($in) `to` type($out)", .verify = verify_cast,
+     .fold = fold_cast, .canonicalize = merge_casts},
+    {"truncf", TH_ARITH_TRUNCF, TH_PURE, .operands = "in:floats", .results = "out:floats",
+     .attributes = "roundingmode?:i32 fastmath?:stated_fastmath", .parse = parse_truncf,
+     .print = print_truncf, .verify = verify_truncf, .fold = fold_cast},
+};
+
+void th_arith_add_casts(th_dialect *dialect) { th_dialect_add_ops(dialect, ops, TH_COUNT(ops)); }

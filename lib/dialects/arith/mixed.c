@@ -1,0 +1,90 @@
+#include "dialects/arith/mixed.h"
+
+#include "dialects/arith/families.h"
+
+th_mixed_list th_mixed_join(th_ints constants, th_values values) {
+  th_mixed_list list;
+  list.count = constants.count;
+  for (int i = 0, next = 0; i < constants.count; i++)
+    list.at[i] =
+        (th_mixed){constants.at[i] == TH_DYNAMIC ? values.at[next++] : NULL, constants.at[i]};
+  return list;
+}
+
+th_mixed_list th_op_mixed(th_op *op, const char *name, int group) {
+  return th_mixed_join(th_op_ints(op, name), th_op_operand_group(op, group));
+}
+
+th_attr *th_mixed_split(th_context *context, const th_mixed_list *list, th_value **operands,
+                        int *count) {
+  int64_t constants[TH_MAX_RANK];
+  for (int i = 0; i < list->count; i++) {
+    constants[i] = list->at[i].value ? TH_DYNAMIC : list->at[i].constant;
+    if (list->at[i].value)
+      operands[(*count)++] = list->at[i].value;
+  }
+  return th_attr_get_ints(context, (th_ints){constants, list->count});
+}
+
+th_value *th_mixed_value(th_builder *builder, th_mixed mixed) {
+  return mixed.value ? mixed.value : th_arith_index(builder, mixed.constant);
+}
+
+th_affine *th_mixed_bound(th_bounds *bounds, th_mixed mixed) {
+  return mixed.value ? th_bounds_get(bounds, mixed.value, TH_NO_DIMENSION)
+                     : th_bounds_number(bounds, mixed.constant);
+}
+
+bool th_mixed_is(th_mixed mixed, int64_t constant) {
+  return (!mixed.value || th_arith_match_int(mixed.value, &mixed.constant)) &&
+         mixed.constant == constant;
+}
+
+// mixed-list ::= `[` ((integer | value) (`,` (integer | value))*)? `]`
+bool th_parse_mixed(th_parser *parser, th_op *op, const char *name, int group) {
+  int64_t constants[TH_MAX_RANK];
+  int count = 0;
+  th_parse_token(parser, "[");
+  for (; th_parse_more(parser, count, "]"); count++) {
+    if (count == TH_MAX_RANK)
+      return th_parse_error(parser, NULL, "expected at most %d entries", TH_MAX_RANK);
+    constants[count] = TH_DYNAMIC;
+    if (th_parse_peek(parser, "%"))
+      th_parse_operand(parser, group);
+    else
+      th_parse_int(parser, &constants[count]);
+  }
+  th_op_set_attr(op, name, th_attr_get_ints(th_op_context(op), (th_ints){constants, count}));
+  return !th_parser_failed(parser);
+}
+
+void th_print_mixed(th_printer *printer, th_op *op, const char *name, int group) {
+  th_mixed_list list = th_op_mixed(op, name, group);
+  th_print(printer, "[");
+  for (int i = 0; i < list.count; i++) {
+    th_print(printer, i ? ", " : "");
+    if (list.at[i].value)
+      th_print_value(printer, list.at[i].value);
+    else
+      th_print_int(printer, list.at[i].constant);
+  }
+  th_print(printer, "]");
+}
+
+bool th_verify_mixed(th_op *op, const char *name, int group, int rank) {
+  th_ints constants = th_op_ints(op, name);
+  if (constants.count != rank)
+    return th_op_error(op, "needs %d entries in '%s', one a dimension, but has %d", rank, name,
+                       constants.count);
+  int dynamic = 0, given = th_op_operand_group(op, group).count;
+  for (int i = 0; i < rank; i++)
+    dynamic += constants.at[i] == TH_DYNAMIC;
+  return dynamic == given ||
+         th_op_error(op, "has %d dynamic entries in '%s', but %d values for them", dynamic, name,
+                     given);
+}
+
+th_named_attr th_operand_segments(th_context *context, const int32_t *sizes, int count) {
+  return th_named("operandSegmentSizes",
+                  th_attr_get_dense_array(th_type_get_int(context, 32), sizes, count));
+}

@@ -1,0 +1,152 @@
+// A row names the C function that gives an op its meaning. Constants fold through it, as doubles.
+#include "dialects/math/math.h"
+
+#include "dialects/arith/arith.h"
+#include "dialects/arith/flags.h"
+#include "dialects/arith/numbers.h"
+#include "tinyhlo/context.h"
+#include "tinyhlo/type.h"
+
+#include <math.h>
+
+typedef struct {
+  double (*unary)(double);
+  double (*binary)(double, double);
+} function;
+
+static double reciprocal_root(double x) { return 1 / sqrt(x); }
+
+// Unlike rint, this does not depend on the host's rounding mode.
+static double round_to_even(double x) { return copysign(isinf(x) ? x : x - remainder(x, 1), x); }
+
+// A NaN is left to run time, which decides its sign and payload.
+static bool fold_to_number(th_op *op, th_folded *result, double number) {
+  return !isnan(number) && th_fold_to_float(op, result, number);
+}
+
+static bool fold_function(th_op *op, th_folded *result) {
+  const function *meaning = th_op_definition(op)->data;
+  double a, b;
+  if (!th_match_float(th_op_operand(op, 0), &a))
+    return false;
+  if (meaning->unary)
+    return fold_to_number(op, result, meaning->unary(a));
+  return th_match_float(th_op_operand(op, 1), &b) && !isnan(b) &&
+         fold_to_number(op, result, meaning->binary(a, b));
+}
+
+static bool fold_fma(th_op *op, th_folded *result) {
+  th_type *type = th_type_element(th_op_result_type(op, 0));
+  double a, b, c;
+  if (!th_match_float(th_op_operand(op, 0), &a) || !th_match_float(th_op_operand(op, 1), &b) ||
+      !th_match_float(th_op_operand(op, 2), &c))
+    return false;
+  if (th_type_is_float(type, TH_F32))
+    return fold_to_number(op, result, fmaf((float)a, (float)b, (float)c));
+  return th_type_is_float(type, TH_F64) && fold_to_number(op, result, fma(a, b, c));
+}
+
+static bool infer_fpowi(th_op *op, th_inferred *results) {
+  th_type *base = th_op_operand_type(op, 0), *power = th_op_operand_type(op, 1);
+  if (!th_shapes_compatible(base, power))
+    return th_op_error(op, "needs operands of one shape, but has %s and %s", th_type_str(base),
+                       th_type_str(power));
+  return th_inferred_add(results, base);
+}
+
+static bool fold_bits(th_op *op, th_folded *result) {
+  th_integer x;
+  if (!th_match_integer(th_op_operand(op, 0), &x))
+    return false;
+  uint64_t bits = x.as_unsigned;
+  switch (th_op_kind(op)) {
+  case TH_MATH_ABSI: bits = x.as_signed < 0 ? -bits : bits; break;
+  case TH_MATH_CTLZ: bits = bits ? __builtin_clzll(bits) - (64 - x.width) : x.width; break;
+  case TH_MATH_CTTZ: bits = bits ? __builtin_ctzll(bits) : x.width; break;
+  default: bits = __builtin_popcountll(bits); break;
+  }
+  return th_fold_to_integer(op, result, bits);
+}
+
+static bool fold_ipowi(th_op *op, th_folded *result) {
+  th_integer base, power;
+  if (!th_match_integer(th_op_operand(op, 0), &base) ||
+      !th_match_integer(th_op_operand(op, 1), &power) || power.as_signed < 0)
+    return false;
+  uint64_t product = 1, square = base.as_unsigned;
+  for (uint64_t rest = power.as_unsigned; rest; rest >>= 1, square *= square)
+    product *= rest & 1 ? square : 1;
+  return th_fold_to_integer(op, result, product);
+}
+
+#define FLOAT_OP(name, kind, list, syntax, ...)                                                    \
+  {name, kind, TH_PURE | TH_SAME_TYPES, .operands = (list), .results = "result",                   \
+   .attributes = "fastmath?:fastmath",                                                             \
+   .format = syntax " " TH_FASTMATH "attr-dict `:` type($result)", __VA_ARGS__}
+#define UNARY(name, kind, meaning)                                                                 \
+  FLOAT_OP(name, kind, "operand:floats", "$operand", .fold = fold_function,                        \
+           .data = &(const function){.unary = (meaning)})
+#define BINARY(name, kind, meaning)                                                                \
+  FLOAT_OP(name, kind, "lhs:floats rhs:floats", "$lhs `,` $rhs", .fold = fold_function,            \
+           .data = &(const function){.binary = (meaning)})
+#define BITS(name, kind)                                                                           \
+  {name, kind, TH_PURE | TH_SAME_TYPES, .operands = "operand:ints_or_indices",                     \
+   .results = "result", .format = "$operand attr-dict `:` type($result)", .fold = fold_bits}
+
+static const th_op_def ops[] = {
+    UNARY("absf", TH_MATH_ABSF, fabs),
+    UNARY("acos", TH_MATH_ACOS, acos),
+    UNARY("acosh", TH_MATH_ACOSH, acosh),
+    UNARY("asin", TH_MATH_ASIN, asin),
+    UNARY("asinh", TH_MATH_ASINH, asinh),
+    UNARY("atan", TH_MATH_ATAN, atan),
+    UNARY("atanh", TH_MATH_ATANH, atanh),
+    UNARY("cbrt", TH_MATH_CBRT, cbrt),
+    UNARY("ceil", TH_MATH_CEIL, ceil),
+    UNARY("cos", TH_MATH_COS, cos),
+    UNARY("cosh", TH_MATH_COSH, cosh),
+    UNARY("erf", TH_MATH_ERF, erf),
+    UNARY("exp", TH_MATH_EXP, exp),
+    UNARY("exp2", TH_MATH_EXP2, exp2),
+    UNARY("expm1", TH_MATH_EXPM1, expm1),
+    UNARY("floor", TH_MATH_FLOOR, floor),
+    UNARY("log", TH_MATH_LOG, log),
+    UNARY("log10", TH_MATH_LOG10, log10),
+    UNARY("log1p", TH_MATH_LOG1P, log1p),
+    UNARY("log2", TH_MATH_LOG2, log2),
+    UNARY("round", TH_MATH_ROUND, round),
+    UNARY("roundeven", TH_MATH_ROUNDEVEN, round_to_even),
+    UNARY("rsqrt", TH_MATH_RSQRT, reciprocal_root),
+    UNARY("sin", TH_MATH_SIN, sin),
+    UNARY("sinh", TH_MATH_SINH, sinh),
+    UNARY("sqrt", TH_MATH_SQRT, sqrt),
+    UNARY("tan", TH_MATH_TAN, tan),
+    UNARY("tanh", TH_MATH_TANH, tanh),
+    UNARY("trunc", TH_MATH_TRUNC, trunc),
+
+    BINARY("atan2", TH_MATH_ATAN2, atan2),
+    BINARY("copysign", TH_MATH_COPYSIGN, copysign),
+    BINARY("powf", TH_MATH_POWF, pow),
+    FLOAT_OP("fma", TH_MATH_FMA, "a:floats b:floats c:floats", "$a `,` $b `,` $c",
+             .fold = fold_fma),
+    {"fpowi", TH_MATH_FPOWI, TH_PURE, .operands = "lhs:floats rhs:ints_or_indices",
+     .results = "result", .attributes = "fastmath?:fastmath",
+     .format = "$lhs `,` $rhs " TH_FASTMATH "attr-dict `:` type($lhs) `,` type($rhs)",
+     .infer = infer_fpowi},
+
+    BITS("absi", TH_MATH_ABSI),
+    BITS("ctlz", TH_MATH_CTLZ),
+    BITS("ctpop", TH_MATH_CTPOP),
+    BITS("cttz", TH_MATH_CTTZ),
+    {"ipowi", TH_MATH_IPOWI, TH_PURE | TH_SAME_TYPES,
+     .operands = "lhs:ints_or_indices rhs:ints_or_indices", .results = "result",
+     .format = "$lhs `,` $rhs attr-dict `:` type($result)", .fold = fold_ipowi},
+};
+
+static void load(th_dialect *dialect) {
+  th_arith_add_constraints(dialect);
+  th_dialect_add_ops(dialect, ops, TH_COUNT(ops));
+}
+
+const th_dialect_def th_math_dialect = {"math", TH_KINDS_MATH, .load = load,
+                                        .create_constant = th_arith_create_constant};

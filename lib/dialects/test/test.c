@@ -1,0 +1,3 @@
+#include "dialects/test/test.h"
+
+const th_dialect_def th_test_dialect = {"test", .is_open = true};
