@@ -33,6 +33,7 @@ add_subdirectory(lib/runtime)
 # The IR, its text, the pass manager and the driver. This needs only libc.
 tinyhlo_sources(core_sources lib/support lib/ir lib/text lib/pass lib/driver
   lib/dialects/builtin lib/dialects/func passes/cleanup)
+list(APPEND core_sources ${PROJECT_SOURCE_DIR}/lib/analysis/facts.c) # for bound hooks
 add_library(tinyhlo_core STATIC ${core_sources})
 
 # The other dialects and the tensor compiler.

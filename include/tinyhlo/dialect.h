@@ -104,7 +104,8 @@ struct th_op_def {
   bool (*canonicalize)(th_builder *builder, th_op *op);
   // Whether this one instance of a TH_PURE op has effects after all.
   bool (*has_effects)(th_op *op);
-  // States what the op knows of an index that it defines, or of a shaped value's dimension.
+  // States what the op knows of an index or i1 that it defines, as a result or a block's argument,
+  // or of a dimension of such a shaped value. See bounds.h.
   void (*bound)(th_bounds *bounds, th_value *value, int dimension);
 
   const void *data; // for the hooks' own use

@@ -5,6 +5,7 @@
 #include "affine.h"
 #include "attr.h"
 #include "base.h"
+#include "bounds.h"
 #include "builder.h"
 #include "context.h"
 #include "dialect.h"

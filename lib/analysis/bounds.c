@@ -11,8 +11,8 @@ bool th_bounds_find_constant(th_bounds *bounds, th_bound_kind kind, th_affine *e
   if (kind == TH_BOUND_UPPER)
     return interval.has_greatest && th_checked_add(interval.greatest, 1, constant);
   *constant = interval.least;
-  return interval.has_least && (kind == TH_BOUND_LOWER ||
-                                (interval.has_greatest && interval.greatest == interval.least));
+  return interval.has_least &&
+         (kind == TH_BOUND_LOWER || (interval.has_greatest && interval.greatest == interval.least));
 }
 
 th_verdict th_bounds_compare(th_bounds *bounds, th_affine *lhs, th_relation relation,

@@ -16,6 +16,7 @@
 #include <isl/ilp.h>
 #include <isl/options.h>
 #include <isl/set.h>
+#include <isl/space.h>
 #include <isl/val.h>
 
 _Static_assert(sizeof(long) == sizeof(int64_t), "isl takes and gives its integers as long");

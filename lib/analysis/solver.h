@@ -14,7 +14,8 @@ typedef struct {
 // if the facts contradict each other.
 th_interval th_solve_interval(th_bounds *bounds, th_affine *expr);
 
-th_verdict th_solve_relation(th_bounds *bounds, th_affine *difference, th_relation relation_to_zero);
+th_verdict th_solve_relation(th_bounds *bounds, th_affine *difference,
+                             th_relation relation_to_zero);
 
 // Closed bounds of `expr` in the variables that are terms; at most one if `kind` is exact. The run
 // lasts as long as the analysis.

@@ -196,9 +196,12 @@ static bool verify_access(th_op *op) {
 }
 
 #define APPLY(name, kind)                                                                          \
-  {name, kind, TH_PURE, .operands = "values*:index", .results = "result:index",                    \
-   .attributes = "map:affine_map", .parse = parse_apply, .print = print_apply,                     \
-   .verify = verify_apply, .fold = fold_apply, .canonicalize = simplify_map, .bound = bound_apply}
+  {                                                                                                \
+    name, kind, TH_PURE, .operands = "values*:index", .results = "result:index",                   \
+                         .attributes = "map:affine_map", .parse = parse_apply,                     \
+                         .print = print_apply, .verify = verify_apply, .fold = fold_apply,         \
+                         .canonicalize = simplify_map, .bound = bound_apply                        \
+  }
 
 static const th_op_def ops[] = {
     APPLY("apply", TH_AFFINE_APPLY),

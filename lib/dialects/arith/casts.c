@@ -23,7 +23,8 @@ static const char *unmet_rule(int kind, th_type *from, th_type *to) {
   case TH_ARITH_TRUNCF: return growth < 0 ? NULL : "a result that is narrower than the operand";
   case TH_ARITH_INDEX_CAST:
   case TH_ARITH_INDEX_CASTUI:
-    return is_index(from) != is_index(to) ? NULL : "an index on one side and an integer on the other";
+    return is_index(from) != is_index(to) ? NULL
+                                          : "an index on one side and an integer on the other";
   case TH_ARITH_BITCAST:
     return is_bits(from) && is_bits(to) && !growth ? NULL
                                                    : "floats or signless integers of one width";
@@ -168,9 +169,11 @@ static bool merge_casts(th_builder *builder, th_op *op) {
 }
 
 #define CAST(name, kind, from, to)                                                                 \
-  {name, kind, TH_PURE, .operands = "in:" from, .results = "out:" to,                              \
-   .format = "$in attr-dict `:` type($in) `to` type($out)", .verify = verify_cast,                 \
-   .fold = fold_cast, .canonicalize = merge_casts}
+  {                                                                                                \
+    name, kind, TH_PURE, .operands = "in:" from, .results = "out:" to,                             \
+                         .format = "$in attr-dict `:` type($in) `to` type($out)",                  \
+                         .verify = verify_cast, .fold = fold_cast, .canonicalize = merge_casts     \
+  }
 
 static const th_op_def ops[] = {
     CAST("extsi", TH_ARITH_EXTSI, "ints", "ints"),

@@ -10,7 +10,7 @@ enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8, ORDERED = LESS | EQUAL |
 static const char *const cmpi_names[] = {"eq",  "ne",  "slt", "sle", "sgt",
                                          "sge", "ult", "ule", "ugt", "uge"};
 static const int cmpi_outcomes[] = {
-    EQUAL, LESS | GREATER,                         // of either signedness
+    EQUAL, LESS | GREATER,                           // of either signedness
     LESS,  LESS | EQUAL,   GREATER, GREATER | EQUAL, // signed
     LESS,  LESS | EQUAL,   GREATER, GREATER | EQUAL, // unsigned
 };

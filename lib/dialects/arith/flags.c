@@ -52,8 +52,8 @@ static void print_flags(th_printer *printer, th_attr *flags) {
 
 enum { FASTMATH, OVERFLOW };
 static const th_attr_def attrs[] = {
-    [FASTMATH] = {"fastmath", parse_flags, print_flags, &fastmath_flags},
-    [OVERFLOW] = {"overflow", parse_flags, print_flags, &overflow_flags},
+    [FASTMATH] = {"fastmath", parse_flags, print_flags, .data = &fastmath_flags},
+    [OVERFLOW] = {"overflow", parse_flags, print_flags, .data = &overflow_flags},
 };
 
 void th_arith_add_flag_attrs(th_dialect *dialect) {

@@ -60,9 +60,12 @@ static bool fold_negation(th_op *op, th_folded *result) {
 }
 
 #define BINARY(name, kind, traits)                                                                 \
-  {name, kind, TH_PURE | TH_SAME_TYPES | (traits), .operands = "lhs:floats rhs:floats",            \
-   .results = "result", .attributes = "fastmath?:fastmath",                                        \
-   .format = "$lhs `,` $rhs " TH_FASTMATH "attr-dict `:` type($result)", .fold = fold_binary}
+  {                                                                                                \
+    name, kind, TH_PURE | TH_SAME_TYPES | (traits),                                                \
+        .operands = "lhs:floats rhs:floats", .results = "result",                                  \
+        .attributes = "fastmath?:fastmath",                                                        \
+        .format = "$lhs `,` $rhs " TH_FASTMATH "attr-dict `:` type($result)", .fold = fold_binary  \
+  }
 
 static const th_op_def ops[] = {
     {"negf", TH_ARITH_NEGF, TH_PURE | TH_SAME_TYPES, .operands = "operand:floats",

@@ -233,10 +233,15 @@ static bool narrow_extended(th_builder *builder, th_op *op) {
 
 #define OPERANDS "lhs:ints_or_indices rhs:ints_or_indices"
 #define ROW(name, kind, traits, flags, flags_format, ...)                                          \
-  {name, kind, TH_PURE | TH_SAME_TYPES | (traits), .operands = OPERANDS, .results = "result",      \
-   .attributes = (flags), .format = "$lhs `,` $rhs " flags_format "attr-dict `:` type($result)",   \
-   .fold = fold_binary, .canonicalize = canonicalize_binary, .bound = th_arith_bound_integer,      \
-   .data = &(const algebra){__VA_ARGS__}}
+  {                                                                                                \
+    name, kind, TH_PURE | TH_SAME_TYPES | (traits),                                                \
+        .operands = OPERANDS, .results = "result", .attributes = (flags),                          \
+        .format = "$lhs `,` $rhs " flags_format "attr-dict `:` type($result)",                     \
+        .fold = fold_binary, .canonicalize = canonicalize_binary, .bound = th_arith_bound_integer, \
+        .data = &(const algebra) {                                                                 \
+      __VA_ARGS__                                                                                  \
+    }                                                                                              \
+  }
 #define BINARY(name, kind, traits, ...) ROW(name, kind, traits, NULL, "", __VA_ARGS__)
 #define WRAPPING(name, kind, traits, ...)                                                          \
   ROW(name, kind, traits, "overflowFlags?:overflow", TH_OVERFLOW, __VA_ARGS__)
@@ -244,9 +249,12 @@ static bool narrow_extended(th_builder *builder, th_op *op) {
 #define LATTICE(name, kind, identity, absorber)                                                    \
   BINARY(name, kind, TH_COMMUTATIVE, identity, absorber, true, true)
 #define EXTENDED_PRODUCT(name, kind)                                                               \
-  {name, kind, TH_PURE | TH_SAME_TYPES | TH_COMMUTATIVE, .operands = OPERANDS,                     \
-   .results = "low high", .format = "$lhs `,` $rhs attr-dict `:` type($lhs)",                      \
-   .name_result = name_extended, .canonicalize = narrow_extended}
+  {                                                                                                \
+    name, kind, TH_PURE | TH_SAME_TYPES | TH_COMMUTATIVE,                                          \
+        .operands = OPERANDS, .results = "low high",                                               \
+        .format = "$lhs `,` $rhs attr-dict `:` type($lhs)", .name_result = name_extended,          \
+        .canonicalize = narrow_extended                                                            \
+  }
 
 static const th_op_def ops[] = {
     WRAPPING("addi", TH_ARITH_ADDI, TH_COMMUTATIVE, .identity = ZERO),

@@ -80,9 +80,11 @@ static bool fold_ipowi(th_op *op, th_folded *result) {
 }
 
 #define FLOAT_OP(name, kind, list, syntax, ...)                                                    \
-  {name, kind, TH_PURE | TH_SAME_TYPES, .operands = (list), .results = "result",                   \
-   .attributes = "fastmath?:fastmath",                                                             \
-   .format = syntax " " TH_FASTMATH "attr-dict `:` type($result)", __VA_ARGS__}
+  {                                                                                                \
+    name, kind, TH_PURE | TH_SAME_TYPES,                                                           \
+        .operands = (list), .results = "result", .attributes = "fastmath?:fastmath",               \
+        .format = syntax " " TH_FASTMATH "attr-dict `:` type($result)", __VA_ARGS__                \
+  }
 #define UNARY(name, kind, meaning)                                                                 \
   FLOAT_OP(name, kind, "operand:floats", "$operand", .fold = fold_function,                        \
            .data = &(const function){.unary = (meaning)})
@@ -90,8 +92,11 @@ static bool fold_ipowi(th_op *op, th_folded *result) {
   FLOAT_OP(name, kind, "lhs:floats rhs:floats", "$lhs `,` $rhs", .fold = fold_function,            \
            .data = &(const function){.binary = (meaning)})
 #define BITS(name, kind)                                                                           \
-  {name, kind, TH_PURE | TH_SAME_TYPES, .operands = "operand:ints_or_indices",                     \
-   .results = "result", .format = "$operand attr-dict `:` type($result)", .fold = fold_bits}
+  {                                                                                                \
+    name, kind, TH_PURE | TH_SAME_TYPES,                                                           \
+        .operands = "operand:ints_or_indices", .results = "result",                                \
+        .format = "$operand attr-dict `:` type($result)", .fold = fold_bits                        \
+  }
 
 static const th_op_def ops[] = {
     UNARY("absf", TH_MATH_ABSF, fabs),

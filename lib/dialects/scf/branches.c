@@ -69,7 +69,8 @@ static bool is_defined_outside(th_op *op, int region, th_value *value) {
   return th_value_block(value) != th_op_body(op, region);
 }
 
-// A result that only chooses between two earlier values is a select, and one that nothing uses goes.
+// A result that only chooses between two earlier values is a select, and one that nothing uses
+// goes.
 static bool drop_idle_results(th_builder *builder, th_op *op) {
   th_values results = th_op_results(op);
   bool *is_dropped = NULL;
@@ -178,8 +179,8 @@ static bool verify_distinct_cases(th_op *op, th_ints cases) {
   qsort(sorted, cases.count, sizeof *sorted, compare_ints);
   bool are_distinct = true;
   for (int i = 1; are_distinct && i < cases.count; i++)
-    are_distinct = sorted[i] != sorted[i - 1] ||
-                   th_op_error(op, "has the case %" PRId64 " twice", sorted[i]);
+    are_distinct =
+        sorted[i] != sorted[i - 1] || th_op_error(op, "has the case %" PRId64 " twice", sorted[i]);
   th_arena_free(&arena);
   return are_distinct;
 }

@@ -89,7 +89,8 @@ static void bound_result(th_bounds *bounds, const th_counted_loop *loop, th_valu
   int index = th_value_index(value);
   th_affine *result = th_bounds_get(bounds, value, dimension);
   th_affine *initial = th_bounds_get(bounds, loop->initial.at[index], dimension);
-  th_affine *last = th_bounds_get(bounds, th_op_yielded(th_value_op(value), 0).at[index], dimension);
+  th_affine *last =
+      th_bounds_get(bounds, th_op_yielded(th_value_op(value), 0).at[index], dimension);
   th_affine *counter = counter_of(bounds, loop);
   for (int j = 0; j < loop->upper.count; j++) {
     if (j)

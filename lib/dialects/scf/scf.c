@@ -149,7 +149,8 @@ void th_scf_drop_results(th_builder *builder, th_op *op, const bool *is_dropped)
   th_context *context = th_op_context(op);
   th_arena arena = th_context_scratch(context);
   int count = th_op_results(op).count;
-  th_values operands = th_op_operands(op), kept = keep(&arena, th_op_results(op), count, is_dropped);
+  th_values operands = th_op_operands(op),
+            kept = keep(&arena, th_op_results(op), count, is_dropped);
 
   th_region *regions[2];
   for (int i = 0; i < th_op_regions(op).count; i++) {
