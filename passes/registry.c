@@ -1,13 +1,44 @@
 // The list of all that the library brings to a context.
 #include "tinyhlo/registry.h"
 
+#include "bounds/passes.h"
+#include "dialects/affine/affine.h"
+#include "dialects/arith/arith.h"
+#include "dialects/cf/cf.h"
+#include "dialects/math/math.h"
+#include "dialects/memref/memref.h"
+#include "dialects/scf/scf.h"
+#include "dialects/tensor/tensor.h"
+#include "dialects/test/test.h"
 #include "tinyhlo/context.h"
 #include "tinyhlo/dialect.h"
 #include "tinyhlo/pass.h"
 
-static bool register_dialects(th_context *context) { return context; }
+static const th_dialect_def *const dialects[] = {
+    &th_affine_dialect, &th_arith_dialect, &th_cf_dialect,     &th_math_dialect,
+    &th_memref_dialect, &th_scf_dialect,   &th_tensor_dialect, &th_test_dialect,
+};
 
-static bool register_passes(th_context *context) { return th_register_cleanup_passes(context); }
+static const th_pass_def *const passes[] = {
+    &th_affine_simplify_min_max_pass,
+    &th_reify_value_bounds_pass,
+    &th_static_allocations_pass,
+    &th_test_affine_reify_value_bounds_pass,
+};
+
+static bool register_dialects(th_context *context) {
+  for (int i = 0; i < TH_COUNT(dialects); i++)
+    if (!th_dialect_register(context, dialects[i]))
+      return false;
+  return true;
+}
+
+static bool register_passes(th_context *context) {
+  for (int i = 0; i < TH_COUNT(passes); i++)
+    if (!th_pass_register(context, passes[i]))
+      return false;
+  return th_register_cleanup_passes(context);
+}
 
 static bool register_all(void *context) {
   return register_dialects(context) && register_passes(context);
