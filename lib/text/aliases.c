@@ -13,17 +13,14 @@ struct th_alias {
 
 static bool is_type(const void *node) { return th_node_of(node)->tag < TH_NODE_ATTR; }
 
-static const char *stem_for(void *node) {
+static inline const char *stem_for(void *node) {
   enum { LONGEST_PLAIN_TUPLE = 16 };
-  if (is_type(node))
-    return th_type_kind(node) == TH_TYPE_TUPLE &&
-                   th_type_tuple_elements(node).count > LONGEST_PLAIN_TUPLE
-               ? "!tuple"
-               : NULL;
-  switch (th_attr_kind(node)) {
-  case TH_ATTR_AFFINE_MAP: return "#map";
-  case TH_ATTR_LOCATION: return "#loc";
-  case TH_ATTR_OPAQUE:
+  switch (th_node_of(node)->tag) {
+  case TH_NODE_TYPE + TH_TYPE_TUPLE:
+    return th_type_tuple_elements(node).count > LONGEST_PLAIN_TUPLE ? "!tuple" : NULL;
+  case TH_NODE_ATTR + TH_ATTR_AFFINE_MAP: return "#map";
+  case TH_NODE_ATTR + TH_ATTR_LOCATION: return "#loc";
+  case TH_NODE_ATTR + TH_ATTR_OPAQUE:
     return strncmp(th_attr_opaque_text(node).at, "affine_set", 10) == 0 ? "#set" : NULL;
   default: return NULL;
   }

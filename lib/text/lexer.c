@@ -124,7 +124,7 @@ void *th_lex_ascend(th_parser *parser, void *node) {
 // ---- Keywords and punctuation
 
 // The end of the token if it is next, else NULL.
-static const char *match(th_parser *parser, const char *token) {
+static inline const char *match(th_parser *parser, const char *token) {
   const char *at = parser->at;
   for (const char *wanted = token; *wanted; wanted++)
     if (th_lex_char_at(parser, at++) != *wanted)
@@ -187,8 +187,7 @@ bool th_parse_more(th_parser *parser, int index, const char *close) {
 // ---- Names
 
 static bool is_named(const void *entry, const void *key) {
-  const th_text *name = &((const th_name *)entry)->text, *wanted = key;
-  return name->size == wanted->size && memcmp(name->at, wanted->at, name->size) == 0;
+  return th_lex_spelled_alike(((const th_name *)entry)->text, *(const th_text *)key);
 }
 
 th_name *th_lex_intern(th_parser *parser, th_text text) {

@@ -107,7 +107,7 @@ static bool parse_custom(th_parser *parser, th_op *op) {
   if (!(def->parse ? def->parse(parser, op) : th_parse_by_format(parser, op)) || parser->has_failed)
     return th_lex_abandon(parser, errors);
   const th_entries *regions = &th_op_info_signature(op->info)->regions;
-  while (th_op_regions(op).count < regions->count - regions->variable_count)
+  while (regions->count && th_op_regions(op).count < regions->count - regions->variable_count)
     th_op_add_region(op, th_region_create(parser->context, NULL));
   return true;
 }
@@ -129,8 +129,11 @@ static th_op_info *parse_bare_name(th_parser *parser) {
   if (!th_starts_keyword(th_lex_peek(parser)))
     return th_lex_expected(parser, "an op");
   th_text name = th_parse_keyword(parser);
-  if (memchr(name.at, '.', name.size))
-    return th_op_info_get(parser->context, name);
+  th_name *known = th_lex_intern(parser, name);
+  if (!known->op_info && memchr(name.at, '.', name.size))
+    known->op_info = th_op_info_get(parser->context, name);
+  if (known->op_info)
+    return known->op_info;
   const char *dialects[] = {parser->scope->default_dialect, "builtin", "func"};
   for (int i = !dialects[0]; i < TH_COUNT(dialects); i++) {
     th_op_info *info = find_in_dialect(parser, dialects[i], name);
@@ -197,8 +200,8 @@ static void drop_implied_attrs(th_op *op) {
 static void assign_loc(th_parser *parser, th_op *op, th_written_loc written) {
   th_attr *old = op->location;
   th_parse_assign_loc(parser, &op->location, written);
-  th_regions regions = th_op_regions(op);
-  for (int i = 0; written.at && i < regions.count; i++) {
+  th_regions regions = written.at ? th_op_regions(op) : (th_regions){0};
+  for (int i = 0; i < regions.count; i++) {
     th_block *block = regions.at[i]->last;
     for (int j = 0; block && j < block->arguments.count; j++) {
       th_argument *argument = (th_argument *)block->arguments.at[j];

@@ -31,6 +31,7 @@ typedef struct {
       void *aliased;        // a type or an attribute
       size_t expanded_size; // the length of its text if that used no aliases
     };
+    th_op_info *op_info; // of a name with a dialect
     struct {
       th_text blob;     // the digits of a resource
       th_attr *decoded; // as it was last used
@@ -150,6 +151,14 @@ static inline char th_lex_char_at(th_parser *parser, const char *at) {
   return at < parser->end ? *at : '\0';
 }
 static inline char th_lex_peek(th_parser *parser) { return th_lex_char_at(parser, parser->at); }
+
+// For texts so short that a call to memcmp would cost more than the comparison.
+static inline bool th_lex_spelled_alike(th_text a, th_text b) {
+  size_t same = 0;
+  while (a.size == b.size && same < a.size && a.at[same] == b.at[same])
+    same++;
+  return same == a.size && same == b.size;
+}
 
 // Ends a token before `at`, and moves on to the next.
 void th_lex_advance(th_parser *parser, const char *at);
