@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 // Chunks stay below the size at which malloc maps fresh pages, so a freed one is used again.
+// Only an arena that has grown very large goes on in huge blocks.
 enum { FIRST_CHUNK = 1024, LARGEST_CHUNK = 64 * 1024 };
 
 typedef struct th_arena_chunk {
@@ -22,8 +23,10 @@ static char *add_chunk(th_arena *arena, size_t size) {
 void *th_arena_allocate_chunk(th_arena *arena, size_t size) {
   if (arena->chunk_size < LARGEST_CHUNK)
     arena->chunk_size = arena->chunk_size ? 2 * arena->chunk_size : FIRST_CHUNK;
-  if (size > arena->chunk_size / 4)
+  if (size > LARGEST_CHUNK / 4 || size > arena->chunk_size / 4)
     return add_chunk(arena, size);
+  if (++arena->chunk_count == TH_HEAP_HUGE_BLOCK / LARGEST_CHUNK)
+    arena->chunk_size = TH_HEAP_HUGE_BLOCK;
   arena->next = add_chunk(arena, arena->chunk_size);
   arena->left = arena->chunk_size;
   return th_arena_reserve(arena, size);

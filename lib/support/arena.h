@@ -16,7 +16,7 @@ typedef struct {
   char *next; // the free part of the latest chunk, which is `left` bytes long
   size_t left;
   struct th_arena_chunk *chunks;
-  size_t chunk_size;
+  size_t chunk_size, chunk_count;
 } th_arena;
 
 enum { TH_ARENA_ALIGNMENT = 8 };

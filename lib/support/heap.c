@@ -2,6 +2,7 @@
 
 #include <stdint.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 // Comes before the memory of each allocation, and keeps it aligned as malloc does.
 typedef struct th_heap_block {
@@ -25,9 +26,22 @@ static th_heap_block *disown(void *memory) {
   return block;
 }
 
+// Faulting a large block in page by page costs more than filling it.
+static void *prefer_huge_pages(void *memory, size_t size) {
+#ifdef MADV_HUGEPAGE
+  enum { PAGE = 4096 };
+  size_t offset = (uintptr_t)memory % PAGE;
+  if (size >= TH_HEAP_HUGE_BLOCK)
+    madvise((void *)((uintptr_t)memory - offset), size + offset, MADV_HUGEPAGE);
+#else
+  (void)size;
+#endif
+  return memory;
+}
+
 void *th_heap_try_allocate(th_heap *heap, size_t size) {
   th_heap_block *block = size < PTRDIFF_MAX / 2 ? malloc(sizeof *block + size) : NULL;
-  return block ? adopt(heap, block) : NULL;
+  return block ? prefer_huge_pages(adopt(heap, block), size) : NULL;
 }
 
 void *th_heap_allocate(th_heap *heap, size_t size) {

@@ -13,6 +13,9 @@ typedef struct th_heap {
   jmp_buf *guard;
 } th_heap;
 
+// A block of this size or more asks the system for huge pages.
+enum { TH_HEAP_HUGE_BLOCK = 8 << 20 };
+
 // The memory is not zeroed.
 void *th_heap_allocate(th_heap *heap, size_t size);
 // For sizes that the input decides: returns NULL instead of jumping.
