@@ -18,7 +18,8 @@ void th_buffer_add_int(th_buffer *buffer, int64_t value) {
   while (magnitude /= 10);
   if (value < 0)
     *--start = '-';
-  th_buffer_add_bytes(buffer, start, (size_t)(end - start));
+  for (char *out = th_buffer_extend(buffer, (size_t)(end - start)); start < end;)
+    *out++ = *start++;
 }
 
 void th_buffer_format_list(th_buffer *buffer, const char *format, va_list arguments) {

@@ -6,6 +6,16 @@ static uint64_t word_at(const char *bytes) {
   return word;
 }
 
+// Covers 1 to 7 bytes with loads that overlap, since a loop's length is hard to predict.
+static uint64_t short_word_at(const char *bytes, size_t size) {
+  uint32_t first, last;
+  if (size < sizeof first)
+    return (uint8_t)bytes[0] << 16 | (uint8_t)bytes[size / 2] << 8 | (uint8_t)bytes[size - 1];
+  memcpy(&first, bytes, sizeof first);
+  memcpy(&last, bytes + size - sizeof last, sizeof last);
+  return (uint64_t)first << 32 | last;
+}
+
 uint64_t th_hash_bytes(uint64_t hash, const void *data, size_t size) {
   const char *bytes = data;
   hash += size;
@@ -20,10 +30,7 @@ uint64_t th_hash_bytes(uint64_t hash, const void *data, size_t size) {
   }
   for (; size >= 8; size -= 8, bytes += 8)
     hash = th_hash_word(hash, word_at(bytes));
-  uint64_t tail = 0;
-  for (size_t i = 0; i < size; i++)
-    tail = tail << 8 | (unsigned char)bytes[i];
-  return th_hash_word(hash, tail);
+  return th_hash_word(hash, size ? short_word_at(bytes, size) : 0);
 }
 
 static void place(th_set *set, th_set_slot slot) {

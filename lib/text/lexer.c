@@ -208,10 +208,10 @@ th_name *th_lex_name(th_parser *parser, char sigil, const char *expected) {
     return th_lex_expected(parser, expected);
   const char *end = start + 1;
   if (th_is_digit(*end))
-    while (th_is_digit(th_lex_char_at(parser, end)))
+    while (end < parser->end && th_is_digit(*end))
       end++;
   else
-    while (th_continues_name(th_lex_char_at(parser, end)))
+    while (end < parser->end && th_continues_name(*end))
       end++;
   th_lex_advance(parser, end);
   return th_lex_intern(parser, (th_text){start, (size_t)(end - start)});

@@ -228,7 +228,7 @@ th_type *th_parse_type(th_parser *parser) {
   th_text keyword = th_lex_peek_keyword(parser), spelling = likely_spelling(parser, keyword);
   size_t slot = th_hash_bytes(0, spelling.at, spelling.size) % TH_TYPE_CACHE_SIZE;
   th_text cached = parser->recent_types[slot].spelling;
-  if (cached.size && cached.size == spelling.size && !memcmp(cached.at, spelling.at, cached.size)) {
+  if (cached.size && th_lex_spelled_alike(cached, spelling)) {
     th_lex_advance(parser, spelling.at + spelling.size);
     return parser->recent_types[slot].type;
   }
