@@ -1,0 +1,34 @@
+// RUN: tinyhlo-opt %s --hlo-widen | FileCheck %s
+
+// CHECK-LABEL: @rounds_after_each_op(
+// CHECK: stablehlo.add {{.*}} : tensor<8xf32>
+// CHECK-NEXT: stablehlo.convert {{.*}} -> tensor<8xbf16>
+// CHECK: stablehlo.tanh {{.*}} : tensor<8xf32>
+// CHECK-NEXT: stablehlo.convert {{.*}} -> tensor<8xbf16>
+func.func @rounds_after_each_op(%x: tensor<8xbf16>) -> tensor<8xbf16> {
+  %0 = stablehlo.add %x, %x : tensor<8xbf16>
+  %1 = stablehlo.tanh %0 : tensor<8xbf16>
+  return %1 : tensor<8xbf16>
+}
+
+// CHECK-LABEL: @product(
+// CHECK: stablehlo.dot_general {{.*}} : (tensor<8xi32>, tensor<8xi32>) -> tensor<i32>
+// CHECK-NEXT: stablehlo.convert {{.*}} -> tensor<i16>
+func.func @product(%x: tensor<8xi8>) -> tensor<i16> {
+  %0 = stablehlo.dot_general %x, %x, contracting_dims = [0] x [0] : (tensor<8xi8>, tensor<8xi8>) -> tensor<i16>
+  return %0 : tensor<i16>
+}
+
+// CHECK-LABEL: @greatest(
+// CHECK: applies stablehlo.maximum {{.*}} -> tensor<f32>
+func.func @greatest(%x: tensor<8xf16>, %init: tensor<f16>) -> tensor<f16> {
+  %0 = stablehlo.reduce(%x init: %init) applies stablehlo.maximum across dimensions = [0] : (tensor<8xf16>, tensor<f16>) -> tensor<f16>
+  return %0 : tensor<f16>
+}
+
+// CHECK-LABEL: @iota(
+// CHECK-NEXT: stablehlo.iota dim = 0 : tensor<8xi32>
+func.func @iota() -> tensor<8xf32> {
+  %0 = stablehlo.iota dim = 0 : tensor<8xf32>
+  return %0 : tensor<8xf32>
+}
