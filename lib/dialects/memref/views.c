@@ -198,7 +198,7 @@ static const th_op_def ops[] = {
     {"view", TH_MEMREF_VIEW, TH_PURE, .operands = "source:memref offset:index sizes*:index",
      .results = "result:ranked_memref",
      .format =
-         "$source `[` $offset `]` `[` $sizes `]` attr-dict `:` type($source) `to` type($result)",
+         "$source `[` $offset `]` `` `[` $sizes `]` attr-dict `:` type($source) `to` type($result)",
      TH_RESULT_NAME("view"), .verify = verify_view, .bound = th_memref_bound_sizes},
     {"subview", TH_MEMREF_SUBVIEW, TH_PURE | TH_OPERAND_SEGMENTS,
      .operands = "source:ranked_memref " TH_SLICE_LISTS, .results = "result:ranked_memref",
