@@ -39,6 +39,7 @@ typedef enum {
   TH_HLO_ENUM_TRANSPOSE,
   TH_HLO_ENUM_RNG_DISTRIBUTION,
   TH_HLO_ENUM_RNG_ALGORITHM,
+  TH_HLO_ENUM_ACCURACY_MODE,
 } th_hlo_enumeration;
 
 typedef enum {

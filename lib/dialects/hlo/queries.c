@@ -1,0 +1,51 @@
+// Questions that passes ask about HLO ops, values and regions.
+#include "dialects/hlo/family.h"
+
+bool th_hlo_is_elementwise(th_op *op) {
+  int kind = th_op_kind(op);
+  if (kind == TH_HLO_BITCAST_CONVERT)
+    return th_type_rank(th_op_operand_type(op, 0)) == th_type_rank(th_op_result_type(op, 0));
+  return (kind >= TH_HLO_ABS && kind <= TH_HLO_SELECT) ||
+         (kind >= TH_CHLO_ACOS && kind <= TH_CHLO_ZETA);
+}
+
+int th_hlo_region_kind(th_region *region) {
+  th_block *block = th_region_first(region);
+  th_op *op = block ? th_block_first(block) : NULL;
+  if (!th_hlo_is_binary(th_op_kind(op)) || th_block_arguments(block).count != 2)
+    return 0;
+  th_op *end = th_op_next(op);
+  if (th_op_kind(end) != TH_HLO_RETURN || th_op_operands(end).count != 1 ||
+      th_op_operand(end, 0) != th_op_result(op, 0))
+    return 0;
+  th_value *first = th_block_argument(block, 0), *second = th_block_argument(block, 1);
+  th_value *lhs = th_op_operand(op, 0), *rhs = th_op_operand(op, 1);
+  bool is_swapped = lhs == second && rhs == first && th_op_has_trait(op, TH_COMMUTATIVE);
+  return (lhs == first && rhs == second) || is_swapped ? th_op_kind(op) : 0;
+}
+
+static bool keeps_splats(int kind) {
+  return kind == TH_HLO_BROADCAST || kind == TH_HLO_BROADCAST_IN_DIM ||
+         kind == TH_HLO_DYNAMIC_BROADCAST_IN_DIM || kind == TH_HLO_RESHAPE ||
+         kind == TH_HLO_DYNAMIC_RESHAPE;
+}
+
+th_attr *th_hlo_splat_of(th_value *value) {
+  // The limit keeps a pass that asks about each link of a long chain linear.
+  enum { MAX_STEPS = 16 };
+  for (int i = 0; i < MAX_STEPS && keeps_splats(th_op_kind(th_value_op(value))); i++)
+    value = th_op_operand(th_value_op(value), 0);
+  th_attr *constant = th_value_constant(value);
+  bool is_splat = th_attr_is(constant, TH_ATTR_DENSE) && th_attr_is_splat(constant) &&
+                  th_attr_count(constant) > 0 && th_attr_type(constant) == th_value_type(value);
+  return is_splat ? constant : NULL;
+}
+
+bool th_hlo_constant_ints(th_value *value, th_ints *ints) {
+  th_attr *constant = th_value_constant(value);
+  if (!th_attr_is(constant, TH_ATTR_DENSE) || th_attr_count(constant) > (int64_t)2 * TH_MAX_RANK ||
+      !th_hlo_is_tensor_of(th_value_type(value), TH_ELEMENT_INTEGER | TH_ELEMENT_INDEX))
+    return false;
+  *ints = th_attr_ints(constant);
+  return true;
+}
