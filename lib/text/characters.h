@@ -9,13 +9,7 @@ static inline bool th_starts_keyword(char c) {
   return ((c | 32) >= 'a' && (c | 32) <= 'z') || c == '_';
 }
 static inline bool th_continues_keyword(char c) {
-  // clang-format off
-  static const bool table[256] = {
-      ['$'] = 1, ['.'] = 1, ['_'] = 1, ['0'] = 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-      ['A'] = 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-      ['a'] = 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
-  // clang-format on
-  return table[(unsigned char)c];
+  return th_starts_keyword(c) || th_is_digit(c) || c == '.' || c == '$';
 }
 // What may follow a sigil, as in %c-1.
 static inline bool th_continues_name(char c) { return th_continues_keyword(c) || c == '-'; }
