@@ -12,23 +12,26 @@
 #include "dialects/memref/memref.h"
 #include "dialects/quant/quant.h"
 #include "dialects/scf/scf.h"
+#include "dialects/sdy/sdy.h"
 #include "dialects/tensor/tensor.h"
 #include "dialects/test/test.h"
 #include "dialects/tf/tf.h"
+#include "legalize/hlo_to_stablehlo.h"
 #include "tinyhlo/context.h"
 #include "tinyhlo/dialect.h"
 #include "tinyhlo/pass.h"
 
 // Of the three spellings of HLO, the first is the default.
 static const th_dialect_def *const dialects[] = {
-    &th_stablehlo_dialect, &th_mhlo_dialect,   &th_xla_hlo_dialect, &th_chlo_dialect,
-    &th_check_dialect,     &th_quant_dialect,  &th_tf_dialect,      &th_affine_dialect,
-    &th_arith_dialect,     &th_cf_dialect,     &th_math_dialect,    &th_memref_dialect,
-    &th_scf_dialect,       &th_tensor_dialect, &th_test_dialect,
+    &th_stablehlo_dialect, &th_mhlo_dialect,  &th_xla_hlo_dialect, &th_chlo_dialect,
+    &th_check_dialect,     &th_quant_dialect, &th_sdy_dialect,     &th_tf_dialect,
+    &th_affine_dialect,    &th_arith_dialect, &th_cf_dialect,      &th_math_dialect,
+    &th_memref_dialect,    &th_scf_dialect,   &th_tensor_dialect,  &th_test_dialect,
 };
 
 static const th_pass_def *const passes[] = {
     &th_affine_simplify_min_max_pass,
+    &th_hlo_to_stablehlo_pass,
     &th_reify_value_bounds_pass,
     &th_static_allocations_pass,
     &th_test_affine_reify_value_bounds_pass,

@@ -7,6 +7,10 @@
 
 static bool infer_top_k(th_op *op, th_inferred *results) {
   th_type *operand = th_op_operand_type(op, 0);
+  th_type *i32 = th_type_get_int(th_op_context(op), 32);
+  if (th_type_rank(operand) < 0)
+    return th_inferred_add(results, operand) &&
+           th_inferred_add(results, th_type_with_element(operand, i32));
   int64_t k = th_op_int(op, "k", 0);
   th_extents shape;
   th_extents_of(operand, &shape);
@@ -18,7 +22,7 @@ static bool infer_top_k(th_op *op, th_inferred *results) {
                        th_type_str(operand));
   shape.at[shape.rank - 1] = th_extent_sized(k);
   return th_hlo_infer_shape(op, results, &shape, th_type_element(operand)) &&
-         th_hlo_infer_shape(op, results, &shape, th_type_get_int(th_op_context(op), 32));
+         th_hlo_infer_shape(op, results, &shape, i32);
 }
 
 // ---- ragged_dot: a dot_general with one dimension of lhs cut into groups of the given sizes
@@ -175,8 +179,8 @@ static const th_op_def ops[] = {
      .format = "`(` $inputs `)` `inits` `(` $inits `)` `dimension` `=` $dimension "
                "attr-dict-with-keyword $body `:` functional-type(operands, results)",
      .infer = infer_scan},
-    {"top_k", TH_CHLO_TOP_K, TH_PURE, .operands = "operand:tensor",
-     .results = "values:tensor indices:tensor", .attributes = "k:i64",
+    {"top_k", TH_CHLO_TOP_K, TH_PURE, .operands = "operand:any_rank",
+     .results = "values:any_rank indices:any_rank", .attributes = "k:i64",
      .format = "`(` $operand `,` `k` `=` $k `)` attr-dict `:` type($operand) `->` "
                "`(` type($values) `,` type($indices) `)`",
      .name_result = th_hlo_name_result, .infer = infer_top_k},

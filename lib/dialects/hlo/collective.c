@@ -148,7 +148,7 @@ static bool infer_all_to_all(th_op *op, th_inferred *results) {
   if (!th_hlo_check_positive(op, "all_to_all_c4", "split_count", count) ||
       !check_groups(op, "all_to_all_c5", HAS_EVERY_ID))
     return false;
-  if (th_attr_ints(groups).count && th_type_dim(th_attr_type(groups), 1) != count)
+  if (th_attr_is(groups, TH_ATTR_DENSE) && th_type_dim(th_attr_type(groups), 1) != count)
     return th_hlo_fail(op, "all_to_all_c8", "each group must have split_count = %s ids, not %s",
                        th_hlo_number(op, count),
                        th_hlo_number(op, th_type_dim(th_attr_type(groups), 1)));
@@ -194,7 +194,7 @@ static bool infer_all_reduce(th_op *op, th_inferred *results) {
 
 static bool infer_collective_reduce(th_op *op, th_inferred *results) {
   th_values data;
-  return check_groups(op, "collective_reduce_c1", MAY_BE_RAGGED) &&
+  return check_groups(op, "collective_reduce_c1", MAY_BE_RAGGED) && check_channel(op, NULL) &&
          data_operands(op, "collective_reduce_c3", &data) &&
          infer_reduced(op, results, "collective_reduce_c4", data);
 }

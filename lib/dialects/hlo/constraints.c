@@ -64,7 +64,9 @@ static bool is_nearly_static(th_type *type) {
   return true;
 }
 
-static bool is_tensor_or_token(th_type *type) {
+static bool is_tensor_or_token(th_type *type) { return is_tensor(type) || th_hlo_is_token(type); }
+
+static bool is_any_tensor_or_token(th_type *type) {
   return is_any_tensor(type) || th_hlo_is_token(type);
 }
 
@@ -74,7 +76,7 @@ static bool is_value(th_type *type) {
   if (th_type_kind(type) == TH_TYPE_MEMREF)
     return th_hlo_element_class(type) & TH_ELEMENT_ANY;
   if (th_type_kind(type) != TH_TYPE_TUPLE)
-    return is_tensor_or_token(type) || is_future(type);
+    return is_any_tensor_or_token(type) || is_future(type);
   th_types elements = th_type_tuple_elements(type);
   for (int i = 0; i < elements.count; i++)
     if (!is_value(elements.at[i]))
@@ -105,7 +107,8 @@ static const th_constraint constraints[] = {
     CONSTRAINT(static, "a tensor of HLO elements with a static shape")
     CONSTRAINT(static_numbers, "a tensor of numbers with a static shape")
     CONSTRAINT(nearly_static, "a tensor of HLO elements, static but for one bounded dimension")
-    CONSTRAINT(tensor_or_token, "a ranked tensor or a token")
+    CONSTRAINT(tensor_or_token, "a token, or a ranked tensor that is not quantized per axis")
+    CONSTRAINT(any_tensor_or_token, "a token or a ranked tensor")
     CONSTRAINT(future, "a future")
     CONSTRAINT(value, "a ranked tensor, buffer, token, future or tuple of them")
     CONSTRAINT(tuple, "a tuple of HLO values")

@@ -102,19 +102,7 @@ static bool infer_dot(th_op *op, th_inferred *results) {
   return infer_dot_general(op, results);
 }
 
-static bool verify_algorithm(th_op *op, th_attr *algorithm) {
-  static const char *const types[] = {"lhs_precision_type", "rhs_precision_type",
-                                      "accumulation_type"};
-  static const char *const counts[] = {"lhs_component_count", "rhs_component_count",
-                                       "num_primitive_operations"};
-  static const char *const rules[] = {"dot_general_c22", "dot_general_c23", "dot_general_c24"};
-  for (int i = 0; i < TH_COUNT(types); i++) {
-    th_type *type = th_attr_type(th_hlo_field(algorithm, types[i]));
-    if (th_type_kind(type) != TH_TYPE_FLOAT)
-      return th_op_error(op, "%s must be a float type, but is %s", types[i], th_type_str(type));
-    if (!th_hlo_check_positive(op, rules[i], counts[i], th_hlo_int_field(algorithm, counts[i])))
-      return false;
-  }
+static bool check_default_precisions(th_op *op) {
   th_attr *precisions = th_op_attr(op, "precision_config");
   for (int i = 0; precisions && i < th_attr_elements(precisions).count; i++)
     if (th_hlo_enum_value(th_attr_elements(precisions).at[i], TH_HLO_ENUM_PRECISION) !=
@@ -126,8 +114,8 @@ static bool verify_algorithm(th_op *op, th_attr *algorithm) {
 }
 
 static bool verify_dot_general(th_op *op) {
-  th_attr *algorithm = th_op_attr(op, "algorithm");
-  if ((algorithm && !verify_algorithm(op, algorithm)) || !th_hlo_check_quantized_product(op))
+  if ((th_op_attr(op, "algorithm") && !check_default_precisions(op)) ||
+      !th_hlo_check_quantized_product(op))
     return false;
   th_quantization rhs;
   if (!th_quantization_of(th_op_operand_type(op, 1), &rhs))

@@ -143,7 +143,7 @@ static const th_op_def ops[] = {
     {"optimization_barrier", TH_HLO_OPTIMIZATION_BARRIER, TH_PURE,
      .operands = "operand*:tensor_or_token", .results = "result*:tensor_or_token",
      .parse = parse_barrier, .print = print_barrier, .infer = th_hlo_infer_operand_types},
-    {"return", TH_HLO_RETURN, TH_PURE | TH_TERMINATOR, .operands = "values*:value",
+    {"return", TH_HLO_RETURN, TH_PURE | TH_TERMINATOR, .operands = "values*",
      .format = "attr-dict ($values^ `:` type($values))?"},
     {"while", TH_HLO_WHILE, TH_HLO_REGIONS, .operands = "operand*:value",
      .results = "results*:value", .regions = "cond body", .parse = parse_while,

@@ -74,8 +74,13 @@ static bool check_window(th_op *op, const th_hlo_conv_dims *dims) {
       !th_ints_equal(th_type_shape(th_op_operand_type(op, 2)), TH_INTS(count, 2)))
     return th_hlo_fail(op, "dynamic_conv_c4", "padding must be %d pairs, but is a %s", count,
                        th_type_str(th_op_operand_type(op, 2)));
+  // Exports with symbolic padding can carry spare strides, which matter only once that is known.
+  bool is_deferred =
+      th_op_kind(op) == TH_HLO_DYNAMIC_CONV && !th_value_constant(th_op_operand(op, 2));
+  int stride_count =
+      is_deferred ? (int)th_max(count, th_op_ints(op, "window_strides").count) : count;
   return th_hlo_check_window_list(op, "convolution_c2", "convolution_c3", "window_strides",
-                                  count) &&
+                                  stride_count) &&
          (th_op_kind(op) == TH_HLO_DYNAMIC_CONV ||
           th_hlo_check_padding(op, "convolution_c4", count)) &&
          th_hlo_check_window_list(op, "convolution_c5", "convolution_c6", "lhs_dilation", count) &&
@@ -197,6 +202,20 @@ static bool parse_window_field(th_parser *parser, th_op *op) {
   return th_hlo_set_parsed(op, attr_names[field], value);
 }
 
+// The counts are in the attribute dictionary, often lines away from the op's name.
+static bool parse_group_counts(th_parser *parser, th_op *op) {
+  th_attr *location = th_parser_loc(parser);
+  if (!th_parse_attr_dict(parser))
+    return false;
+  int64_t features = th_op_int(op, "feature_group_count", 1),
+          batch = th_op_int(op, "batch_group_count", 1);
+  return (features > 0 && batch > 0) ||
+         th_parse_error(parser, location,
+                        "feature_group_count = %" PRId64 " and batch_group_count = %" PRId64
+                        " must be positive (convolution_c%d)",
+                        features, batch, features > 0 ? 22 : 21);
+}
+
 // convolution ::= `(` lhs `,` rhs `)` `dim_numbers` `=` dims `,`
 //                 `window` `=` `{` (keyword `=` list),* `}` attr-dict `:` signature
 static bool parse_convolution(th_parser *parser, th_op *op) {
@@ -210,7 +229,8 @@ static bool parse_convolution(th_parser *parser, th_op *op) {
   while (!th_parse_peek(parser, "}") && parse_window_field(parser, op) &&
          th_parse_optional(parser, ","))
     continue;
-  return th_parse_token(parser, "}") && th_hlo_parse_signature(parser);
+  return th_parse_token(parser, "}") && parse_group_counts(parser, op) &&
+         th_parse_token(parser, ":") && th_parse_signature(parser);
 }
 
 static void print_window_field(th_printer *printer, int field, th_attr *value) {

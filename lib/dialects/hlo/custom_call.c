@@ -191,12 +191,13 @@ static void print_custom_call(th_printer *printer, th_op *op) {
 
 // ---- composite
 
-// Words of letters, digits, `_` and `$` with dots between them, at least two.
+// Words of letters, digits, `_` and `$` with dots between them: at least two, and first a name.
 static bool is_namespaced(th_text name) {
   static const char characters[] =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$.";
-  return strspn(name.at, characters) == name.size && strchr(name.at, '.') && name.at[0] != '.' &&
-         name.at[name.size - 1] != '.' && !strstr(name.at, "..");
+  return strspn(name.at, characters) == name.size && strchr(name.at, '.') &&
+         !strchr("0123456789$.", name.at[0]) && name.at[name.size - 1] != '.' &&
+         !strstr(name.at, "..");
 }
 
 static bool verify_composite(th_op *op) {

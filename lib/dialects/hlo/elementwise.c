@@ -63,7 +63,7 @@ static bool infer_convert(th_op *op, th_inferred *results) {
 // Operand `index` has rank 0 or the shape of `type`, which it may make more static.
 static th_type *with_scalar_or_shape(th_op *op, const char *rule, th_type *type, int index) {
   th_type *other = th_op_operand_type(op, index);
-  if (!type || th_type_rank(other) == 0 || (th_type_is_static(type) && other == type))
+  if (!type || th_type_rank(other) == 0)
     return type;
   if (!th_hlo_check_shapes(op, rule, other, type))
     return NULL;
@@ -74,8 +74,10 @@ static bool infer_select(th_op *op, th_inferred *results) {
   th_values choices = {th_op_operands(op).at + 1, 2};
   if (!th_hlo_check_elements(op, "select_c2", th_op_operand_type(op, 1), th_op_operand_type(op, 2)))
     return false;
-  th_type *type = th_hlo_common_shape(op, "select_c2", choices);
-  return th_inferred_add(results, with_scalar_or_shape(op, "select_c1", type, 0));
+  th_type *common = th_hlo_common_shape(op, "select_c2", choices);
+  th_type *type =
+      common ? with_scalar_or_shape(op, "select_c1", th_op_operand_type(op, 1), 0) : NULL;
+  return type && th_inferred_add(results, th_hlo_refine_type(common, type));
 }
 
 static bool infer_clamp(th_op *op, th_inferred *results) {

@@ -45,7 +45,8 @@ static bool infer_map(th_op *op, th_inferred *results) {
                           th_block_arguments(th_op_body(op, 0)), th_hlo_scalar_types(op, 1)))
     return false;
   th_types types = th_values_types(th_op_context(op), returned);
-  if (types.count != 1 || th_type_rank(types.at[0]) != 0)
+  if (types.count != 1 || !th_hlo_is_tensor_of(types.at[0], TH_ELEMENT_ANY) ||
+      th_type_rank(types.at[0]) != 0)
     return th_hlo_fail(op, "map_c4", "the computation must return one rank-0 tensor, not %s",
                        th_types_str(th_op_context(op), types));
   return th_inferred_add(results, th_type_with_element(input, th_type_element(types.at[0])));

@@ -8,7 +8,7 @@
 #include "tinyhlo/text.h"
 #include "tinyhlo/type.h"
 
-typedef enum { LIST, INT, FLOAT, BOOL, TYPE, MODE, STRING, SYMBOL, ARRAY } field_type;
+typedef enum { LIST, INT, FLOAT, BOOL, COUNT, FLOAT_TYPE, MODE, STRING, SYMBOL, ARRAY } field_type;
 
 typedef struct {
   const char *name;
@@ -49,12 +49,12 @@ static const layout layouts[] = {
                          {"output_spatial_dimensions", LIST, CONV(output_spatial)}}},
     [TH_STRUCT_DOT] = {false, {DOT_FIELDS}},
     [TH_STRUCT_DOT_ALGORITHM] = {true,
-                                 {{"lhs_precision_type", TYPE, 0},
-                                  {"rhs_precision_type", TYPE, 0},
-                                  {"accumulation_type", TYPE, 0},
-                                  {"lhs_component_count", INT, 0},
-                                  {"rhs_component_count", INT, 0},
-                                  {"num_primitive_operations", INT, 0},
+                                 {{"lhs_precision_type", FLOAT_TYPE, 0},
+                                  {"rhs_precision_type", FLOAT_TYPE, 0},
+                                  {"accumulation_type", FLOAT_TYPE, 0},
+                                  {"lhs_component_count", COUNT, 0},
+                                  {"rhs_component_count", COUNT, 0},
+                                  {"num_primitive_operations", COUNT, 0},
                                   {"allow_imprecise_accumulation", BOOL, 0}}},
     [TH_STRUCT_GATHER] = {false,
                           {{GATHER(offset_dims)},
@@ -113,6 +113,11 @@ void th_hlo_add_structs(th_dialect *dialect) {
 
 // ---- Fields
 
+static const char *const descriptions[] = {
+    [BOOL] = "true or false",    [COUNT] = "positive",  [FLOAT_TYPE] = "a float type",
+    [MODE] = "an accuracy mode", [STRING] = "a string", [SYMBOL] = "a symbol",
+    [ARRAY] = "an array"};
+
 static bool is_required(field_type type) { return type > BOOL; }
 
 static bool has_type(th_attr *value, field_type type) {
@@ -121,7 +126,9 @@ static bool has_type(th_attr *value, field_type type) {
   case INT: return th_attr_is(value, TH_ATTR_INTEGER);
   case FLOAT: return th_attr_is(value, TH_ATTR_FLOAT);
   case BOOL: return has_type(value, INT) && th_type_is_int(th_attr_type(value), 1);
-  case TYPE: return th_attr_is(value, TH_ATTR_TYPE);
+  case COUNT: return has_type(value, INT) && th_attr_integer(value) > 0; // dot_general_c22 to c24
+  case FLOAT_TYPE:
+    return th_attr_is(value, TH_ATTR_TYPE) && th_type_kind(th_attr_type(value)) == TH_TYPE_FLOAT;
   case MODE: return th_hlo_enum_value(value, TH_HLO_ENUM_ACCURACY_MODE) >= 0;
   case STRING: return th_attr_is(value, TH_ATTR_STRING);
   case SYMBOL: return th_attr_is(value, TH_ATTR_SYMBOL_REF);
@@ -231,32 +238,47 @@ static th_attr *parse_value(th_parser *parser, const field *each) {
     return th_parse_untyped_attr(parser, th_type_get_float(context, TH_F64));
   th_attr *location = th_parser_loc(parser), *value = th_parse_attr(parser);
   if (value && !has_type(value, each->type))
-    th_parse_error(parser, location, "the field '%s' cannot be %s", each->name, th_attr_str(value));
+    th_parse_error(parser, location, "the field '%s' must be %s, but is %s", each->name,
+                   descriptions[each->type], th_attr_str(value));
   return value;
+}
+
+// The index of the field whose name comes next, or -1.
+static int parse_name(th_parser *parser, th_hlo_struct which) {
+  th_attr *location = th_parser_loc(parser);
+  th_text word = th_parse_keyword(parser);
+  if (!word.at)
+    return -1;
+  const field *fields = layouts[which].fields;
+  for (int i = 0; fields[i].name; i++)
+    if (th_text_is(word, fields[i].name))
+      return i;
+  const char *names = fields[0].name;
+  for (int i = 1; fields[i].name; i++)
+    names = th_context_format(th_parser_context(parser), "%s, %s", names, fields[i].name);
+  th_parse_error(parser, location, "there is no field '%.*s'; expected one of: %s", (int)word.size,
+                 word.at, names);
+  return -1;
 }
 
 th_attr *th_hlo_parse_fields(th_parser *parser, th_dialect *dialect, th_hlo_struct which) {
   const field *fields = layouts[which].fields;
-  const char *names[MAX_FIELDS];
   th_attr *values[MAX_FIELDS] = {0};
-  int count = 0;
-  for (; fields[count].name; count++)
-    names[count] = fields[count].name;
 
   while (!th_parse_peek(parser, ">")) { // a comma may follow the last field
     th_attr *location = th_parser_loc(parser);
-    int index = th_parse_choice(parser, names, count);
+    int index = parse_name(parser, which);
     if (index >= 0 && values[index])
-      th_parse_error(parser, location, "the field '%s' is given twice", names[index]);
+      th_parse_error(parser, location, "the field '%s' is given twice", fields[index].name);
     if (!th_parse_token(parser, "="))
       return NULL;
     values[index] = parse_value(parser, &fields[index]);
     if (!th_parse_optional(parser, ","))
       break;
   }
-  for (int i = 0; i < count; i++)
+  for (int i = 0; fields[i].name; i++)
     if (!values[i] && is_required(fields[i].type))
-      th_parse_error(parser, NULL, "expected the field '%s'", names[i]);
+      th_parse_error(parser, NULL, "expected the field '%s'", fields[i].name);
   return th_parse_token(parser, ">") ? assemble(dialect, which, values) : NULL;
 }
 
@@ -265,7 +287,7 @@ static void print_value(th_printer *printer, field_type type, th_attr *value) {
     th_print_ints(printer, th_attr_ints(value));
   else if (!value)
     th_print(printer, type == BOOL ? "false" : "0");
-  else if (type == INT || type == FLOAT)
+  else if (type == INT || type == COUNT || type == FLOAT)
     th_print_untyped_attr(printer, value);
   else
     th_print_attr(printer, value);

@@ -96,7 +96,7 @@ static bool infer_done(th_op *op, th_inferred *results) {
 #define SENDS                                                                                      \
   .operands = "inputs*:any_tensor token:token", .results = "result:token",                         \
   .infer = th_hlo_infer_token
-#define RECEIVES .operands = "token:token", .results = "results*:tensor_or_token"
+#define RECEIVES .operands = "token:token", .results = "results*:any_tensor_or_token"
 #define CHANNEL "channel_handle:channel is_host_transfer?:bool source_target_pairs?:pairs"
 
 static const th_op_def ops[] = {

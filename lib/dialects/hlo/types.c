@@ -75,10 +75,10 @@ static th_attr *parse_bound_list(th_parser *parser, th_dialect *dialect, const c
     int64_t bound = TH_DYNAMIC;
     if (i == TH_MAX_RANK)
       th_parse_error(parser, NULL, "a tensor has at most %d bounds", TH_MAX_RANK);
-    else if (!th_parse_optional(parser, "?") && th_parse_int(parser, &bound) && bound < 0)
+    else if (!th_parse_optional(parser, "?") && th_parse_int(parser, &bound) && bound < -1)
       th_parse_error(parser, NULL, "a bound must be '?' or at least 0");
     else
-      th_dims_add(&bounds, bound);
+      th_dims_add(&bounds, bound == -1 ? TH_DYNAMIC : bound); // -1 is the older spelling
   }
   return th_parser_failed(parser) ? NULL : bounds_attr(dialect, th_dims_ints(&bounds));
 }

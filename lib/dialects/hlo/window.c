@@ -7,7 +7,7 @@ static th_ints list_or_ones(th_op *op, const char *name, int count) {
 #define EIGHT_ONES 1, 1, 1, 1, 1, 1, 1, 1
   static const int64_t ones[TH_MAX_RANK] = {EIGHT_ONES, EIGHT_ONES, EIGHT_ONES, EIGHT_ONES};
   th_ints list = th_op_ints(op, name);
-  return list.count ? list : (th_ints){ones, count};
+  return (th_ints){list.count ? list.at : ones, count};
 }
 
 static th_ints interned(th_op *op, th_dims dims) {
