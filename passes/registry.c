@@ -17,6 +17,7 @@
 #include "dialects/test/test.h"
 #include "dialects/tf/tf.h"
 #include "legalize/hlo_to_stablehlo.h"
+#include "simplify/simplify.h"
 #include "tinyhlo/context.h"
 #include "tinyhlo/dialect.h"
 #include "tinyhlo/pass.h"
@@ -31,6 +32,7 @@ static const th_dialect_def *const dialects[] = {
 
 static const th_pass_def *const passes[] = {
     &th_affine_simplify_min_max_pass,
+    &th_algebraic_simplify_pass,
     &th_hlo_to_stablehlo_pass,
     &th_reify_value_bounds_pass,
     &th_static_allocations_pass,

@@ -62,8 +62,15 @@ static th_text find_line(th_tool *tool, int number) {
 
 static bool continues_character(char c) { return (c & 0xc0) == 0x80; }
 
+// Columns count characters, not bytes.
+static size_t offset_of_column(th_text line, int column) {
+  size_t offset = 0;
+  while (offset < line.size && (continues_character(line.at[offset]) || --column > 0))
+    offset++;
+  return offset;
+}
+
 static void show_line(th_text line, size_t caret) {
-  caret = caret < line.size ? caret : line.size;
   size_t start = caret > SHOWN_BYTES ? caret - SHOWN_BYTES : 0;
   size_t end = line.size - caret > SHOWN_BYTES ? caret + SHOWN_BYTES : line.size;
   while (start && start < caret && continues_character(line.at[start]))
@@ -97,5 +104,5 @@ void th_tool_show_diagnostic(void *data, th_severity severity, th_attr *location
   int number = th_tool_input_line(tool, location);
   th_text line = number ? find_line(tool, number) : (th_text){0};
   if (line.at && position.column > 0)
-    show_line(line, (size_t)position.column - 1);
+    show_line(line, offset_of_column(line, position.column));
 }
