@@ -1,4 +1,4 @@
-// Collectives and transfers. There is one process, so a collective runs only if that process is its
+// Collectives. There is one process, so a collective runs only if that process is its
 // whole group, and then it hands its operands back.
 #include "interp/step.h"
 
@@ -30,11 +30,6 @@ static void collective_permute(th_step *step) {
     th_step_result(step, 0, step->operands[0]->shape);
 }
 
-static const char *needs_host(th_op *op) {
-  (void)op;
-  return "it needs a channel to a host or to another process";
-}
-
 const th_step_rule th_step_collective_rules[] = {
     {TH_HLO_ALL_GATHER, share_with_self, needs_other_processes},
     {TH_HLO_ALL_REDUCE, share_with_self, needs_other_processes},
@@ -46,9 +41,5 @@ const th_step_rule th_step_collective_rules[] = {
     {TH_HLO_REDUCE_SCATTER, share_with_self, needs_other_processes},
     {TH_HLO_PARTITION_ID, .run = process_id},
     {TH_HLO_REPLICA_ID, .run = process_id},
-    {TH_HLO_INFEED, .objection = needs_host},
-    {TH_HLO_OUTFEED, .objection = needs_host},
-    {TH_HLO_RECV, .objection = needs_host},
-    {TH_HLO_SEND, .objection = needs_host},
     {0},
 };

@@ -1,4 +1,4 @@
-// Control flow, calls, tuples and tokens.
+// Control flow, calls and tokens.
 #include "dialects/func/func.h"
 #include "interp/step.h"
 
@@ -37,14 +37,6 @@ static void run_while(th_step *step) {
   }
 }
 
-static void tuple(th_step *step) {
-  step->results[0] = th_step_tuple(step, step->operands, step->operand_count);
-}
-
-static void get_tuple_element(th_step *step) {
-  step->results[0] = th_array_members(step->operands[0])[th_op_int(step->op, "index", 0)];
-}
-
 static void token(th_step *step) { step->results[0] = th_step_tuple(step, NULL, 0); }
 
 const th_step_rule th_step_control_rules[] = {
@@ -53,10 +45,8 @@ const th_step_rule th_step_control_rules[] = {
     {TH_HLO_CASE, .run = run_case},
     {TH_HLO_COMPOSITE, .run = th_step_run_callee},
     {TH_HLO_CREATE_TOKEN, .run = token},
-    {TH_HLO_GET_TUPLE_ELEMENT, .run = get_tuple_element},
     {TH_HLO_IF, .run = run_if},
     {TH_HLO_OPTIMIZATION_BARRIER, .run = pass_through},
-    {TH_HLO_TUPLE, .run = tuple},
     {TH_HLO_WHILE, .run = run_while},
     {0},
 };

@@ -42,7 +42,7 @@ struct th_evaluator {
   th_rt_env *env; // NULL in a fold
   int64_t budget; // of a fold
   bool has_reported;
-  int depth;
+  int depth, open_calls; // the first counts regions too
 
   th_array *free_arrays;
   TH_VECTOR(th_array *) temporaries; // each entry holds a reference

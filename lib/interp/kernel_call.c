@@ -1,6 +1,7 @@
 // Tells custom calls apart by their targets, and fills in the runtime's descriptors.
 #include "interp/kernel_call.h"
 
+#include "dialects/hlo/hlo.h"
 #include "interp/interp.h"
 #include "ir/context.h"
 #include "ir/number.h"
@@ -40,6 +41,55 @@ th_rt_check_descriptor th_describe_check(const th_check *check, th_type *type) {
   snprintf(descriptor.name, sizeof descriptor.name, "%s", check->name);
   copy_sizes(descriptor.sizes, type);
   return descriptor;
+}
+
+// ---- Random ops
+
+static int spare_bits(th_type *element) {
+  return 8 * th_type_size(element) - th_type_width(element);
+}
+
+static bool is_outside_loops(th_op *op) {
+  do
+    op = th_op_parent(op);
+  while (th_op_kind(op) == TH_HLO_IF || th_op_kind(op) == TH_HLO_CASE);
+  return op && th_op_has_trait(op, TH_FUNCTION);
+}
+
+th_rt_random_descriptor th_describe_random(th_op *rng, int64_t count, int64_t op_number) {
+  th_type *element = th_type_element(th_op_result_type(rng, 0));
+  th_rt_random_descriptor descriptor = {.distribution = TH_RT_UNIFORM_INTEGER,
+                                        .element_bytes = th_type_size(element),
+                                        .spare_bits = spare_bits(element),
+                                        .count = count,
+                                        .seed = th_op_int(rng, "seed", 0),
+                                        .seed2 = th_op_int(rng, "seed2", 0),
+                                        .op_number = op_number,
+                                        .runs_once = is_outside_loops(rng)};
+  if (th_type_kind(element) == TH_TYPE_FLOAT) {
+    bool is_normal = th_hlo_distribution_of(rng) == TH_HLO_NORMAL;
+    descriptor.distribution = is_normal ? TH_RT_NORMAL_FLOAT : TH_RT_UNIFORM_FLOAT;
+    descriptor.float_format = th_float_infos[th_type_float_kind(element)].format;
+  }
+  return descriptor;
+}
+
+bool th_describe_random_bits(th_op *rng_bit_generator, th_type *state,
+                             th_rt_random_bits_descriptor *descriptor) {
+  th_type *output = th_op_result_type(rng_bit_generator, 1), *element = th_type_element(output);
+  bool is_three_fry = th_hlo_rng_algorithm_of(rng_bit_generator) == TH_HLO_THREE_FRY;
+  int64_t state_bytes = th_min(th_type_count(state), 32) * th_type_size(th_type_element(state));
+  if ((state_bytes != 16 && state_bytes != 24) || spare_bits(th_type_element(state)))
+    return th_op_error(rng_bit_generator, "needs a state of 128 or 192 bits, not %s",
+                       th_type_str(state));
+  *descriptor =
+      (th_rt_random_bits_descriptor){.algorithm = is_three_fry ? TH_RT_THREE_FRY : TH_RT_PHILOX,
+                                     .state_words = state_bytes / 8,
+                                     .element_bytes = th_type_size(element),
+                                     .spare_bits = spare_bits(element),
+                                     .rank = th_type_rank(output)};
+  copy_sizes(descriptor->sizes, output);
+  return true;
 }
 
 // ---- Custom calls

@@ -1,15 +1,22 @@
-// Checks and custom calls as the runtime's kernels take them. The evaluator and the lowering share
-// these descriptions, so that an op means the same in both.
+// Checks, random ops and custom calls as the runtime's kernels take them. The evaluator and the
+// lowering share these descriptions, so that an op means the same in both.
 #ifndef TINYHLO_INTERP_KERNEL_CALL_H
 #define TINYHLO_INTERP_KERNEL_CALL_H
 
 #include "dialects/check/check.h"
 #include "runtime/check.h"
 #include "runtime/custom_call.h"
+#include "runtime/random.h"
 #include "support/ints.h"
 
 // `type` is that of both tensors, and static.
 th_rt_check_descriptor th_describe_check(const th_check *check, th_type *type);
+
+// For an rng op of the function that is called from outside, which draws `count` numbers.
+th_rt_random_descriptor th_describe_random(th_op *rng, int64_t count, int64_t op_number);
+// Fails if the generators have no such state.
+bool th_describe_random_bits(th_op *rng_bit_generator, th_type *state,
+                             th_rt_random_bits_descriptor *descriptor);
 
 typedef enum {
   TH_TARGET_CHECK,     // th_check_of describes it

@@ -143,7 +143,9 @@ th_array **th_step_run_function(th_step *step, th_planned_function *function,
 }
 
 void th_step_run_callee(th_step *step) {
+  step->evaluator->open_calls++;
   th_step_run_function(step, step->plan->callee, step->operands, step->results);
+  step->evaluator->open_calls--;
 }
 
 // ---- Regions on elements

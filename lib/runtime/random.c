@@ -127,6 +127,8 @@ TH_RT_KERNEL void th_rt_random_bits(th_rt_env *env, const th_rt_random_bits_desc
   }
   th_rt_parallel_if_costly(env, is_philox ? th_rt_philox_blocks : th_rt_threefry_blocks, &job,
                            blocks, blocks * 32);
+  for (int64_t i = 0; descriptor->spare_bits && i < job.count; i++)
+    ((uint8_t *)out)[i] &= 0xff >> descriptor->spare_bits;
   words[1] += (uint64_t)blocks;
   words[2] += is_philox && words[1] < (uint64_t)blocks;
   memcpy(new_state, words, descriptor->state_words * sizeof *words);
@@ -171,9 +173,11 @@ static double th_rt_unit_interval(uint64_t bits, int mantissa_bits) {
 
 // Each of these turns two draws into the bits of two elements.
 static void th_rt_uniform_integers(const th_rt_random_job *job, uint64_t pair[2]) {
-  uint64_t range = (job->b - job->a) & UINT64_MAX >> (64 - 8 * job->descriptor->element_bytes);
+  uint64_t mask =
+      UINT64_MAX >> (64 - 8 * job->descriptor->element_bytes + job->descriptor->spare_bits);
+  uint64_t range = (job->b - job->a) & mask;
   for (int i = 0; i < 2; i++)
-    pair[i] = job->a + (range ? pair[i] % range : 0);
+    pair[i] = (job->a + (range ? pair[i] % range : 0)) & mask;
 }
 
 static void th_rt_uniform_floats(const th_rt_random_job *job, uint64_t pair[2]) {

@@ -11,6 +11,7 @@ typedef struct th_rt_random_bits_descriptor {
   int64_t algorithm;
   int64_t state_words;   // of 64 bits: 2 or 3
   int64_t element_bytes; // 1, 2, 4 or 8
+  int64_t spare_bits;    // the high bits of a narrower element, which are left 0
   int64_t rank;
   int64_t sizes[TH_RT_MAX_RANK]; // only `rank` are read
 } th_rt_random_bits_descriptor;
@@ -24,6 +25,7 @@ enum { TH_RT_UNIFORM_INTEGER, TH_RT_UNIFORM_FLOAT, TH_RT_NORMAL_FLOAT };
 typedef struct th_rt_random_descriptor {
   int64_t distribution; // TH_RT_UNIFORM_INTEGER, ...
   int64_t element_bytes;
+  int64_t spare_bits;   // the high bits of a narrower integer, which are left 0
   int64_t float_format; // TH_RT_FLOAT_FORMAT of a float of 1 or 2 bytes
   int64_t count;
   // If both seeds are 0 the stream comes from env->seed and `op_number`, which tells ops apart.

@@ -118,7 +118,7 @@ static void triangular_solve(th_step *step) {
   }
 }
 
-const th_step_rule th_step_linear_algebra_rules[] = {
+const th_step_rule th_step_linalg_rules[] = {
     {TH_HLO_CHOLESKY, .run = cholesky},
     {TH_HLO_TRIANGULAR_SOLVE, .run = triangular_solve},
     {0},
