@@ -6,6 +6,7 @@
 // Once the budget is spent every isl call fails and yields NULL, which isl passes on quietly.
 #include "analysis/solver.h"
 
+#include "ir/affine.h"
 #include "ir/context.h"
 #include "support/ints.h"
 #include "tinyhlo/op.h"
@@ -343,17 +344,35 @@ static void add_found(search *state, isl_aff *aff) {
     TH_PUSH(&state->solver->bounds->arena, &state->found, bound);
 }
 
-// Keeps `value`, the goal's least value for some of the terms, if it is its only one for all.
+// Keeps `value`, which the goal takes for some values of the terms, if it is its only one for all.
 static isl_stat try_exact(isl_set *domain, isl_multi_aff *value, void *data) {
   search *state = data;
   isl_aff *aff = isl_multi_aff_get_aff(value, 0);
   isl_set *graph = isl_set_from_multi_aff(value);
-  if (!state->found.count && isl_set_is_subset(state->solver->set, graph) == isl_bool_true)
+  if (isl_set_is_subset(state->solver->set, graph) == isl_bool_true)
     add_found(state, isl_aff_copy(aff));
   isl_set_free(graph);
   isl_aff_free(aff);
   isl_set_free(domain);
   return isl_stat_ok;
+}
+
+// isl writes a quotient best as a maximum and a remainder as a minimum, so the shortest is kept.
+static void find_exact(search *state) {
+  isl_set *set = state->solver->set;
+  if (isl_set_is_singleton(set) != isl_bool_true)
+    return;
+  isl_pw_multi_aff *extremes[] = {isl_set_lexmin_pw_multi_aff(isl_set_copy(set)),
+                                  isl_set_lexmax_pw_multi_aff(isl_set_copy(set))};
+  for (int i = 0; i < TH_COUNT(extremes); i++) {
+    isl_pw_multi_aff_foreach_piece(extremes[i], try_exact, state);
+    isl_pw_multi_aff_free(extremes[i]);
+  }
+  while (state->found.count > 1) {
+    th_affine *other = TH_POP(&state->found);
+    if (th_affine_size(other) < th_affine_size(state->found.at[0]))
+      state->found.at[0] = other;
+  }
 }
 
 // Keeps what a face of the convex hull says of the goal, if it is on the side that is sought.
@@ -379,11 +398,7 @@ th_affines th_solve_terms(th_bounds *bounds, th_bound_kind kind, th_affine *expr
     self.set =
         isl_set_move_dims(self.set, isl_dim_param, 0, isl_dim_set, 1, self.columns.count - 1);
 
-  if (isl_set_is_singleton(self.set) == isl_bool_true) {
-    isl_pw_multi_aff *pieces = isl_set_lexmin_pw_multi_aff(isl_set_copy(self.set));
-    isl_pw_multi_aff_foreach_piece(pieces, try_exact, &state);
-    isl_pw_multi_aff_free(pieces);
-  }
+  find_exact(&state);
   if (!state.found.count && kind != TH_BOUND_EXACT) {
     isl_basic_set *hull = isl_set_polyhedral_hull(isl_set_copy(self.set));
     hull = isl_basic_set_remove_redundancies(hull);

@@ -49,6 +49,9 @@ static th_value *build_bound(th_bounds *bounds, th_builder *builder, th_bound_ki
     bound = th_affine_add(bound, th_bounds_number(bounds, kind == TH_BOUND_UPPER));
     results[i] = th_affine_collect_terms(bounds->context, bound);
   }
+  // A constant bound that fits would have been found before.
+  if (!operands.count)
+    return NULL;
   if (closed.count == 1 && th_affine_kind(results[0]) == TH_AFFINE_SYMBOL)
     return operands.at[th_affine_value(results[0])];
   int op = closed.count == 1        ? TH_AFFINE_APPLY

@@ -7,6 +7,7 @@
 
 #include "dialects/affine/affine.h"
 #include "dialects/arith/arith.h"
+#include "ir/affine.h"
 #include "support/ints.h"
 #include "tinyhlo/attr.h"
 
@@ -109,17 +110,11 @@ typedef struct {
   int result_count;
 } rebuilder;
 
-static int count_nodes(th_affine *expr) {
-  return th_affine_kind(expr) < TH_AFFINE_ADD
-             ? 1
-             : 1 + count_nodes(th_affine_lhs(expr)) + count_nodes(th_affine_rhs(expr));
-}
-
 static bool is_small(th_attr *map) {
   th_affines results = th_affine_map_results(map);
   int nodes = 0;
   for (int i = 0; i < results.count && nodes <= MAX_COMPOSED_NODES; i++)
-    nodes += count_nodes(results.at[i]);
+    nodes += th_affine_size(results.at[i]);
   return nodes <= MAX_COMPOSED_NODES;
 }
 

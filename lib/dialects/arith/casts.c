@@ -64,8 +64,7 @@ static bool parse_truncf(th_parser *parser, th_op *op) {
       break;
     }
   }
-  if (th_parse_optional(parser, "fastmath"))
-    th_op_set_attr(op, "fastmath", th_parse_fastmath(parser, op));
+  th_parse_fastmath(parser, op);
   return th_parse_attr_dict(parser) && th_parse_token(parser, ":") &&
          th_parse_set_operand_type(parser, 0, th_parse_type(parser)) &&
          th_parse_token(parser, "to") && th_parse_add_result(parser, th_parse_type(parser));
@@ -78,10 +77,7 @@ static void print_truncf(th_printer *printer, th_op *op) {
     th_print(printer, " ");
     th_print(printer, roundings[th_op_int(op, "roundingmode", 0)]);
   }
-  if (th_op_attr(op, "fastmath")) {
-    th_print(printer, " fastmath");
-    th_print_flags(printer, op, th_op_attr(op, "fastmath"));
-  }
+  th_print_fastmath(printer, op);
   th_print_attr_dict(printer, op, "roundingmode fastmath");
   th_print(printer, " : ");
   th_print_type(printer, th_op_operand_type(op, 0));

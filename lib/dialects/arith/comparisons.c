@@ -51,24 +51,39 @@ static bool is_below(th_attr *attr, int limit) {
 static bool is_cmpi_predicate(th_attr *attr) { return is_below(attr, TH_COUNT(cmpi_names)); }
 static bool is_cmpf_predicate(th_attr *attr) { return is_below(attr, TH_COUNT(cmpf_names)); }
 
-static th_attr *parse_predicate(th_parser *parser, th_op *op) {
-  int choice = th_op_kind(op) == TH_ARITH_CMPI
-                   ? th_parse_choice(parser, cmpi_names, TH_COUNT(cmpi_names))
-                   : th_parse_choice(parser, cmpf_names, TH_COUNT(cmpf_names));
-  return choice < 0 ? NULL : th_attr_get_i64(th_op_context(op), choice);
-}
-
-static void print_predicate(th_printer *printer, th_op *op, th_attr *predicate) {
-  const char *const *names = th_op_kind(op) == TH_ARITH_CMPI ? cmpi_names : cmpf_names;
-  th_print(printer, names[th_attr_integer(predicate)]);
-}
-
 static const th_constraint constraints[] = {
-    {"cmpi_predicate", "an i64 from 0 to 9", .accepts_attr = is_cmpi_predicate,
-     .parse = parse_predicate, .print = print_predicate},
-    {"cmpf_predicate", "an i64 from 0 to 15", .accepts_attr = is_cmpf_predicate,
-     .parse = parse_predicate, .print = print_predicate},
+    {"cmpi_predicate", "an i64 from 0 to 9", .accepts_attr = is_cmpi_predicate},
+    {"cmpf_predicate", "an i64 from 0 to 15", .accepts_attr = is_cmpf_predicate},
 };
+
+// comparison ::= predicate `,` value `,` value (`fastmath` flags)? attr-dict `:` type
+static bool parse_comparison(th_parser *parser, th_op *op) {
+  bool is_float = th_op_kind(op) == TH_ARITH_CMPF;
+  int predicate = is_float ? th_parse_choice(parser, cmpf_names, TH_COUNT(cmpf_names))
+                           : th_parse_choice(parser, cmpi_names, TH_COUNT(cmpi_names));
+  th_op_set_attr(op, "predicate", th_attr_get_i64(th_op_context(op), predicate));
+  for (int i = 0; i < 2; i++) {
+    th_parse_token(parser, ",");
+    th_parse_operand(parser, i);
+  }
+  if (is_float)
+    th_parse_fastmath(parser, op);
+  return th_parse_attr_dict(parser) && th_parse_token(parser, ":") &&
+         th_parse_set_operand_type(parser, TH_ALL_GROUPS, th_parse_type(parser));
+}
+
+static void print_comparison(th_printer *printer, th_op *op) {
+  bool is_float = th_op_kind(op) == TH_ARITH_CMPF;
+  th_print(printer, " ");
+  th_print(printer, (is_float ? cmpf_names : cmpi_names)[th_arith_predicate(op)]);
+  th_print(printer, ", ");
+  th_print_values(printer, th_op_operands(op));
+  if (is_float)
+    th_print_fastmath(printer, op);
+  th_print_attr_dict(printer, op, is_float ? "predicate fastmath" : "predicate");
+  th_print(printer, " : ");
+  th_print_type(printer, th_op_operand_type(op, 0));
+}
 
 static th_type *bools_like(th_type *type) {
   return th_type_with_element(type, th_type_get_int(th_type_context(type), 1));
@@ -222,13 +237,12 @@ static void bound_select(th_bounds *bounds, th_value *value, int dimension) {
 
 static const th_op_def ops[] = {
     {"cmpi", TH_ARITH_CMPI, TH_PURE, .operands = "lhs:ints_or_indices rhs:ints_or_indices",
-     .results = "result", .attributes = "predicate:cmpi_predicate",
-     .format = "$predicate `,` $lhs `,` $rhs attr-dict `:` type($lhs)", .infer = infer_comparison,
-     .fold = fold_cmpi, .canonicalize = put_constant_right, .bound = bound_cmpi},
+     .results = "result", .attributes = "predicate:cmpi_predicate", .parse = parse_comparison,
+     .print = print_comparison, .infer = infer_comparison, .fold = fold_cmpi,
+     .canonicalize = put_constant_right, .bound = bound_cmpi},
     {"cmpf", TH_ARITH_CMPF, TH_PURE, .operands = "lhs:floats rhs:floats", .results = "result",
-     .attributes = "predicate:cmpf_predicate fastmath?:fastmath",
-     .format = "$predicate `,` $lhs `,` $rhs " TH_FASTMATH "attr-dict `:` type($lhs)",
-     .infer = infer_comparison, .fold = fold_cmpf},
+     .attributes = "predicate:cmpf_predicate fastmath?:fastmath", .parse = parse_comparison,
+     .print = print_comparison, .infer = infer_comparison, .fold = fold_cmpf},
     {"select", TH_ARITH_SELECT, TH_PURE, .operands = "condition:bools true_value false_value",
      .results = "result", .parse = parse_select, .print = print_select, .infer = infer_select,
      .fold = fold_select, .canonicalize = drop_negated_condition, .bound = bound_select},

@@ -2,6 +2,7 @@
 #include "dialects/arith/flags.h"
 
 #include "tinyhlo/attr.h"
+#include "tinyhlo/op.h"
 #include "tinyhlo/text.h"
 #include "tinyhlo/type.h"
 
@@ -66,7 +67,7 @@ static th_dialect *arith(th_parser *parser) {
   return th_dialect_find(th_parser_context(parser), "arith");
 }
 
-th_attr *th_parse_fastmath(th_parser *parser, th_op *op) {
+static th_attr *parse_fastmath(th_parser *parser, th_op *op) {
   (void)op;
   return parse_flags(parser, arith(parser), &attrs[FASTMATH]);
 }
@@ -76,9 +77,22 @@ static th_attr *parse_overflow(th_parser *parser, th_op *op) {
   return parse_flags(parser, arith(parser), &attrs[OVERFLOW]);
 }
 
-void th_print_flags(th_printer *printer, th_op *op, th_attr *flags) {
+static void print_in_format(th_printer *printer, th_op *op, th_attr *flags) {
   (void)op;
   print_flags(printer, flags);
+}
+
+void th_parse_fastmath(th_parser *parser, th_op *op) {
+  if (th_parse_optional(parser, "fastmath"))
+    th_op_set_attr(op, "fastmath", parse_fastmath(parser, op));
+}
+
+void th_print_fastmath(th_printer *printer, th_op *op) {
+  th_attr *flags = th_op_attr(op, "fastmath");
+  if (flags) {
+    th_print(printer, " fastmath");
+    print_flags(printer, flags);
+  }
 }
 
 static bool is_fastmath(th_attr *attr) { return th_attr_definition(attr) == &attrs[FASTMATH]; }
@@ -108,11 +122,11 @@ static const th_constraint constraints[] = {
     {"ints_or_indices", "a signless integer or an index, or a vector or tensor of them",
      .accepts_type = is_ints_or_indices},
     {"overflow", "an #arith.overflow<...>", .accepts_attr = is_overflow, .parse = parse_overflow,
-     .print = th_print_flags, .implied = "#arith.overflow<none>"},
-    {"fastmath", "an #arith.fastmath<...>", .accepts_attr = is_fastmath, .parse = th_parse_fastmath,
-     .print = th_print_flags, .implied = "#arith.fastmath<none>"},
+     .print = print_in_format, .implied = "#arith.overflow<none>"},
+    {"fastmath", "an #arith.fastmath<...>", .accepts_attr = is_fastmath, .parse = parse_fastmath,
+     .print = print_in_format, .implied = "#arith.fastmath<none>"},
     {"stated_fastmath", "an #arith.fastmath<...>", .accepts_attr = is_fastmath,
-     .parse = th_parse_fastmath, .print = th_print_flags},
+     .parse = parse_fastmath, .print = print_in_format},
 };
 
 void th_arith_add_constraints(th_dialect *dialect) {

@@ -18,8 +18,8 @@ void th_arith_add_constraints(th_dialect *dialect);
 #define TH_FASTMATH "(`fastmath` `` $fastmath^)? "
 #define TH_OVERFLOW "(`overflow` `` $overflowFlags^)? "
 
-// What follows the word `fastmath`.
-th_attr *th_parse_fastmath(th_parser *parser, th_op *op);
-void th_print_flags(th_printer *printer, th_op *op, th_attr *flags);
+// The same as TH_FASTMATH, for hooks.
+void th_parse_fastmath(th_parser *parser, th_op *op);
+void th_print_fastmath(th_printer *printer, th_op *op);
 
 #endif

@@ -124,7 +124,7 @@ th_op *th_memref_store(th_builder *builder, th_value *value, th_value *memref, t
     name, kind, TH_REMOVABLE | TH_OPERAND_SEGMENTS,                                                \
         .operands = "sizes*:index symbols*:index", .results = "result:ranked_memref",              \
         .attributes = "alignment?:i64",                                                            \
-        .format = "`(` $sizes `)` `` (`[` $symbols^ `]`)? attr-dict `:` type($result)",               \
+        .format = "`(` $sizes `)` `` (`[` $symbols^ `]`)? attr-dict `:` type($result)",            \
         TH_RESULT_NAME(name), .verify = verify_allocation, .bound = th_memref_bound_sizes          \
   }
 

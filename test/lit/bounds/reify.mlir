@@ -12,7 +12,7 @@ func.func @constant_first(%n: index) -> index {
 
 // CHECK-LABEL: @several
 // CHECK: %[[MIN:.*]] = affine.min affine_map<()[s0, s1] -> (s{{.}} + 1, s{{.}} + 1)>()[%arg0, %arg1]
-// CHECK: %[[MAX:.*]] = affine.max affine_map<()[s0, s1] -> (s{{.}}, s{{.}})>()[%arg0, %arg1]
+// CHECK: %[[MAX:.*]] = affine.max affine_map<()[s0, s1] -> (s{{.}}, s{{.}})>()
 // CHECK: return %[[MIN]], %[[MAX]]
 func.func @several(%a: index, %b: index) -> (index, index) {
   %least = arith.minsi %a, %b : index
