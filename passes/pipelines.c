@@ -15,6 +15,7 @@ static const char *build_hlo_to_loops(th_pass *pass) {
   return th_context_format(th_pass_context(pass),
                            "prepare-hlo{fold=%s},"
                            "cse,"
+                           "hlo-split-reductions,"
                            "hlo-widen,"
                            "hlo-extract-sort-keys,"
                            "hlo-hoist-invariants,"
