@@ -3,6 +3,7 @@ project(tinyhlo VERSION 0.1.0 LANGUAGES C
   DESCRIPTION "MLIR-style compiler infrastructure and a tensor compiler in C11")
 
 option(TINYHLO_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TINYHLO_LIBTCC "Link libtcc, instead of running the tcc program" ON)
 option(TINYHLO_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -41,8 +42,21 @@ tinyhlo_sources(compiler_sources lib passes)
 list(REMOVE_ITEM compiler_sources ${core_sources})
 tinyhlo_sources(runtime_sources lib/runtime)
 list(REMOVE_ITEM compiler_sources ${runtime_sources})
-add_library(tinyhlo STATIC ${compiler_sources})
-find_library(TCC_LIBRARY tcc REQUIRED)
+
+# Generated C carries parts of the runtime, so the library holds its text.
+file(GLOB_RECURSE runtime_text CONFIGURE_DEPENDS lib/runtime/*.[ch])
+add_custom_command(OUTPUT runtime_files.c DEPENDS ${runtime_text} lib/emit/embed.cmake VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=runtime_files.c "-DSOURCES=${runtime_text}"
+    -DROOT=${PROJECT_SOURCE_DIR}/lib -P ${PROJECT_SOURCE_DIR}/lib/emit/embed.cmake)
+
+# These two files are twins.
+if(TINYHLO_LIBTCC)
+  list(FILTER compiler_sources EXCLUDE REGEX "/tcc_program\\.c$")
+  find_library(TCC_LIBRARY tcc REQUIRED)
+else()
+  list(FILTER compiler_sources EXCLUDE REGEX "/tcc_library\\.c$")
+endif()
+add_library(tinyhlo STATIC ${compiler_sources} runtime_files.c)
 # Loading these two as shared libraries would cost a tool more than all the rest of its start-up.
 find_library(ISL_LIBRARY NAMES libisl.a isl REQUIRED)
 find_library(GMP_LIBRARY NAMES libgmp.a gmp REQUIRED)

@@ -126,7 +126,7 @@ void th_instance_set_seed(th_instance *instance, uint64_t seed);
 // meaningless. Other threads may use the context meanwhile, unless the back end is the evaluator.
 bool th_instance_call(th_instance *instance, void *const *arguments, void *const *results);
 
-// A table of the time that each fusion and kernel took, over all calls so far.
+// A table of the mean time that each fusion and kernel has taken. This uses the context.
 void th_instance_print_profile(th_instance *instance, th_writer *writer, void *data);
 
 // ---- C source. Both functions lower `module` in place, and write nothing if they fail.

@@ -18,6 +18,7 @@
 #define PLAIN_FAMILIES(X) \
   X(host) X(scalar_strips) X(indexing) X(sort) X(fft) X(triangular) X(random) \
   X(check) X(custom_call) X(lapack) \
+  X(heap) X(profile) \
   /* end */
 
 #define LIBM_FUNCTIONS(X) \

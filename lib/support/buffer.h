@@ -44,6 +44,9 @@ void th_buffer_format_list(th_buffer *buffer, const char *format, va_list argume
 
 // The contents with a zero after them, good until the buffer changes.
 const char *th_buffer_string(th_buffer *buffer);
+static inline th_text th_buffer_text(const th_buffer *buffer) {
+  return (th_text){buffer->at, buffer->size};
+}
 void th_buffer_free(th_buffer *buffer);
 
 #endif

@@ -1,0 +1,12 @@
+# Writes OUTPUT, a C file that holds the text of each of SOURCES under its path from ROOT.
+set(table "#include \"emit/runtime_text.h\"\n\nconst th_runtime_file th_runtime_files[] = {\n")
+foreach(source ${SOURCES})
+  file(READ ${source} text)
+  string(REPLACE "\\" "\\\\" text "${text}")
+  string(REPLACE "\"" "\\\"" text "${text}")
+  string(REPLACE "?" "\\?" text "${text}")
+  string(REPLACE "\n" "\\n\"\n\"" text "${text}")
+  file(RELATIVE_PATH path ${ROOT} ${source})
+  string(APPEND table "{\"${path}\",\n\"${text}\"},\n")
+endforeach()
+file(WRITE ${OUTPUT} "${table}{0}};\n")

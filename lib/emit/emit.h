@@ -1,0 +1,70 @@
+// Turns a function of the loop level, and all that it calls, into C.
+//
+// The entry becomes a th_entry_point. Where its arguments have the attributes below, it was lowered
+// from tensors, and each argument is a buffer of the call:
+//
+//   {tinyhlo.argument = tensor<...>}
+//   {tinyhlo.result = tensor<...>}      with tinyhlo.donor = k if argument k is donated to it
+//   {tinyhlo.workspace = BYTES}
+//
+// A function without a body is a kernel of the runtime or a function of libm. With the attribute
+// tinyhlo.env its calls pass the th_rt_env first, and with tinyhlo.site also their own number.
+#ifndef TINYHLO_EMIT_EMIT_H
+#define TINYHLO_EMIT_EMIT_H
+
+#include "runtime/symbols.h"
+#include "support/arena.h"
+#include "support/buffer.h"
+
+#define TH_ENTRY_SYMBOL "tinyhlo_entry"
+#define TH_LINK_SYMBOL "tinyhlo_link"
+
+// `state` is a th_rt_state.
+typedef void th_entry_point(void *state, void *const *arguments, void *const *results,
+                            void *workspace);
+// C for the system compiler holds no address, so that it can be cached. It is handed them instead.
+typedef void th_linker(void *const *addresses);
+
+typedef enum {
+  TH_C_FOR_TCC,    // as few tokens as can be, with the addresses of kernels and constants in it
+  TH_C_FOR_CC,     // defines a th_linker too, and carries the math functions that it inlines
+  TH_C_PLAIN,      // declares the kernels that it calls, and holds its constants
+  TH_C_STANDALONE, // all static; to follow the text of the kernels that it calls
+} th_c_flavor;
+
+// What a call looks like from outside. The lists last as long as the context.
+typedef struct {
+  th_types arguments, results; // tensors
+  const int *donors;           // an argument or -1 for each result
+  int64_t workspace_size;
+  bool is_lowered;
+} th_signature;
+
+// Whether the function has the attributes above.
+bool th_is_lowered(th_op *function);
+// These two are for a function of the loop level. A number stands as a tensor of rank 0.
+th_types th_loops_argument_types(th_op *function);
+bool th_loops_signature(th_op *function, th_signature *signature);
+
+// A call that may fail or is timed.
+typedef struct {
+  th_attr *location;
+  const char *label; // its attribute tinyhlo.label, or NULL
+} th_site;
+
+// The lists last as long as the context; the caller frees the text.
+typedef struct {
+  th_buffer text;
+  TH_VECTOR(th_site) sites;        // site n is at n - 1
+  TH_VECTOR(const char *) kernels; // the names of all that it calls in the runtime
+  TH_VECTOR(void *) addresses;     // for the th_linker
+} th_c_source;
+
+// The entry's memrefs must be static and row-major, except in TH_C_PLAIN, where an entry that was
+// not lowered is an ordinary function.
+bool th_emit_loops(th_op *entry, th_c_flavor flavor, th_rt_isa isa, th_c_source *source);
+
+// Adds a string literal, in pieces on lines of their own if it is long.
+void th_add_c_string(th_buffer *out, th_text text);
+
+#endif

@@ -1,0 +1,221 @@
+// Functions and calls. Every function takes the th_rt_env, `e`, before its own arguments. It returns
+// a lone number as C does, and any other results through pointers.
+#include "dialects/func/func.h"
+#include "emit/emitter.h"
+
+void th_emit_function_begin(th_emitter *emitter, th_c_function *function) {
+  function->header = function->body = th_context_buffer(emitter->context);
+  emitter->function = function;
+  emitter->out = &function->header;
+  emitter->indent = 0;
+}
+
+void th_emit_function_end(th_emitter *emitter) {
+  th_c_function *function = emitter->function;
+  th_buffer_add(&emitter->code, "\n");
+  th_buffer_add_bytes(&emitter->code, function->header.at, function->header.size);
+  th_buffer_add_bytes(&emitter->code, function->body.at, function->body.size);
+  th_buffer_add(&emitter->code, "}\n");
+  th_buffer_free(&function->header);
+  th_buffer_free(&function->body);
+}
+
+const char *th_emit_bail_out(th_emitter *emitter) {
+  return emitter->function->returns_value ? "return 0;" : "return;";
+}
+
+static bool returns_value(th_types results) {
+  return results.count == 1 && th_type_kind(results.at[0]) != TH_TYPE_MEMREF;
+}
+
+// Writes `format`, which takes the term and an extent, for each variable extent.
+static void for_each_extent(th_emitter *emitter, const char *format, th_term *term) {
+  for (int i = 0; i < term->type->variable_extents.count; i++)
+    th_put(emitter, format, term, term->type->variable_extents.at[i]);
+}
+
+void th_emit_argument(th_emitter *emitter, th_term *term) {
+  th_put(emitter, ", $w", term);
+  for_each_extent(emitter, ", $x", term);
+}
+
+// ---- Ordinary functions
+
+static void emit_ordinary(th_emitter *emitter, th_op *op, th_block *body) {
+  th_types results = th_type_results(th_func_type(op));
+  th_values arguments = th_block_arguments(body);
+  th_op *terminator = th_block_last(body);
+  bool has_value = emitter->function->returns_value = returns_value(results);
+  bool is_entry = op == emitter->entry;
+
+  th_put(emitter, "$s$s $s(void* e", is_entry ? "" : "static ",
+         has_value ? th_c_type_of(emitter, results.at[0])->name : "void",
+         is_entry ? TH_ENTRY_SYMBOL : th_emit_new_name(emitter, op, "fn"));
+  for (int i = 0; i < arguments.count; i++) {
+    th_term *argument = th_term_of(emitter, arguments.at[i]);
+    th_put(emitter, ", $d", argument);
+    for_each_extent(emitter, ", i64 $x", argument);
+  }
+  for (int i = 0; i < results.count && !has_value; i++) {
+    const th_c_type *type = th_c_type_of(emitter, results.at[i]);
+    th_put(emitter, ", $s* out$i", type->name, i);
+    for (int j = 0; j < type->variable_extents.count; j++)
+      th_put(emitter, ", i64* out$i_$i", i, j);
+  }
+  th_put(emitter, ") {\n");
+
+  emitter->out = &emitter->function->body;
+  th_emit_block(emitter, body);
+  if (has_value)
+    th_put(emitter, "return $w;\n", th_operand_term(emitter, terminator, 0));
+  for (int i = 0; i < results.count && !has_value; i++) {
+    th_term *result = th_operand_term(emitter, terminator, i);
+    th_put(emitter, "*out$i = $w;\n", i, result);
+    for (int j = 0; j < result->type->variable_extents.count; j++)
+      th_put(emitter, "*out$i_$i = $x;\n", i, j, result, result->type->variable_extents.at[j]);
+  }
+}
+
+// ---- The entry point
+
+static void load_arguments(th_emitter *emitter, th_values arguments) {
+  int inputs = emitter->signature.arguments.count, outputs = emitter->signature.results.count;
+  for (int i = 0; i < arguments.count; i++) {
+    if (!th_term_is_live(emitter, arguments.at[i]))
+      continue;
+    th_term *term = th_term_of(emitter, arguments.at[i]);
+    if (!term->type->element)
+      th_put(emitter, "$d = *($s*)in[$i];\n", term, term->type->name, i);
+    else if (i < inputs)
+      th_put(emitter, "$d = in[$i];\n", term, i);
+    else
+      th_put(emitter, i < inputs + outputs ? "$d = out[$i];\n" : "$d = workspace;\n", term,
+             i - inputs);
+  }
+}
+
+static void store_results(th_emitter *emitter, th_op *terminator) {
+  for (int i = 0; i < th_op_operands(terminator).count; i++) {
+    th_term *result = th_operand_term(emitter, terminator, i);
+    if (!result->type->element) {
+      th_put(emitter, "*($s*)out[$i] = $w;\n", result->type->name, i, result);
+      continue;
+    }
+    th_type *type = th_op_operand_type(terminator, i);
+    th_term *buffer = th_term_create(
+        emitter, th_c_type_of(emitter, th_type_with_shape(type, th_type_shape(type))));
+    th_put(emitter, "$d = out[$i];\n", buffer, i);
+    th_emit_copy(emitter, terminator, result, buffer);
+  }
+}
+
+static void emit_entry_point(th_emitter *emitter, th_block *body) {
+  th_put(emitter, "$svoid " TH_ENTRY_SYMBOL, emitter->flavor == TH_C_STANDALONE ? "static " : "");
+  th_put(emitter, "(void* e, void* const* in, void* const* out, void* workspace) {\n");
+  emitter->out = &emitter->function->body;
+  load_arguments(emitter, th_block_arguments(body));
+  th_emit_block(emitter, body);
+  store_results(emitter, th_block_last(body));
+}
+
+void th_emit_function(th_emitter *emitter, th_op *op) {
+  th_block *body = th_op_body(op, 0);
+  th_c_function function = {0};
+  th_plan_block(emitter, body);
+  th_emit_function_begin(emitter, &function);
+  if (op == emitter->entry && emitter->takes_buffers)
+    emit_entry_point(emitter, body);
+  else
+    emit_ordinary(emitter, op, body);
+  th_emit_function_end(emitter);
+
+  th_arena_free(&emitter->function_arena);
+  emitter->terms = (th_map){0};
+  emitter->variable_count = 0;
+}
+
+// ---- Calls
+
+typedef struct {
+  const char *name; // NULL if there is no such kernel
+  bool takes_env, takes_site;
+} kernel;
+
+// A kernel takes memrefs as bare pointers.
+static const kernel *find_kernel(th_emitter *emitter, th_op *declaration) {
+  kernel *found = th_map_get(&emitter->names, declaration);
+  if (found)
+    return found;
+  found = TH_NEW(&emitter->arena, kernel);
+  th_map_put(&emitter->arena, &emitter->names, declaration, found);
+  found->takes_site = th_op_attr(declaration, "tinyhlo.site");
+  found->takes_env = found->takes_site || th_op_attr(declaration, "tinyhlo.env");
+
+  th_types inputs = th_type_inputs(th_func_type(declaration));
+  th_types results = th_type_results(th_func_type(declaration));
+  th_buffer parameters = th_context_buffer(emitter->context);
+  th_buffer_add(&parameters, found->takes_site ? "void*, i64" : found->takes_env ? "void*" : "");
+  for (int i = 0; i < inputs.count; i++) {
+    const th_c_type *type = th_c_type_of(emitter, inputs.at[i]);
+    th_buffer_add(&parameters, parameters.size ? ", " : "");
+    th_buffer_add(&parameters, type->element ? "void*" : type->name);
+  }
+  th_text name = th_attr_text(th_symbol_name(declaration));
+  if (strlen(name.at) == name.size && name.at[0] != '_')
+    found->name = th_emit_import(emitter, name.at,
+                                 results.count ? th_c_type_of(emitter, results.at[0])->name : "void",
+                                 parameters.size ? th_buffer_string(&parameters) : "void");
+  th_buffer_free(&parameters);
+  return found;
+}
+
+static void call_kernel(th_emitter *emitter, th_op *op, th_op *declaration) {
+  const kernel *kernel = find_kernel(emitter, declaration);
+  th_types results = th_type_results(th_func_type(declaration));
+  if (!kernel->name || (results.count && !returns_value(results))) {
+    th_emit_error(emitter, op,
+                  kernel->name ? "calls %s, which has no body and so can return one number at most"
+                               : "calls %s, which has no body and is neither a kernel nor in libm",
+                  th_attr_str(th_op_attr(op, "callee")));
+    return;
+  }
+  if (results.count)
+    th_put(emitter, "$d = ", th_result_term(emitter, op, 0));
+  th_put(emitter, kernel->takes_env ? "$s(e" : "$s(", kernel->name);
+  if (kernel->takes_site)
+    th_put(emitter, ", $i", th_emit_site(emitter, op));
+  for (int i = 0; i < th_op_operands(op).count; i++) {
+    th_term *argument = th_operand_term(emitter, op, i);
+    // Standalone C sees the kernel's own prototype, with its types of pointers.
+    bool needs_cast = argument->type->element && emitter->flavor == TH_C_STANDALONE;
+    th_put(emitter, i || kernel->takes_env ? ", " : "");
+    th_put(emitter, needs_cast ? "(void*)$v" : "$w", argument);
+  }
+  th_put(emitter, ");\n");
+}
+
+void th_emit_call(th_emitter *emitter, th_op *op) {
+  th_op *callee = th_symbol_lookup(op, th_op_attr(op, "callee"));
+  if (!th_op_body(callee, 0)) {
+    call_kernel(emitter, op, callee);
+    return;
+  }
+  bool has_value = returns_value(th_type_results(th_func_type(callee)));
+  int outputs = has_value ? 0 : th_op_results(op).count;
+  for (int i = 0; i < outputs; i++)
+    th_emit_declaration(emitter, th_result_term(emitter, op, i), NULL);
+  if (has_value)
+    th_put(emitter, "$d = ", th_result_term(emitter, op, 0));
+  th_put(emitter, "$s(e", (const char *)th_map_get(&emitter->names, callee));
+  for (int i = 0; i < th_op_operands(op).count; i++)
+    th_emit_argument(emitter, th_operand_term(emitter, op, i));
+  for (int i = 0; i < outputs; i++) {
+    th_term *result = th_result_term(emitter, op, i);
+    th_put(emitter, ", &$v", result);
+    for_each_extent(emitter, ", &$x", result);
+  }
+  th_put(emitter, ");\n");
+  if (emitter->uses_heap)
+    th_put(emitter, "if ($s(e)) $s\n", th_emit_import(emitter, "th_rt_has_failed", "int", "void*"),
+           th_emit_bail_out(emitter));
+}

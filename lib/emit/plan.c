@@ -1,0 +1,115 @@
+// Decides which values get a variable. tcc keeps every variable in memory, so a value with one use
+// is better written inside the expression that uses it:
+//
+//   f32 v3 = v1[v2]; f32 v4 = v3 * v3; f32 v5 = v4 + 1.0f; v1[v2] = v5;
+//   f32 v3 = v1[v2]; v1[v2] = (v3 * v3) + 1.0f;
+//
+// The walk goes backwards, so it has met all uses of a value when it reaches its op. The epoch
+// changes at every op that may write memory, and a load moves only within its own epoch.
+#include "dialects/affine/affine.h"
+#include "dialects/arith/arith.h"
+#include "dialects/func/func.h"
+#include "dialects/memref/memref.h"
+#include "dialects/scf/scf.h"
+#include "emit/emitter.h"
+
+// Deeper expressions gain nothing, since tcc runs out of registers, and they are hard to read.
+enum { MAX_DEPTH = 6 };
+
+static bool is_scalar(int kind) { return kind >= TH_KINDS_ARITH && kind < TH_KINDS_MEMREF; }
+static bool is_load(int kind) { return kind == TH_MEMREF_LOAD || kind == TH_AFFINE_LOAD; }
+
+bool th_is_expression(int kind) {
+  switch (kind) {
+  case TH_AFFINE_APPLY:
+  case TH_AFFINE_MIN:
+  case TH_AFFINE_MAX:
+  case TH_MEMREF_VIEW:
+  case TH_MEMREF_SUBVIEW:
+  case TH_MEMREF_CAST:
+  case TH_MEMREF_DIM:
+  case TH_MEMREF_RANK:
+  case TH_MEMREF_GET_GLOBAL: return true;
+  default: return is_scalar(kind) || is_load(kind);
+  }
+}
+
+// Whether the op's value costs nothing to write at each use.
+static bool is_constant(th_op *op) {
+  int kind = th_op_kind(op);
+  if (kind == TH_MEMREF_CAST)
+    return th_op_kind(th_value_op(th_op_operand(op, 0))) == TH_MEMREF_GET_GLOBAL;
+  return kind == TH_ARITH_CONSTANT || kind == TH_MEMREF_GET_GLOBAL;
+}
+
+static bool can_inline(th_emitter *emitter, th_op *op, th_term *result) {
+  if (result->type->variable_extents.count)
+    return false;
+  if (is_constant(op))
+    return true;
+  return result->uses == 1 && !result->needs_variable && result->user_block == th_op_block(op) &&
+         result->user_depth < MAX_DEPTH &&
+         (!is_load(th_op_kind(op)) || result->user_epoch == emitter->epoch);
+}
+
+// Whether the C of `op` evaluates this operand exactly once, or at least never twice.
+static bool reads_once(th_op *op, int index, th_term *operand) {
+  switch (th_op_kind(op)) {
+  case TH_AFFINE_LOAD: return index < 1;
+  case TH_AFFINE_STORE: return index < 2;
+  case TH_SCF_FOR: return index != 1 && index != 2;
+  case TH_FUNC_RETURN: return !operand->type->element;
+  case TH_MEMREF_SUBVIEW: return index < 1;
+  case TH_AFFINE_APPLY:
+  case TH_AFFINE_MIN:
+  case TH_AFFINE_MAX:
+  case TH_AFFINE_FOR:
+  case TH_MEMREF_ALLOC:
+  case TH_MEMREF_ALLOCA:
+  case TH_MEMREF_COPY:
+  case TH_MEMREF_DIM:
+  case TH_SCF_INDEX_SWITCH:
+  case TH_SCF_PARALLEL: return false;
+  default: return true;
+  }
+}
+
+// The operands are evaluated in `epoch`, `depth` levels down in an expression.
+static void use_operands(th_emitter *emitter, th_op *op, int depth, int64_t epoch) {
+  unsigned repeats = is_scalar(th_op_kind(op)) ? th_scalar_repeats(emitter, op) : 0;
+  th_values operands = th_op_operands(op);
+  for (int i = 0; i < operands.count; i++, repeats >>= 1) {
+    th_term *operand = th_term_of(emitter, operands.at[i]);
+    operand->uses++;
+    operand->needs_variable |= (repeats & 1) || !reads_once(op, i, operand);
+    operand->user_block = th_op_block(op);
+    operand->user_depth = depth;
+    operand->user_epoch = epoch;
+  }
+}
+
+static void plan_expression(th_emitter *emitter, th_op *op) {
+  th_values results = th_op_results(op);
+  if (!th_term_is_live(emitter, results.at[0]) &&
+      !(results.count > 1 && th_term_is_live(emitter, results.at[1])))
+    return;
+  th_term *result = th_term_of(emitter, results.at[0]);
+  result->is_inlined = results.count == 1 && can_inline(emitter, op, result);
+  if (result->is_inlined)
+    use_operands(emitter, op, result->user_depth + 1, result->user_epoch);
+  else
+    use_operands(emitter, op, 0, emitter->epoch);
+}
+
+void th_plan_block(th_emitter *emitter, th_block *block) {
+  TH_EACH_OP_REVERSE (op, block) {
+    if (th_is_expression(th_op_kind(op))) {
+      plan_expression(emitter, op);
+      continue;
+    }
+    for (int i = 0; i < th_op_regions(op).count; i++)
+      if (th_op_body(op, i))
+        th_plan_block(emitter, th_op_body(op, i));
+    use_operands(emitter, op, 0, ++emitter->epoch);
+  }
+}

@@ -1,0 +1,384 @@
+// The ops of arith and math, each as a template of C. None traps or is undefined for any operand.
+//
+//   $0 $1 $2   an operand as it is stored        $s0  as signed        $u0  as a u32 or u64
+//   $T $U $S   the result's C type, and the unsigned and signed types to compute it in
+//   $w $m      the result's width, and that many ones
+//   $h $f      2 to the width less one, and to the width, as floats
+//   $p $n      the C type of the first operand, a float, and its sign bit
+//   @name      a function of helpers.c
+//   #name      a function of libm, or the runtime's own where there is one
+#include "dialects/arith/arith.h"
+#include "dialects/math/math.h"
+#include "emit/emitter.h"
+
+#include <math.h>
+
+typedef enum {
+  EXACT,    // the template gives the result as it is stored
+  WRAPS,    // it has the type $U, and may have bits set above the width
+  CONVERTS, // it has some other type
+} result_kind;
+
+// What makes a constant second operand so harmless that a shorter template does.
+typedef enum { POSITIVE, WITHIN_WIDTH, NOT_NEGATIVE_ZERO, NOT_POSITIVE_ZERO } harmless_kind;
+
+typedef struct {
+  const char *text;
+  result_kind result;
+  harmless_kind harmless;
+  const char *if_harmless;
+  const char *for_tcc; // where a call of a helper would be slow
+  const char *second;  // for the second result, with $w and $m of the first
+} form;
+
+#define ARITH(name) [TH_ARITH_##name - TH_KINDS_ARITH]
+#define MATH(name) [TH_MATH_##name - TH_KINDS_MATH]
+
+static const form arith_forms[] = {
+    ARITH(CONSTANT) = {.text = ""},
+    ARITH(ADDI) = {"$u0 + $u1", .result = WRAPS},
+    ARITH(SUBI) = {"$u0 - $u1", .result = WRAPS},
+    ARITH(MULI) = {"$u0 * $u1", .result = WRAPS},
+    ARITH(DIVSI) = {"$1 == 0 ? $m : $s1 == -1 ? 0 - $u0 : ($U)($s0 / $s1)", CONVERTS, POSITIVE,
+                    .if_harmless = "$s0 / $s1"},
+    ARITH(DIVUI) = {"$1 == 0 ? $m : $u0 / $u1", WRAPS, POSITIVE, .if_harmless = "$u0 / $u1"},
+    ARITH(CEILDIVSI) = {"@ceil_div($s0, $s1)", .result = CONVERTS},
+    ARITH(CEILDIVUI) = {"$1 == 0 ? $m : $u0 / $u1 + ($u0 % $u1 != 0)", .result = WRAPS},
+    ARITH(FLOORDIVSI) = {"@floor_div($s0, $s1)", .result = CONVERTS},
+    ARITH(REMSI) = {"$1 == 0 ? $s0 : $s1 == -1 ? 0 : $s0 % $s1", CONVERTS, POSITIVE,
+                    .if_harmless = "$s0 % $s1"},
+    ARITH(REMUI) = {"$1 == 0 ? $u0 : $u0 % $u1", WRAPS, POSITIVE, .if_harmless = "$u0 % $u1"},
+    ARITH(MINSI) = {.text = "$s0 < $s1 ? $0 : $1"},
+    ARITH(MINUI) = {.text = "$u0 < $u1 ? $0 : $1"},
+    ARITH(MAXSI) = {.text = "$s0 > $s1 ? $0 : $1"},
+    ARITH(MAXUI) = {.text = "$u0 > $u1 ? $0 : $1"},
+    ARITH(ANDI) = {.text = "$0 & $1"},
+    ARITH(ORI) = {.text = "$0 | $1"},
+    ARITH(XORI) = {.text = "$0 ^ $1"},
+    ARITH(SHLI) = {"$u1 < $w ? $u0 << $1 : 0", WRAPS, WITHIN_WIDTH, .if_harmless = "$u0 << $1"},
+    ARITH(SHRSI) = {"$s0 >> ($u1 < $w ? $1 : $w - 1)", CONVERTS, WITHIN_WIDTH,
+                    .if_harmless = "$s0 >> $1"},
+    ARITH(SHRUI) = {"$u1 < $w ? $u0 >> $1 : 0", WRAPS, WITHIN_WIDTH, .if_harmless = "$u0 >> $1"},
+    ARITH(ADDUI_EXTENDED) = {"$u0 + $u1", WRAPS, .second = "$u1 > $m - $u0"},
+    ARITH(MULSI_EXTENDED) = {"$u0 * $u1", WRAPS,
+                             .second = "@multiply_high($u0, $u1, $w) - ($s0 < 0 ? $u1 : 0) - "
+                                       "($s1 < 0 ? $u0 : 0)"},
+    ARITH(MULUI_EXTENDED) = {"$u0 * $u1", WRAPS, .second = "@multiply_high($u0, $u1, $w)"},
+
+    ARITH(NEGF) = {"@negate($0)", .for_tcc = "(as_$p){(of_$p){$0}.bits ^ $n}.value"},
+    ARITH(ADDF) = {.text = "$0 + $1"},
+    ARITH(SUBF) = {.text = "$0 - $1"},
+    ARITH(MULF) = {.text = "$0 * $1"},
+    ARITH(DIVF) = {.text = "$0 / $1"},
+    ARITH(REMF) = {.text = "#fmod($0, $1)"},
+    ARITH(MINIMUMF) = {"@minimum($0, $1)", EXACT, NOT_POSITIVE_ZERO, "$0 >= $1 ? $1 : $0",
+                       .for_tcc = "$0 < $1 ? $0 : $0 > $1 ? $1 : @minimum($0, $1)"},
+    ARITH(MAXIMUMF) = {"@maximum($0, $1)", EXACT, NOT_NEGATIVE_ZERO, "$0 <= $1 ? $1 : $0",
+                       .for_tcc = "$0 > $1 ? $0 : $0 < $1 ? $1 : @maximum($0, $1)"},
+    ARITH(MINNUMF) = {.text = "$0 < $1 || $1 != $1 ? $0 : $1"},
+    ARITH(MAXNUMF) = {.text = "$0 > $1 || $1 != $1 ? $0 : $1"},
+    ARITH(SELECT) = {.text = "$0 ? $1 : $2"},
+
+    ARITH(EXTSI) = {"$s0", .result = CONVERTS},
+    ARITH(EXTUI) = {.text = "($T)$0"},
+    ARITH(TRUNCI) = {"$0", .result = CONVERTS},
+    ARITH(EXTF) = {.text = "($T)$0"},
+    ARITH(TRUNCF) = {.text = "($T)$0"},
+    ARITH(SITOFP) = {.text = "($T)$s0"},
+    ARITH(UITOFP) = {.text = "($T)$0"},
+    ARITH(FPTOSI) = {"$0 >= $h ? $m / 2 : $0 >= -$h ? ($U)($S)$0 : $0 < 0 ? $m / 2 + 1 : 0",
+                     .result = WRAPS},
+    ARITH(FPTOUI) = {"$0 >= $f ? $m : $0 > 0 ? ($U)$0 : 0", .result = WRAPS},
+    ARITH(INDEX_CAST) = {"$s0", .result = CONVERTS},
+    ARITH(INDEX_CASTUI) = {"$0", .result = CONVERTS},
+    ARITH(BITCAST) = {.text = "$0"},
+};
+
+static const form bits_of_float = {.text = "(of_$p){$0}.bits"};
+static const form float_of_bits = {.text = "(as_$T){$0}.value"};
+
+// In the order of th_cmpi_predicate and th_cmpf_predicate.
+static const form integer_comparisons[] = {
+    {.text = "$0 == $1"},  {.text = "$0 != $1"},   {.text = "$s0 < $s1"}, {.text = "$s0 <= $s1"},
+    {.text = "$s0 > $s1"}, {.text = "$s0 >= $s1"}, {.text = "$u0 < $u1"}, {.text = "$u0 <= $u1"},
+    {.text = "$u0 > $u1"}, {.text = "$u0 >= $u1"},
+};
+static const form float_comparisons[] = {
+    {.text = "0"},
+    {.text = "$0 == $1"},
+    {.text = "$0 > $1"},
+    {.text = "$0 >= $1"},
+    {.text = "$0 < $1"},
+    {.text = "$0 <= $1"},
+    {.text = "($0 < $1) | ($0 > $1)"},
+    {.text = "($0 == $0) & ($1 == $1)"},
+    {.text = "!(($0 < $1) | ($0 > $1))"},
+    {.text = "!($0 <= $1)"},
+    {.text = "!($0 < $1)"},
+    {.text = "!($0 >= $1)"},
+    {.text = "!($0 > $1)"},
+    {.text = "$0 != $1"},
+    {.text = "($0 != $0) | ($1 != $1)"},
+    {.text = "1"},
+};
+
+#define UNARY(name, function) MATH(name) = {.text = "#" #function "($0)"}
+
+static const form math_forms[] = {
+    UNARY(ABSF, fabs),
+    UNARY(ACOS, acos),
+    UNARY(ACOSH, acosh),
+    UNARY(ASIN, asin),
+    UNARY(ASINH, asinh),
+    UNARY(ATAN, atan),
+    UNARY(ATANH, atanh),
+    UNARY(CBRT, cbrt),
+    UNARY(CEIL, ceil),
+    UNARY(COS, cos),
+    UNARY(COSH, cosh),
+    UNARY(ERF, erf),
+    UNARY(EXP, exp),
+    UNARY(EXP2, exp2),
+    UNARY(EXPM1, expm1),
+    UNARY(FLOOR, floor),
+    UNARY(LOG, log),
+    UNARY(LOG10, log10),
+    UNARY(LOG1P, log1p),
+    UNARY(LOG2, log2),
+    UNARY(ROUND, round),
+    UNARY(ROUNDEVEN, nearbyint),
+    UNARY(SIN, sin),
+    UNARY(SINH, sinh),
+    UNARY(SQRT, sqrt),
+    UNARY(TAN, tan),
+    UNARY(TANH, tanh),
+    UNARY(TRUNC, trunc),
+    MATH(RSQRT) = {.text = "1 / #sqrt($0)"},
+    MATH(ATAN2) = {.text = "#atan2($0, $1)"},
+    MATH(COPYSIGN) = {.text = "#copysign($0, $1)"},
+    MATH(POWF) = {.text = "#pow($0, $1)"},
+    MATH(FMA) = {.text = "#fma($0, $1, $2)"},
+    // A large exponent is rounded to an even one, so the sign is found apart.
+    MATH(FPOWI) = {.text = "#copysign(#pow($0, ($T)$s1), $1 & 1 ? $0 : 1)"},
+    MATH(ABSI) = {"$s0 < 0 ? 0 - $u0 : $u0", .result = WRAPS},
+    MATH(CTLZ) = {"$w - @bit_length($u0)", .result = CONVERTS},
+    MATH(CTPOP) = {"@count_ones($u0)", .result = CONVERTS},
+    MATH(CTTZ) = {"@count_ones(($u0 - 1) & ~$u0 & $m)", .result = CONVERTS},
+    MATH(IPOWI) = {"@integer_power($s0, $s1)", .result = CONVERTS},
+};
+
+static const form *form_of(th_op *op) {
+  int kind = th_op_kind(op);
+  if (kind == TH_ARITH_CMPI)
+    return &integer_comparisons[th_arith_predicate(op)];
+  if (kind == TH_ARITH_CMPF)
+    return &float_comparisons[th_arith_predicate(op)];
+  if (kind == TH_ARITH_BITCAST && th_op_operand_type(op, 0) != th_op_result_type(op, 0))
+    return th_type_kind(th_op_operand_type(op, 0)) == TH_TYPE_FLOAT ? &bits_of_float
+                                                                    : &float_of_bits;
+  return kind < TH_KINDS_MATH ? &arith_forms[kind - TH_KINDS_ARITH]
+                              : &math_forms[kind - TH_KINDS_MATH];
+}
+
+static bool is_harmless(harmless_kind kind, th_attr *constant) {
+  if (kind == POSITIVE || kind == WITHIN_WIDTH) {
+    int64_t value = th_attr_integer(constant);
+    return value > 0 && (kind == POSITIVE || value < th_type_width(th_attr_type(constant)));
+  }
+  double value = th_attr_float(constant);
+  return !isnan(value) && (value != 0 || !signbit(value) == (kind == NOT_NEGATIVE_ZERO));
+}
+
+static const char *template_of(th_emitter *emitter, th_op *op, const form *form) {
+  th_attr *constant = form->if_harmless ? th_value_constant(th_op_operand(op, 1)) : NULL;
+  if (constant && is_harmless(form->harmless, constant))
+    return form->if_harmless;
+  return form->for_tcc && emitter->flavor == TH_C_FOR_TCC ? form->for_tcc : form->text;
+}
+
+unsigned th_scalar_repeats(th_emitter *emitter, th_op *op) {
+  const form *form = form_of(op);
+  // A load that only some lanes do would keep a loop from being vectorised.
+  if (form->second || (th_op_kind(op) == TH_ARITH_SELECT && emitter->flavor != TH_C_FOR_TCC))
+    return ~0U;
+  unsigned seen = 0, repeats = 0;
+  for (const char *at = template_of(emitter, op, form); *at; at++) {
+    if (*at != '$')
+      continue;
+    at += at[1] == 's' || at[1] == 'u' ? 2 : 1;
+    unsigned operand = *at >= '0' && *at <= '2' ? 1U << (*at - '0') : 0;
+    repeats |= seen & operand;
+    seen |= operand;
+  }
+  return repeats;
+}
+
+// ---- Operands
+
+static bool fills_its_type(int width) { return width >= 8 && !(width & (width - 1)); }
+static int computing_width(const th_c_type *type) { return type->width > 32 ? 64 : 32; }
+static uint64_t ones(int width) { return ~UINT64_C(0) >> (64 - width); }
+
+static void write_unsigned_literal(th_emitter *emitter, uint64_t value, const th_c_type *type) {
+  if (value > INT64_MAX)
+    th_buffer_format(emitter->out, "%#llx", (unsigned long long)value);
+  else
+    th_buffer_add_int(emitter->out, (int64_t)value);
+  th_buffer_add(emitter->out, type->width > 32 ? "ull" : "u");
+}
+
+void th_emit_signed(th_emitter *emitter, th_term *integer) {
+  int width = integer->type->width, bits = computing_width(integer->type);
+  if (integer->type->is_index)
+    th_put(emitter, "$v", integer);
+  else if (fills_its_type(width))
+    th_put(emitter, "(i$i)$v", width, integer);
+  else
+    th_put(emitter, "((i$i)((u$i)$v << $i) >> $i)", bits, bits, integer, bits - width,
+           bits - width);
+}
+
+static void write_unsigned(th_emitter *emitter, th_term *integer) {
+  if (integer->type->is_index || integer->type->width <= 16)
+    th_put(emitter, "(u$i)", computing_width(integer->type));
+  th_put(emitter, "$v", integer);
+}
+
+// ---- Constants
+
+// A literal that no locale and no compiler can misread: its mantissa is an integer.
+static void write_float_literal(th_emitter *emitter, double value, const th_c_type *type) {
+  if (fabs(value) < 1e6 && value == trunc(value) && emitter->flavor != TH_C_FOR_TCC) {
+    th_put(emitter, "$s$l.0", signbit(value) ? "-" : "", (int64_t)fabs(value));
+  } else {
+    int exponent;
+    uint64_t mantissa = (uint64_t)ldexp(frexp(fabs(value), &exponent), 53);
+    int zeros = mantissa ? __builtin_ctzll(mantissa) : 53;
+    th_buffer_format(emitter->out, "%s0x%llxp%d", signbit(value) ? "-" : "",
+                     (unsigned long long)(mantissa >> zeros), exponent - 53 + zeros);
+  }
+  if (type->width == 32)
+    th_put(emitter, "f");
+}
+
+static void write_float(th_emitter *emitter, th_attr *number, const th_c_type *type,
+                        bool is_operand) {
+  double value = th_attr_float(number);
+  // tcc would fold two doubles in long double, and so round twice.
+  if (isfinite(value) && (type->width == 32 || emitter->flavor != TH_C_FOR_TCC)) {
+    bool needs_parentheses = is_operand && signbit(value);
+    th_put(emitter, needs_parentheses ? "(" : "");
+    write_float_literal(emitter, value, type);
+    th_put(emitter, needs_parentheses ? ")" : "");
+    return;
+  }
+  const char *name = th_map_get(&emitter->names, number);
+  if (!name) {
+    name = th_emit_new_name(emitter, number, "c");
+    th_buffer_format(&emitter->declarations, "static const as_%s %s = {%#llx};\n", type->name, name,
+                     (unsigned long long)th_attr_float_bits(number));
+  }
+  th_put(emitter, "$s.value", name);
+}
+
+void th_emit_number(th_emitter *emitter, th_attr *number, bool is_operand) {
+  const th_c_type *type = th_c_type_of(emitter, th_attr_type(number));
+  if (type->is_float) {
+    write_float(emitter, number, type, is_operand);
+    return;
+  }
+  int64_t value = th_attr_integer(number);
+  uint64_t bits = (uint64_t)value & ones(type->width);
+  if (type->is_index && value == INT64_MIN)
+    th_put(emitter, "(-$lll - 1)", INT64_MAX);
+  else if (type->is_index)
+    th_put(emitter, !is_operand ? "$l" : value < 0 ? "($lll)" : "$lll", value);
+  else if (type->width <= 16 || (!is_operand && bits <= INT32_MAX))
+    th_put(emitter, "$l", (int64_t)bits);
+  else
+    write_unsigned_literal(emitter, bits, type);
+}
+
+// ---- Templates
+
+static void write_math_function(th_emitter *emitter, th_text stem, const th_c_type *real,
+                                int arity) {
+  // Each template mentions a function at an address of its own, which serves as the key.
+  const void *key = stem.at + (real->width == 64);
+  const char *name = th_map_get(&emitter->names, key);
+  if (!name) {
+    th_context *context = emitter->context;
+    int length = (int)stem.size, parameters_length = arity * 5 - 2;
+    const char *parameters = th_context_format(context, "%.*s", parameters_length,
+                                               real->width == 32 ? "f32, f32, f32" : "f64, f64, f64");
+    const char *own = th_context_format(context, "th_rt_%.*s_%s", length, stem.at, real->name);
+    const char *libm = th_context_format(context, real->width == 32 ? "%.*sf" : "%.*s", length, stem.at);
+    name = th_emit_import(emitter, own, real->name, parameters);
+    name = name ? name : th_emit_import(emitter, libm, real->name, parameters);
+    th_map_put(&emitter->arena, &emitter->names, key, (void *)name);
+  }
+  th_put(emitter, "$s", name);
+}
+
+// Returns the last character that it read.
+static const char *write_directive(th_emitter *emitter, const char *at, th_op *op) {
+  const th_c_type *type = th_result_term(emitter, op, 0)->type;
+  switch (*at) {
+  case 's': th_emit_signed(emitter, th_operand_term(emitter, op, *++at - '0')); break;
+  case 'u': write_unsigned(emitter, th_operand_term(emitter, op, *++at - '0')); break;
+  case 'T': th_put(emitter, "$s", type->name); break;
+  case 'U': th_put(emitter, "u$i", computing_width(type)); break;
+  case 'S': th_put(emitter, "i$i", computing_width(type)); break;
+  case 'w': th_put(emitter, "$i", type->width); break;
+  case 'm': write_unsigned_literal(emitter, ones(type->width), type); break;
+  case 'h': th_put(emitter, "0x1p$if", type->width - 1); break;
+  case 'f': th_put(emitter, "0x1p$if", type->width); break;
+  case 'p': th_put(emitter, "$s", th_operand_term(emitter, op, 0)->type->name); break;
+  case 'n': write_unsigned_literal(emitter, ones(type->width) / 2 + 1, type); break;
+  default: th_put(emitter, "$v", th_operand_term(emitter, op, *at - '0'));
+  }
+  return at;
+}
+
+static void write_template(th_emitter *emitter, const char *text, th_op *op) {
+  for (const char *at = text; *at; at++) {
+    if (*at == '$') {
+      at = write_directive(emitter, at + 1, op);
+    } else if (*at == '@' || *at == '#') {
+      th_text name = {at + 1, strcspn(at + 1, "(")};
+      const th_c_type *first = th_operand_term(emitter, op, 0)->type;
+      if (*at == '@')
+        th_emit_helper(emitter, name, first->is_float ? first : NULL);
+      else
+        write_math_function(emitter, name, first, th_op_operands(op).count);
+      at += name.size;
+    } else {
+      th_buffer_add_char(emitter->out, *at);
+    }
+  }
+}
+
+void th_emit_scalar(th_emitter *emitter, th_term *result) {
+  th_op *op = th_value_op(result->value);
+  if (th_op_kind(op) == TH_ARITH_TRUNCF && th_op_int(op, "roundingmode", 0))
+    th_emit_error(emitter, op, "can only round to the nearest even in C");
+  const form *form = form_of(op);
+  bool is_second = th_value_index(result->value) > 0;
+  const char *text = is_second ? form->second : template_of(emitter, op, form);
+  result_kind kind = is_second ? CONVERTS : form->result;
+  const th_c_type *type = result->type;
+  if (kind == EXACT || (kind == WRAPS && type->width == computing_width(type) && !type->is_index)) {
+    write_template(emitter, text, op);
+    return;
+  }
+  bool needs_mask = !fills_its_type(type->width);
+  bool needs_parentheses = strchr(text, ' ');
+  th_put(emitter, "($s)$s$s", type->name, needs_mask ? "(" : "", needs_parentheses ? "(" : "");
+  write_template(emitter, text, op);
+  th_put(emitter, needs_parentheses ? ")" : "");
+  if (needs_mask) {
+    th_put(emitter, " & ");
+    write_unsigned_literal(emitter, ones(type->width), type);
+    th_put(emitter, ")");
+  }
+}

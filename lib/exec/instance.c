@@ -1,0 +1,130 @@
+// Instances, and calls. Only the evaluator uses the context, so that threads can share a program.
+#include "exec/program.h"
+#include "interp/interp.h"
+#include "ir/context.h"
+#include "runtime/heap.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE = 2 << 20 };
+
+// Unlike th_error, this changes nothing in the context.
+static bool report(const th_program *program, th_attr *location, const char *message) {
+  if (program->context->handler)
+    program->context->handler(program->context->handler_data, TH_ERROR, location, message);
+  return false;
+}
+
+// Huge pages spare a large workspace most of its page faults and TLB misses.
+static void *allocate_workspace(size_t size) {
+  void *memory;
+  if (posix_memalign(&memory, size >= HUGE_PAGE ? HUGE_PAGE : TH_WORKSPACE_ALIGNMENT, size + 1))
+    return NULL;
+#ifdef MADV_HUGEPAGE
+  if (size >= HUGE_PAGE)
+    madvise(memory, size, MADV_HUGEPAGE);
+#endif
+  return memory;
+}
+
+th_instance *th_instance_create(th_program *program, void *workspace) {
+  if ((uintptr_t)workspace % TH_WORKSPACE_ALIGNMENT) {
+    report(program, program->location, "the workspace is not aligned to 64 bytes");
+    return NULL;
+  }
+  size_t size = th_program_workspace_size(program);
+  size_t timings = program->profiles ? (size_t)program->site_count + 1 : 0;
+  th_instance *instance = calloc(1, sizeof *instance + timings * sizeof(th_rt_timing));
+  void *own_workspace = instance && !workspace ? allocate_workspace(size) : NULL;
+  if (!instance || (!workspace && !own_workspace)) {
+    char message[100];
+    snprintf(message, sizeof message, "there is not enough memory for a workspace of %zu bytes", size);
+    report(program, program->location, message);
+    free(instance);
+    return NULL;
+  }
+  *instance = (th_instance){program,
+                            {program->env, .timings = timings ? (void *)(instance + 1) : NULL},
+                            workspace ? workspace : own_workspace,
+                            own_workspace};
+  return instance;
+}
+
+void th_instance_destroy(th_instance *instance) {
+  if (instance)
+    free(instance->own_workspace);
+  free(instance);
+}
+
+void th_instance_set_seed(th_instance *instance, uint64_t seed) {
+  instance->state.env.seed = seed;
+  instance->state.env.calls_made = 0;
+}
+
+// ---- Calls
+
+typedef struct {
+  th_instance *instance;
+  void *const *arguments, *const *results;
+} call;
+
+static bool take_result(const th_program *program, int index, th_tensor *result, void *buffer) {
+  th_type *declared = th_program_result_type(program, index);
+  if (th_tensor_type(result) != declared)
+    return th_error(program->location, "result %d turned out as %s instead of %s", index,
+                    th_type_str(th_tensor_type(result)), th_type_str(declared));
+  if (th_tensor_size(result))
+    memmove(buffer, th_tensor_data(result), th_tensor_size(result));
+  return true;
+}
+
+static bool evaluate(void *data) {
+  const call *call = data;
+  const th_program *program = call->instance->program;
+  int inputs = th_program_argument_count(program), outputs = th_program_result_count(program);
+  th_arena arena = th_context_scratch(program->context);
+  th_tensor **tensors = TH_NEW_ARRAY(&arena, th_tensor *, inputs + outputs);
+  bool succeeded = true;
+  for (int i = 0; i < inputs && succeeded; i++) {
+    tensors[i] = th_tensor_create_view(th_program_argument_type(program, i), call->arguments[i]);
+    succeeded = tensors[i];
+  }
+  succeeded = succeeded && th_interp_call(program->evaluated, &call->instance->state.env, tensors,
+                                          tensors + inputs);
+  int made = succeeded ? inputs + outputs : inputs;
+  for (int i = 0; i < outputs && succeeded; i++)
+    succeeded = take_result(program, i, tensors[inputs + i], call->results[i]);
+  for (int i = 0; i < made; i++)
+    th_tensor_destroy(tensors[i]);
+  th_arena_free(&arena);
+  return succeeded;
+}
+
+static bool run_evaluator(call *call) {
+  th_program *program = call->instance->program;
+  pthread_mutex_lock(&program->lock);
+  bool succeeded = th_context_guard(program->context, evaluate, call);
+  pthread_mutex_unlock(&program->lock);
+  return succeeded;
+}
+
+static bool run_code(const call *call) {
+  const th_program *program = call->instance->program;
+  th_rt_state *state = &call->instance->state;
+  program->code.entry(state, call->arguments, call->results, call->instance->workspace);
+  th_rt_release_all(state);
+  int64_t site = state->env.failed_site;
+  return !site || report(program, program->sites[site - 1].location, state->env.failure);
+}
+
+bool th_instance_call(th_instance *instance, void *const *arguments, void *const *results) {
+  th_rt_env *env = &instance->state.env;
+  env->draws = 0;
+  env->failed_site = 0;
+  call call = {instance, arguments, results};
+  bool succeeded = instance->program->evaluated ? run_evaluator(&call) : run_code(&call);
+  env->calls_made++;
+  return succeeded;
+}

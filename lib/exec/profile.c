@@ -1,0 +1,54 @@
+// The report of a profiled instance: a line for each fusion or kernel that ran, the slowest first.
+#include "exec/program.h"
+#include "ir/context.h"
+#include "tinyhlo/attr.h"
+#include "tinyhlo/location.h"
+
+#include <stdlib.h>
+
+static int slowest_first(const void *a, const void *b) {
+  const th_rt_timing *one = *(const th_rt_timing *const *)a;
+  const th_rt_timing *other = *(const th_rt_timing *const *)b;
+  if (one->nanoseconds != other->nanoseconds)
+    return one->nanoseconds < other->nanoseconds ? 1 : -1;
+  return (one > other) - (one < other);
+}
+
+static void add_line(th_buffer *out, const th_instance *instance, const th_rt_timing *timing,
+                     double total) {
+  const th_site *sites = instance->program->sites;
+  th_site site = sites[timing - instance->state.timings - 1];
+  const char *label = site.label ? site.label : sites[timing->end_site - 1].label;
+  double calls = (double)instance->state.env.calls_made, time = (double)timing->nanoseconds;
+  th_buffer_format(out, "%11.4f %6.1f%% %9.2f %8.0f  %s", time / calls / 1e6,
+                   total ? 100 * time / total : 0, time ? timing->flops / time : 0,
+                   (double)timing->runs / calls, label ? label : "?");
+  th_position position = th_loc_position(site.location);
+  if (position.file)
+    th_buffer_format(out, " at %s:%d:%d", th_attr_string(position.file), position.line,
+                     position.column);
+  th_buffer_add(out, "\n");
+}
+
+void th_instance_print_profile(th_instance *instance, th_writer *writer, void *data) {
+  const th_program *program = instance->program;
+  th_arena arena = th_context_scratch(program->context);
+  TH_VECTOR(const th_rt_timing *) timings = {0};
+  double total = 0;
+  for (int site = 1; program->profiles && site <= program->site_count; site++) {
+    const th_rt_timing *timing = &instance->state.timings[site];
+    if (timing->runs)
+      TH_PUSH(&arena, &timings, timing);
+    total += (double)timing->nanoseconds;
+  }
+  if (timings.count)
+    qsort((void *)timings.at, (size_t)timings.count, sizeof *timings.at, slowest_first);
+
+  th_buffer out = th_context_buffer(program->context);
+  th_buffer_add(&out, "  ms a call   share   GFLOP/s     runs  fusion or kernel\n");
+  for (int i = 0; i < timings.count; i++)
+    add_line(&out, instance, timings.at[i], total);
+  writer(data, out.at, out.size);
+  th_buffer_free(&out);
+  th_arena_free(&arena);
+}

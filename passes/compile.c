@@ -1,0 +1,142 @@
+// From a module to a program or to C text: specialise the entry, run the pipeline that the target
+// needs, and hand the result to lib/exec or lib/emit.
+#include "emit/standalone.h"
+#include "entry.h"
+#include "ir/context.h"
+#include "ir/op.h"
+#include "support/ints.h"
+#include "tinyhlo/pass.h"
+#include "tinyhlo/registry.h"
+#include "tinyhlo/type.h"
+
+typedef enum { PROGRAM, PLAIN_C, STANDALONE_C } target;
+
+typedef struct {
+  target target;
+  th_op *module;
+  const th_options *options;
+  th_writer *writer;
+  void *source, *header;
+
+  th_op *entry;
+  th_signature signature;
+  th_program *program;
+} job;
+
+static bool is_evaluated(const job *job) {
+  return job->target == PROGRAM && job->options->backend == TH_BACKEND_INTERP;
+}
+
+static const char *choose_pipeline(const job *job) {
+  th_context *context = th_op_context(job->module);
+  const th_options *options = job->options;
+  const char *fold = options->skips_folding ? "false" : "true";
+  if (is_evaluated(job))
+    return th_context_format(context, "prepare-hlo{fold=%s}", fold);
+  bool is_program = job->target == PROGRAM;
+  return th_context_format(context, "hlo-to-loops{fold=%s fusions=%s profile=%s}", fold,
+                           is_program && options->backend == TH_BACKEND_TCC ? "strips" : "loops",
+                           is_program && options->profiles ? "true" : "false");
+}
+
+static bool check_buffers(const job *job, th_types types, const char *role) {
+  for (int i = 0; i < types.count; i++) {
+    th_type *type = types.at[i];
+    int64_t size = th_type_size(th_type_element(type));
+    const char *problem = NULL;
+    if (th_type_kind(type) != TH_TYPE_TENSOR || !size)
+      problem = "is not a tensor of numbers";
+    else if (!th_type_is_static(type))
+      problem = "does not get a static shape from the shapes of the arguments";
+    else if (th_type_count(type) < 0 || !th_checked_multiply(th_type_count(type), size, &size))
+      problem = "fits in no memory";
+    if (problem)
+      return th_error(th_op_report_loc(job->entry), "%s %d, a %s, %s", role, i, th_type_str(type),
+                      problem);
+  }
+  return true;
+}
+
+static bool check_options(const job *job) {
+  const th_options *options = job->options;
+  th_attr *location = th_op_report_loc(job->module);
+  if (options->context && options->context != th_op_context(job->module))
+    return th_error(location, "the options belong to another context than the module");
+  if ((unsigned)options->backend > TH_BACKEND_INTERP)
+    return th_error(location, "there is no back end %d", options->backend);
+  if (options->threads < 0)
+    return th_error(location, "the number of threads cannot be %d", options->threads);
+  return true;
+}
+
+static bool lower(job *job) {
+  job->entry = th_entry_find(job->module, job->options->entry);
+  if (!job->entry)
+    return false;
+  bool is_loop_level = th_entry_is_loop_level(job->entry);
+  if (is_loop_level && is_evaluated(job))
+    return th_error(th_op_report_loc(job->entry),
+                    "the evaluator runs functions on tensors, not those of the loop level");
+  // Plain C leaves such a function its own signature.
+  bool keeps_signature = is_loop_level && job->target == PLAIN_C;
+  if (!th_entry_specialize(job->entry, job->options, keeps_signature))
+    return false;
+
+  if (!is_loop_level) {
+    th_attr *name = th_symbol_name(job->entry);
+    th_entry_isolate(job->entry);
+    if (!th_run_pipeline(job->module, choose_pipeline(job)))
+      return false;
+    job->entry = th_symbol_lookup(job->module, name);
+  }
+  if (is_evaluated(job))
+    job->signature = th_entry_signature(job->entry);
+  else if (!th_loops_signature(job->entry, &job->signature))
+    return false;
+  return keeps_signature || (check_buffers(job, job->signature.arguments, "argument") &&
+                             check_buffers(job, job->signature.results, "result"));
+}
+
+static bool write_plain_c(const job *job) {
+  th_c_source source;
+  bool is_emitted = th_emit_loops(job->entry, TH_C_PLAIN, TH_RT_BASELINE, &source);
+  if (is_emitted)
+    job->writer(job->source, source.text.at, source.text.size);
+  th_buffer_free(&source.text);
+  return is_emitted;
+}
+
+static bool run_job(void *data) {
+  job *job = data;
+  const th_options *options = job->options;
+  if (!check_options(job) || !th_register_all(th_op_context(job->module)) || !lower(job))
+    return false;
+  if (job->target == PLAIN_C)
+    return write_plain_c(job);
+  if (job->target == STANDALONE_C)
+    return th_write_standalone(job->entry, &job->signature, options->prefix ? options->prefix : "model",
+                               options->has_main, job->writer, job->source, job->header);
+  job->program = th_program_create(job->entry, &job->signature, options);
+  return job->program;
+}
+
+static bool run_guarded(job *job) {
+  static const th_options defaults = {0};
+  if (!job->options)
+    job->options = &defaults;
+  return th_context_guard(th_op_context(job->module), run_job, job);
+}
+
+th_program *th_compile(th_op *module, const th_options *options) {
+  job job = {PROGRAM, module, .options = options};
+  return run_guarded(&job) ? job.program : NULL;
+}
+
+bool th_emit_c(th_op *module, const th_options *options, th_writer *writer, void *data) {
+  return run_guarded(&(job){PLAIN_C, module, options, writer, .source = data});
+}
+
+bool th_emit_standalone(th_op *module, const th_options *options, th_writer *writer, void *source,
+                        void *header) {
+  return run_guarded(&(job){STANDALONE_C, module, options, writer, source, .header = header});
+}

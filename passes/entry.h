@@ -1,0 +1,20 @@
+// Getting a module's entry function ready for a pipeline.
+#ifndef TINYHLO_PASSES_ENTRY_H
+#define TINYHLO_PASSES_ENTRY_H
+
+#include "exec/program.h"
+
+// Whether the function takes or returns what only the loop level has: memrefs and numbers.
+bool th_entry_is_loop_level(th_op *entry);
+
+// Gives the arguments the shapes and the values that `options` name. Unless `allow_dynamic`, all
+// must then be static, and a memref becomes row-major.
+bool th_entry_specialize(th_op *entry, const th_options *options, bool allow_dynamic);
+
+// Leaves `entry` as the only public function, so that passes may drop or change the others.
+void th_entry_isolate(th_op *entry);
+
+// Of a function on tensors.
+th_signature th_entry_signature(th_op *entry);
+
+#endif

@@ -1,0 +1,256 @@
+// tinyhlo-run: compiles one function of a module, calls it, and prints or saves its results.
+#include "tinyhlo/tinyhlo.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+
+static const th_flag flags[] = {
+    {"entry", "NAME", "Call this function, not main or the only public one"},
+    {"input", "X", "The next argument: a .npy file, or 'dense<...> : tensor<...>'"},
+    {"output-dir", "DIR", "Write result0.npy, ... instead of printing the results"},
+    {"backend", "NAME", "tcc (the default), cc for the system's compiler, or interp"},
+    {"benchmark", "N", "Print the compile time and the median time of N calls"},
+    {"profile", NULL, "Print the time of each fusion and kernel to standard error"},
+    {"no-fold", NULL, "Evaluate nothing at compile time but what decides a shape"},
+    {"no-cache", NULL, "Have the cc back end neither read nor write its cache"},
+    {"threads", "N", "Use N threads, not one for each processor"},
+    {"seed", "N", "Seed the random ops"},
+    {"isa", "NAME", NULL},
+    {0},
+};
+
+typedef struct {
+  th_backend backend;
+  int64_t repeats, threads, seed;
+} settings;
+
+// What one part of the input needs while it runs.
+typedef struct {
+  th_tool *tool;
+  th_context *context;
+  const settings *settings;
+  th_options *options;
+  th_program *program;
+  th_instance *instance;
+  th_tensor **arguments, **results; // each list ends in NULL
+  double compile_ms;
+} run;
+
+static double now_ms(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static bool read_settings(th_tool *tool) {
+  static const char *const backends[] = {
+      [TH_BACKEND_TCC] = "tcc", [TH_BACKEND_CC] = "cc", [TH_BACKEND_INTERP] = "interp"};
+  settings *settings = th_tool_data(tool);
+  const char *backend = th_tool_flag(tool, "backend");
+  while (backend && strcmp(backend, backends[settings->backend]) != 0)
+    if (++settings->backend == TH_COUNT(backends))
+      return th_tool_usage_error(tool, "--backend takes tcc, cc or interp, not '%s'", backend);
+  if (settings->backend == TH_BACKEND_INTERP && th_tool_flag(tool, "profile"))
+    return th_tool_usage_error(tool, "--profile needs --backend=tcc or --backend=cc");
+  if (th_tool_flag(tool, "output-dir") && th_tool_flag(tool, "split-input-file"))
+    return th_tool_usage_error(tool, "--output-dir has no room for the parts of --split-input-file");
+  return th_tool_flag_int(tool, "benchmark", 1, 10000000, &settings->repeats) &&
+         th_tool_flag_int(tool, "threads", 1, 256, &settings->threads) &&
+         th_tool_flag_int(tool, "seed", INT64_MIN, INT64_MAX, &settings->seed);
+}
+
+// ---- Arguments
+
+static th_tensor *read_npy(th_context *context, const char *path, th_type *expected) {
+  char *contents = NULL, piece[1 << 16];
+  size_t size = 0;
+  FILE *file = fopen(path, "rb"), *memory = file ? open_memstream(&contents, &size) : NULL;
+  bool is_read = memory;
+  while (is_read && !feof(file)) {
+    size_t count = fread(piece, 1, sizeof piece, file);
+    is_read = !ferror(file) && fwrite(piece, 1, count, memory) == count;
+  }
+  if ((memory && fclose(memory) != 0) || !is_read)
+    is_read = th_error(th_loc_get_unknown(context), "cannot read %s: %s", path, strerror(errno));
+  if (file)
+    fclose(file);
+  th_tensor *tensor =
+      is_read ? th_tensor_create_from_npy(context, (th_text){contents, size}, path, expected) : NULL;
+  free(contents);
+  return tensor;
+}
+
+static th_tensor *read_literal(th_op *entry, int index, const char *text, th_type *expected) {
+  th_attr *value = th_attr_parse(th_op_context(entry), (th_text){text, strlen(text)}, "--input");
+  if (th_attr_is(value, TH_ATTR_INTEGER) || th_attr_is(value, TH_ATTR_FLOAT))
+    value = th_attr_get_splat(th_type_get_tensor((th_ints){0}, th_attr_type(value)), value);
+  if (th_attr_is(value, TH_ATTR_DENSE) && !th_types_compatible(th_attr_type(value), expected)) {
+    th_op_error(entry, "takes a %s as argument %d, but --input gives a %s", th_type_str(expected),
+                index, th_type_str(th_attr_type(value)));
+    return NULL;
+  }
+  return value ? th_tensor_create_from_attr(value) : NULL;
+}
+
+static bool read_arguments(run *run, th_op *entry) {
+  th_types types = th_entry_argument_types(entry);
+  int count = 0;
+  while (th_tool_flag_at(run->tool, "input", count))
+    count++;
+  if (count != types.count)
+    return th_op_error(entry, "takes %d argument%s, %s, but --input gives %d", types.count,
+                       types.count == 1 ? "" : "s", th_types_str(run->context, types), count);
+
+  run->arguments = th_context_allocate(run->context, count + 1, sizeof *run->arguments);
+  for (int i = 0; i < count; i++) {
+    const char *input = th_tool_flag_at(run->tool, "input", i);
+    bool is_literal = strncmp(input, "dense<", strlen("dense<")) == 0 || strstr(input, " : ");
+    run->arguments[i] = is_literal ? read_literal(entry, i, input, types.at[i])
+                                   : read_npy(run->context, input, types.at[i]);
+    if (!run->arguments[i])
+      return false;
+    th_ints shape = th_type_shape(th_tensor_type(run->arguments[i]));
+    th_options_set_argument_shape(run->options, i, shape.at, shape.count);
+  }
+  return true;
+}
+
+// ---- Compiling and calling
+
+static bool compile(run *run) {
+  th_tool *tool = run->tool;
+  th_options *options = run->options = th_options_create(run->context);
+  th_options_set_backend(options, run->settings->backend);
+  th_options_set_entry(options, th_tool_flag(tool, "entry"));
+  th_options_set_fold(options, !th_tool_flag(tool, "no-fold"));
+  th_options_set_cache(options, !th_tool_flag(tool, "no-cache"));
+  th_options_set_profile(options, th_tool_flag(tool, "profile"));
+  th_options_set_isa(options, th_tool_flag(tool, "isa"));
+  th_options_set_threads(options, (int)run->settings->threads);
+
+  double start = now_ms();
+  th_op *module = th_tool_parse(tool);
+  th_op *entry = module ? th_entry_find(module, th_tool_flag(tool, "entry")) : NULL;
+  run->compile_ms = now_ms() - start;
+  if (!entry || !read_arguments(run, entry))
+    return false;
+
+  start = now_ms();
+  run->program = th_compile(module, options);
+  run->instance = run->program ? th_instance_create(run->program, NULL) : NULL;
+  run->compile_ms += now_ms() - start;
+  return run->instance;
+}
+
+static bool create_results(run *run) {
+  int count = th_program_result_count(run->program);
+  run->results = th_context_allocate(run->context, count + 1, sizeof *run->results);
+  for (int i = 0; i < count; i++) {
+    run->results[i] = th_tensor_create(th_program_result_type(run->program, i));
+    if (!run->results[i])
+      return false;
+  }
+  return true;
+}
+
+static void **buffers_of(th_context *context, th_tensor *const *tensors, int count) {
+  void **buffers = th_context_allocate(context, count, sizeof *buffers);
+  for (int i = 0; i < count; i++)
+    buffers[i] = th_tensor_data(tensors[i]);
+  return buffers;
+}
+
+static int compare_times(const void *a, const void *b) {
+  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static bool call(run *run) {
+  void **arguments =
+      buffers_of(run->context, run->arguments, th_program_argument_count(run->program));
+  void **results = buffers_of(run->context, run->results, th_program_result_count(run->program));
+  th_instance_set_seed(run->instance, (uint64_t)run->settings->seed);
+  if (!th_instance_call(run->instance, arguments, results))
+    return false;
+
+  size_t repeats = (size_t)run->settings->repeats;
+  if (!repeats)
+    return true;
+  double *times = th_context_allocate(run->context, repeats, sizeof *times);
+  for (size_t i = 0; i < repeats; i++) {
+    th_instance_set_seed(run->instance, (uint64_t)run->settings->seed);
+    double start = now_ms();
+    if (!th_instance_call(run->instance, arguments, results))
+      return false;
+    times[i] = now_ms() - start;
+  }
+  qsort(times, repeats, sizeof *times, compare_times);
+  const char *line = th_context_format(run->context, "{\"compile_ms\": %.4f, \"run_ms\": %.6f}\n",
+                                       run->compile_ms,
+                                       (times[(repeats - 1) / 2] + times[repeats / 2]) / 2);
+  th_output_write(th_tool_output(run->tool), line, strlen(line));
+  return true;
+}
+
+// ---- Results
+
+static bool print_results(run *run) {
+  th_output *output = th_tool_output(run->tool);
+  for (th_tensor **result = run->results; *result; result++) {
+    if (!th_attr_print(th_tensor_to_attr(*result), TH_PRINT_NO_HEX, th_output_write, output))
+      return false;
+    th_output_write(output, "\n", 1);
+  }
+  return true;
+}
+
+static bool save_results(run *run, const char *folder) {
+  // If a folder cannot be made, the file that needs it says so.
+  for (size_t i = 1; i <= strlen(folder); i++)
+    if (folder[i] == '/' || !folder[i])
+      mkdir(th_context_format(run->context, "%.*s", (int)i, folder), 0777);
+  for (int i = 0; run->results[i]; i++) {
+    th_output *output = th_tool_create_output(
+        run->tool, th_context_format(run->context, "%s/result%d.npy", *folder ? folder : ".", i));
+    if (!output)
+      return false;
+    th_tensor_write_npy(run->results[i], th_output_write, output);
+  }
+  return true;
+}
+
+static void write_to_stream(void *stream, const char *text, size_t size) {
+  fwrite(text, 1, size, stream);
+}
+
+static bool report(run *run) {
+  if (th_tool_flag(run->tool, "profile"))
+    th_instance_print_profile(run->instance, write_to_stream, stderr);
+  const char *folder = th_tool_flag(run->tool, "output-dir");
+  return folder ? save_results(run, folder) : run->settings->repeats || print_results(run);
+}
+
+static void destroy_tensors(th_tensor **tensors) {
+  for (; tensors && *tensors; tensors++)
+    th_tensor_destroy(*tensors);
+}
+
+static bool process(th_tool *tool) {
+  run run = {tool, th_tool_context(tool), .settings = th_tool_data(tool)};
+  bool succeeded = compile(&run) && create_results(&run) && call(&run) && report(&run);
+  destroy_tensors(run.arguments);
+  destroy_tensors(run.results);
+  th_instance_destroy(run.instance);
+  th_program_destroy(run.program);
+  th_options_destroy(run.options);
+  return succeeded;
+}
+
+int main(int argc, char **argv) {
+  th_tool_def def = {"tinyhlo-run", "Compiles a function, calls it, and shows its results.", flags,
+                     th_register_all, read_settings, process, &(settings){0}};
+  return th_tool_main(argc, argv, &def);
+}
