@@ -19,7 +19,7 @@ typedef struct {
   void *source, *header;
 
   th_op *entry;
-  th_signature signature;
+  th_call_signature signature;
   th_program *program;
 } job;
 

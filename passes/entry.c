@@ -212,11 +212,11 @@ bool th_entry_specialize(th_op *entry, const th_options *options, bool allow_dyn
 
 // ---- Signatures
 
-th_signature th_entry_signature(th_op *entry) {
+th_call_signature th_entry_signature(th_op *entry) {
   th_context *context = th_op_context(entry);
   th_types inputs = th_type_inputs(th_func_type(entry));
   th_types outputs = th_type_results(th_func_type(entry));
-  th_signature signature = {th_interp_flatten(context, inputs), .results = th_interp_flatten(context, outputs)};
+  th_call_signature signature = {th_interp_flatten(context, inputs), .results = th_interp_flatten(context, outputs)};
   int *donors = th_context_allocate(context, signature.results.count, sizeof *donors);
   signature.donors = donors;
   for (int i = 0; i < signature.results.count; i++)

@@ -15,6 +15,6 @@ bool th_entry_specialize(th_op *entry, const th_options *options, bool allow_dyn
 void th_entry_isolate(th_op *entry);
 
 // Of a function on tensors.
-th_signature th_entry_signature(th_op *entry);
+th_call_signature th_entry_signature(th_op *entry);
 
 #endif

@@ -38,13 +38,13 @@ typedef struct {
   const int *donors;           // an argument or -1 for each result
   int64_t workspace_size;
   bool is_lowered;
-} th_signature;
+} th_call_signature;
 
 // Whether the function has the attributes above.
 bool th_is_lowered(th_op *function);
 // These two are for a function of the loop level. A number stands as a tensor of rank 0.
 th_types th_loops_argument_types(th_op *function);
-bool th_loops_signature(th_op *function, th_signature *signature);
+bool th_loops_signature(th_op *function, th_call_signature *signature);
 
 // A call that may fail or is timed.
 typedef struct {

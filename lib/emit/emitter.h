@@ -58,7 +58,7 @@ typedef struct {
   bool failed;
 
   th_op *entry;
-  th_signature signature;
+  th_call_signature signature;
   bool takes_buffers; // the entry is a th_entry_point
   bool uses_heap;     // so any call may fail for lack of memory, and must then return at once
 

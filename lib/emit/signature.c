@@ -29,7 +29,7 @@ static int64_t integer_or(th_attr *attr, int64_t otherwise) {
   return th_attr_is(attr, TH_ATTR_INTEGER) ? th_attr_integer(attr) : otherwise;
 }
 
-static bool read_lowered(th_op *function, th_signature *signature) {
+static bool read_lowered(th_op *function, th_call_signature *signature) {
   th_attrs attrs = argument_attrs(function);
   th_types inputs = th_type_inputs(th_func_type(function));
   th_type **types = th_context_allocate(th_op_context(function), attrs.count, sizeof *types);
@@ -40,7 +40,7 @@ static bool read_lowered(th_op *function, th_signature *signature) {
     int64_t donor = integer_or(th_attr_lookup(attrs.at[next], "tinyhlo.donor"), -1);
     donors[next++ - arguments] = donor >= 0 && donor < arguments ? (int)donor : -1;
   }
-  *signature = (th_signature){argument_types, {types + arguments, next - arguments}, donors,
+  *signature = (th_call_signature){argument_types, {types + arguments, next - arguments}, donors,
                               .is_lowered = true};
   if (next < attrs.count)
     signature->workspace_size = integer_or(th_attr_lookup(attrs.at[next++], "tinyhlo.workspace"), -1);
@@ -78,14 +78,14 @@ th_types th_loops_argument_types(th_op *function) {
   return (th_types){types, count};
 }
 
-bool th_loops_signature(th_op *function, th_signature *signature) {
+bool th_loops_signature(th_op *function, th_call_signature *signature) {
   if (th_is_lowered(function))
     return read_lowered(function, signature);
   th_types results = th_type_results(th_func_type(function));
   int *donors = th_context_allocate(th_op_context(function), results.count, sizeof *donors);
   for (int i = 0; i < results.count; i++)
     donors[i] = -1;
-  *signature = (th_signature){th_loops_argument_types(function), as_tensors(function, results),
+  *signature = (th_call_signature){th_loops_argument_types(function), as_tensors(function, results),
                               .donors = donors};
   return true;
 }

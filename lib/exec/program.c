@@ -53,7 +53,7 @@ static void release(th_program *program) {
   th_rt_pool_destroy(program->pool);
 }
 
-th_program *th_program_create(th_op *entry, const th_signature *signature,
+th_program *th_program_create(th_op *entry, const th_call_signature *signature,
                               const th_options *options) {
   th_program draft = {th_op_context(entry), th_op_report_loc(entry), *signature,
                       .env.targets = options->targets};

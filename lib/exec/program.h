@@ -34,7 +34,7 @@ struct th_options {
 struct th_program {
   th_context *context;
   th_attr *location; // of the entry
-  th_signature signature;
+  th_call_signature signature;
   th_rt_env env; // as each instance starts with it
   th_rt_pool *pool;
 
@@ -54,7 +54,7 @@ struct th_instance {
 };
 
 // `entry` is ready for the back end that `options` name, and has this signature.
-th_program *th_program_create(th_op *entry, const th_signature *signature,
+th_program *th_program_create(th_op *entry, const th_call_signature *signature,
                               const th_options *options);
 
 #endif
