@@ -114,8 +114,9 @@ static bool run_job(void *data) {
   if (job->target == PLAIN_C)
     return write_plain_c(job);
   if (job->target == STANDALONE_C)
-    return th_write_standalone(job->entry, &job->signature, options->prefix ? options->prefix : "model",
-                               options->has_main, job->writer, job->source, job->header);
+    return th_write_standalone(job->entry, &job->signature,
+                               options->prefix ? options->prefix : "model", options->has_main,
+                               job->writer, job->source, job->header);
   job->program = th_program_create(job->entry, &job->signature, options);
   return job->program;
 }

@@ -96,7 +96,8 @@ static bool plan_shape(th_op *entry, int index, th_ints shape, argument_plan *pl
 
 static argument_plan *plan_arguments(th_op *entry, const th_options *options, bool allow_dynamic) {
   th_types declared = th_entry_argument_types(entry);
-  argument_plan *plans = th_context_allocate(th_op_context(entry), declared.count + 1, sizeof *plans);
+  argument_plan *plans =
+      th_context_allocate(th_op_context(entry), declared.count + 1, sizeof *plans);
   for (int i = 0; i < declared.count; i++)
     plans[i].type = declared.at[i];
   for (int i = 0; i < options->arguments.count; i++) {
@@ -120,8 +121,9 @@ static argument_plan *plan_arguments(th_op *entry, const th_options *options, bo
     bool is_static = th_type_is_static(type) || (allow_dynamic && th_type_is_shaped(type));
     if (!is_static || !th_type_size(th_type_element(type))) {
       th_error(th_op_report_loc(entry),
-               is_static || !th_type_is_shaped(type) ? "argument %d is a %s, not a tensor of numbers"
-                                                     : "argument %d is a %s, and needs a shape",
+               is_static || !th_type_is_shaped(type)
+                   ? "argument %d is a %s, not a tensor of numbers"
+                   : "argument %d is a %s, and needs a shape",
                i, th_type_str(type));
       return NULL;
     }
@@ -167,15 +169,16 @@ static bool bind(th_builder *builder, th_value *argument, const argument_plan *p
                     "cannot bind argument %d: that takes data, and a tensor outside any tuple",
                     plan->binding->index);
   th_attr *value = th_attr_get_dense(plan->type, plan->binding->data, (size_t)size);
-  th_value *constant = TH_BUILD(builder, .name = "stablehlo.constant",
-                                .results = TH_TYPES(plan->type),
-                                .attrs = TH_NAMED_ATTRS(th_named("value", value)));
+  th_value *constant =
+      TH_BUILD(builder, .name = "stablehlo.constant", .results = TH_TYPES(plan->type),
+               .attrs = TH_NAMED_ATTRS(th_named("value", value)));
   if (constant)
     th_value_replace_uses(argument, constant);
   return constant;
 }
 
-static bool apply_plans(th_op *entry, th_builder *builder, argument_plan *next, bool allow_dynamic) {
+static bool apply_plans(th_op *entry, th_builder *builder, argument_plan *next,
+                        bool allow_dynamic) {
   th_values arguments = th_block_arguments(th_op_body(entry, 0));
   bool is_loop_level = th_entry_is_loop_level(entry), is_lowered = th_is_lowered(entry);
   // The plans end with one that has no type.
@@ -185,7 +188,8 @@ static bool apply_plans(th_op *entry, th_builder *builder, argument_plan *next, 
     th_type *type = planned_type(th_value_type(argument), &next);
     if (!is_loop_level)
       th_value_set_type(argument, type);
-    else if (!is_lowered && !allow_dynamic && th_type_kind(th_value_type(argument)) == TH_TYPE_MEMREF &&
+    else if (!is_lowered && !allow_dynamic &&
+             th_type_kind(th_value_type(argument)) == TH_TYPE_MEMREF &&
              !specialize_memref(builder, argument, type))
       return false;
     for (; plan < next; plan++)
@@ -216,7 +220,8 @@ th_call_signature th_entry_signature(th_op *entry) {
   th_context *context = th_op_context(entry);
   th_types inputs = th_type_inputs(th_func_type(entry));
   th_types outputs = th_type_results(th_func_type(entry));
-  th_call_signature signature = {th_interp_flatten(context, inputs), .results = th_interp_flatten(context, outputs)};
+  th_call_signature signature = {th_interp_flatten(context, inputs),
+                                 .results = th_interp_flatten(context, outputs)};
   int *donors = th_context_allocate(context, signature.results.count, sizeof *donors);
   signature.donors = donors;
   for (int i = 0; i < signature.results.count; i++)
@@ -224,7 +229,8 @@ th_call_signature th_entry_signature(th_op *entry) {
 
   // The attribute counts in the function's own arguments and results.
   th_attr *attrs = th_op_attr(entry, "arg_attrs");
-  bool is_flat = signature.arguments.count == inputs.count && signature.results.count == outputs.count;
+  bool is_flat =
+      signature.arguments.count == inputs.count && signature.results.count == outputs.count;
   for (int i = 0; attrs && is_flat && i < inputs.count; i++) {
     th_attr *alias = th_attr_lookup(th_attr_elements(attrs).at[i], "tf.aliasing_output");
     int64_t result = th_attr_is(alias, TH_ATTR_INTEGER) ? th_attr_integer(alias) : -1;

@@ -57,7 +57,8 @@ static bool read_settings(th_tool *tool) {
   if (settings->backend == TH_BACKEND_INTERP && th_tool_flag(tool, "profile"))
     return th_tool_usage_error(tool, "--profile needs --backend=tcc or --backend=cc");
   if (th_tool_flag(tool, "output-dir") && th_tool_flag(tool, "split-input-file"))
-    return th_tool_usage_error(tool, "--output-dir has no room for the parts of --split-input-file");
+    return th_tool_usage_error(tool,
+                               "--output-dir has no room for the parts of --split-input-file");
   return th_tool_flag_int(tool, "benchmark", 1, 10000000, &settings->repeats) &&
          th_tool_flag_int(tool, "threads", 1, 256, &settings->threads) &&
          th_tool_flag_int(tool, "seed", INT64_MIN, INT64_MAX, &settings->seed);
@@ -79,7 +80,8 @@ static th_tensor *read_npy(th_context *context, const char *path, th_type *expec
   if (file)
     fclose(file);
   th_tensor *tensor =
-      is_read ? th_tensor_create_from_npy(context, (th_text){contents, size}, path, expected) : NULL;
+      is_read ? th_tensor_create_from_npy(context, (th_text){contents, size}, path, expected)
+              : NULL;
   free(contents);
   return tensor;
 }
@@ -188,9 +190,9 @@ static bool call(run *run) {
     times[i] = now_ms() - start;
   }
   qsort(times, repeats, sizeof *times, compare_times);
-  const char *line = th_context_format(run->context, "{\"compile_ms\": %.4f, \"run_ms\": %.6f}\n",
-                                       run->compile_ms,
-                                       (times[(repeats - 1) / 2] + times[repeats / 2]) / 2);
+  const char *line =
+      th_context_format(run->context, "{\"compile_ms\": %.4f, \"run_ms\": %.6f}\n", run->compile_ms,
+                        (times[(repeats - 1) / 2] + times[repeats / 2]) / 2);
   th_output_write(th_tool_output(run->tool), line, strlen(line));
   return true;
 }
@@ -250,7 +252,9 @@ static bool process(th_tool *tool) {
 }
 
 int main(int argc, char **argv) {
-  th_tool_def def = {"tinyhlo-run", "Compiles a function, calls it, and shows its results.", flags,
-                     th_register_all, read_settings, process, &(settings){0}};
+  th_tool_def def = {"tinyhlo-run", "Compiles a function, calls it, and shows its results.",
+                     flags,         th_register_all,
+                     read_settings, process,
+                     &(settings){0}};
   return th_tool_main(argc, argv, &def);
 }

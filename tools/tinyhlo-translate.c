@@ -54,7 +54,8 @@ static bool read_options(th_tool *tool) {
   if (th_tool_flag(tool, "standalone") && th_tool_flag(tool, "split-input-file"))
     return th_tool_usage_error(tool, "--standalone takes one module, not --split-input-file");
 
-  th_options *options = *(th_options **)th_tool_data(tool) = th_options_create(th_tool_context(tool));
+  th_options *options = *(th_options **)th_tool_data(tool) =
+      th_options_create(th_tool_context(tool));
   th_options_set_entry(options, th_tool_flag(tool, "entry"));
   th_options_set_fold(options, !th_tool_flag(tool, "no-fold"));
   th_options_set_main(options, th_tool_flag(tool, "main"));
@@ -98,7 +99,12 @@ static bool process(th_tool *tool) {
 
 int main(int argc, char **argv) {
   th_options *options = NULL;
-  th_tool_def def = {"tinyhlo-translate", "Turns a module into C, or lists its XLA shapes.", flags,
-                     th_register_all, read_options, process, (void *)&options};
+  th_tool_def def = {"tinyhlo-translate",
+                     "Turns a module into C, or lists its XLA shapes.",
+                     flags,
+                     th_register_all,
+                     read_options,
+                     process,
+                     (void *)&options};
   return th_tool_main(argc, argv, &def);
 }

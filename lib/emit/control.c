@@ -149,8 +149,8 @@ static void emit_switch(th_emitter *emitter, th_op *op) {
   declare_all(emitter, results, (th_values){0});
   for (int i = 0; i < cases.count; i++) {
     th_put(emitter, i ? "} else if ($v == " : "if ($v == ", index);
-    th_emit_number(emitter,
-                   th_attr_get_integer(th_type_get_index(emitter->context), cases.at[i]), false);
+    th_emit_number(emitter, th_attr_get_integer(th_type_get_index(emitter->context), cases.at[i]),
+                   false);
     th_put(emitter, ") {\n");
     emit_region(emitter, th_op_body(op, i + 1), results);
   }

@@ -79,22 +79,21 @@ static const char types_for_tcc[] =
     "typedef unsigned long u64, size_t; typedef signed char i8; typedef short i16;\n"
     "typedef int i32; typedef long i64; typedef float f32; typedef double f64;\n";
 
-static const char types[] =
-    "#include <math.h>\n"
-    "#include <stdint.h>\n"
-    "#include <string.h>\n"
-    "\n"
-    "// Buffers change their type over time.\n"
-    "typedef uint8_t u8;\n"
-    "typedef uint16_t TH_ALIASED u16;\n"
-    "typedef uint32_t TH_ALIASED u32;\n"
-    "typedef uint64_t TH_ALIASED u64;\n"
-    "typedef int8_t i8;\n"
-    "typedef int16_t i16;\n"
-    "typedef int32_t i32;\n"
-    "typedef int64_t TH_ALIASED i64;\n"
-    "typedef float TH_ALIASED f32;\n"
-    "typedef double TH_ALIASED f64;\n";
+static const char types[] = "#include <math.h>\n"
+                            "#include <stdint.h>\n"
+                            "#include <string.h>\n"
+                            "\n"
+                            "// Buffers change their type over time.\n"
+                            "typedef uint8_t u8;\n"
+                            "typedef uint16_t TH_ALIASED u16;\n"
+                            "typedef uint32_t TH_ALIASED u32;\n"
+                            "typedef uint64_t TH_ALIASED u64;\n"
+                            "typedef int8_t i8;\n"
+                            "typedef int16_t i16;\n"
+                            "typedef int32_t i32;\n"
+                            "typedef int64_t TH_ALIASED i64;\n"
+                            "typedef float TH_ALIASED f32;\n"
+                            "typedef double TH_ALIASED f64;\n";
 
 static const char unions[] = "typedef union { f32 value; u32 bits; } of_f32;\n"
                              "typedef union { u32 bits; f32 value; } as_f32;\n"
@@ -107,7 +106,8 @@ static void assemble(th_emitter *emitter) {
   if (emitter->flavor == TH_C_FOR_CC || emitter->flavor == TH_C_PLAIN)
     th_add_preamble(out);
   if (emitter->flavor == TH_C_FOR_CC)
-    th_add_runtime(emitter->context, out, (th_names){0}, (th_names){source->kernels.at, source->kernels.count}, true);
+    th_add_runtime(emitter->context, out, (th_names){0},
+                   (th_names){source->kernels.at, source->kernels.count}, true);
   th_buffer_add(out, emitter->flavor == TH_C_FOR_TCC ? types_for_tcc : types);
   th_buffer_add(out, unions);
   th_buffer_add_bytes(out, emitter->declarations.at, emitter->declarations.size);

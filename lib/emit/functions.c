@@ -1,5 +1,5 @@
-// Functions and calls. Every function takes the th_rt_env, `e`, before its own arguments. It returns
-// a lone number as C does, and any other results through pointers.
+// Functions and calls. Every function takes the th_rt_env, `e`, before its own arguments. It
+// returns a lone number as C does, and any other results through pointers.
 #include "dialects/func/func.h"
 #include "emit/emitter.h"
 
@@ -162,9 +162,9 @@ static const kernel *find_kernel(th_emitter *emitter, th_op *declaration) {
   }
   th_text name = th_attr_text(th_symbol_name(declaration));
   if (strlen(name.at) == name.size && name.at[0] != '_')
-    found->name = th_emit_import(emitter, name.at,
-                                 results.count ? th_c_type_of(emitter, results.at[0])->name : "void",
-                                 parameters.size ? th_buffer_string(&parameters) : "void");
+    found->name = th_emit_import(
+        emitter, name.at, results.count ? th_c_type_of(emitter, results.at[0])->name : "void",
+        parameters.size ? th_buffer_string(&parameters) : "void");
   th_buffer_free(&parameters);
   return found;
 }

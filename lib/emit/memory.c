@@ -253,7 +253,8 @@ void th_emit_memory_statement(th_emitter *emitter, th_op *op) {
   case TH_MEMREF_ALLOC:
   case TH_MEMREF_ALLOCA: allocate(emitter, op); break;
   case TH_MEMREF_DEALLOC:
-    th_put(emitter, "$s(e, $w);\n", th_emit_import(emitter, "th_rt_release", "void", "void*, void*"),
+    th_put(emitter, "$s(e, $w);\n",
+           th_emit_import(emitter, "th_rt_release", "void", "void*, void*"),
            th_operand_term(emitter, op, 0));
     break;
   case TH_MEMREF_COPY:

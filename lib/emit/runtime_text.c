@@ -1,5 +1,5 @@
-// Pastes files of the runtime into generated C. An #include of another is replaced by its text, once
-// if it has an include guard, and a header brings along the C file of its own name.
+// Pastes files of the runtime into generated C. An #include of another is replaced by its text,
+// once if it has an include guard, and a header brings along the C file of its own name.
 #include "emit/runtime_text.h"
 
 #include "ir/context.h"
@@ -57,7 +57,8 @@ typedef struct {
   th_buffer *out;
   th_names kernels;
   th_map pasted;
-  TH_VECTOR(const th_runtime_file *) bodies; // C files, which go after the headers that ask for them
+  TH_VECTOR(const th_runtime_file *)
+  bodies; // C files, which go after the headers that ask for them
 } paster;
 
 static bool starts_with(const char *text, const char *prefix) {
@@ -128,9 +129,10 @@ static void paste_header(paster *paster, const char *path) {
 // The file that exports the kernel. symbols.c only passes on what headers define.
 static const th_runtime_file *defining_file(th_context *context, const char *kernel) {
   const char *export = th_context_format(context, "TH_RT_SYMBOL(%s)", kernel);
-  const char *strip = starts_with(kernel, "th_rt_strip_")
-                          ? th_context_format(context, " STRIP(%s,", kernel + strlen("th_rt_strip_"))
-                          : export;
+  const char *strip =
+      starts_with(kernel, "th_rt_strip_")
+          ? th_context_format(context, " STRIP(%s,", kernel + strlen("th_rt_strip_"))
+          : export;
   for (const th_runtime_file *file = th_runtime_files; file->path; file++)
     if (strcmp(file->path, "runtime/symbols.c") != 0 &&
         (strstr(file->text, export) || strstr(file->text, strip)))

@@ -309,10 +309,11 @@ static void write_math_function(th_emitter *emitter, th_text stem, const th_c_ty
   if (!name) {
     th_context *context = emitter->context;
     int length = (int)stem.size, parameters_length = arity * 5 - 2;
-    const char *parameters = th_context_format(context, "%.*s", parameters_length,
-                                               real->width == 32 ? "f32, f32, f32" : "f64, f64, f64");
+    const char *parameters = th_context_format(
+        context, "%.*s", parameters_length, real->width == 32 ? "f32, f32, f32" : "f64, f64, f64");
     const char *own = th_context_format(context, "th_rt_%.*s_%s", length, stem.at, real->name);
-    const char *libm = th_context_format(context, real->width == 32 ? "%.*sf" : "%.*s", length, stem.at);
+    const char *libm =
+        th_context_format(context, real->width == 32 ? "%.*sf" : "%.*s", length, stem.at);
     name = th_emit_import(emitter, own, real->name, parameters);
     name = name ? name : th_emit_import(emitter, libm, real->name, parameters);
     th_map_put(&emitter->arena, &emitter->names, key, (void *)name);

@@ -40,10 +40,11 @@ static bool read_lowered(th_op *function, th_call_signature *signature) {
     int64_t donor = integer_or(th_attr_lookup(attrs.at[next], "tinyhlo.donor"), -1);
     donors[next++ - arguments] = donor >= 0 && donor < arguments ? (int)donor : -1;
   }
-  *signature = (th_call_signature){argument_types, {types + arguments, next - arguments}, donors,
-                              .is_lowered = true};
+  *signature = (th_call_signature){
+      argument_types, {types + arguments, next - arguments}, donors, .is_lowered = true};
   if (next < attrs.count)
-    signature->workspace_size = integer_or(th_attr_lookup(attrs.at[next++], "tinyhlo.workspace"), -1);
+    signature->workspace_size =
+        integer_or(th_attr_lookup(attrs.at[next++], "tinyhlo.workspace"), -1);
 
   bool is_valid = next == attrs.count && signature->workspace_size >= 0 &&
                   !th_type_results(th_func_type(function)).count;
@@ -86,6 +87,6 @@ bool th_loops_signature(th_op *function, th_call_signature *signature) {
   for (int i = 0; i < results.count; i++)
     donors[i] = -1;
   *signature = (th_call_signature){th_loops_argument_types(function), as_tensors(function, results),
-                              .donors = donors};
+                                   .donors = donors};
   return true;
 }

@@ -8,7 +8,6 @@
 #include "ir/context.h"
 #include "ir/op.h"
 #include "runtime/custom_call.h"
-#include "tensor/tensor.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/location.h"
 #include "tinyhlo/type.h"
@@ -72,9 +71,8 @@ static string_list find_targets(standalone *file, th_op *module, const char *ker
   th_attr *callee = th_attr_get_symbol_ref(TH_ATTRS(th_attr_get_string(file->context, kernel)));
   th_map seen = {0};
   TH_EACH_NESTED_OP (op, module) {
-    th_attr *target = th_op_kind(op) == TH_FUNC_CALL && th_op_attr(op, "callee") == callee
-                          ? target_of(op)
-                          : NULL;
+    th_attr *target =
+        th_op_kind(op) == TH_FUNC_CALL && th_op_attr(op, "callee") == callee ? target_of(op) : NULL;
     if (target && !th_map_get(&seen, target)) {
       th_map_put(&file->context->arena, &seen, target, target);
       TH_PUSH(&file->context->arena, &targets, target);
@@ -95,8 +93,10 @@ static const char custom_call_declarations[] =
     "  const $_buffer_type *type;\n"
     "} $_buffer;\n"
     "\n"
-    "// You define this. It returns NULL, or why it failed. `config` is a backend_config that is a\n"
-    "// string. `options` has the name and the value of each entry of one that is a dictionary, each\n"
+    "// You define this. It returns NULL, or why it failed. `config` is a backend_config that is "
+    "a\n"
+    "// string. `options` has the name and the value of each entry of one that is a dictionary, "
+    "each\n"
     "// followed by a zero, up to an empty name. `buffers` are the operands and then the results.\n"
     "const char *$_custom_call(const char *target, const char *config, size_t config_size,\n"
     "    const char *options, const $_buffer *buffers, int operand_count, int result_count);\n\n";
@@ -159,16 +159,18 @@ static void add_header(standalone *file) {
   add_sizes(file, "RESULT", file->signature->results, file->signature->donors);
   ADD_FORMAT(file, "#define @_WORKSPACE_SIZE %lld\n#define @_WORKSPACE_ALIGNMENT 64\n\n",
              (long long)th_max(file->signature->workspace_size, 1));
-  add(file,
-      "// Zero it before the first call.\n"
-      "typedef struct {\n"
-      "  uint64_t seed, calls; // decide what random ops yield\n"
-      "  char error[512];      // says where and why the latest call failed\n"
-      "} $_state;\n\n"
-      "// Returns 0, or 1 if the call fails. Buffers are row-major and aligned for their elements,\n"
-      "// and a result overlaps no other. Threads may call at once, each with a workspace and a state\n"
-      "// of its own. `state` may be NULL.\n"
-      "int $_call(void *const *arguments, void *const *results, void *workspace, $_state *state);\n\n");
+  add(file, "// Zero it before the first call.\n"
+            "typedef struct {\n"
+            "  uint64_t seed, calls; // decide what random ops yield\n"
+            "  char error[512];      // says where and why the latest call failed\n"
+            "} $_state;\n\n"
+            "// Returns 0, or 1 if the call fails. Buffers are row-major and aligned for their "
+            "elements,\n"
+            "// and a result overlaps no other. Threads may call at once, each with a workspace "
+            "and a state\n"
+            "// of its own. `state` may be NULL.\n"
+            "int $_call(void *const *arguments, void *const *results, void *workspace, $_state "
+            "*state);\n\n");
   add_names(file, "// These need LAPACK: link with -llapack -lblas.\n#define @_LAPACK_CALLS",
             file->lapack_calls);
   add_names(file, "// The targets that $_custom_call must serve.\n#define @_CUSTOM_CALLS",
@@ -183,9 +185,10 @@ static void add_sites(standalone *file) {
   add(file, "\nstatic const char *const site_places[] = {\n  \"\",\n");
   for (int i = 0; i < file->program.sites.count; i++) {
     th_position at = th_loc_position(file->program.sites.at[i].location);
-    const char *place = at.file ? th_context_format(file->context, "%s:%d:%d: ",
-                                                    th_attr_string(at.file), at.line, at.column)
-                                : "";
+    const char *place =
+        at.file ? th_context_format(file->context, "%s:%d:%d: ", th_attr_string(at.file), at.line,
+                                    at.column)
+                : "";
     add(file, "  ");
     th_add_c_string(&file->out, (th_text){place, strlen(place)});
     add(file, ",\n");
@@ -197,13 +200,13 @@ static void add_call(standalone *file) {
   add_sites(file);
   if (file->custom_calls.count)
     add_targets(file);
-  add(file,
-      "\nint $_call(void *const *arguments, void *const *results, void *workspace, $_state *state) {\n"
-      "  th_rt_state run;\n"
-      "  memset(&run, 0, sizeof run);\n"
-      "  th_rt_use_openmp(&run.env);\n"
-      "  run.env.seed = state ? state->seed : 0;\n"
-      "  run.env.calls_made = state ? state->calls++ : 0;\n");
+  add(file, "\nint $_call(void *const *arguments, void *const *results, void *workspace, $_state "
+            "*state) {\n"
+            "  th_rt_state run;\n"
+            "  memset(&run, 0, sizeof run);\n"
+            "  th_rt_use_openmp(&run.env);\n"
+            "  run.env.seed = state ? state->seed : 0;\n"
+            "  run.env.calls_made = state ? state->calls++ : 0;\n");
   add(file, file->custom_calls.count ? "  run.env.targets = call_targets;\n" : "");
   add(file, "  " TH_ENTRY_SYMBOL "(&run, arguments, results, workspace);\n");
   add(file, calls_kernel(file, "th_rt_allocate") ? "  th_rt_release_all(&run);\n" : "");
@@ -217,10 +220,21 @@ static void add_call(standalone *file) {
             "}\n");
 }
 
+// NumPy's letter for such elements.
+static char npy_kind(th_type *element) {
+  bool is_complex = th_type_kind(element) == TH_TYPE_COMPLEX;
+  th_type *real = is_complex ? th_type_complex_part(element) : element;
+  if (th_type_kind(real) != TH_TYPE_FLOAT)
+    return th_type_is_int(real, 1) ? 'b' : th_type_is_unsigned(real) ? 'u' : 'i';
+  if (th_type_is_float(real, TH_F32) || th_type_is_float(real, TH_F64))
+    return is_complex ? 'c' : 'f';
+  return th_type_is_float(element, TH_F16) ? 'f' : 'V';
+}
+
 static void add_arrays(standalone *file, th_types types) {
   for (int i = 0; i < types.count; i++) {
     th_type *type = types.at[i], *element = th_type_element(type);
-    ADD_FORMAT(file, "  {\"%s\", '%c', %d, %d, %d, {", plain_type(type), th_npy_kind(element),
+    ADD_FORMAT(file, "  {\"%s\", '%c', %d, %d, %d, {", plain_type(type), npy_kind(element),
                th_type_size(element), th_type_width(element), th_type_rank(type));
     for (int d = 0; d < th_type_rank(type); d++)
       ADD_FORMAT(file, "%lld, ", (long long)th_type_dim(type, d));
@@ -238,7 +252,8 @@ static void add_main(standalone *file) {
       "static const char *call_from_main(void *const *buffers, void *workspace, uint64_t seed) {\n"
       "  static $_state state;\n"
       "  state.seed = seed;\n"
-      "  return $_call(buffers, buffers + @_ARGUMENT_COUNT, workspace, &state) ? state.error : NULL;\n"
+      "  return $_call(buffers, buffers + @_ARGUMENT_COUNT, workspace, &state) ? state.error : "
+      "NULL;\n"
       "}\n\n"
       "int main(int argc, char **argv) {\n"
       "  th_rt_npy_program program = {main_arrays, @_ARGUMENT_COUNT, @_RESULT_COUNT,\n"
@@ -260,7 +275,8 @@ static void flush(standalone *file, th_writer *writer, void *data) {
 
 bool th_write_standalone(th_op *entry, const th_call_signature *signature, const char *prefix,
                          bool has_main, th_writer *writer, void *source, void *header) {
-  static const char *const headers[] = {"runtime/state.h", "runtime/openmp.h", "runtime/npy_main.h"};
+  static const char *const headers[] = {"runtime/state.h", "runtime/openmp.h",
+                                        "runtime/npy_main.h"};
   th_context *context = th_op_context(entry);
   if (!is_good_prefix(prefix))
     return th_error(th_loc_get_unknown(context),

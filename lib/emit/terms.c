@@ -1,6 +1,6 @@
 // Types and values as C sees them, and the one function that writes text.
-#include "dialects/arith/arith.h"
 #include "dialects/affine/affine.h"
+#include "dialects/arith/arith.h"
 #include "dialects/memref/memref.h"
 #include "emit/emitter.h"
 

@@ -10,9 +10,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *const flags[] = {
-    "-O3",     "-march=native", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math",
-    "-fno-strict-aliasing", "-std=c11", "-fPIC", "-shared", NULL};
+static const char *const flags[] = {"-O3",
+                                    "-march=native",
+                                    "-ffp-contract=off",
+                                    "-fno-math-errno",
+                                    "-fno-trapping-math",
+                                    "-fno-strict-aliasing",
+                                    "-std=c11",
+                                    "-fPIC",
+                                    "-shared",
+                                    NULL};
 
 typedef TH_VECTOR(const char *) word_list;
 
@@ -52,7 +59,8 @@ static void describe_word(th_context *context, th_buffer *key, const char *word)
   }
 }
 
-// The lines about the first processor that -march=native depends on. Without them nothing is cached.
+// The lines about the first processor that -march=native depends on. Without them nothing is
+// cached.
 static bool describe_processor(th_buffer *key) {
   static const char *const fields[] = {"vendor_id", "cpu family", "model", "flags", // x86-64
                                        "Features",  "CPU "};                        // aarch64

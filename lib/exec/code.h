@@ -17,8 +17,8 @@ bool th_load_with_cc(th_attr *location, th_c_source *source, bool use_cache, th_
 
 // ---- shared_object.c
 
-// Runs `command`, a list of words that ends in NULL, on a file of `text`, and adds the shared object
-// that it makes to `object`. No shell is involved.
+// Runs `command`, a list of words that ends in NULL, on a file of `text`, and adds the shared
+// object that it makes to `object`. No shell is involved.
 bool th_build_shared_object(th_attr *location, const char *const *command, th_text text,
                             th_buffer *object);
 // Each load has its own copy of the object's variables.

@@ -40,7 +40,8 @@ th_instance *th_instance_create(th_program *program, void *workspace) {
   void *own_workspace = instance && !workspace ? allocate_workspace(size) : NULL;
   if (!instance || (!workspace && !own_workspace)) {
     char message[100];
-    snprintf(message, sizeof message, "there is not enough memory for a workspace of %zu bytes", size);
+    snprintf(message, sizeof message, "there is not enough memory for a workspace of %zu bytes",
+             size);
     report(program, program->location, message);
     free(instance);
     return NULL;

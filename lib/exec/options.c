@@ -93,7 +93,8 @@ const char *th_call_buffer_element(const th_call *call, int index) {
 }
 
 th_text th_call_config(const th_call *call) {
-  return (th_text){th_rt_call_config(descriptor_of(call)), (size_t)descriptor_of(call)->config_size};
+  return (th_text){th_rt_call_config(descriptor_of(call)),
+                   (size_t)descriptor_of(call)->config_size};
 }
 
 const char *th_call_option(const th_call *call, const char *name) {

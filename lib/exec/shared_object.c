@@ -82,7 +82,8 @@ static int run(const folder *folder, const char *const *words, int *status) {
   if (error)
     return error;
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, folder->output, O_WRONLY | O_CREAT, 0600);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, folder->output, O_WRONLY | O_CREAT,
+                                   0600);
   posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
   pid_t child;
   error = posix_spawnp(&child, words[0], &actions, NULL, (char *const *)words, environ);
@@ -105,7 +106,8 @@ static bool run_compiler(const folder *folder, const char *const *command, th_bu
 
   int status = 0, error = run(folder, words, &status);
   if (error)
-    return th_error(folder->location, "cannot run the C compiler %s: %s", words[0], strerror(error));
+    return th_error(folder->location, "cannot run the C compiler %s: %s", words[0],
+                    strerror(error));
   if (!status && th_read_file(folder->object, object))
     return true;
   th_buffer output = th_context_buffer(context);
@@ -121,7 +123,8 @@ bool th_build_shared_object(th_attr *location, const char *const *command, th_te
   folder folder = {0};
   if (!create_folder(location, &folder))
     return false;
-  bool is_built = create_file(&folder, folder.source, text) && run_compiler(&folder, command, object);
+  bool is_built =
+      create_file(&folder, folder.source, text) && run_compiler(&folder, command, object);
   remove_folder(&folder);
   return is_built;
 }

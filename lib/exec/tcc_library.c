@@ -16,7 +16,7 @@ static void unload(void *state) { tcc_delete(state); }
 
 static bool compile(TCCState *state, const char *text) {
   // What tcc's own code calls. The text holds the addresses of everything else.
-  static const char *const support[] = {"memmove",      "memset",       "__floatundisf",
+  static const char *const support[] = {"memmove",       "memset",       "__floatundisf",
                                         "__floatundidf", "__fixunssfdi", "__fixunsdfdi",
                                         "__fixsfdi",     "__fixdfdi"};
   tcc_set_options(state, "-nostdlib -nostdinc -w");

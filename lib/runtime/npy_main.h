@@ -1,5 +1,5 @@
-// The main() of a standalone program. It reads a .npy file for each argument, and prints the results
-// or saves them, as tinyhlo-run does. The program ends soon after, so nothing is freed.
+// The main() of a standalone program. It reads a .npy file for each argument, and prints the
+// results or saves them, as tinyhlo-run does. The program ends soon after, so nothing is freed.
 #ifndef TINYHLO_RUNTIME_NPY_MAIN_H
 #define TINYHLO_RUNTIME_NPY_MAIN_H
 
