@@ -122,6 +122,8 @@ bool th_is_expression(int kind);
 
 // A bit for each operand of an op of arith or math that its C mentions more than once.
 unsigned th_scalar_repeats(th_emitter *emitter, th_op *op);
+// Whether its C is one call, which needs no parentheses.
+bool th_scalar_is_call(th_emitter *emitter, th_op *op);
 void th_emit_scalar(th_emitter *emitter, th_term *result);
 // A number of this type, as an operand or as a whole expression.
 void th_emit_number(th_emitter *emitter, th_attr *number, bool is_operand);

@@ -213,6 +213,11 @@ unsigned th_scalar_repeats(th_emitter *emitter, th_op *op) {
   return repeats;
 }
 
+bool th_scalar_is_call(th_emitter *emitter, th_op *op) {
+  const form *form = form_of(op);
+  return form->result == EXACT && strchr("@#", template_of(emitter, op, form)[0]);
+}
+
 // ---- Operands
 
 static bool fills_its_type(int width) { return width >= 8 && !(width & (width - 1)); }
