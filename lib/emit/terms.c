@@ -129,7 +129,7 @@ static void write_term(th_emitter *emitter, th_term *term, bool is_operand) {
     return;
   }
   bool needs_parentheses = is_operand && kind != TH_MEMREF_LOAD && kind != TH_AFFINE_LOAD &&
- !(kind < TH_KINDS_MEMREF && th_scalar_is_call(emitter, op));
+                           !(kind < TH_KINDS_MEMREF && th_scalar_is_call(emitter, op));
   if (needs_parentheses)
     th_buffer_add_char(emitter->out, '(');
   write_expression(emitter, term);
