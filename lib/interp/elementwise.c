@@ -203,6 +203,8 @@ static void reduce_precision(th_step *step) {
   int64_t mantissa_bits = th_op_int(step->op, "mantissa_bits", 0);
   for (int64_t i = 0; i < result->count; i++) {
     double x = operand_at(step, 0, i).real;
+    if (isnan(x) && mantissa_bits == 0) // without a mantissa, a NaN is an infinity
+      x = INFINITY;
     if (isfinite(x) && mantissa_bits < th_rt_mantissa_bits(format))
       x = round_mantissa(x, format, (int)mantissa_bits);
     if (exponent_bits < th_rt_exponent_bits(format)) {

@@ -126,10 +126,13 @@ static wide complex_sign(wide z) {
   return z == 0 ? 0 : z / cabsl(z);
 }
 
+// An angle that is not finite gives NaN whatever the magnitude, which C does not promise.
+static wide complex_exp(wide z) { return isfinite(cimagl(z)) ? cexpl(z) : make(NAN, NAN); }
+
 static wide complex_expm1(wide z) {
   long double x = creall(z), y = cimagl(z), half_sine = sinl(y / 2);
   if (!(fabsl(x) < 1))
-    return cexpl(z) - 1;
+    return complex_exp(z) - 1;
   return make(expm1l(x) * cosl(y) - 2 * half_sine * half_sine, expl(x) * sinl(y));
 }
 
@@ -177,7 +180,7 @@ static const th_scalar_meaning MEANINGS[] = {
     OP(TH_HLO_CEIL) = {.real_unary = ceil},
     OP(TH_HLO_COSINE) = {.real_unary = cos, .complex_unary = ccosl},
     OP(TH_HLO_COUNT_LEADING_ZEROS) = {.integer = integer_leading_zeros},
-    OP(TH_HLO_EXPONENTIAL) = {.real_unary = exp, .complex_unary = cexpl},
+    OP(TH_HLO_EXPONENTIAL) = {.real_unary = exp, .complex_unary = complex_exp},
     OP(TH_HLO_EXPONENTIAL_MINUS_ONE) = {.real_unary = expm1, .complex_unary = complex_expm1},
     OP(TH_HLO_FLOOR) = {.real_unary = floor},
     OP(TH_HLO_IMAG) = {.real_unary = real_imag, .complex_unary = complex_imag},
