@@ -16,7 +16,10 @@
 #include "dialects/tensor/tensor.h"
 #include "dialects/test/test.h"
 #include "dialects/tf/tf.h"
+#include "dialects/tinyhlo/tinyhlo.h"
 #include "legalize/hlo_to_stablehlo.h"
+#include "lower/passes.h"
+#include "pipelines.h"
 #include "simplify/simplify.h"
 #include "tinyhlo/context.h"
 #include "tinyhlo/dialect.h"
@@ -28,12 +31,22 @@ static const th_dialect_def *const dialects[] = {
     &th_check_dialect,     &th_quant_dialect, &th_sdy_dialect,     &th_tf_dialect,
     &th_affine_dialect,    &th_arith_dialect, &th_cf_dialect,      &th_math_dialect,
     &th_memref_dialect,    &th_scf_dialect,   &th_tensor_dialect,  &th_test_dialect,
+    &th_tinyhlo_dialect,
 };
 
 static const th_pass_def *const passes[] = {
     &th_affine_simplify_min_max_pass,
     &th_algebraic_simplify_pass,
     &th_hlo_to_stablehlo_pass,
+    &th_hlo_extract_sort_keys_pass,
+    &th_hlo_fuse_pass,
+    &th_hlo_hoist_invariants_pass,
+    &th_hlo_lower_to_loops_pass,
+    &th_hlo_split_reductions_pass,
+    &th_hlo_to_loops_pipeline,
+    &th_hlo_widen_pass,
+    &th_plan_buffers_pass,
+    &th_prepare_hlo_pipeline,
     &th_reify_value_bounds_pass,
     &th_static_allocations_pass,
     &th_test_affine_reify_value_bounds_pass,

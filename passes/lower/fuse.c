@@ -123,6 +123,11 @@ static bool is_epilogue(fuser *fuse, const group *users, th_op *product) {
   return buffers <= TH_RT_EPILOGUE_BUFFERS;
 }
 
+static bool has_product(const group *fused) {
+  int first = th_op_kind(TH_LAST(&fused->members));
+  return first == TH_HLO_DOT_GENERAL || first == TH_HLO_CONVOLUTION;
+}
+
 static th_op *source_of_reshapes(th_op *op) {
   while (th_op_kind(op) == TH_HLO_RESHAPE)
     op = th_value_op(th_op_operand(op, 0));
@@ -130,6 +135,8 @@ static th_op *source_of_reshapes(th_op *op) {
 }
 
 static bool may_join(fuser *fuse, group *users, th_op *op, bool has_all_users) {
+  if (has_product(users))
+    return false;
   switch (th_op_kind(op)) {
   case TH_HLO_RESHAPE:
     return has_all_users && result_count(op) > TH_TINY_COUNT && is_fusible(source_of_reshapes(op));
@@ -168,7 +175,8 @@ static void repeat_for_other_groups(fuser *fuse, th_op *op, const group *own) {
   th_builder_set_place(fuse->builder, th_after(op));
   TH_EACH_USE (use, th_op_result(op, 0)) {
     group *users = th_map_get(&fuse->groups, th_use_op(use));
-    if (!users || users == own || th_op_block(th_use_op(use)) != th_op_block(op))
+    if (!users || users == own || has_product(users) ||
+        th_op_block(th_use_op(use)) != th_op_block(op))
       continue;
     th_map_slot *copy = th_map_entry(&fuse->arena, &copies, users);
     if (!copy->pointer) {

@@ -210,7 +210,7 @@ static bool emit_scalar_loop(emitter *emit, const th_step *first) {
     th_scalar operands[3];
     for (int j = 0; j < step->operand_count; j++)
       operands[j] = read_scalar(&loop, step->operands[j]);
-    th_scalar result = remember(&loop, step, th_scalar_apply(emit->lowering, step->op, operands));
+    th_scalar result = remember(&loop, step, th_scalar_of_op(emit->lowering, step->op, operands));
     if (!result.real)
       return false;
     if (step->argument != TH_IN_SCRATCH || step->slot >= 0) {

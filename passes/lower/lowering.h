@@ -223,7 +223,7 @@ void th_move_all(th_lowering *lowering, th_view *const *destinations, th_views s
 // ---- The meaning of elementwise ops on one element: scalar.c, scalar_convert.c
 
 // `op` is elementwise. Returns a scalar whose `real` is NULL, after an error, if it is unsupported.
-th_scalar th_scalar_apply(th_lowering *lowering, th_op *op, const th_scalar *operands);
+th_scalar th_scalar_of_op(th_lowering *lowering, th_op *op, const th_scalar *operands);
 // An HLO binary op on real elements that have arithmetic at the loop level.
 th_value *th_scalar_binary(th_lowering *lowering, int kind, th_type *element, th_value *lhs,
                            th_value *rhs);

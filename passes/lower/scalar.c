@@ -273,7 +273,7 @@ static th_value *apply_real(th_lowering *lowering, th_op *op, th_type *element,
   }
 }
 
-th_scalar th_scalar_apply(th_lowering *lowering, th_op *op, const th_scalar *operands) {
+th_scalar th_scalar_of_op(th_lowering *lowering, th_op *op, const th_scalar *operands) {
   th_type *from = th_type_element(th_op_operand_type(op, 0));
   th_type *to = th_type_element(th_op_result_type(op, 0));
   switch (th_op_kind(op)) {
@@ -298,7 +298,7 @@ bool th_lower_elementwise(th_lowering *lowering, th_op *op) {
     th_scalar operands[3];
     for (int j = 0; j < th_op_operands(op).count; j++)
       operands[j] = th_load_nth(lowering, th_operand_view(lowering, op, j), i);
-    results[i] = th_scalar_apply(lowering, op, operands);
+    results[i] = th_scalar_of_op(lowering, op, operands);
     if (!results[i].real)
       return false;
   }
