@@ -8,12 +8,17 @@ static const char *truth(th_pass *pass, const char *option) {
 
 static const char *build_prepare_hlo(th_pass *pass) {
   (void)pass;
-  return "inline";
+  return "hlo-expand-ops," // makes the calls of composites
+         "inline,"
+         "hlo-refine-shapes,"
+         "hlo-expand-ops,"
+         "chlo-legalize-to-stablehlo{keep-native=true}";
 }
 
 static const char *build_hlo_to_loops(th_pass *pass) {
   return th_context_format(th_pass_context(pass),
                            "prepare-hlo{fold=%s},"
+                           "hlo-expand-complex,"
                            "cse,"
                            "hlo-split-reductions,"
                            "hlo-widen,"

@@ -17,9 +17,11 @@
 #include "dialects/test/test.h"
 #include "dialects/tf/tf.h"
 #include "dialects/tinyhlo/tinyhlo.h"
+#include "legalize/expand.h"
 #include "legalize/hlo_to_stablehlo.h"
 #include "lower/passes.h"
 #include "pipelines.h"
+#include "simplify/refine_shapes.h"
 #include "simplify/simplify.h"
 #include "tinyhlo/context.h"
 #include "tinyhlo/dialect.h"
@@ -35,6 +37,10 @@ static const th_dialect_def *const dialects[] = {
 };
 
 static const th_pass_def *const passes[] = {
+    &th_chlo_legalize_pass,
+    &th_expand_complex_pass,
+    &th_expand_ops_pass,
+    &th_refine_shapes_pass,
     &th_affine_simplify_min_max_pass,
     &th_algebraic_simplify_pass,
     &th_hlo_to_stablehlo_pass,
