@@ -106,23 +106,18 @@ static th_term *cube_root(th_term *z) {
 // ---- Exponentials
 
 // factor * growth, where growth is `share` * exp(x) and may overflow although the product does not.
-// A zero in either wins over an infinity or a NaN in the other.
+// A zero factor stays zero whatever the growth.
 static th_term *grow(th_term *factor, th_term *growth, th_term *share, th_term *x) {
   th_term *root = EXP(MUL(x, 0.5));
   th_term *product =
       SELECT(is_infinite(growth), MUL(MUL(MUL(root, share), factor), root), MUL(factor, growth));
-  return SELECT(EQ(factor, 0), times_sign_of(factor, share),
-                SELECT(AND(EQ(growth, 0), is_nan(factor)), growth, product));
+  return SELECT(EQ(factor, 0), MUL(factor, share), product);
 }
 
-// An infinite size with no known angle is an infinity and a NaN.
-static th_term *keep_infinite(th_term *part, th_term *exponent) {
-  return SELECT(AND(EQ(exponent, INFINITY), is_nan(part)), INFINITY, part);
-}
-
+// As in the evaluator, an angle that is not finite gives NaN whatever the magnitude.
 static th_term *exponential(th_term *z) {
   th_term *x = REAL(z), *y = IMAG(z), *growth = EXP(x), *one = th_term_like(x, 1);
-  return COMPLEX(keep_infinite(grow(COS(y), growth, one, x), x), grow(SIN(y), growth, one, x));
+  return COMPLEX(grow(COS(y), growth, one, x), grow(SIN(y), growth, one, x));
 }
 
 static th_term *exponential_minus_one(th_term *z) {
@@ -142,17 +137,23 @@ static th_term *times_cosh(th_term *factor, th_term *x) {
 
 static th_term *times_sinh(th_term *factor, th_term *x) {
   th_term *share = times_sign_of(th_term_like(x, 0.5), x);
-  return grow(factor, th_term_unary(TH_CHLO_SINH, x), share, ABS(x));
+  th_term *product = grow(factor, th_term_unary(TH_CHLO_SINH, x), share, ABS(x));
+  return SELECT(AND(EQ(x, 0), is_nan(factor)), x, product);
+}
+
+// An infinite size with no known angle is an infinity and a NaN.
+static th_term *keep_infinite(th_term *part, th_term *exponent) {
+  return SELECT(AND(is_infinite(exponent), is_nan(part)), INFINITY, part);
 }
 
 static th_term *cosine(th_term *z) {
   th_term *x = REAL(z), *y = IMAG(z);
-  return COMPLEX(keep_infinite(times_cosh(COS(x), y), ABS(y)), times_sinh(NEG(SIN(x)), y));
+  return COMPLEX(keep_infinite(times_cosh(COS(x), y), y), times_sinh(NEG(SIN(x)), y));
 }
 
 static th_term *sine(th_term *z) {
   th_term *x = REAL(z), *y = IMAG(z);
-  return COMPLEX(times_cosh(SIN(x), y), keep_infinite(times_sinh(COS(x), y), ABS(y)));
+  return COMPLEX(times_cosh(SIN(x), y), keep_infinite(times_sinh(COS(x), y), y));
 }
 
 static th_term *hyperbolic_tangent(th_term *z) {

@@ -136,6 +136,13 @@ static bool take_known_branch(th_builder *builder, th_op *op) {
 
 // ---- The patterns
 
+// convert(x)  =>  x, once the two types are the same
+static bool drop_cast(th_builder *builder, th_op *op) {
+  (void)builder;
+  return th_op_operand_type(op, 0) == th_op_result_type(op, 0) &&
+         th_replace(op, th_op_operand(op, 0));
+}
+
 static bool refine(th_builder *builder, th_op *op) {
   if (th_op_kind(op) == TH_HLO_WHILE)
     return refine_loop(op);
@@ -146,6 +153,7 @@ static bool refine(th_builder *builder, th_op *op) {
 static const th_pattern patterns[] = {
     {TH_FUNC_RETURN, .rewrite = refine_function_results},
     {TH_HLO_CASE, .rewrite = take_known_branch},
+    {TH_HLO_CONVERT, .rewrite = drop_cast},
     {TH_HLO_CUSTOM_CALL, .rewrite = th_refine_check_assertion},
     {TH_HLO_IF, .rewrite = take_known_branch},
     {TH_HLO_RETURN, .rewrite = refine_at_end},
@@ -247,6 +255,29 @@ static bool specialize_main(th_op *root, const char *arguments) {
   return list && specialize(function, th_attr_elements(list));
 }
 
+// A caller's arguments may be static already. The inliner wants them just as the callee states
+// them.
+static void cast_arguments(th_op *call) {
+  th_op *callee = th_symbol_lookup(call, th_op_attr(call, "callee"));
+  th_types stated = th_type_inputs(th_func_type(callee));
+  th_builder *builder = th_builder_create(th_op_context(call));
+  th_builder_stand_in(builder, call);
+  for (int i = 0; i < stated.count; i++)
+    if (th_op_operand_type(call, i) != stated.at[i] && th_type_kind(stated.at[i]) == TH_TYPE_TENSOR)
+      th_op_set_operand(call, i,
+                        TH_BUILD(builder, .kind = TH_HLO_CONVERT, .results = {&stated.at[i], 1},
+                                 .operands = TH_VALUES(th_op_operand(call, i))));
+  th_builder_destroy(builder);
+}
+
+// Merging equal ops lets a slice see that its limits are its starts plus a size.
+static bool flatten(th_op *root) {
+  TH_EACH_NESTED_OP (op, root)
+    if (th_op_kind(op) == TH_FUNC_CALL)
+      cast_arguments(op);
+  return th_run_pipeline(root, "inline,cse");
+}
+
 static bool has_work(th_op *op) {
   if (th_op_kind(op) == TH_FUNC_FUNC) {
     th_types results = th_type_results(th_func_type(op));
@@ -261,15 +292,12 @@ static bool has_work(th_op *op) {
 
 static bool refine_shapes(th_pass *pass, th_op *root) {
   const char *arguments = th_pass_string(pass, "arguments");
-  bool is_needed = *arguments, has_calls = false;
-  TH_EACH_NESTED_OP (op, root) {
-    is_needed = is_needed || has_work(op);
-    has_calls |= th_op_kind(op) == TH_FUNC_CALL;
-  }
-  if (!is_needed)
+  th_op *first = root;
+  while (first && !has_work(first))
+    first = th_op_next_nested(first, root);
+  if (!first && !*arguments)
     return true;
-  if ((has_calls && !th_run_pipeline(root, "inline")) ||
-      (*arguments && !specialize_main(root, arguments)))
+  if ((*arguments && !specialize_main(root, arguments)) || !flatten(root))
     return false;
 
   th_pattern_set *set = th_pattern_set_create(th_pass_context(pass), NULL);
