@@ -14,6 +14,8 @@ enum {
 };
 
 extern const th_dialect_def th_check_dialect;
+// The ops with which StableHLO's own interpreter shows or records a value. They are only read.
+extern const th_dialect_def th_interpreter_dialect;
 
 typedef enum {
   TH_CHECK_EXACT,    // equal, or both NaN

@@ -89,10 +89,10 @@ static void print_while(th_printer *printer, th_op *op) {
 }
 
 bool th_hlo_needs_generic_form(th_op *op) {
+  th_context *context = th_op_context(op);
   if (th_op_kind(op) == TH_HLO_TUPLE)
-    return th_type_tuple_elements(th_op_result_type(op, 0)).at !=
-               th_values_types(th_op_context(op), th_op_operands(op)).at &&
-           th_op_operands(op).count;
+    return th_op_result_type(op, 0) !=
+           th_type_get_tuple(context, th_values_types(context, th_op_operands(op)));
   if (th_op_kind(op) != TH_HLO_WHILE && th_op_kind(op) != TH_HLO_OPTIMIZATION_BARRIER)
     return false;
   for (int i = 0; i < th_op_operands(op).count; i++) {
@@ -122,8 +122,12 @@ static bool parse_barrier(th_parser *parser, th_op *op) {
 
 static void print_barrier(th_printer *printer, th_op *op) {
   th_print_attr_dict(printer, op, NULL);
+  if (!th_op_operands(op).count) {
+    th_print(printer, "()");
+    return;
+  }
   th_hlo_print_operands(printer, op);
-  th_print(printer, th_op_operands(op).count ? " : " : "()");
+  th_print(printer, " : ");
   th_print_value_types(printer, th_op_operands(op));
 }
 
@@ -144,7 +148,7 @@ static const th_op_def ops[] = {
      .operands = "operand*:tensor_or_token", .results = "result*:tensor_or_token",
      .parse = parse_barrier, .print = print_barrier, .infer = th_hlo_infer_operand_types},
     {"return", TH_HLO_RETURN, TH_PURE | TH_TERMINATOR, .operands = "values*",
-     .format = "attr-dict ($values^ `:` type($values))?"},
+     .format = "$values attr-dict (`:` type($values)^)?"},
     {"while", TH_HLO_WHILE, TH_HLO_REGIONS, .operands = "operand*:value",
      .results = "results*:value", .regions = "cond body", .parse = parse_while,
      .print = print_while, .name_argument = name_loop_argument, .infer = infer_while},

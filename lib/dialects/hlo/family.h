@@ -149,7 +149,7 @@ bool th_hlo_parse_signature(th_parser *parser);
 bool th_hlo_parse_one_type(th_parser *parser);
 void th_hlo_print_signature(th_printer *printer, th_op *op, const char *elided);
 void th_hlo_print_one_type(th_printer *printer, th_op *op, const char *elided);
-// A space and the operands, if there are any.
+// A space, and the operands.
 void th_hlo_print_operands(th_printer *printer, th_op *op);
 // A name_result hook that uses the names in the definition's list of results.
 const char *th_hlo_name_result(th_op *op, int index);

@@ -45,7 +45,7 @@ void th_hlo_print_one_type(th_printer *printer, th_op *op, const char *elided) {
 }
 
 void th_hlo_print_operands(th_printer *printer, th_op *op) {
-  th_print(printer, op->operand_count ? " " : "");
+  th_print(printer, " ");
   th_print_values(printer, th_op_operands(op));
 }
 

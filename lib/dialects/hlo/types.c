@@ -240,14 +240,14 @@ bool th_hlo_types_agree(th_type *a, th_type *b) {
 
 // Combines two types that agree, dimension by dimension.
 static th_type *combine(th_type *a, th_type *b, th_extent (*rule)(th_extent, th_extent)) {
-  if (a == b || th_type_kind(a) != th_type_kind(b))
+  if (a == b || th_type_kind(a) != th_type_kind(b) || !th_shapes_compatible(a, b))
     return a;
   th_context *context = th_type_context(a);
   if (th_type_kind(a) == TH_TYPE_TUPLE) {
     th_types x = th_type_tuple_elements(a), y = th_type_tuple_elements(b);
     th_type **elements = th_context_allocate(context, x.count, sizeof(th_type *));
     for (int i = 0; i < x.count; i++)
-      elements[i] = combine(x.at[i], y.at[i], rule);
+      elements[i] = i < y.count ? combine(x.at[i], y.at[i], rule) : x.at[i];
     return th_type_get_tuple(context, (th_types){elements, x.count});
   }
   if (th_type_kind(a) != TH_TYPE_TENSOR)
