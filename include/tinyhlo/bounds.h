@@ -60,7 +60,8 @@ void th_bounds_set_budget(th_bounds *bounds, int64_t operations);
 // lower <= x, exact == x, and x < upper: only an upper bound is open.
 typedef enum { TH_BOUND_LOWER, TH_BOUND_EXACT, TH_BOUND_UPPER } th_bound_kind;
 
-// Stores the tightest constant bound, or returns false, without a diagnostic, if none is known.
+// Stores a constant bound, or returns false, without a diagnostic, if none is known. It is the
+// tightest that the facts allow, unless it depends on more than 8 divisions at once.
 bool th_bounds_find_constant(th_bounds *bounds, th_bound_kind kind, th_affine *expr,
                              int64_t *constant);
 

@@ -22,6 +22,8 @@
 
 _Static_assert(sizeof(long) == sizeof(int64_t), "isl takes and gives its integers as long");
 
+enum { MAX_QUOTIENTS = 8, COLUMNS_PER_OPERATION = 4 };
+
 typedef TH_VECTOR(int) numbers;
 
 typedef struct {
@@ -30,6 +32,7 @@ typedef struct {
   isl_ctx *isl;
   isl_set *set;
   numbers columns; // the variable of each coordinate; -1 for the first
+  int widest;      // the most coordinates and quotients that the set has had
 } solver;
 
 // ---- From facts to sets
@@ -205,14 +208,31 @@ static void project_out_finished(solver *self, const node *nodes, int step, bool
     self->set = isl_set_coalesce(self->set);
 }
 
+static isl_stat count_quotients(isl_basic_set *piece, void *most) {
+  *(int *)most = (int)th_max(*(int *)most, isl_basic_set_dim(piece, isl_dim_div));
+  isl_basic_set_free(piece);
+  return isl_stat_ok;
+}
+
+// isl counts operations, but not how large each is. So a wide set has fewer of them to spend, and
+// one in which divisions have piled up is widened to what holds over the rationals.
+static void limit_cost(solver *self) {
+  int quotients = 0;
+  isl_set_foreach_basic_set(self->set, count_quotients, &quotients);
+  if (quotients > MAX_QUOTIENTS)
+    self->set = isl_set_remove_redundancies(isl_set_remove_divs(self->set));
+  self->widest = (int)th_max(self->widest, self->columns.count + quotients);
+  int64_t operations = self->bounds->budget / (1 + self->widest / COLUMNS_PER_OPERATION);
+  isl_ctx_set_max_operations(self->isl, th_max(operations, 1));
+}
+
 // Makes the set of the values of `goal`, and with `keeps_terms` of the terms beside them.
 static solver start(th_bounds *bounds, th_affine *goal, bool keeps_terms) {
   th_bounds_explore(bounds);
-  solver self = {bounds, th_context_scratch(bounds->context), isl_ctx_alloc(), NULL, {0}};
+  solver self = {bounds, th_context_scratch(bounds->context), isl_ctx_alloc(), NULL, {0}, 0};
   if (!self.isl)
     return self;
   isl_options_set_on_error(self.isl, ISL_ON_ERROR_CONTINUE);
-  isl_ctx_set_max_operations(self.isl, th_max(bounds->budget, 1));
   self.set = isl_set_universe(isl_space_set_alloc(self.isl, 0, 1));
   TH_PUSH(&self.arena, &self.columns, -1);
 
@@ -226,6 +246,7 @@ static solver start(th_bounds *bounds, th_affine *goal, bool keeps_terms) {
     ensure_column(&self, number);
     for (int i = 0; i < nodes[number].mentions.count; i++)
       ensure_column(&self, nodes[number].mentions.at[i]);
+    limit_cost(&self);
     if (bounds->variables.at[number]->facts.count)
       add_facts(&self, bounds->variables.at[number]);
     project_out_finished(&self, nodes, step, keeps_terms);
