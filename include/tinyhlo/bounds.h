@@ -55,13 +55,13 @@ th_bounds *th_bounds_create(th_context *context, th_stop_condition *stop, void *
 void th_bounds_destroy(th_bounds *bounds);
 // How many of the solver's elementary operations one question may take.
 void th_bounds_set_budget(th_bounds *bounds, int64_t operations);
-#define TH_DEFAULT_BOUNDS_BUDGET 5000000
+#define TH_DEFAULT_BOUNDS_BUDGET 10000000
 
 // lower <= x, exact == x, and x < upper: only an upper bound is open.
 typedef enum { TH_BOUND_LOWER, TH_BOUND_EXACT, TH_BOUND_UPPER } th_bound_kind;
 
 // Stores a constant bound, or returns false, without a diagnostic, if none is known. It is the
-// tightest that the facts allow, unless it depends on more than 8 divisions at once.
+// tightest that the facts allow, unless it depends on more than 12 divisions at once.
 bool th_bounds_find_constant(th_bounds *bounds, th_bound_kind kind, th_affine *expr,
                              int64_t *constant);
 

@@ -172,6 +172,20 @@ static void ask_op(th_bounds *bounds, th_value *value, int dimension) {
     def->bound(bounds, value, dimension);
 }
 
+// Has each case say that the flag is 1, and adds a case in which it is 0.
+static void guard_facts(th_bounds *bounds, th_variable *variable, th_affine *flag) {
+  const th_fact *facts = variable->facts.at;
+  int count = variable->facts.count;
+  memset(&variable->facts, 0, sizeof variable->facts);
+  for (int i = 0; i <= count; i++) {
+    th_fact fact = i < count ? facts[i] : (th_fact){NULL, false};
+    if (!fact.expr)
+      add_fact(bounds, th_affine_add(flag, th_bounds_number(bounds, -1)), true);
+    add_fact(bounds, fact.expr, fact.is_equality);
+  }
+  add_fact(bounds, flag, true);
+}
+
 static void explore_variable(th_bounds *bounds, th_variable *variable) {
   th_block *block = th_value_block(variable->value);
   int flag = block ? (int)th_map_get_number(&bounds->numbers, block) : 0;
@@ -180,10 +194,8 @@ static void explore_variable(th_bounds *bounds, th_variable *variable) {
                                   th_type_kind(th_value_type(variable->value)) == TH_TYPE_INDEX);
   else
     ask_op(bounds, variable->value, variable->dimension);
-  if (flag) {
-    th_bounds_or(bounds);
-    add_fact(bounds, th_affine_get_symbol(bounds->context, flag), true);
-  }
+  if (flag && variable->facts.count)
+    guard_facts(bounds, variable, th_affine_get_symbol(bounds->context, flag));
 }
 
 void th_bounds_explore(th_bounds *bounds) {

@@ -22,7 +22,7 @@
 
 _Static_assert(sizeof(long) == sizeof(int64_t), "isl takes and gives its integers as long");
 
-enum { MAX_QUOTIENTS = 8, COLUMNS_PER_OPERATION = 4 };
+enum { MAX_QUOTIENTS = 12 };
 
 typedef TH_VECTOR(int) numbers;
 
@@ -32,7 +32,7 @@ typedef struct {
   isl_ctx *isl;
   isl_set *set;
   numbers columns; // the variable of each coordinate; -1 for the first
-  int widest;      // the most coordinates and quotients that the set has had
+  int64_t weight;  // how much dearer than the simplest its operations have become
 } solver;
 
 // ---- From facts to sets
@@ -155,38 +155,65 @@ static void add_facts(solver *self, const th_variable *variable) {
 typedef struct {
   numbers mentions; // the variables in its facts
   int visited;      // how many of those the search has been to
-  bool is_reached;
-  int last_step; // at which a fact mentions it
+  int search;       // the latest that has reached it, counting from 1
+  int height;       // of the longest chain of mentions from here
+  int last_step;    // at which a fact mentions it
 } node;
 
-static void reach(solver *self, node *nodes, numbers *stack, int number) {
-  if (nodes[number].is_reached)
+static void reach(solver *self, node *nodes, numbers *stack, int number, int search) {
+  node *reached = &nodes[number];
+  if (reached->search == search)
     return;
-  nodes[number].is_reached = true;
   const th_variable *variable = self->bounds->variables.at[number];
-  for (int i = 0; i < variable->facts.count; i++)
+  for (int i = 0; !reached->search && i < variable->facts.count; i++)
     if (variable->facts.at[i].expr)
-      list_variables(self, variable->facts.at[i].expr, &nodes[number].mentions);
+      list_variables(self, variable->facts.at[i].expr, &reached->mentions);
+  reached->search = search;
+  reached->visited = 0;
   TH_PUSH(&self->arena, stack, number);
 }
 
 // The variables that `roots` depend on, each after those that its facts mention.
-static numbers order_variables(solver *self, node *nodes, numbers roots) {
+static numbers search_from(solver *self, node *nodes, numbers roots, int search) {
   numbers order = {0}, stack = {0};
   for (int i = 0; i < roots.count; i++) {
-    reach(self, nodes, &stack, roots.at[i]);
+    reach(self, nodes, &stack, roots.at[i], search);
     while (stack.count) {
       node *top = &nodes[TH_LAST(&stack)];
       if (top->visited < top->mentions.count) {
-        reach(self, nodes, &stack, top->mentions.at[top->visited++]);
-        continue;
+        reach(self, nodes, &stack, top->mentions.at[top->visited++], search);
+      } else {
+        int number = TH_POP(&stack);
+        TH_PUSH(&self->arena, &order, number);
       }
-      top->last_step = order.count;
-      for (int j = 0; j < top->mentions.count; j++)
-        nodes[top->mentions.at[j]].last_step = order.count;
-      int number = TH_POP(&stack);
-      TH_PUSH(&self->arena, &order, number);
     }
+  }
+  return order;
+}
+
+// Goes down the longest chain first, so that the short ones do not wait in the set meanwhile.
+static numbers order_variables(solver *self, node *nodes, numbers roots) {
+  numbers order = search_from(self, nodes, roots, 1);
+  for (int step = 0; step < order.count; step++) {
+    node *user = &nodes[order.at[step]];
+    int *mentions = user->mentions.at, tallest = 0;
+    for (int i = 0; i < user->mentions.count; i++) {
+      int mention = mentions[i];
+      if (nodes[mention].height > tallest) {
+        tallest = nodes[mention].height;
+        mentions[i] = mentions[0];
+        mentions[0] = mention;
+      }
+    }
+    user->height = tallest + 1;
+  }
+
+  order = search_from(self, nodes, roots, 2);
+  for (int step = 0; step < order.count; step++) {
+    node *user = &nodes[order.at[step]];
+    user->last_step = step;
+    for (int i = 0; i < user->mentions.count; i++)
+      nodes[user->mentions.at[i]].last_step = step;
   }
   for (int i = 0; i < roots.count; i++)
     nodes[roots.at[i]].last_step = order.count;
@@ -221,9 +248,8 @@ static void limit_cost(solver *self) {
   isl_set_foreach_basic_set(self->set, count_quotients, &quotients);
   if (quotients > MAX_QUOTIENTS)
     self->set = isl_set_remove_redundancies(isl_set_remove_divs(self->set));
-  self->widest = (int)th_max(self->widest, self->columns.count + quotients);
-  int64_t operations = self->bounds->budget / (1 + self->widest / COLUMNS_PER_OPERATION);
-  isl_ctx_set_max_operations(self->isl, th_max(operations, 1));
+  self->weight = th_max(self->weight, (self->columns.count + quotients * quotients) / 4);
+  isl_ctx_set_max_operations(self->isl, th_max(self->bounds->budget / (1 + self->weight), 1));
 }
 
 // Makes the set of the values of `goal`, and with `keeps_terms` of the terms beside them.

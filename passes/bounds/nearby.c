@@ -11,6 +11,6 @@ static bool is_spent(void *allowance, th_value *value, int dimension) {
 
 th_bounds *th_bounds_create_nearby(th_context *context, int64_t *allowance) {
   th_bounds *bounds = th_bounds_create(context, is_spent, allowance);
-  th_bounds_set_budget(bounds, TH_DEFAULT_BOUNDS_BUDGET / 20);
+  th_bounds_set_budget(bounds, TH_DEFAULT_BOUNDS_BUDGET / 40);
   return bounds;
 }
