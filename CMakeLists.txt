@@ -70,6 +70,10 @@ foreach(source ${tool_sources})
   target_link_libraries(${tool} PRIVATE tinyhlo)
 endforeach()
 
+# A plugin may call any of the public API, so tinyhlo-opt holds all of it and exports it.
+target_link_options(tinyhlo-opt PRIVATE "LINKER:--export-dynamic-symbol=th_*"
+  "LINKER:--whole-archive,$<TARGET_FILE:tinyhlo>,$<TARGET_FILE:tinyhlo_core>,--no-whole-archive")
+
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(tools/bench)
 endif()
