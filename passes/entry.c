@@ -6,6 +6,7 @@
 #include "interp/interp.h"
 #include "ir/context.h"
 #include "ir/op.h"
+#include "legalize/tf.h"
 #include "tensor/tensor.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/builder.h"
@@ -27,7 +28,7 @@ static th_op *fail_to_find(th_op *module, const char *problem) {
   return NULL;
 }
 
-th_op *th_entry_find(th_op *module, const char *name) {
+static th_op *find_function(th_op *module, const char *name) {
   th_context *context = th_op_context(module);
   if (!th_op_has_trait(module, TH_SYMBOL_TABLE) || !th_op_body(module, 0)) {
     th_op_error(module, "is not a module, so it has no function to call");
@@ -47,6 +48,13 @@ th_op *th_entry_find(th_op *module, const char *name) {
   return count == 1 ? found
                     : fail_to_find(module, "there is no @main and no sole public function, so the "
                                            "entry must be named");
+}
+
+th_op *th_entry_find(th_op *module, const char *name) {
+  th_op *entry = find_function(module, name);
+  // TensorFlow exports the variables of a graph as further arguments, which no caller can give.
+  return entry && th_tf_check_frozen(entry, th_block_arguments(th_op_body(entry, 0))) ? entry
+                                                                                      : NULL;
 }
 
 static bool has_loop_level_type(th_types types) {

@@ -10,6 +10,7 @@ static const char *build_prepare_hlo(th_pass *pass) {
   (void)pass;
   return "hlo-expand-ops," // makes the calls of composites
          "inline,"
+         "xla-legalize-tf,"
          "hlo-refine-shapes,"
          "hlo-expand-ops,"
          "chlo-legalize-to-stablehlo{keep-native=true}";

@@ -19,6 +19,7 @@
 #include "dialects/tinyhlo/tinyhlo.h"
 #include "legalize/expand.h"
 #include "legalize/hlo_to_stablehlo.h"
+#include "legalize/tf.h"
 #include "lower/passes.h"
 #include "pipelines.h"
 #include "simplify/refine_shapes.h"
@@ -29,11 +30,11 @@
 
 // Of the three spellings of HLO, the first is the default.
 static const th_dialect_def *const dialects[] = {
-    &th_stablehlo_dialect, &th_mhlo_dialect,        &th_xla_hlo_dialect, &th_chlo_dialect,
-    &th_check_dialect,     &th_interpreter_dialect, &th_quant_dialect,   &th_sdy_dialect,
-    &th_tf_dialect,        &th_affine_dialect,      &th_arith_dialect,   &th_cf_dialect,
-    &th_math_dialect,      &th_memref_dialect,      &th_scf_dialect,     &th_tensor_dialect,
-    &th_test_dialect,      &th_tinyhlo_dialect,
+    &th_stablehlo_dialect, &th_mhlo_dialect,        &th_xla_hlo_dialect,     &th_chlo_dialect,
+    &th_check_dialect,     &th_interpreter_dialect, &th_quant_dialect,       &th_sdy_dialect,
+    &th_tf_dialect,        &th_affine_dialect,      &th_arith_dialect,       &th_cf_dialect,
+    &th_math_dialect,      &th_memref_dialect,      &th_scf_dialect,         &th_tensor_dialect,
+    &th_test_dialect,      &th_tinyhlo_dialect,     &th_tf_executor_dialect,
 };
 
 static const th_pass_def *const passes[] = {
@@ -51,11 +52,14 @@ static const th_pass_def *const passes[] = {
     &th_hlo_split_reductions_pass,
     &th_hlo_to_loops_pipeline,
     &th_hlo_widen_pass,
+    &th_legalize_tf_pass,
     &th_plan_buffers_pass,
     &th_prepare_hlo_pipeline,
     &th_reify_value_bounds_pass,
     &th_static_allocations_pass,
+    &th_strip_tf_attributes_pass,
     &th_test_affine_reify_value_bounds_pass,
+    &th_tf_to_stablehlo_pass,
 };
 
 static bool register_dialects(th_context *context) {

@@ -6,5 +6,7 @@
 #include "tinyhlo/dialect.h"
 
 extern const th_dialect_def th_tf_dialect;
+// Only there to say how to export a graph without it.
+extern const th_dialect_def th_tf_executor_dialect;
 
 #endif
