@@ -26,9 +26,9 @@ bool th_plugin_register(th_context *context);
 typedef struct th_tool th_tool;
 
 typedef struct {
-  const char *name;  // without dashes
-  const char *value; // what --help calls its value, such as "FILE"; NULL for a switch
-  const char *summary;
+  const char *name;    // without dashes
+  const char *value;   // what --help calls its value, such as "FILE"; NULL for a switch
+  const char *summary; // NULL keeps the flag out of --help
 } th_flag;
 
 typedef struct {

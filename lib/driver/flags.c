@@ -135,14 +135,14 @@ bool th_tool_flag_int(th_tool *tool, const char *name, int64_t least, int64_t mo
 static void print_flags(th_tool *tool, const char *heading, bool passes) {
   for (int i = 0; i < tool->known.count; i++) {
     const th_flag *flag = &tool->known.at[i].flag;
-    if (tool->known.at[i].is_pass != passes)
+    if (tool->known.at[i].is_pass != passes || !flag->summary)
       continue;
     bool is_letter = !flag->name[1];
     const char *joint = is_letter ? " " : "=";
     const char *usage =
         th_context_format(tool->context, "%s%s%s%s", is_letter ? "-" : "--", flag->name,
                           flag->value ? joint : "", flag->value ? flag->value : "");
-    th_tool_print(tool, "%s  %-34s  %s\n", heading, usage, flag->summary ? flag->summary : "");
+    th_tool_print(tool, "%s  %-34s  %s\n", heading, usage, flag->summary);
     heading = "";
   }
 }

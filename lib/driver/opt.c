@@ -47,6 +47,8 @@ typedef struct {
   pass_choice before, after;
 } settings;
 
+static const char *or_empty(const char *text) { return text ? text : ""; }
+
 // ---- Plugins
 
 static bool load_plugin(th_tool *tool, const char *path) {
@@ -74,7 +76,8 @@ static bool add_pass_flags(th_tool *tool) {
   }
   th_pass_defs passes = th_registered_passes(tool->context);
   for (int i = 0; i < passes.count; i++)
-    th_tool_add_flag(tool, (th_flag){passes.at[i]->name, NULL, passes.at[i]->summary}, true);
+    th_tool_add_flag(tool, (th_flag){passes.at[i]->name, NULL, or_empty(passes.at[i]->summary)},
+                     true);
   return true;
 }
 
@@ -94,8 +97,6 @@ static void *sorted_copy(th_tool *tool, const void *pointers, int count,
   qsort(copy, count, sizeof(void *), compare);
   return copy;
 }
-
-static const char *or_empty(const char *text) { return text ? text : ""; }
 
 static void list_passes(th_tool *tool) {
   th_pass_defs passes = th_registered_passes(tool->context);

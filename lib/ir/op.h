@@ -80,6 +80,9 @@ void th_op_set_attrs(th_op *op, th_attr *dictionary);
 // A value that nothing defines, to stand for one that the text has yet to define.
 th_value *th_value_create_placeholder(th_type *type);
 
+// Whether the two runs are equally long and have the same types.
+bool th_values_same_types(th_values a, th_values b);
+
 // ---- Shared among the files of lib/ir
 
 // Where to report something about the op.

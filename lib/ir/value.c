@@ -45,6 +45,13 @@ th_types th_values_types(th_context *context, th_values values) {
   return th_type_tuple_elements(tuple);
 }
 
+bool th_values_same_types(th_values a, th_values b) {
+  for (int i = 0; i < a.count && a.count == b.count; i++)
+    if (a.at[i]->type != b.at[i]->type)
+      return false;
+  return a.count == b.count;
+}
+
 th_attr *th_value_constant(th_value *value) {
   th_op *op = th_value_op(value);
   return op && op->info->traits & TH_CONSTANT ? th_op_attr(op, "value") : NULL;

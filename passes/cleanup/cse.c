@@ -60,13 +60,6 @@ static bool same_operands(scope *known, th_op *op, th_op *original) {
           is_twin(known, op->operands[1], original->operands[0]));
 }
 
-static bool same_types(th_values a, th_values b) {
-  for (int i = 0; i < a.count && a.count == b.count; i++)
-    if (a.at[i]->type != b.at[i]->type)
-      return false;
-  return a.count == b.count;
-}
-
 static void pair_up(scope *known, th_values values, th_values originals) {
   for (int i = 0; i < values.count; i++)
     th_map_put(&known->arena, &known->twins, values.at[i], originals.at[i]);
@@ -79,7 +72,7 @@ static bool same_body(scope *known, th_block *block, th_block *original) {
   if (!block || !original)
     return block == original;
   if (block->next || original->next ||
-      !same_types(th_block_arguments(block), th_block_arguments(original)))
+      !th_values_same_types(th_block_arguments(block), th_block_arguments(original)))
     return false;
   pair_up(known, th_block_arguments(block), th_block_arguments(original));
   th_op *op = block->first, *other = original->first;
@@ -93,7 +86,7 @@ static bool same_op(scope *known, th_op *op, th_op *original) {
   if (op->info != original->info || op->attrs != original->attrs ||
       op->operand_count != original->operand_count ||
       region_count != th_op_regions(original).count || !same_operands(known, op, original) ||
-      !same_types(th_op_results(op), th_op_results(original)))
+      !th_values_same_types(th_op_results(op), th_op_results(original)))
     return false;
   for (int i = 0; i < region_count; i++)
     if (!same_body(known, th_op_body(op, i), th_op_body(original, i)))

@@ -99,13 +99,6 @@ static void order_functions(inliner *in) {
 
 // ---- Deciding
 
-static bool same_types(th_values a, th_values b) {
-  for (int i = 0; i < a.count && a.count == b.count; i++)
-    if (a.at[i]->type != b.at[i]->type)
-      return false;
-  return a.count == b.count;
-}
-
 static th_op *table_around(th_op *op) {
   do
     op = th_op_parent(op);
@@ -126,8 +119,8 @@ static const char *obstacle(inliner *in, th_op *call, th_symbol_node *callee) {
     return "it has several blocks";
   if (table_around(call) != table_around(callee->op))
     return "it lies in another symbol table";
-  if (!body->last || !same_types(th_op_operands(call), th_block_arguments(body)) ||
-      !same_types(th_op_results(call), th_op_operands(body->last)))
+  if (!body->last || !th_values_same_types(th_op_operands(call), th_block_arguments(body)) ||
+      !th_values_same_types(th_op_results(call), th_op_operands(body->last)))
     return "its types are not exactly the call's";
   return NULL;
 }

@@ -2,13 +2,6 @@
 // tuples.
 #include "simplify/rules.h"
 
-static bool same_types(th_values a, th_values b) {
-  for (int i = 0; i < a.count; i++)
-    if (a.at[i]->type != b.at[i]->type)
-      return false;
-  return true;
-}
-
 // Has the users of `value` use `replacement`. Returns whether there were any.
 static bool redirect(th_value *value, th_value *replacement) {
   bool is_used = value->first_use;
@@ -20,7 +13,7 @@ static bool redirect(th_value *value, th_value *replacement) {
 
 static bool replace_with_branch(th_op *op, int64_t index) {
   th_block *branch = th_op_body(op, (int)index);
-  if (!same_types(th_op_results(op), th_op_operands(branch->last)))
+  if (!th_values_same_types(th_op_results(op), th_op_operands(branch->last)))
     return false;
   while (branch->first != branch->last)
     th_op_move(branch->first, th_before(op));
@@ -63,7 +56,8 @@ static bool skip_loop_that_never_runs(th_builder *builder, th_op *op) {
   (void)builder;
   th_block *condition = th_op_body(op, 0);
   th_attr *goes_on = th_splat_constant(condition->last->operands[0]);
-  if (!goes_on || th_attr_int_at(goes_on, 0) || !same_types(th_op_results(op), th_op_operands(op)))
+  if (!goes_on || th_attr_int_at(goes_on, 0) ||
+      !th_values_same_types(th_op_results(op), th_op_operands(op)))
     return false;
   for (th_op *inner = condition->first; inner != condition->last; inner = inner->next)
     if (!th_op_is_pure(inner))
