@@ -82,6 +82,9 @@ bool th_describe_random_bits(th_op *rng_bit_generator, th_type *state,
   if ((state_bytes != 16 && state_bytes != 24) || spare_bits(th_type_element(state)))
     return th_op_error(rng_bit_generator, "needs a state of 128 or 192 bits, not %s",
                        th_type_str(state));
+  if (th_type_kind(element) == TH_TYPE_COMPLEX)
+    return th_op_error(rng_bit_generator, "can make only integers and reals, not %s",
+                       th_type_str(element));
   *descriptor =
       (th_rt_random_bits_descriptor){.algorithm = is_three_fry ? TH_RT_THREE_FRY : TH_RT_PHILOX,
                                      .state_words = state_bytes / 8,

@@ -43,12 +43,7 @@ static bool has_dynamic_operand(th_op *op) {
 }
 
 static void find_rule(th_planned_op *plan) {
-  const char *name = th_op_name(plan->op);
   int kind = th_op_kind(plan->op);
-  if (!kind && (!strcmp(name, "sdy.sharding_constraint") || !strcmp(name, "sdy.reshard")) &&
-      th_op_operands(plan->op).count == 1 && th_op_results(plan->op).count == 1)
-    kind = TH_HLO_OPTIMIZATION_BARRIER;
-
   plan->rule = th_step_scalar_rule(kind);
   for (int i = 0; !plan->rule && i < TH_COUNT(FAMILIES); i++)
     for (const th_step_rule *rule = FAMILIES[i].rules; rule->kind; rule++)

@@ -1,6 +1,6 @@
 // RUN: not tinyhlo-run %s --no-fold --split-input-file --backend=interp 2>&1 | FileCheck %s
 
-// Each kind of check can fail, and says where and by what values.
+// Each kind of check can fail, and says where and by what values. So can the other kernels.
 
 func.func @main() {
   %0 = stablehlo.constant dense<[[1, 2, 3], [4, -5, 6]]> : tensor<2x3xi4>
@@ -58,4 +58,14 @@ func.func @main() -> tensor<2x3xf32> {
   %1:2 = stablehlo.custom_call @lapack_spotrf_ffi(%0) {mhlo.backend_config = {uplo = 76 : ui8}}
       : (tensor<2x3xf32>) -> (tensor<2x3xf32>, tensor<i32>)
   return %1#0 : tensor<2x3xf32>
+}
+
+// -----
+
+func.func @main() -> tensor<2xcomplex<f64>> {
+  %0 = stablehlo.constant dense<1> : tensor<2xui64>
+  // CHECK: :[[@LINE+1]]:{{.*}}can make only integers and reals, not complex<f64>
+  %1:2 = stablehlo.rng_bit_generator %0, algorithm = THREE_FRY
+      : (tensor<2xui64>) -> (tensor<2xui64>, tensor<2xcomplex<f64>>)
+  return %1#1 : tensor<2xcomplex<f64>>
 }
