@@ -44,9 +44,11 @@ static bool fold_binary(th_op *op, th_folded *result) {
   double a, b;
   if (!th_match_float(rhs, &b))
     return lhs == rhs && kind >= TH_ARITH_MINIMUMF && th_fold_to_value(result, lhs);
-  if (th_match_float(lhs, &a))
-    return th_fold_to_float(op, result, evaluate(kind, a, b));
-  return is_identity(kind, b) && th_fold_to_value(result, lhs);
+  if (!th_match_float(lhs, &a))
+    return is_identity(kind, b) && th_fold_to_value(result, lhs);
+  // The sign of a new NaN would depend on the host.
+  double number = evaluate(kind, a, b);
+  return th_fold_to_float(op, result, isnan(number) && !isnan(a) && !isnan(b) ? NAN : number);
 }
 
 static bool fold_negation(th_op *op, th_folded *result) {

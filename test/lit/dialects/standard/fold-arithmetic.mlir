@@ -89,6 +89,14 @@ func.func @floats_keep_every_value(%x: f32) -> (f32, f32, f32, f32, f32, i1) {
   return %0, %1, %2, %3, %4, %5 : f32, f32, f32, f32, f32, i1
 }
 
+// CHECK-LABEL: @new_nan_is_positive
+// CHECK: arith.constant 0x7FC00000
+func.func @new_nan_is_positive() -> f32 {
+  %zero = arith.constant 0.0 : f32
+  %0 = arith.divf %zero, %zero : f32
+  return %0 : f32
+}
+
 // CHECK-LABEL: @casts
 // CHECK: %[[NARROW:.*]] = arith.index_cast %arg1 : index to i8
 // CHECK: %[[BACK:.*]] = arith.index_cast %[[NARROW]]
