@@ -32,7 +32,7 @@ static const char *choose_pipeline(const job *job) {
   const th_options *options = job->options;
   const char *fold = options->skips_folding ? "false" : "true";
   if (is_evaluated(job))
-    return th_context_format(context, "prepare-hlo{fold=%s}", fold);
+    return "prepare-hlo";
   bool is_program = job->target == PROGRAM;
   return th_context_format(context, "hlo-to-loops{fold=%s fusions=%s profile=%s}", fold,
                            is_program && options->backend == TH_BACKEND_TCC ? "strips" : "loops",

@@ -6,20 +6,19 @@ static const char *truth(th_pass *pass, const char *option) {
   return th_pass_bool(pass, option) ? "true" : "false";
 }
 
-static const char *build_prepare_hlo(th_pass *pass) {
-  (void)pass;
-  return "hlo-expand-ops," // makes the calls of composites
-         "inline,"
-         "xla-legalize-tf,"
-         "hlo-refine-shapes,"
-         "hlo-expand-ops,"
-         "chlo-legalize-to-stablehlo{keep-native=true}";
-}
+// Nothing here optimises, so that the evaluator can judge the passes that do.
+static const char prepare_hlo[] = "hlo-expand-ops," // makes the calls of composites
+                                  "inline,"
+                                  "xla-legalize-tf,"
+                                  "hlo-refine-shapes,"
+                                  "hlo-expand-ops,"
+                                  "chlo-legalize-to-stablehlo{keep-native=true}";
 
 static const char *build_hlo_to_loops(th_pass *pass) {
   return th_context_format(th_pass_context(pass),
-                           "prepare-hlo{fold=%s},"
+                           "prepare-hlo,"
                            "hlo-expand-complex,"
+                           "algebraic-simplify{fold=%s},"
                            "cse,"
                            "hlo-split-reductions,"
                            "hlo-widen,"
@@ -32,13 +31,8 @@ static const char *build_hlo_to_loops(th_pass *pass) {
                            truth(pass, "profile"));
 }
 
-static const th_pass_option prepare_options[] = {
-    {"fold", TH_OPTION_BOOL, "true", "Evaluate ops on constants, beyond those that decide a shape"},
-    {0},
-};
-
 static const th_pass_option loops_options[] = {
-    {"fold", TH_OPTION_BOOL, "true", "As for --prepare-hlo"},
+    {"fold", TH_OPTION_BOOL, "true", "Evaluate ops on constants, beyond those that decide a shape"},
     {"fusions", TH_OPTION_STRING, "strips", "As for --hlo-lower-to-loops"},
     {"profile", TH_OPTION_BOOL, "false", "As for --hlo-lower-to-loops"},
     {0},
@@ -46,7 +40,7 @@ static const th_pass_option loops_options[] = {
 
 const th_pass_def th_prepare_hlo_pipeline = {
     "prepare-hlo", "Take any runnable input to static HLO that the evaluator can run",
-    .build = build_prepare_hlo, .options = prepare_options};
+    .pipeline = prepare_hlo};
 
 const th_pass_def th_hlo_to_loops_pipeline = {
     "hlo-to-loops", "Take any runnable input to the loop level", .build = build_hlo_to_loops,

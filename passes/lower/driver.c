@@ -97,7 +97,13 @@ static bool lower_op(th_lowering *lowering, th_op *op) {
   th_lower_op *rule = find_rule(op);
   if (!rule)
     return th_op_error(op, "cannot be compiled");
-  return rule(lowering, op);
+  if (!lowering->profiles || !th_is_worth_timing(op))
+    return rule(lowering, op);
+  th_begin_timing(lowering, op);
+  if (!rule(lowering, op))
+    return false;
+  th_end_timing(lowering, op);
+  return true;
 }
 
 bool th_lower_block(th_lowering *lowering, th_block *block, th_views *returned) {

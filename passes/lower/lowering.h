@@ -123,6 +123,12 @@ void th_leave_scope(th_lowering *lowering, th_block *block);
 bool th_lower_scalar_body(th_lowering *lowering, th_block *body, const th_scalar *arguments,
                           th_scalar *results);
 
+// ---- Timing fusions and kernels: profile.c
+
+bool th_is_worth_timing(th_op *op);
+void th_begin_timing(th_lowering *lowering, th_op *op);
+void th_end_timing(th_lowering *lowering, th_op *op);
+
 // ---- Views: view.c
 
 // A view of `type` on what `base` views, at `offset` from its first element.

@@ -165,7 +165,9 @@ th_value *th_scalar_reduce_precision(th_lowering *lowering, th_op *op, th_value 
     magnitude = th_loops_select(loops, underflows, th_loops_integer(loops, type, 0), magnitude);
   }
   th_value *reduced = th_loops_binary(loops, TH_ARITH_ORI, sign, magnitude);
-  return th_loops_cast(loops, TH_ARITH_BITCAST, th_loops_select(loops, is_nan, bits, reduced),
+  // A format without a mantissa has no NaN.
+  th_value *nan = dropped == mantissa_bits ? th_loops_integer(loops, type, infinity) : bits;
+  return th_loops_cast(loops, TH_ARITH_BITCAST, th_loops_select(loops, is_nan, nan, reduced),
                        th_value_type(operand));
 }
 
