@@ -1,6 +1,8 @@
 // Chains of slice, pad and concatenate. A slice is taken as near to its data as it can be.
 #include "simplify/rules.h"
 
+enum { FEW_OPERANDS = 64 };
+
 // The elements that a slice takes: in each dimension, `size` of them from `start` on.
 typedef struct {
   th_dims starts, sizes, strides;
@@ -66,21 +68,56 @@ static bool slice_of_broadcast(th_builder *builder, th_op *op) {
                                                 th_result_shape(op), places));
 }
 
+// Stores where each operand of a concatenate starts, and then where the last one ends.
+static bool find_offsets(th_op *joined, int64_t *offsets) {
+  int64_t dimension = th_op_int(joined, "dimension", 0);
+  offsets[0] = 0;
+  for (int i = 0; i < joined->operand_count; i++) {
+    th_type *type = joined->operands[i]->type;
+    if (!th_type_is_static(type) ||
+        !th_checked_add(offsets[i], th_type_dim(type, (int)dimension), &offsets[i + 1]))
+      return false;
+  }
+  return true;
+}
+
 // A slice that lies within one operand of a concatenate is a slice of that operand.
+static bool slice_one_operand(th_builder *builder, th_op *slice, th_op *joined,
+                              const int64_t *offsets) {
+  int64_t dimension = th_op_int(joined, "dimension", 0);
+  box taken = box_of(slice);
+  int first = 0;
+  for (int end = joined->operand_count; end - first > 1;) {
+    int middle = first + (end - first) / 2;
+    *(offsets[middle] <= taken.starts.at[dimension] ? &first : &end) = middle;
+  }
+  if (last_index(&taken, dimension) >= offsets[first + 1])
+    return false;
+  taken.starts.at[dimension] -= offsets[first];
+  th_builder_stand_in(builder, slice);
+  return th_forward(slice, build_slice(builder, joined->operands[first], &taken));
+}
+
 static bool slice_of_concatenate(th_builder *builder, th_op *op) {
   th_op *joined = th_value_op(op->operands[0]);
-  if (th_op_kind(joined) != TH_HLO_CONCATENATE)
+  int64_t offsets[FEW_OPERANDS + 1];
+  return th_op_kind(joined) == TH_HLO_CONCATENATE && joined->operand_count <= FEW_OPERANDS &&
+         find_offsets(joined, offsets) && slice_one_operand(builder, op, joined, offsets);
+}
+
+// A wide concatenate serves all of its slices at once, so that its offsets are summed only once.
+static bool slices_of_wide_concatenate(th_builder *builder, th_op *op) {
+  if (op->operand_count <= FEW_OPERANDS)
     return false;
-  int64_t dimension = th_op_int(joined, "dimension", 0);
-  box taken = box_of(op);
-  for (int i = 0; i < joined->operand_count && th_type_is_static(joined->operands[i]->type); i++) {
-    int64_t size = th_shape_of(joined->operands[i]).at[dimension];
-    if (taken.starts.at[dimension] < size)
-      return last_index(&taken, dimension) < size &&
-             th_forward(op, build_slice(builder, joined->operands[i], &taken));
-    taken.starts.at[dimension] -= size;
-  }
-  return false;
+  th_arena arena = th_context_scratch(th_op_context(op));
+  int64_t *offsets = TH_NEW_ARRAY(&arena, int64_t, op->operand_count + 1);
+  bool has_changed = false;
+  if (find_offsets(op, offsets))
+    TH_EACH_USE (use, op->results[0])
+      if (th_op_kind(use->op) == TH_HLO_SLICE && th_type_count(use->op->results[0]->type) > 0)
+        has_changed |= slice_one_operand(builder, use->op, op, offsets);
+  th_arena_free(&arena);
+  return has_changed;
 }
 
 // A slice of a pad may hold only the operand, or only padding.
@@ -203,5 +240,6 @@ const th_rule th_slicing_rules[] = {
     {TH_HLO_PAD, .rewrite = pad_as_slice},
     {TH_HLO_PAD, .rewrite = merge_pads},
     {TH_HLO_CONCATENATE, .rewrite = flatten_concatenate},
+    {TH_HLO_CONCATENATE, .rewrite = slices_of_wide_concatenate},
     {0},
 };

@@ -84,3 +84,25 @@ func.func @convolution(%x: tensor<2x3x6xf32>, %k: tensor<2x3x4xf32>) -> (tensor<
   %2 = stablehlo.convolution(%input, %features) dim_numbers = [b, 0, f]x[0, i, o]->[b, 0, f], window = {} {batch_group_count = 1 : i64, feature_group_count = 1 : i64} : (tensor<2x6x3xf32>, tensor<2x3x4xf32>) -> tensor<2x5x4xf32>
   return %1, %2 : tensor<2x4x5xf32>, tensor<2x5x4xf32>
 }
+
+!one = tensor<1xf32>
+
+// CHECK-LABEL: @wide_concatenate(
+// CHECK-NEXT: return %arg1
+func.func @wide_concatenate(%x: !one, %y: !one) -> !one {
+  %0 = "stablehlo.concatenate"(
+      %x, %x, %x, %x, %x, %x, %x, %x, %x, %x, %x, %x, %x,
+      %x, %x, %x, %x, %x, %x, %x, %x, %x, %x, %x, %x, %x,
+      %x, %x, %x, %x, %x, %x, %x, %x, %x, %x, %x, %x, %x,
+      %x, %x, %y, %x, %x, %x, %x, %x, %x, %x, %x, %x, %x,
+      %x, %x, %x, %x, %x, %x, %x, %x, %x, %x, %x, %x, %x
+  ) <{dimension = 0 : i64}> : (
+      !one, !one, !one, !one, !one, !one, !one, !one, !one, !one, !one, !one, !one,
+      !one, !one, !one, !one, !one, !one, !one, !one, !one, !one, !one, !one, !one,
+      !one, !one, !one, !one, !one, !one, !one, !one, !one, !one, !one, !one, !one,
+      !one, !one, !one, !one, !one, !one, !one, !one, !one, !one, !one, !one, !one,
+      !one, !one, !one, !one, !one, !one, !one, !one, !one, !one, !one, !one, !one
+  ) -> tensor<65xf32>
+  %1 = stablehlo.slice %0 [41:42] : (tensor<65xf32>) -> !one
+  return %1 : !one
+}
