@@ -34,8 +34,9 @@ static th_term *arc_kernel(th_term *z) {
                            LOG1P(ADD(MUL(excess, 0.5), root)));
 
   th_term *far_height = ADD(LOG(HYPOT(MUL(x, 0.5), MUL(y, 0.5))), 2 * M_LN2);
-  return SELECT(OR(GT(x, LARGE), GT(y, LARGE)), COMPLEX(y, far_height),
-                COMPLEX(SELECT(is_inside, inner, outer), height));
+  // On the imaginary axis any positive d gives the right angle.
+  th_term *width = SELECT(AND(EQ(x, 0), is_nan(y)), 1, SELECT(is_inside, inner, outer));
+  return SELECT(OR(GT(x, LARGE), GT(y, LARGE)), COMPLEX(y, far_height), COMPLEX(width, height));
 }
 
 static th_term *arc_sine(th_term *z) {
@@ -65,10 +66,11 @@ static th_term *area_tangent(th_term *z) {
   // Far out it is 1 / z + i pi / 2.
   th_term *half_size = HYPOT(MUL(x, 0.5), MUL(y, 0.5));
   th_term *reciprocal = DIV(DIV(MUL(x, 0.25), half_size), half_size);
-  th_term *far =
-      COMPLEX(SELECT(is_infinite(half_size), 0, reciprocal), SELECT(is_nan(y), y, M_PI_2));
+  th_term *far = COMPLEX(SELECT(is_infinite(half_size), 0, reciprocal),
+                         SELECT(is_nan(ADD(half_size, y)), NAN, M_PI_2));
   th_term *result = SELECT(OR(GT(x, LARGE), GT(y, LARGE)), far, near);
-  return COMPLEX(times_sign_of(REAL(result), REAL(z)), times_sign_of(IMAG(result), IMAG(z)));
+  th_term *real = SELECT(EQ(x, 0), 0, REAL(result));
+  return COMPLEX(times_sign_of(real, REAL(z)), times_sign_of(IMAG(result), IMAG(z)));
 }
 
 static th_term *arc_tangent(th_term *z) { return over_i(area_tangent(times_i(z))); }

@@ -134,7 +134,7 @@ static th_term *log_gamma(th_term *x) {
   th_term *direct = ADD(growth, ADD(LOG(sum), log(2 * M_PI) / 2 - 7));
   th_term *reflected = SUB(SUB(log(M_PI), LOG(ABS(SIN(reduced_angle(x))))), direct);
   th_term *finite = SELECT(OR(EQ(x, 1), EQ(x, 2)), 0, SELECT(reflects, reflected, direct));
-  return SELECT(is_infinite(x), INFINITY, finite);
+  return SELECT(OR(is_infinite(x), is_pole(x)), INFINITY, finite);
 }
 
 // The series below take this many terms one by one, and the rest from Bernoulli numbers.

@@ -100,7 +100,9 @@ static th_term *reciprocal_root(th_term *z) { return divide(real_number(z, 1), s
 
 static th_term *cube_root(th_term *z) {
   th_term *angle = DIV(ATAN2(IMAG(z), REAL(z)), 3);
-  return times_real(COMPLEX(COS(angle), SIN(angle)), th_term_unary(TH_HLO_CBRT, absolute(z)));
+  th_term *scale = th_term_scale(REAL(z), IMAG(z)), *size = absolute(times_real(z, scale));
+  th_term *root = DIV(th_term_unary(TH_HLO_CBRT, size), th_term_unary(TH_HLO_CBRT, scale));
+  return times_real(COMPLEX(COS(angle), SIN(angle)), root);
 }
 
 // ---- Exponentials
@@ -127,8 +129,10 @@ static th_term *exponential_minus_one(th_term *z) {
 }
 
 static th_term *logistic(th_term *z) {
-  th_term *one = real_number(z, 1);
-  return divide(one, add(one, exponential(negate(z))));
+  th_term *one = real_number(z, 1), *is_left = LT(REAL(z), 0);
+  th_term *vanishes = is_infinite(REAL(z));
+  th_term *small = SELECT(vanishes, real_number(z, 0), exponential(SELECT(is_left, z, negate(z))));
+  return divide(SELECT(is_left, small, one), add(one, small));
 }
 
 static th_term *times_cosh(th_term *factor, th_term *x) {
@@ -218,6 +222,10 @@ static th_term *power(th_term *z, th_term *w) {
 }
 
 static th_term *arc_tangent(th_term *y, th_term *x) {
+  th_term *scale =
+      th_term_scale(MAXIMUM(ABS(REAL(y)), ABS(IMAG(y))), MAXIMUM(ABS(REAL(x)), ABS(IMAG(x))));
+  y = times_real(y, scale);
+  x = times_real(x, scale);
   th_term *radius = square_root(add(multiply(x, x), multiply(y, y)));
   return over_i(logarithm(divide(add(x, times_i(y)), radius)));
 }

@@ -64,8 +64,8 @@ th_term *th_term_cast(int kind, th_term *x, th_type *element);
 th_term *th_term_bits(th_term *x);
 // The first coefficient is that of the highest power.
 th_term *th_term_polynomial(th_term *x, const double *coefficients, int count);
-// These two are for f64. The first is a power of 4 that takes x and y to where products of two
-// neither overflow nor underflow. The second is the square root of x^2 + y^2.
+// These two are for f64. The first is an even power of 2 that takes x and y to where products of
+// two neither overflow nor underflow. The second is the square root of x^2 + y^2.
 th_term *th_term_scale(th_term *x, th_term *y);
 th_term *th_term_hypot(th_term *x, th_term *y);
 
