@@ -196,6 +196,8 @@ static bool call_top_k(th_builder *builder, th_op *op) {
 // The operands are the inputs, an initial value for each, and perhaps k. The exact answer is as
 // good as any approximate one.
 static bool call_approximate_top_k(th_builder *builder, th_op *op) {
+  if (th_op_attr(op, "indices_of_shape_operands"))
+    return th_decline(op, "its shapes are not refined yet");
   int count = th_op_results(op).count;
   if (th_op_operands(op).count != 2 * count + 1 && !require_counts(op, 2 * count, count))
     return false;

@@ -120,7 +120,12 @@ bool th_refine_fold(th_builder *builder, th_value *value) {
     th_value *found = evaluation.found.at[i];
     th_op *op = th_value_op(found);
     th_builder_set_place(builder, op ? th_before(op) : th_at_start(th_value_block(found)));
-    th_value_replace_uses(found, th_hlo_constant(builder, constant_of(&evaluation, found)));
+    th_value *constant = th_hlo_constant(builder, constant_of(&evaluation, found));
+    // A loop still hands its state on, so that its other views of that stay known.
+    th_op *end = op ? NULL : th_block_last(th_value_block(found));
+    TH_EACH_USE (use, found)
+      if (th_use_op(use) != end || th_use_index(use) != th_value_index(found))
+        th_op_set_operand(th_use_op(use), th_use_index(use), constant);
   }
   th_builder_set_place(builder, place);
   th_arena_free(&evaluation.arena);

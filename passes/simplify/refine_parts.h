@@ -19,7 +19,8 @@ th_value *th_refine_obstacle(th_value *value);
 th_values th_refine_size_operands(th_op *op);
 // Whether the op must be gone before the program runs, even if its results are static.
 bool th_refine_is_dynamic_op(th_op *op);
-// The patterns. The first leaves the op's size operands constants, and the second needs them so.
+// These work like patterns. The first leaves the op's size operands constants, and the second needs
+// them so.
 bool th_refine_fold_sizes(th_builder *builder, th_op *op);
 bool th_refine_make_static(th_builder *builder, th_op *op);
 bool th_refine_check_assertion(th_builder *builder, th_op *op);

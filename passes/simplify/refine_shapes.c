@@ -143,11 +143,15 @@ static bool drop_cast(th_builder *builder, th_op *op) {
          th_replace(op, th_op_operand(op, 0));
 }
 
+// One visit does it all, so that the ops after this one see the outcome.
 static bool refine(th_builder *builder, th_op *op) {
   if (th_op_kind(op) == TH_HLO_WHILE)
     return refine_loop(op);
-  return th_refine_fold_sizes(builder, op) || (is_tensor_op(op) && infer_results(op)) ||
-         keep_shapes(op);
+  size_t errors = th_op_context(op)->error_count;
+  bool changed = th_refine_fold_sizes(builder, op);
+  changed |= (is_tensor_op(op) && infer_results(op)) || keep_shapes(op);
+  return (th_op_context(op)->error_count == errors && th_refine_make_static(builder, op)) ||
+         changed;
 }
 
 static const th_pattern patterns[] = {
@@ -158,7 +162,6 @@ static const th_pattern patterns[] = {
     {TH_HLO_IF, .rewrite = take_known_branch},
     {TH_HLO_RETURN, .rewrite = refine_at_end},
     {.rewrite = refine},
-    {.rewrite = th_refine_make_static},
 };
 
 void th_refine_add_patterns(th_pattern_set *set) {
