@@ -147,7 +147,7 @@ static bool drop_cast(th_builder *builder, th_op *op) {
 static bool refine(th_builder *builder, th_op *op) {
   if (th_op_kind(op) == TH_HLO_WHILE)
     return refine_loop(op);
-  size_t errors = th_op_context(op)->error_count;
+  int64_t errors = th_op_context(op)->error_count;
   bool changed = th_refine_fold_sizes(builder, op);
   changed |= (is_tensor_op(op) && infer_results(op)) || keep_shapes(op);
   return (th_op_context(op)->error_count == errors && th_refine_make_static(builder, op)) ||
