@@ -100,24 +100,33 @@ static const char *global_data(th_emitter *emitter, th_op *global, th_attr *data
   return copy;
 }
 
-// A C compiler reads a string many times as fast as a list of numbers, which is kept for the short
-// tables that describe kernels' work.
-static void define_array(th_emitter *emitter, const char *name, th_type *type, th_text bytes) {
+// Whether the bytes are few, and read well as a list of int64_t, as a kernel's descriptor does.
+static bool is_short_table(th_text bytes) {
+  bool is_table = bytes.size && bytes.size <= STRING_LINE && bytes.size % sizeof(int64_t) == 0;
+  for (size_t at = 0; is_table && at < bytes.size; at += sizeof(int64_t)) {
+    int64_t value = (int64_t)th_load_bits(bytes.at + at, sizeof value);
+    is_table = value >= INT32_MIN && value <= INT32_MAX;
+  }
+  return is_table;
+}
+
+// A C compiler reads a string many times as fast as a list of numbers. It adds the final zeros itself.
+static void define_array(th_emitter *emitter, const char *name, th_text bytes) {
   th_buffer *out = &emitter->declarations;
-  if (!th_type_is_int(th_type_element(type), 64) || !bytes.size || bytes.size > STRING_LINE) {
-    th_buffer_format(out, "_Alignas(%d) static const u8 %s[] =\n", GLOBAL_ALIGNMENT, name);
-    th_add_c_string(out, bytes);
+  size_t written = bytes.size;
+  while (written && !bytes.at[written - 1])
+    written--;
+  if (!is_short_table(bytes)) {
+    th_buffer_format(out, "_Alignas(%d) static const u8 %s[%zu] = ",
+                     bytes.size < GLOBAL_ALIGNMENT ? 16 : GLOBAL_ALIGNMENT, name, bytes.size + 1);
+    th_add_c_string(out, (th_text){bytes.at, written});
     th_buffer_add(out, ";\n");
     return;
   }
-  th_buffer_format(out, "static const i64 %s[] = {", name);
-  for (size_t at = 0; at < bytes.size; at += sizeof(int64_t)) {
-    int64_t value = (int64_t)th_load_bits(bytes.at + at, sizeof value);
+  th_buffer_format(out, "static const i64 %s[%zu] = {", name, bytes.size / sizeof(int64_t));
+  for (size_t at = 0; at < written || !at; at += sizeof(int64_t)) {
     th_buffer_add(out, at ? ", " : "");
-    if (value == INT64_MIN)
-      th_buffer_add(out, "INT64_MIN");
-    else
-      th_buffer_add_int(out, value);
+    th_buffer_add_int(out, (int64_t)th_load_bits(bytes.at + at, sizeof(int64_t)));
   }
   th_buffer_add(out, "};\n");
 }
@@ -146,7 +155,7 @@ static const char *define_global(th_emitter *emitter, th_op *global) {
     th_buffer_format(&emitter->declarations, "static void* %s;\n", name);
     link_later(emitter, name, (void *)bytes);
   } else {
-    define_array(emitter, name, type, (th_text){bytes, (size_t)size});
+    define_array(emitter, name, (th_text){bytes, (size_t)size});
   }
   return name;
 }

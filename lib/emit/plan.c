@@ -14,7 +14,7 @@
 #include "emit/emitter.h"
 
 // Deeper expressions gain nothing, since tcc runs out of registers, and they are hard to read.
-enum { MAX_DEPTH = 6 };
+enum { MAX_DEPTH = 6, MAX_REPEATS = 3 };
 
 static bool is_scalar(int kind) { return kind >= TH_KINDS_ARITH && kind < TH_KINDS_MEMREF; }
 static bool is_load(int kind) { return kind == TH_MEMREF_LOAD || kind == TH_AFFINE_LOAD; }
@@ -42,12 +42,19 @@ static bool is_constant(th_op *op) {
   return kind == TH_ARITH_CONSTANT || kind == TH_MEMREF_GET_GLOBAL;
 }
 
+// tcc reads `v1 + 64` a few times sooner than the declaration of a variable for it.
+static bool is_worth_repeating(th_emitter *emitter, th_op *op, th_term *result) {
+  return emitter->flavor == TH_C_FOR_TCC && result->uses <= MAX_REPEATS &&
+         th_op_kind(op) == TH_MEMREF_VIEW && result->type->element->width <= 8 &&
+         !th_value_op(th_op_operand(op, 0)) && th_value_constant(th_op_operand(op, 1));
+}
+
 static bool can_inline(th_emitter *emitter, th_op *op, th_term *result) {
   if (result->type->variable_extents.count)
     return false;
   if (is_constant(op))
     return true;
-  return result->uses == 1 && !result->needs_variable && result->user_block == th_op_block(op) &&
+  return (result->uses == 1 || is_worth_repeating(emitter, op, result)) && !result->needs_variable && result->user_block == th_op_block(op) &&
          result->user_depth < MAX_DEPTH &&
          (!is_load(th_op_kind(op)) || result->user_epoch == emitter->epoch);
 }
@@ -80,7 +87,7 @@ static void use_operands(th_emitter *emitter, th_op *op, int depth, int64_t epoc
   th_values operands = th_op_operands(op);
   for (int i = 0; i < operands.count; i++, repeats >>= 1) {
     th_term *operand = th_term_of(emitter, operands.at[i]);
-    operand->uses++;
+    operand->needs_variable |= operand->uses++ && operand->user_block != th_op_block(op);
     operand->needs_variable |= (repeats & 1) || !reads_once(op, i, operand);
     operand->user_block = th_op_block(op);
     operand->user_depth = depth;

@@ -128,6 +128,11 @@ static void write_term(th_emitter *emitter, th_term *term, bool is_operand) {
     th_emit_number(emitter, th_op_attr(op, "value"), is_operand);
     return;
   }
+  // tcc converts an address without being asked.
+  if (kind == TH_MEMREF_GET_GLOBAL && !is_operand && emitter->flavor == TH_C_FOR_TCC) {
+    th_emit_global(emitter, op);
+    return;
+  }
   bool needs_parentheses = is_operand && kind != TH_MEMREF_LOAD && kind != TH_AFFINE_LOAD &&
                            !(kind < TH_KINDS_MEMREF && th_scalar_is_call(emitter, op));
   if (needs_parentheses)
@@ -174,8 +179,9 @@ void th_put(th_emitter *emitter, const char *format, ...) {
   th_buffer *out = emitter->out;
   va_list arguments;
   va_start(arguments, format);
-  for (const char *at = format; *at; at++) {
-    if (!out->size || out->at[out->size - 1] == '\n') {
+  bool starts_line = !out->size || out->at[out->size - 1] == '\n';
+  for (const char *at = format; *at; starts_line = *at++ == '\n') {
+    if (starts_line) {
       emitter->indent -= *at == '}';
       size_t spaces = 2 * (size_t)emitter->indent;
       memset(th_buffer_extend(out, spaces), ' ', spaces);

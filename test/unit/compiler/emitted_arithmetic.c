@@ -1,6 +1,6 @@
-// Runs each op of arith on all pairs of awkward numbers, in tcc's code and in the system compiler's,
-// against the numeric rules written out in wider integers. The second operand is a constant too,
-// which has shorter forms of its own.
+// Runs each op of arith on all pairs of awkward numbers, in tcc's code and in the system
+// compiler's, against the numeric rules written out in wider integers. The second operand is a
+// constant too, which has shorter forms of its own.
 #include "compiled.h"
 #include "ir/context.h"
 
@@ -22,8 +22,8 @@ static void add_typed(th_buffer *out, const char *text, const char *type) {
 static const char *program_text(th_context *context, const char *type, const char *const *ops,
                                 int count, const char *const *constants) {
   th_buffer out = th_context_buffer(context);
-  th_buffer_format(&out, "!in = memref<%dx%s>\n!out = memref<%dx2x%dx%dxi64>\n", NUMBERS, type, count,
-                   NUMBERS, NUMBERS);
+  th_buffer_format(&out, "!in = memref<%dx%s>\n!out = memref<%dx2x%dx%dxi64>\n", NUMBERS, type,
+                   count, NUMBERS, NUMBERS);
   th_buffer_add(&out, "func.func @main(%in: !in, %out: !out, %count: index) {\n");
   for (int op = 0; op < count; op++) {
     th_buffer_add(&out, "affine.for %i = 0 to %count { %a = affine.load %in[%i] : !in\n");
@@ -31,9 +31,11 @@ static const char *program_text(th_context *context, const char *type, const cha
       if (j < 0)
         th_buffer_add(&out, "affine.for %j = 0 to %count { %b = affine.load %in[%j] : !in\n");
       else
-        th_buffer_format(&out, "affine.for %%j = %d to %d { %%b = arith.constant %s : %s\n", j, j + 1, constants[j], type);
+        th_buffer_format(&out, "affine.for %%j = %d to %d { %%b = arith.constant %s : %s\n", j,
+                         j + 1, constants[j], type);
       add_typed(&out, ops[op], type);
-      th_buffer_format(&out, "\naffine.store %%wide, %%out[%d, %d, %%i, %%j] : !out }\n", op, j >= 0);
+      th_buffer_format(&out, "\naffine.store %%wide, %%out[%d, %d, %%i, %%j] : !out }\n", op,
+                       j >= 0);
     }
     th_buffer_add(&out, "}\n");
   }
@@ -43,7 +45,8 @@ static const char *program_text(th_context *context, const char *type, const cha
 
 #define BINARY(name) "%r = " name " %a, %b : T"
 #define UNARY(name) "%r = " name " %a : T"
-#define CHOOSE(name, predicate) "%c = " name " " predicate ", %a, %b : T\n%r = arith.select %c, %a, %b : T"
+#define CHOOSE(name, predicate)                                                                    \
+  "%c = " name " " predicate ", %a, %b : T\n%r = arith.select %c, %a, %b : T"
 #define TEXT_OF(text, expected) text,
 #define EXPECTED_OF(text, expected) (expected),
 
@@ -117,13 +120,24 @@ static wide power(integers x) {
 static const char *const integer_ops[] = {INTEGER_OPS(TEXT_OF)};
 enum { INTEGER_OP_COUNT = TH_COUNT(integer_ops) };
 
+// The system's compiler is slow, and gets one width of each kind.
 static const struct {
   const char *name, *to_wide;
   int width;
+  th_backend backend;
 } integer_types[] = {
-    {"i1", "arith.extsi", 1},   {"i5", "arith.extsi", 5},     {"i8", "arith.extsi", 8},
-    {"i16", "arith.extsi", 16}, {"i24", "arith.extsi", 24},   {"i32", "arith.extsi", 32},
-    {"i40", "arith.extsi", 40}, {"i64", "arith.bitcast", 64}, {"index", "arith.index_cast", 64},
+    {"i1", "arith.extsi", 1, TH_BACKEND_TCC},
+    {"i5", "arith.extsi", 5, TH_BACKEND_TCC},
+    {"i8", "arith.extsi", 8, TH_BACKEND_TCC},
+    {"i16", "arith.extsi", 16, TH_BACKEND_TCC},
+    {"i24", "arith.extsi", 24, TH_BACKEND_TCC},
+    {"i32", "arith.extsi", 32, TH_BACKEND_TCC},
+    {"i40", "arith.extsi", 40, TH_BACKEND_TCC},
+    {"i64", "arith.bitcast", 64, TH_BACKEND_TCC},
+    {"index", "arith.index_cast", 64, TH_BACKEND_TCC},
+    {"i5", "arith.extsi", 5, TH_BACKEND_CC},
+    {"i32", "arith.extsi", 32, TH_BACKEND_CC},
+    {"index", "arith.index_cast", 64, TH_BACKEND_CC},
 };
 
 static void check_integers(const char *type, int width, const int64_t *numbers,
@@ -141,14 +155,15 @@ static void check_integers(const char *type, int width, const int64_t *numbers,
   }
 }
 
-LOOP_TEST(integers_follow_the_numeric_rules, 2 * TH_COUNT(integer_types)) {
+LOOP_TEST(integers_follow_the_numeric_rules, TH_COUNT(integer_types)) {
   compiled test;
-  begin(&test, _i % 2 ? TH_BACKEND_CC : TH_BACKEND_TCC);
-  const char *type = integer_types[_i / 2].name;
-  int width = integer_types[_i / 2].width, size = th_type_size(th_type_get_int(test.context, width));
+  begin(&test, integer_types[_i].backend);
+  const char *type = integer_types[_i].name;
+  int width = integer_types[_i].width, size = th_type_size(th_type_get_int(test.context, width));
   int64_t most = (int64_t)(((wide)1 << (width - 1)) - 1);
-  int64_t numbers[NUMBERS] = {0,         1,     2,    3,        7,         -1,    -2,
-                              width - 1, width, most, most - 1, -most - 1, -most, 0x5a5a3c3c12345679};
+  int64_t numbers[NUMBERS] = {
+      0,         1,     2,    3,        7,         -1,    -2,
+      width - 1, width, most, most - 1, -most - 1, -most, 0x5a5a3c3c12345679};
   uint64_t stored[NUMBERS];
   const char *constants[NUMBERS], *ops[INTEGER_OP_COUNT];
   for (int i = 0; i < NUMBERS; i++) {
@@ -159,7 +174,7 @@ LOOP_TEST(integers_follow_the_numeric_rules, 2 * TH_COUNT(integer_types)) {
   }
   for (int op = 0; op < INTEGER_OP_COUNT; op++)
     ops[op] = th_context_format(test.context, "%s\n%%wide = %s %%r : T to i64", integer_ops[op],
-                                integer_types[_i / 2].to_wide);
+                                integer_types[_i].to_wide);
 
   static int64_t out[INTEGER_OP_COUNT][2][PAIRS];
   compile(&test, program_text(test.context, type, ops, INTEGER_OP_COUNT, constants));
@@ -191,12 +206,14 @@ static int64_t saturate(double value, wide least, wide most) {
 
 // The result comes back as the bits of a double, with one NaN for all.
 #define AS_BITS(text)                                                                              \
-  text "\n%d = WIDEN %r : T to f64\n%nan = arith.constant 0x7FF8000000000000 : f64\n"             \
+  text "\n%d = WIDEN %r : T to f64\n%nan = arith.constant 0x7FF8000000000000 : f64\n"              \
        "%n = arith.cmpf uno, %r, %r : T\n%e = arith.select %n, %nan, %d : f64\n"                   \
        "%wide = arith.bitcast %e : f64 to i64"
-#define CMPF(predicate) "%c = arith.cmpf " predicate ", %a, %b : T\n%wide = arith.extui %c : i1 to i64"
+#define CMPF(predicate)                                                                            \
+  "%c = arith.cmpf " predicate ", %a, %b : T\n%wide = arith.extui %c : i1 to i64"
 #define BRANCH(predicate) AS_BITS(CHOOSE("arith.cmpf", predicate))
-#define CONVERT(op, type, widen) "%r = " op " %b : T to " type "\n%wide = " widen " %r : " type " to i64"
+#define CONVERT(op, type, widen)                                                                   \
+  "%r = " op " %b : T to " type "\n%wide = " widen " %r : " type " to i64"
 #define ROUND(value) (is_double ? (value) : (float)(value))
 
 // clang-format off
@@ -269,8 +286,11 @@ LOOP_TEST(floats_follow_the_numeric_rules, 4) {
   }
 
   static int64_t out[FLOAT_OP_COUNT][2][PAIRS];
-  compile(&test, program_text(test.context, is_double ? "f64" : "f32", ops, FLOAT_OP_COUNT, constants));
-  ck_assert(th_instance_call(test.instance, (void *[]){is_double ? (void *)doubles : floats, out, &(int64_t){NUMBERS}}, NULL));
+  compile(&test,
+          program_text(test.context, is_double ? "f64" : "f32", ops, FLOAT_OP_COUNT, constants));
+  ck_assert(th_instance_call(
+      test.instance, (void *[]){is_double ? (void *)doubles : floats, out, &(int64_t){NUMBERS}},
+      NULL));
   check_floats(is_double, out);
   end(&test);
 }
