@@ -110,7 +110,8 @@ static bool is_short_table(th_text bytes) {
   return is_table;
 }
 
-// A C compiler reads a string many times as fast as a list of numbers. It adds the final zeros itself.
+// A C compiler reads a string many times as fast as a list of numbers. It adds the final zeros
+// itself.
 static void define_array(th_emitter *emitter, const char *name, th_text bytes) {
   th_buffer *out = &emitter->declarations;
   size_t written = bytes.size;

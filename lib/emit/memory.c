@@ -209,7 +209,8 @@ static void allocate_on_stack(th_emitter *emitter, th_op *op, th_term *memref) {
   // tcc ignores _Alignas on the stack.
   int array = ++emitter->variable_count;
   th_buffer_format(&emitter->function->header, "  u8 v%d[%lld];\n", array, (long long)size);
-  th_put(emitter, "$d = (void*)(-$l & (size_t)(v$i + $l));\n", memref, alignment, array, alignment - 1);
+  th_put(emitter, "$d = (void*)(-$l & (size_t)(v$i + $l));\n", memref, alignment, array,
+         alignment - 1);
 }
 
 static void allocate_on_heap(th_emitter *emitter, th_op *op, th_term *memref) {

@@ -54,7 +54,8 @@ static bool can_inline(th_emitter *emitter, th_op *op, th_term *result) {
     return false;
   if (is_constant(op))
     return true;
-  return (result->uses == 1 || is_worth_repeating(emitter, op, result)) && !result->needs_variable && result->user_block == th_op_block(op) &&
+  return (result->uses == 1 || is_worth_repeating(emitter, op, result)) &&
+         !result->needs_variable && result->user_block == th_op_block(op) &&
          result->user_depth < MAX_DEPTH &&
          (!is_load(th_op_kind(op)) || result->user_epoch == emitter->epoch);
 }

@@ -8,6 +8,7 @@
 #include "ir/context.h"
 #include "ir/op.h"
 #include "runtime/custom_call.h"
+#include "tensor/tensor.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/location.h"
 #include "tinyhlo/type.h"
@@ -220,21 +221,10 @@ static void add_call(standalone *file) {
             "}\n");
 }
 
-// NumPy's letter for such elements.
-static char npy_kind(th_type *element) {
-  bool is_complex = th_type_kind(element) == TH_TYPE_COMPLEX;
-  th_type *real = is_complex ? th_type_complex_part(element) : element;
-  if (th_type_kind(real) != TH_TYPE_FLOAT)
-    return th_type_is_int(real, 1) ? 'b' : th_type_is_unsigned(real) ? 'u' : 'i';
-  if (th_type_is_float(real, TH_F32) || th_type_is_float(real, TH_F64))
-    return is_complex ? 'c' : 'f';
-  return th_type_is_float(element, TH_F16) ? 'f' : 'V';
-}
-
 static void add_arrays(standalone *file, th_types types) {
   for (int i = 0; i < types.count; i++) {
     th_type *type = types.at[i], *element = th_type_element(type);
-    ADD_FORMAT(file, "  {\"%s\", '%c', %d, %d, %d, {", plain_type(type), npy_kind(element),
+    ADD_FORMAT(file, "  {\"%s\", '%c', %d, %d, %d, {", plain_type(type), th_npy_kind(element),
                th_type_size(element), th_type_width(element), th_type_rank(type));
     for (int d = 0; d < th_type_rank(type); d++)
       ADD_FORMAT(file, "%lld, ", (long long)th_type_dim(type, d));

@@ -5,6 +5,7 @@
 #include "ir/context.h"
 #include "ir/number.h"
 #include "support/ints.h"
+#include "tensor/tensor.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/location.h"
 #include "tinyhlo/tensor.h"
@@ -41,6 +42,8 @@ static dtype dtype_of(th_type *element) {
                    size};
   }
 }
+
+char th_npy_kind(th_type *element) { return dtype_of(element).kind; }
 
 // NULL for raw bytes, and for what we lack.
 static th_type *type_of(th_context *context, dtype stored) {

@@ -10,4 +10,7 @@ bool th_type_is_token(th_type *type);
 // Fills `size` bytes with the elements of a dense attribute, writing out a splat.
 void th_dense_expand(th_attr *dense, void *elements, size_t size);
 
+// NumPy's letter for elements of this type: b, i, u, f, c, or V for raw bytes.
+char th_npy_kind(th_type *element);
+
 #endif
