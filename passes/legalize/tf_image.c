@@ -1,4 +1,4 @@
-// The ops that resize images, or move blocks of them to the batch or the channels.
+// The ops that resize images, or move blocks and patches of them to the batch or the channels.
 #include "legalize/tf_rules.h"
 
 // ---- Resizing. Each axis is resized in turn, by gathering the rows that the new ones come from.
@@ -156,6 +156,36 @@ static th_value *batch_to_space(th_tf_op *tf) {
                       ints(&limits), NO_INTS);
 }
 
+// ---- Patches
+
+// The rows that a window covers along spatial dimension `i`, for each of its positions.
+static th_value *window_rows(th_tf_op *tf, const th_tf_window *window, int i) {
+  th_dims shape = th_dims_from(TH_INTS(window->output.at[i], window->sizes.at[i]));
+  th_type *i64 = th_type_get_int(tf->context, 64);
+  th_value *positions = th_tf_iota(tf, shape, i64, 0), *offsets = th_tf_iota(tf, shape, i64, 1);
+  return ADD(MUL(positions, NUMBER(positions, (double)window->strides.at[i])),
+             MUL(offsets, NUMBER(offsets, (double)window->dilations.at[i])));
+}
+
+// Lays the contents of each window out along the channels.
+static th_value *extract_patches(th_tf_op *tf) {
+  th_value *x = tf->in[0];
+  th_tf_window window;
+  if (!th_tf_check_rank(tf, 0, 4, 4) ||
+      !th_tf_read_window(tf, shape_of(x), th_op_ints(tf->op, "ksizes"),
+                         th_op_ints(tf->op, "strides"), &window))
+    return NULL;
+  x = th_hlo_pad(tf->builder, x, NUMBER(x, 0), TH_INTS(0, window.low.at[0], window.low.at[1], 0),
+                 TH_INTS(0, window.high.at[0], window.high.at[1], 0), NO_INTS);
+  for (int i = 1; i >= 0; i--)
+    x = th_tf_gather(tf, x, window_rows(tf, &window, i), 1 + i, 0);
+  x = th_hlo_transpose(tf->builder, x, TH_INTS(0, 1, 3, 2, 4, 5));
+  th_dims shape = shape_of(x);
+  shape.at[3] = th_ints_product((th_ints){shape.at + 3, 3});
+  shape.count = 4;
+  return th_tf_reshape(tf, x, shape);
+}
+
 const th_tf_rule th_tf_image_rules[] = {
     {"ResizeBilinear", 2, resize, .variant = true},
     {"ResizeNearestNeighbor", 2, resize, .variant = false},
@@ -163,5 +193,6 @@ const th_tf_rule th_tf_image_rules[] = {
     {"SpaceToDepth", 1, space_and_depth, .variant = true},
     {"BatchToSpaceND", 3, .convert = batch_to_space},
     {"SpaceToBatchND", 3, .convert = space_to_batch},
+    {"ExtractImagePatches", 1, .convert = extract_patches},
     {0},
 };

@@ -10,30 +10,48 @@
 
 // ---- Giving a reserved list its shape
 
-// The tf.TensorListReserve that `list` starts as, if that is ready to be converted; else NULL.
-static th_op *reservation_of(th_tf_op *tf, th_value *list) {
+// The operand by which a list comes from a tf.TensorListReserve.
+typedef struct {
+  th_op *reservation; // NULL if there is none, or it is not ready to be converted
+  th_op *user;
+  int index;
+} list_origin;
+
+static list_origin origin_of(th_tf_op *tf) {
+  list_origin origin = {.user = tf->op};
+  th_value *list = tf->in[0];
   while (list->is_argument) {
-    th_op *loop = th_block_parent(th_value_block(list));
-    if (!th_tf_is_named(loop, "WhileRegion") || list->index >= loop->operand_count)
-      return NULL;
-    list = loop->operands[list->index];
+    origin = (list_origin){.user = th_block_parent(th_value_block(list)), .index = list->index};
+    if (!th_tf_is_named(origin.user, "WhileRegion") || origin.index >= origin.user->operand_count)
+      return origin;
+    list = origin.user->operands[origin.index];
   }
   th_op *op = th_value_op(list);
-  bool is_ready = th_tf_is_named(op, "TensorListReserve") && op->operand_count == 2 &&
-                  op->result_count == 1 && !th_tf_is_pending(tf, op->operands[1]);
-  return is_ready ? op : NULL;
+  if (th_tf_is_named(op, "TensorListReserve") && op->operand_count == 2 &&
+      !th_tf_is_pending(tf, op->operands[1]))
+    origin.reservation = op;
+  return origin;
 }
 
+// TensorFlow merges reservations that look alike, so other loops and stores may have items of other
+// shapes, and are left to fill in their own.
 static bool fill_reservation(th_tf_op *tf, th_type *item) {
-  th_op *reservation = reservation_of(tf, tf->in[0]);
-  th_attr *known = th_refine_evaluate(reservation->operands[1]);
-  th_ints length = th_attr_ints(known);
+  list_origin origin = origin_of(tf);
+  th_ints length = th_attr_ints(th_refine_evaluate(origin.reservation->operands[1]));
   if (length.count != 1 || length.at[0] < 0)
     return th_decline(tf->op,
                       "the length of its list must be a constant, or follow from static shapes");
   th_dims shape = th_tf_insert_dim(th_dims_from(th_type_shape(item)), 0, length.at[0]);
-  th_builder_set_place(tf->builder, th_before(reservation));
-  return th_replace(reservation, th_tf_zeros(tf, shape, th_type_element(item)));
+  th_builder_set_place(tf->builder, th_before(origin.reservation));
+  th_value *zeros = th_tf_zeros(tf, shape, th_type_element(item));
+  if (!zeros)
+    return false;
+  TH_EACH_USE (use, origin.user->operands[origin.index])
+    if (th_tf_is_named(th_use_op(use), "Yield") ||
+        th_tf_is_named(th_use_op(use), "TensorListLength"))
+      th_op_set_operand(th_use_op(use), th_use_index(use), zeros);
+  th_op_set_operand(origin.user, origin.index, zeros);
+  return true;
 }
 
 static bool others_are_pending(th_tf_op *tf) {
@@ -56,8 +74,7 @@ static th_type *stated_item(th_tf_op *tf) {
 }
 
 static bool store_waits(th_tf_op *tf) {
-  return others_are_pending(tf) ||
-         (th_tf_is_pending(tf, tf->in[0]) && !reservation_of(tf, tf->in[0]));
+  return others_are_pending(tf) || (th_tf_is_pending(tf, tf->in[0]) && !origin_of(tf).reservation);
 }
 
 static bool read_waits(th_tf_op *tf) {
@@ -139,11 +156,24 @@ static th_value *length(th_tf_op *tf) {
 
 static th_value *gather(th_tf_op *tf) { return th_tf_gather(tf, from_tensor(tf), tf->in[1], 0, 0); }
 
+// Joins the items along their first dimension, and also yields the size that each has there.
+static th_value *concat(th_tf_op *tf) {
+  th_dims shape = shape_of(tf->in[0]), joined = th_tf_remove_dim(shape, 0);
+  if (!th_tf_check_rank(tf, 0, 2, TH_TF_MAX_RANK) || !th_tf_check_result_count(tf, 2))
+    return NULL;
+  th_value *size =
+      th_tf_int_constant(tf, NO_INTS, element_of(tf->op->results[1]), TH_INTS(shape.at[1]));
+  tf->results[1] = th_tf_broadcast(tf, size, th_dims_filled(1, shape.at[0]));
+  joined.at[0] *= shape.at[0];
+  return th_tf_reshape(tf, tf->in[0], joined);
+}
+
 const th_tf_rule th_tf_list_rules[] = {
     {"TensorListReserve", 2, .rewrite = reserve},
     {"TensorListGetItem", 3, .rewrite = get_item, .waits = read_waits},
     {"TensorListSetItem", 3, .rewrite = set_item, .waits = store_waits},
     {"TensorListStack", 2, .rewrite = stack, .waits = read_waits},
+    {"TensorListConcatV2", 3, .convert = concat},
     {"TensorListFromTensor", 2, .convert = from_tensor},
     {"TensorListGather", 3, .convert = gather},
     {"TensorListLength", 1, .convert = length},

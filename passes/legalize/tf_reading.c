@@ -220,7 +220,7 @@ bool th_tf_read_window(th_tf_op *tf, th_dims input, th_ints sizes, th_ints strid
   window->axes = th_dims_others(input.count, TH_INTS(0, window->channel_axis));
   window->input = th_dims_pick(ints(&input), ints(&window->axes));
   window->dilations = th_dims_filled(window->axes.count, 1);
-  th_ints dilations = th_op_ints(tf->op, "dilations");
+  th_ints dilations = th_op_ints(tf->op, th_op_attr(tf->op, "rates") ? "rates" : "dilations");
   if (!read_spatial_list(tf, "window's sizes", sizes, window, &window->sizes) ||
       !read_spatial_list(tf, "strides", strides, window, &window->strides) ||
       (dilations.count &&

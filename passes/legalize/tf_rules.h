@@ -122,8 +122,8 @@ typedef struct {
   th_dims input, output; // the spatial sizes before and after
 } th_tf_window;
 
-// Reads `data_format`, `padding`, `explicit_paddings` and `dilations`. `sizes` and `strides` cover
-// all dimensions, as TensorFlow's attributes do, or only the spatial ones.
+// Reads `data_format`, `padding`, `explicit_paddings` and `dilations` or `rates`. `sizes` and
+// `strides` cover all dimensions, as TensorFlow's attributes do, or only the spatial ones.
 bool th_tf_read_window(th_tf_op *tf, th_dims input, th_ints sizes, th_ints strides,
                        th_tf_window *window);
 // The padding under which the same window, sliding by single steps over the output with its
