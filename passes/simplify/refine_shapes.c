@@ -78,13 +78,15 @@ static bool check_loop_end(th_op *loop, th_op *end) {
   return false;
 }
 
-// A region's end refines the op that it is in, so that the ops after that one see the outcome.
+// The end of an op's last region refines it, so that the ops after it see the outcome.
 static bool refine_at_end(th_builder *builder, th_op *end) {
   (void)builder;
   th_op *parent = th_op_parent(end);
   if (th_op_kind(parent) == TH_HLO_WHILE)
     return check_loop_end(parent, end);
-  return is_tensor_op(parent) && infer_results(parent);
+  th_regions regions = th_op_regions(parent);
+  bool is_last = th_block_region(th_op_block(end)) == regions.at[regions.count - 1];
+  return is_last && is_tensor_op(parent) && infer_results(parent);
 }
 
 static bool refine_function_results(th_builder *builder, th_op *end) {
