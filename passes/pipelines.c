@@ -18,6 +18,7 @@ static const char *build_hlo_to_loops(th_pass *pass) {
   return th_context_format(th_pass_context(pass),
                            "prepare-hlo,"
                            "hlo-expand-complex,"
+                           "hlo-unroll,"
                            "algebraic-simplify{fold=%s},"
                            "cse,"
                            "hlo-split-reductions,"

@@ -51,6 +51,7 @@ static const th_pass_def *const passes[] = {
     &th_hlo_lower_to_loops_pass,
     &th_hlo_split_reductions_pass,
     &th_hlo_to_loops_pipeline,
+    &th_hlo_unroll_pass,
     &th_hlo_widen_pass,
     &th_legalize_tf_pass,
     &th_plan_buffers_pass,

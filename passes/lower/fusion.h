@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct {
   int64_t full_count;
+  int64_t widest;            // element, in bytes
   int64_t row_length;        // 1 if there are no row values; else the size of axis 0
   th_axis axes[TH_MAX_RANK]; // innermost first
   int axis_count;
@@ -45,6 +46,8 @@ typedef enum {
   TH_STEP_CONSTANT, // likewise
   TH_STEP_IOTA,
   TH_STEP_COPY,  // to or from memory whose columns are not neighbours
+  TH_STEP_PART,  // the real or the imaginary parts of complex numbers
+  TH_STEP_JOIN,  // and the reverse
   TH_STEP_APPLY, // an elementwise op
   TH_STEP_REDUCE,
 } th_step_kind;
@@ -91,9 +94,19 @@ bool th_fusion_emit(th_lowering *lowering, th_fusion_plan *plan);
 
 // ---- Which primitives there are: primitives.c
 
-// The strip primitive for an elementwise op, or NULL. `swaps` says that it takes the two operands
-// in the other order.
-const char *th_primitive_for(th_arena *arena, th_op *op, bool *swaps);
+// How a tile goes through an elementwise op.
+typedef struct {
+  th_step_kind kind;
+  const char *primitive; // of a TH_STEP_APPLY, or NULL for a scalar loop
+  th_value *operands[3];
+  int operand_count;
+} th_strip;
+
+th_strip th_strip_for(th_arena *arena, th_op *op);
+// A scalar loop.
+th_strip th_no_strip(th_op *op);
+// Whether the primitive of the op's only user does the op's work too.
+bool th_is_absorbed(th_op *op);
 // `direction` is "rows" or "cols".
 const char *th_reduction_primitive(th_arena *arena, th_op *reduce, const char *direction);
 bool th_reduction_has_primitive(th_op *reduce);

@@ -7,7 +7,7 @@
 #include "lower/fusion.h"
 
 enum {
-  TILE_ELEMENTS = 2048,
+  TILE_BYTES = 8192,
   SHORT_RUN = 8, // fewer columns than a vector has lanes
   RUN_MULTIPLE = 16,
 };
@@ -106,13 +106,14 @@ static void choose_tile(th_space *space, const int64_t *accumulator) {
   space->cols = choose_cols(space, accumulator);
   space->rows = choose_rows(space, accumulator);
   th_axis *cols = &space->axes[space->cols];
-  int64_t limit = space->cols == 0 ? TILE_ELEMENTS : TILE_ELEMENTS / space->axes[0].size;
+  int64_t elements = TILE_BYTES / space->widest;
+  int64_t limit = space->cols == 0 ? elements : elements / space->axes[0].size;
   bool is_whole_row = space->row_length > 1 && space->cols == 0;
   cols->tile = is_whole_row ? cols->size : part_of(cols->size, limit, RUN_MULTIPLE);
   if (space->rows == TH_NO_AXIS)
     return;
   th_axis *rows = &space->axes[space->rows];
-  rows->tile = space->rows == 0 ? rows->size : part_of(rows->size, TILE_ELEMENTS / cols->tile, 1);
+  rows->tile = space->rows == 0 ? rows->size : part_of(rows->size, elements / cols->tile, 1);
 }
 
 void th_space_divide(th_lowering *lowering, th_space *space, th_views inputs,

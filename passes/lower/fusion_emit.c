@@ -85,14 +85,30 @@ static th_value *address_of(emitter *emit, const th_step *step) {
 
 // ---- Steps that call a primitive
 
-static void emit_copy(emitter *emit, const th_step *to, const th_step *from) {
+enum { WHOLE = -1, REAL_PART, IMAGINARY_PART };
+
+// Adds the address and the two strides of a step's elements, or of one of their parts.
+static th_value **add_tile(emitter *emit, th_value **arguments, sweep over, const th_step *step,
+                           int part) {
+  th_loops *loops = emit->loops;
+  int scale = part == WHOLE ? 1 : 2, size = th_type_size(step->element);
+  th_value *address = address_of(emit, step);
+  if (part == IMAGINARY_PART)
+    address = th_loops_offset(loops, address, th_loops_index(loops, size / 2),
+                              tile_span(emit, step) * size - size / 2);
+  *arguments++ = address;
+  *arguments++ = th_loops_i64(loops, scale * th_step_stride(emit->space, step, over.outer));
+  *arguments++ = th_loops_i64(loops, scale * th_step_stride(emit->space, step, over.inner));
+  return arguments;
+}
+
+static void emit_copy(emitter *emit, const th_step *to, int to_part, const th_step *from,
+                      int from_part) {
   sweep over = sweep_of(emit, to->is_row);
-  th_loops_call(emit->loops, th_copy_primitive(to->element), TH_PASS_NOTHING,
-                TH_VALUES(extent_argument(emit, over.outer), extent_argument(emit, over.inner),
-                          address_of(emit, to), stride_argument(emit, to, over.outer),
-                          stride_argument(emit, to, over.inner), address_of(emit, from),
-                          stride_argument(emit, from, over.outer),
-                          stride_argument(emit, from, over.inner)));
+  th_value *arguments[8] = {extent_argument(emit, over.outer), extent_argument(emit, over.inner)};
+  add_tile(emit, add_tile(emit, arguments + 2, over, to, to_part), over, from, from_part);
+  th_loops_call(emit->loops, th_copy_primitive(to_part == WHOLE ? to->element : from->element),
+                TH_PASS_NOTHING, (th_values){arguments, TH_COUNT(arguments)});
 }
 
 static void emit_iota(emitter *emit, const th_step *step) {
@@ -127,7 +143,7 @@ static void emit_strip(emitter *emit, const th_step *step) {
 static void emit_reduce(emitter *emit, const th_step *step) {
   const th_space *space = emit->space;
   if (!emit->plan->accumulates)
-    emit_copy(emit, step, step->operands[1]);
+    emit_copy(emit, step, WHOLE, step->operands[1], WHOLE);
   th_value *rows = extent_argument(emit, space->rows), *cols = extent_argument(emit, space->cols);
   th_value *sums = address_of(emit, step), *terms = address_of(emit, step->operands[0]);
   th_value *stride = stride_argument(emit, step->operands[0], space->rows);
@@ -226,19 +242,26 @@ static bool emit_scalar_loop(emitter *emit, const th_step *first) {
 
 // ---- The loop over tiles
 
-static bool emit_steps(emitter *emit) {
-  for (int i = 0; i < emit->plan->steps.count; i = emit->plan->steps.at[i]->loop_end + 1) {
-    const th_step *step = emit->plan->steps.at[i];
-    if (step->kind == TH_STEP_IOTA)
-      emit_iota(emit, step);
-    else if (step->kind == TH_STEP_COPY)
-      emit_copy(emit, step, step->operands[0]);
-    else if (step->kind == TH_STEP_REDUCE)
-      emit_reduce(emit, step);
-    else if (step->primitive)
-      emit_strip(emit, step);
-    else if (step->kind == TH_STEP_APPLY && !emit_scalar_loop(emit, step))
-      return false;
+static bool emit_step(emitter *emit, const th_step *step) {
+  th_step *const *operands = step->operands;
+  switch (step->kind) {
+  case TH_STEP_INPUT:
+  case TH_STEP_CONSTANT: break;
+  case TH_STEP_IOTA: emit_iota(emit, step); break;
+  case TH_STEP_COPY: emit_copy(emit, step, WHOLE, operands[0], WHOLE); break;
+  case TH_STEP_PART:
+    emit_copy(emit, step, WHOLE, operands[0],
+              th_op_kind(step->op) == TH_HLO_REAL ? REAL_PART : IMAGINARY_PART);
+    break;
+  case TH_STEP_JOIN:
+    emit_copy(emit, step, REAL_PART, operands[0], WHOLE);
+    emit_copy(emit, step, IMAGINARY_PART, operands[1], WHOLE);
+    break;
+  case TH_STEP_REDUCE: emit_reduce(emit, step); break;
+  case TH_STEP_APPLY:
+    if (!step->primitive)
+      return emit_scalar_loop(emit, step);
+    emit_strip(emit, step);
   }
   return true;
 }
@@ -299,8 +322,9 @@ static bool emit_tiles(emitter *emit, bool scratch_is_argument) {
       emit->tile_indices[i] = nest.indices[space->axis_count - 1 - i];
   find_extent(emit, space->rows);
   find_extent(emit, space->cols);
-  if (!emit_steps(emit))
-    return false;
+  for (int i = 0; i < emit->plan->steps.count; i = emit->plan->steps.at[i]->loop_end + 1)
+    if (!emit_step(emit, emit->plan->steps.at[i]))
+      return false;
   th_loops_end_nest(loops, &nest, (th_values){0});
   if (task_count > 1)
     th_loops_end(loops, (th_values){0});

@@ -102,57 +102,18 @@ static th_step *read_value(planner *planning, th_views inputs, th_value *value, 
   return step;
 }
 
-// The product that a sum takes in, in one pass over the tile; or NULL.
-static th_op *absorbed_product(const planner *planning, th_op *sum) {
-  if (planning->lowering->fuses_as_loops || th_op_kind(sum) != TH_HLO_ADD ||
-      th_type_element(th_op_result_type(sum, 0)) != planning->lowering->loops.f32)
-    return NULL;
-  for (int i = 0; i < 2; i++) {
-    th_value *term = th_op_operand(sum, i);
-    if (th_op_kind(th_value_op(term)) == TH_HLO_MULTIPLY && th_value_only_user(term))
-      return th_value_op(term);
-  }
-  return NULL;
-}
-
-static bool keeps_bits(th_op *op) {
-  th_type *from = th_type_element(th_op_operand_type(op, 0));
-  th_type *to = th_type_element(th_op_result_type(op, 0));
-  bool between_integers =
-      th_type_kind(from) == TH_TYPE_INTEGER && th_type_kind(to) == TH_TYPE_INTEGER;
-  return th_op_kind(op) == TH_HLO_BITCAST_CONVERT ||
-         (th_op_kind(op) == TH_HLO_CONVERT &&
-          (from == to || (between_integers && th_type_width(from) == th_type_width(to))));
-}
-
 static th_step *add_elementwise(planner *planning, th_views inputs, th_op *op) {
   th_lowering *lowering = planning->lowering;
-  th_type *element = th_type_element(th_op_result_type(op, 0));
-  bool is_row = is_row_value(planning, th_op_result(op, 0)), swaps = false;
-  th_values operands = th_op_operands(op);
-  th_value *fused[3];
-  const char *primitive = NULL;
-  th_op *product = absorbed_product(planning, op);
-  if (product) {
-    fused[0] = th_op_operand(product, 0);
-    fused[1] = th_op_operand(product, 1);
-    fused[2] = operands.at[th_value_op(operands.at[0]) == product];
-    operands = (th_values){fused, 3};
-    primitive = "th_rt_strip_multiply_add_f32";
-  } else if (!lowering->fuses_as_loops) {
-    primitive = th_primitive_for(lowering->arena, op, &swaps);
-  }
-
+  bool is_row = is_row_value(planning, th_op_result(op, 0));
+  th_strip strip = lowering->fuses_as_loops ? th_no_strip(op) : th_strip_for(lowering->arena, op);
   th_step *read[3];
-  for (int i = 0; i < operands.count; i++)
-    read[i] = read_value(planning, inputs, operands.at[i], is_row, false);
-  if (!lowering->fuses_as_loops && keeps_bits(op))
-    return add_copy(planning, read[0], element, is_row);
-  th_step *step = add_step(planning, TH_STEP_APPLY, element, is_row);
+  for (int i = 0; i < strip.operand_count; i++)
+    read[i] = read_value(planning, inputs, strip.operands[i], is_row, false);
+  th_step *step = add_step(planning, strip.kind, th_type_element(th_op_result_type(op, 0)), is_row);
   step->op = op;
-  step->primitive = primitive;
-  for (int i = 0; i < operands.count; i++)
-    add_operand(step, read[swaps ? 1 - i : i]);
+  step->primitive = strip.primitive;
+  for (int i = 0; i < strip.operand_count; i++)
+    add_operand(step, read[i]);
   return step;
 }
 
@@ -183,7 +144,7 @@ static void add_steps(planner *planning, th_views inputs) {
     int64_t count =
         th_type_count(kind == TH_HLO_REDUCE ? th_op_operand_type(op, 0) : th_value_type(result));
     planning->plan.cycles += count * th_primitive_cycles(op) / 8;
-    if (kind == TH_HLO_MULTIPLY && absorbed_product(planning, th_value_only_user(result)) == op)
+    if (!planning->lowering->fuses_as_loops && th_is_absorbed(op))
       continue;
     th_step *step = (kind == TH_HLO_REDUCE ? add_reduction : add_elementwise)(planning, inputs, op);
     th_map_put(planning->lowering->arena, &planning->steps, result, step);
@@ -308,6 +269,11 @@ static void assign_slots(th_arena *arena, th_fusion_plan *plan) {
 
 // ---- The whole
 
+static int widest_element(th_op *op) {
+  int operand = th_type_size(th_type_element(th_op_operand_type(op, 0)));
+  return (int)th_max(operand, th_type_size(th_type_element(th_op_result_type(op, 0))));
+}
+
 // Finds the number of elements and the row length. Fails for a body that --hlo-fuse would not make.
 static bool measure(th_op *fusion, th_fusion_plan *plan) {
   th_block *body = th_op_body(fusion, 0);
@@ -323,6 +289,7 @@ static bool measure(th_op *fusion, th_fusion_plan *plan) {
       return th_op_error(op, "cannot be part of a fusion");
     int64_t result = th_type_count(th_op_result_type(op, 0));
     int64_t operand = changes_class ? th_type_count(th_op_operand_type(op, 0)) : result;
+    plan->space.widest = th_max(plan->space.widest, widest_element(op));
     most = th_max(most, th_max(operand, result));
     fewest = th_min(fewest, plan->accumulates ? operand : th_min(operand, result));
   }
@@ -362,7 +329,7 @@ static bool lower_fusion(th_lowering *lowering, th_op *fusion) {
 
   th_views inputs = th_views_of(lowering, th_op_operands(fusion));
   for (int i = 0; i < inputs.count; i++)
-    if (inputs.at[i]->kind == TH_IN_SCALARS)
+    if (inputs.at[i]->kind == TH_IN_SCALARS || th_view_count(inputs.at[i]) == 1)
       inputs.at[i] = th_in_memory(lowering, inputs.at[i]);
   int count = th_op_results(fusion).count;
   th_view **results = TH_NEW_ARRAY(lowering->arena, th_view *, count), *sum = NULL;

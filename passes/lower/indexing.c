@@ -64,13 +64,45 @@ static th_value *describe(th_lowering *lowering, th_rt_indexing_descriptor *inde
   return th_loops_descriptor(&lowering->loops, indexing, (size_t)((char *)next - (char *)indexing));
 }
 
+// Constant indices at even steps along one dimension, as x[..., ::2] gives, select a view. Returns
+// NULL for any other gather.
+static th_view *strided_view(th_lowering *lowering, th_op *op, const th_hlo_gather_dims *dims,
+                             const th_view *operand) {
+  th_attr *starts = th_value_constant(th_op_operand(op, 1));
+  th_type *type = th_op_result_type(op, 0);
+  th_dims batch = th_dims_others(th_type_rank(type), dims->offset_dims);
+  if (!starts || batch.count != 1 || dims->start_index_map.count != 1 ||
+      dims->operand_batching_dims.count)
+    return NULL;
+  int64_t indexed = dims->start_index_map.at[0], count = th_attr_count(starts), step = 0;
+  int64_t last_start =
+      th_view_shape(operand).at[indexed] - th_max(th_op_ints(op, "slice_sizes").at[indexed], 1);
+  int64_t first = th_attr_int_at(starts, 0);
+  for (int64_t i = 0; i < (th_attr_is_splat(starts) ? 1 : count); i++) {
+    int64_t start = th_attr_int_at(starts, i);
+    if (start < 0 || start > last_start || (i > 1 && start != first + i * step))
+      return NULL;
+    step = i == 1 ? start - first : step;
+  }
+  th_dims window = window_dimensions(dims, th_view_shape(operand).count);
+  th_dims strides = th_dims_filled(th_type_rank(type), step * operand->strides[indexed]);
+  for (int i = 0; i < window.count; i++)
+    if (window.at[i] >= 0)
+      strides.at[window.at[i]] = operand->strides[i];
+  return th_view_restride(lowering, operand, type, th_dims_ints(&strides),
+                          first * operand->strides[indexed]);
+}
+
 static bool lower_gather(th_lowering *lowering, th_op *op) {
   th_view *operand = th_in_memory(lowering, th_operand_view(lowering, op, 0));
   th_view *indices = th_in_memory(lowering, th_operand_view(lowering, op, 1));
   if (!th_view_count(operand))
     return th_op_error(op, "cannot gather elements from the empty %s", th_type_str(operand->type));
-  th_view *result = th_allocate_result(lowering, op, 0);
   th_hlo_gather_dims dims = th_hlo_gather_dims_of(op);
+  th_view *result = strided_view(lowering, op, &dims, operand);
+  if (result)
+    return th_bind_result(lowering, op, 0, result);
+  result = th_allocate_result(lowering, op, 0);
   th_value *descriptor =
       describe(lowering, &(th_rt_indexing_descriptor){0}, &dims, operand, indices, result);
   th_loops_call(&lowering->loops, "th_rt_gather", TH_PASS_ENV,

@@ -60,16 +60,18 @@ static bool name_operation(int kind, const char *name, th_type *element, const c
   return words[1];
 }
 
-static const char *find_comparison(th_arena *arena, th_op *op, th_type *element, bool *swaps) {
+static void find_comparison(th_arena *arena, th_op *op, th_type *element, th_strip *strip) {
   static const char *const names[] = {[TH_HLO_EQ] = "eq", [TH_HLO_NE] = "ne", [TH_HLO_GE] = "le",
                                       [TH_HLO_GT] = "lt", [TH_HLO_LE] = "le", [TH_HLO_LT] = "lt"};
   if (th_hlo_comparison_type_of(op) == TH_HLO_COMPARE_TOTALORDER)
-    return NULL;
+    return;
   th_hlo_direction direction = th_hlo_direction_of(op);
   const char *type = th_type_is_int(element, 1) ? "i8" : type_name(element, direction <= TH_HLO_NE);
-  const char *found = find(arena, names[direction], type, NULL);
-  *swaps = found && (direction == TH_HLO_GE || direction == TH_HLO_GT);
-  return found;
+  strip->primitive = find(arena, names[direction], type, NULL);
+  if (strip->primitive && (direction == TH_HLO_GE || direction == TH_HLO_GT)) {
+    strip->operands[0] = th_op_operand(op, 1);
+    strip->operands[1] = th_op_operand(op, 0);
+  }
 }
 
 static const char *find_conversion(th_arena *arena, th_type *from, th_type *to) {
@@ -82,22 +84,102 @@ static const char *find_conversion(th_arena *arena, th_type *from, th_type *to) 
   return !found && target && th_type_is_int(from, 1) ? find(arena, "convert", "u8", target) : found;
 }
 
-const char *th_primitive_for(th_arena *arena, th_op *op, bool *swaps) {
+// ---- Primitives that do several ops in one pass over the tile
+
+// Operand `index` of `op`, if an op of that kind makes it for `op` alone; else NULL.
+static th_op *private_operand(th_op *op, int index, int kind) {
+  th_value *operand = th_op_operand(op, index);
+  return th_op_kind(th_value_op(operand)) == kind && th_value_only_user(operand)
+             ? th_value_op(operand)
+             : NULL;
+}
+
+// a * b + c
+static th_op *product_in(th_op *sum) {
+  if (th_op_kind(sum) != TH_HLO_ADD ||
+      !th_type_is_float(th_type_element(th_op_result_type(sum, 0)), TH_F32))
+    return NULL;
+  th_op *left = private_operand(sum, 0, TH_HLO_MULTIPLY);
+  return left ? left : private_operand(sum, 1, TH_HLO_MULTIPLY);
+}
+
+// The constant by which a shift in a fusion shifts, or -1.
+static int64_t shift_amount(th_op *shift) {
+  th_value *amount = th_op_operand(shift, 1);
+  th_attr *splat =
+      th_value_op(amount)
+          ? NULL
+          : th_hlo_splat_of(th_op_operand(th_op_parent(shift), th_value_index(amount)));
+  return splat ? th_attr_int_at(splat, 0) : -1;
+}
+
+// x << n | x >> (32 - n)
+static bool is_rotation(th_op *op) {
+  if (th_op_kind(op) != TH_HLO_OR || th_type_width(th_type_element(th_op_result_type(op, 0))) != 32)
+    return false;
+  th_op *left = private_operand(op, 0, TH_HLO_SHIFT_LEFT);
+  th_op *right = private_operand(op, 1, TH_HLO_SHIFT_RIGHT_LOGICAL);
+  return left && right && th_op_operand(left, 0) == th_op_operand(right, 0) &&
+         shift_amount(left) > 0 && shift_amount(right) > 0 &&
+         shift_amount(left) + shift_amount(right) == 32;
+}
+
+bool th_is_absorbed(th_op *op) {
+  th_op *user = th_value_only_user(th_op_result(op, 0));
+  return user && (product_in(user) == op || is_rotation(user));
+}
+
+// ---- Choosing
+
+static bool keeps_bits(th_op *op, th_type *from, th_type *to) {
+  bool between_integers =
+      th_type_kind(from) == TH_TYPE_INTEGER && th_type_kind(to) == TH_TYPE_INTEGER;
+  return th_op_kind(op) == TH_HLO_BITCAST_CONVERT ||
+         (th_op_kind(op) == TH_HLO_CONVERT &&
+          (from == to || (between_integers && th_type_width(from) == th_type_width(to))));
+}
+
+th_strip th_no_strip(th_op *op) {
+  th_strip strip = {TH_STEP_APPLY, .operand_count = th_op_operands(op).count};
+  for (int i = 0; i < strip.operand_count; i++)
+    strip.operands[i] = th_op_operand(op, i);
+  return strip;
+}
+
+th_strip th_strip_for(th_arena *arena, th_op *op) {
   static const char *const widths[] = {
       [1] = "b8", [2] = "b16", [4] = "b32", [8] = "b64", [16] = NULL};
   th_type *from = th_type_element(th_op_operand_type(op, 0));
   th_type *to = th_type_element(th_op_result_type(op, 0));
+  int kind = th_op_kind(op);
+  th_strip strip = th_no_strip(op);
+  th_op *product = product_in(op);
   const char *words[2];
-  *swaps = false;
-  switch (th_op_kind(op)) {
-  case TH_HLO_COMPARE: return find_comparison(arena, op, from, swaps);
-  case TH_HLO_CONVERT: return find_conversion(arena, from, to);
-  case TH_HLO_SELECT: return find(arena, "select", widths[th_type_size(to)], NULL);
-  default:
-    return name_operation(th_op_kind(op), th_op_definition(op)->name, from, words)
-               ? find(arena, words[0], words[1], NULL)
-               : NULL;
+  if (product) {
+    th_value *addend = strip.operands[th_value_op(strip.operands[0]) == product];
+    strip = (th_strip){TH_STEP_APPLY,
+                       "th_rt_strip_multiply_add_f32",
+                       {th_op_operand(product, 0), th_op_operand(product, 1), addend},
+                       3};
+  } else if (is_rotation(op)) {
+    strip = th_no_strip(th_value_op(strip.operands[0]));
+    strip.primitive = "th_rt_strip_rotate_left_i32";
+  } else if (keeps_bits(op, from, to)) {
+    strip.kind = TH_STEP_COPY;
+  } else if ((kind == TH_HLO_REAL || kind == TH_HLO_IMAG) && from != to) {
+    strip.kind = TH_STEP_PART;
+  } else if (kind == TH_HLO_COMPLEX) {
+    strip.kind = TH_STEP_JOIN;
+  } else if (kind == TH_HLO_COMPARE) {
+    find_comparison(arena, op, from, &strip);
+  } else if (kind == TH_HLO_CONVERT) {
+    strip.primitive = find_conversion(arena, from, to);
+  } else if (kind == TH_HLO_SELECT) {
+    strip.primitive = find(arena, "select", widths[th_type_size(to)], NULL);
+  } else if (name_operation(kind, th_op_definition(op)->name, from, words)) {
+    strip.primitive = find(arena, words[0], words[1], NULL);
   }
+  return strip;
 }
 
 const char *th_reduction_primitive(th_arena *arena, th_op *reduce, const char *direction) {

@@ -3,6 +3,7 @@
 // A storage counts the uses, by ops not yet lowered, of all values that live in it. At zero its
 // contents are dead. An op inside a loop runs again, so only an op in the scope that filled a
 // storage may conclude that.
+#include "dialects/tinyhlo/tinyhlo.h"
 #include "lower/lowering.h"
 #include "tinyhlo/hlo.h"
 
@@ -60,8 +61,38 @@ th_view *th_take_or_copy(th_lowering *lowering, th_op *op, th_value *value, th_v
   return copy;
 }
 
+static bool is_read_after(th_value *argument, th_op *op) {
+  TH_EACH_USE (use, argument)
+    if (th_op_is_before(op, th_use_op(use)))
+      return true;
+  return false;
+}
+
+// An operand of a fusion that is made for it alone, and that it is done with when it writes
+// `result`.
+static th_value *spent_operand(th_lowering *lowering, th_op *fusion, th_value *result) {
+  th_block *body = th_op_body(fusion, 0);
+  th_op *writer = th_value_op(th_op_operand(th_block_last(body), th_value_index(result)));
+  int first = th_op_kind(th_block_first(body));
+  if (first == TH_HLO_DOT_GENERAL || first == TH_HLO_CONVOLUTION || !writer ||
+      th_op_kind(th_op_previous(th_block_last(body))) == TH_HLO_REDUCE)
+    return NULL;
+  // Only a few are tried, to stay linear.
+  for (int i = 0; i < th_min(th_op_operands(fusion).count, 16); i++) {
+    th_value *operand = th_op_operand(fusion, i);
+    int kind = th_op_kind(th_value_op(operand));
+    bool is_computed = kind == TH_HLO_DOT_GENERAL || kind == TH_HLO_CONVOLUTION ||
+                       kind == TH_TINYHLO_FUSION || kind == TH_HLO_GATHER || kind == TH_HLO_SCATTER;
+    if (is_computed && th_value_type(operand) == th_value_type(result) &&
+        th_value_only_user(operand) && !th_destination(lowering, operand) &&
+        !is_read_after(th_block_argument(body, i), writer))
+      return operand;
+  }
+  return NULL;
+}
+
 // The operand whose buffer `value` would take over, or NULL.
-static th_value *made_in_place_from(th_value *value) {
+static th_value *made_in_place_from(th_lowering *lowering, th_value *value) {
   th_op *op = th_value_op(value);
   switch (th_op_kind(op)) {
   case TH_HLO_RESHAPE:
@@ -69,6 +100,7 @@ static th_value *made_in_place_from(th_value *value) {
   case TH_HLO_OPTIMIZATION_BARRIER:
   case TH_HLO_SCATTER:
   case TH_HLO_WHILE: return th_op_operand(op, th_value_index(value));
+  case TH_TINYHLO_FUSION: return spent_operand(lowering, op, value);
   default: return NULL;
   }
 }
@@ -77,7 +109,7 @@ void th_send_to(th_lowering *lowering, th_value *value, th_storage *storage) {
   th_block *block = th_value_block(value);
   storage->is_destination = true;
   for (; value && th_value_block(value) == block && !th_destination(lowering, value);
-       value = made_in_place_from(value))
+       value = made_in_place_from(lowering, value))
     th_map_put(lowering->arena, &lowering->destinations, value, storage);
 }
 
