@@ -8,7 +8,7 @@ static int format_of(th_type *element) {
   return th_float_infos[th_type_float_kind(element)].format;
 }
 
-static bool is_narrow_float(th_type *element) {
+bool th_is_narrow_float(th_type *element) {
   return th_type_kind(element) == TH_TYPE_FLOAT && th_type_width(element) < 32;
 }
 
@@ -70,10 +70,10 @@ static th_value *convert_real(th_lowering *lowering, th_value *value, th_type *f
   th_loops *loops = &lowering->loops;
   if (from == to)
     return value;
-  if (is_narrow_float(from))
+  if (th_is_narrow_float(from))
     return convert_real(lowering, decode(loops, value, from), loops->f32, to);
   th_type *result = th_scalar_type(lowering, to);
-  if (is_narrow_float(to)) {
+  if (th_is_narrow_float(to)) {
     value = convert_real(lowering, value, from, from == loops->f32 ? from : loops->f64);
     return th_loops_resize(loops, encode(loops, value, to), result, true);
   }

@@ -6,14 +6,10 @@
 // precision, which makes rounding twice the same as rounding once.
 #include "dialects/hlo/hlo.h"
 #include "ir/context.h"
-#include "lower/kernels.h"
+#include "lower/fusion.h"
 #include "lower/passes.h"
 
 static th_type *element_of(th_value *value) { return th_type_element(th_value_type(value)); }
-
-static bool is_narrow_float(th_type *element) {
-  return th_type_kind(element) == TH_TYPE_FLOAT && th_type_width(element) < 32;
-}
 
 static th_type *f32_like(th_type *type) { return th_type_get_float(th_type_context(type), TH_F32); }
 
@@ -21,8 +17,8 @@ static th_type *f32_like(th_type *type) { return th_type_get_float(th_type_conte
 static th_type *kernel_element(th_type *element) {
   if (th_kernel_number_type(element) >= 0 || th_type_kind(element) == TH_TYPE_COMPLEX)
     return element;
-  return is_narrow_float(element) ? f32_like(element)
-                                  : th_type_get_int(th_type_context(element), 32);
+  return th_is_narrow_float(element) ? f32_like(element)
+                                     : th_type_get_int(th_type_context(element), 32);
 }
 
 static th_value *converted(th_builder *builder, th_value *value, th_type *element) {
@@ -84,16 +80,28 @@ static void widen_product(th_builder *builder, th_op *op) {
   convert_result(builder, op, wide);
 }
 
-// The greatest or least of narrow floats is the same in f32, for which there are kernels.
-static void widen_extremum(th_builder *builder, th_op *op) {
+// A wider type in which a reduction gives the same result, and for which there are kernels; or
+// NULL.
+static th_type *exact_accumulator(th_op *op, int kind, th_type *element) {
+  bool selects = kind == TH_HLO_MAXIMUM || kind == TH_HLO_MINIMUM;
+  if (th_is_narrow_float(element))
+    return selects ? f32_like(element) : NULL;
+  if (th_type_kind(element) != TH_TYPE_INTEGER || th_kernel_combine(kind) < 0 ||
+      (th_op_kind(op) == TH_HLO_REDUCE && th_reduction_has_primitive(op)))
+    return NULL;
+  if (th_type_width(element) == 32 && th_type_is_unsigned(element) && selects)
+    return th_type_get_int(th_type_context(element), 64);
+  return th_type_width(element) < 32 ? kernel_element(element) : NULL;
+}
+
+static void widen_reduction(th_builder *builder, th_op *op) {
   th_block *body = th_op_body(op, 0);
-  int kind = th_hlo_region_kind(th_block_region(body));
   th_type *element = element_of(th_op_operand(op, 0));
-  if ((kind != TH_HLO_MAXIMUM && kind != TH_HLO_MINIMUM) || !is_narrow_float(element) ||
-      element != element_of(th_op_result(op, 0)))
+  th_type *wide = exact_accumulator(op, th_hlo_region_kind(th_block_region(body)), element);
+  if (!wide || element != element_of(th_op_result(op, 0)))
     return;
-  compute_in(builder, op, f32_like(element));
-  th_type *scalar = th_type_get_tensor((th_ints){0}, f32_like(element));
+  compute_in(builder, op, wide);
+  th_type *scalar = th_type_get_tensor((th_ints){0}, wide);
   th_value_set_type(th_block_argument(body, 0), scalar);
   th_value_set_type(th_block_argument(body, 1), scalar);
   th_value_set_type(th_op_operand(th_block_last(body), 0), scalar);
@@ -130,17 +138,17 @@ static void widen(th_builder *builder, th_op *op) {
   case TH_HLO_DOT_GENERAL:
   case TH_HLO_CONVOLUTION: widen_product(builder, op); break;
   case TH_HLO_REDUCE:
-  case TH_HLO_REDUCE_WINDOW: widen_extremum(builder, op); break;
+  case TH_HLO_REDUCE_WINDOW: widen_reduction(builder, op); break;
   case TH_HLO_GATHER: widen_indices(builder, op, 1); break;
   case TH_HLO_SCATTER: widen_scatter(builder, op); break;
   case TH_HLO_CHOLESKY:
   case TH_HLO_TRIANGULAR_SOLVE: compute_in(builder, op, kernel_element(element)); break;
   case TH_CHLO_TOP_K:
-    if (th_type_width(element) < 8 || (is_narrow_float(element) && th_type_width(element) == 8))
+    if (th_type_width(element) < 8 || (th_is_narrow_float(element) && th_type_width(element) == 8))
       compute_in(builder, op, kernel_element(element));
     break;
   default:
-    if (element && is_narrow_float(element) && th_hlo_is_elementwise(op) &&
+    if (element && th_is_narrow_float(element) && th_hlo_is_elementwise(op) &&
         !works_on_bits(op, element))
       compute_in(builder, op, f32_like(element));
   }
