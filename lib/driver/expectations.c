@@ -24,7 +24,7 @@ typedef struct {
 struct th_expectations {
   th_tool *tool;
   TH_VECTOR(expectation) all;
-  bool has_failed;
+  bool has_failed, has_seen_error;
 };
 
 // Stand for a line until it is known.
@@ -171,6 +171,7 @@ static bool matches(const expectation *wanted, const char *message) {
 static void check_diagnostic(void *data, th_severity severity, th_attr *location,
                              const char *message) {
   th_expectations *expected = data;
+  expected->has_seen_error |= severity == TH_ERROR;
   int line = th_tool_input_line(expected->tool, location);
   for (int i = 0; i < expected->all.count; i++) {
     expectation *wanted = &expected->all.at[i];
@@ -192,7 +193,7 @@ void th_expectations_start(th_tool *tool) {
   th_context_set_handler(tool->context, check_diagnostic, tool->expectations);
 }
 
-bool th_expectations_finish(th_tool *tool) {
+bool th_expectations_finish(th_tool *tool, bool succeeded) {
   th_expectations *expected = tool->expectations;
   th_context_set_handler(tool->context, th_tool_show_diagnostic, tool);
   for (int i = 0; i < expected->all.count; i++) {
@@ -202,5 +203,5 @@ bool th_expectations_finish(th_tool *tool) {
            th_context_format(tool->context, "expected %s \"%s\" was not produced",
                              th_severity_name(wanted->severity), wanted->text));
   }
-  return !expected->has_failed;
+  return !expected->has_failed && (succeeded || expected->has_seen_error);
 }

@@ -95,10 +95,8 @@ static bool take_part(th_source *rest, th_source *part) {
 static bool process_part(th_tool *tool) {
   if (!th_tool_flag(tool, "verify-diagnostics"))
     return tool->def->process(tool);
-  int64_t errors = tool->context->error_count;
   th_expectations_start(tool);
-  bool succeeded = tool->def->process(tool);
-  return th_expectations_finish(tool) && (succeeded || tool->context->error_count != errors);
+  return th_expectations_finish(tool, tool->def->process(tool));
 }
 
 static bool process_input(th_tool *tool) {

@@ -79,7 +79,8 @@ bool th_tool_error(th_tool *tool, const char *format, ...) TH_PRINTF(2);
 
 // Reads the expected-* comments of the current part, and holds diagnostics against them.
 void th_expectations_start(th_tool *tool);
-// Returns whether all that was expected came, and nothing else.
-bool th_expectations_finish(th_tool *tool);
+// Returns whether all that was expected came, and nothing else. A part that has not
+// `succeeded` must also have said why.
+bool th_expectations_finish(th_tool *tool, bool succeeded);
 
 #endif

@@ -27,7 +27,7 @@ static const char preamble[] =
     "#else\n"
     "#pragma GCC diagnostic ignored \"-Wbool-compare\"\n"
     "#pragma GCC optimize(\"fp-contract=off\", \"no-math-errno\", \"no-trapping-math\")\n"
-    "#pragma GCC optimize(\"no-strict-aliasing\", \"vect-cost-model=dynamic\")\n"
+    "#pragma GCC optimize(\"no-strict-aliasing\")\n"
     "#define TH_INDEPENDENT _Pragma(\"GCC ivdep\")\n"
     "#endif\n"
     "#endif\n\n";

@@ -288,7 +288,11 @@ bool th_write_standalone(th_op *entry, const th_call_signature *signature, const
   th_add_preamble(&file.out);
   th_add_runtime(context, &file.out, (th_names){headers, TH_COUNT(headers) - !has_main},
                  (th_names){file.program.kernels.at, file.program.kernels.count}, false);
-  add(&file, "\n// ---- The program\n\n");
+  add(&file,
+      "\n// ---- The program\n\n"
+      "#if defined(__GNUC__) && !defined(__clang__) && !defined(__TINYC__)\n"
+      "#pragma GCC optimize(\"vect-cost-model=dynamic\") // so that -O2 vectorises its loops\n"
+      "#endif\n");
   flush(&file, writer, source);
   writer(source, file.program.text.at, file.program.text.size);
   add_call(&file);

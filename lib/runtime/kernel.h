@@ -50,7 +50,12 @@ typedef struct {
 
 // TH_RT_EXPORTS defines the table of a family of kernels. symbols.c lists the families.
 #ifdef TH_RT_STANDALONE
+// A descriptor ends where its last used field does, which gcc would warn of if it could see.
+#if defined(__GNUC__) && __GNUC__ >= 8 && !defined(__TINYC__)
+#define TH_RT_KERNEL static __attribute__((noipa, unused))
+#else
 #define TH_RT_KERNEL TH_RT_OUT_OF_LINE
+#endif
 #define TH_RT_EXPORTS(family, ...)
 #else
 #define TH_RT_KERNEL

@@ -1,0 +1,74 @@
+// RUN: tinyhlo-run %s --split-input-file --verify-diagnostics --allow-unregistered-dialect
+
+func.func @main() -> i32 {
+  // expected-error @+1 {{'toy.answer' op is not among the ops of the loop level}}
+  %r = "toy.answer"() : () -> i32
+  return %r : i32
+}
+
+// -----
+
+func.func @main() -> f32 {
+  // expected-error @+1 {{uses the type f16, but C gets only}}
+  %half = arith.constant 1.0 : f16
+  %r = arith.extf %half : f16 to f32
+  return %r : f32
+}
+
+// -----
+
+func.func private @"system(\"*/"() -> i32
+func.func @main() -> i32 {
+  // expected-error @+1 {{which has no body and is neither a kernel nor in libm}}
+  %r = call @"system(\"*/"() : () -> i32
+  return %r : i32
+}
+
+// -----
+
+func.func @main() -> i32 {
+  // expected-error @+1 {{calls @main recursively}}
+  %r = call @main() : () -> i32
+  return %r : i32
+}
+
+// -----
+
+// expected-error @+1 {{must be a row-major constant with its data}}
+memref.global @counter : memref<i32> = dense<0>
+func.func @main() -> i32 {
+  %counter = memref.get_global @counter : memref<i32>
+  %r = memref.load %counter[] : memref<i32>
+  return %r : i32
+}
+
+// -----
+
+// expected-error @+1 {{result 0, a tensor<?xf32>, does not get a static shape}}
+func.func @main() -> memref<?xf32> {
+  %n = arith.constant 3 : index
+  %r = memref.alloc(%n) : memref<?xf32>
+  return %r : memref<?xf32>
+}
+
+// -----
+
+// expected-error @+1 {{take buffers that are marked tinyhlo.argument, then tinyhlo.result}}
+func.func @main(%workspace: memref<?xi8> {tinyhlo.workspace = 0}, %other: memref<?xi8>) {
+  return
+}
+
+// -----
+
+// The caller must not go on to use what was never allocated.
+func.func private @square(%n: index) -> memref<?x?xf32> {
+  // expected-error @+1 {{cannot allocate: a size is negative, or their product overflows}}
+  %r = memref.alloc(%n, %n) : memref<?x?xf32>
+  return %r : memref<?x?xf32>
+}
+func.func @main() -> f32 {
+  %n = arith.constant 4000000000 : index
+  %m = call @square(%n) : (index) -> memref<?x?xf32>
+  %r = affine.load %m[0, 0] : memref<?x?xf32>
+  return %r : f32
+}
