@@ -5,8 +5,6 @@
 // type of its operand, which lets the regions be converted, and then checks that they keep it.
 #include "legalize/tf_rules.h"
 
-#include "simplify/refine_shapes.h"
-
 static th_op *yield_of(th_op *op, int region) { return th_block_last(th_op_body(op, region)); }
 
 // Whether there are `region_count` regions, or any number for 0, each one block that ends in a
@@ -89,7 +87,7 @@ static bool is_branch(th_tf_op *tf) {
 static int known_branch(th_tf_op *tf) {
   th_value *selector = tf->in[0];
   th_attr *constant = rank_of(selector) == 0 && holds(selector, TH_TYPE_INTEGER)
-                          ? th_refine_evaluate(selector)
+                          ? th_tf_evaluate(tf, selector)
                           : NULL;
   if (!constant)
     return -1;
@@ -238,7 +236,7 @@ static bool assertion_waits(th_tf_op *tf) { return th_tf_is_pending(tf, tf->in[0
 static bool assertion(th_tf_op *tf) {
   bool always_runs = th_op_has_trait(th_op_parent(tf->op), TH_FUNCTION);
   th_attr *known =
-      always_runs && holds(tf->in[0], TH_TYPE_INTEGER) ? th_refine_evaluate(tf->in[0]) : NULL;
+      always_runs && holds(tf->in[0], TH_TYPE_INTEGER) ? th_tf_evaluate(tf, tf->in[0]) : NULL;
   if (known && th_attr_count(known) == 1 && !th_attr_int_at(known, 0))
     return th_op_error(tf->op, "always fails with these shapes and constants");
   return erase(tf);

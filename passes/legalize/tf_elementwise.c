@@ -124,8 +124,6 @@ static th_value *select_v1(th_tf_op *tf) {
   return SELECT(condition, tf->in[1], tf->in[2]);
 }
 
-#define ANY_SHAPE .takes_dynamic_shapes = true
-
 const th_tf_rule th_tf_elementwise_rules[] = {
     {"Abs", 1, unary, TH_HLO_ABS, ANY_SHAPE},
     {"Acos", 1, unary, TH_CHLO_ACOS, ANY_SHAPE},

@@ -24,6 +24,7 @@ typedef struct {
   th_dialect *xla_hlo;
   th_map rules; // by an op's info
   th_map settled;
+  th_evaluation *evaluation;
 } legalizer;
 
 static const th_tf_rule *search_rules(const char *name) {
@@ -53,7 +54,8 @@ static th_tf_op view(legalizer *state, th_op *op, const th_tf_rule *rule) {
                     .element = op->result_count ? element_of(op->results[0]) : NULL,
                     .variant = rule->variant,
                     .arena = &state->arena,
-                    .settled = &state->settled};
+                    .settled = &state->settled,
+                    .evaluation = state->evaluation};
 }
 
 // ---- Converting one op
@@ -172,11 +174,13 @@ static bool inline_functions(th_op *root) {
 static bool convert_ops(th_op *root) {
   static const th_pattern pattern = {.rewrite = apply_rule};
   th_context *context = th_op_context(root);
-  legalizer state = {th_context_scratch(context), .xla_hlo = th_dialect_find(context, "xla_hlo")};
+  legalizer state = {th_context_scratch(context), .xla_hlo = th_dialect_find(context, "xla_hlo"),
+                     .evaluation = th_evaluation_create(context)};
   th_pattern_set *set = th_pattern_set_create(context, &state);
   th_pattern_set_add(set, &pattern, 1);
   bool succeeded = th_convert(root, set, is_legal);
   th_pattern_set_destroy(set);
+  th_evaluation_destroy(state.evaluation);
   th_arena_free(&state.arena);
   return succeeded;
 }

@@ -5,7 +5,6 @@
 // or reads an item, which finds it through the loops in between and replaces it by zeros.
 #include "legalize/tf_rules.h"
 
-#include "simplify/refine_shapes.h"
 #include "tinyhlo/pattern.h"
 
 // ---- Giving a reserved list its shape
@@ -37,7 +36,7 @@ static list_origin origin_of(th_tf_op *tf) {
 // shapes, and are left to fill in their own.
 static bool fill_reservation(th_tf_op *tf, th_type *item) {
   list_origin origin = origin_of(tf);
-  th_ints length = th_attr_ints(th_refine_evaluate(origin.reservation->operands[1]));
+  th_ints length = th_attr_ints(th_tf_evaluate(tf, origin.reservation->operands[1]));
   if (length.count != 1 || length.at[0] < 0)
     return th_decline(tf->op,
                       "the length of its list must be a constant, or follow from static shapes");
@@ -65,7 +64,7 @@ static bool others_are_pending(th_tf_op *tf) {
 static th_type *stated_item(th_tf_op *tf) {
   th_value *stated = tf->in[tf->op->operand_count - 1];
   th_attr *known =
-      rank_of(stated) == 1 && holds(stated, TH_TYPE_INTEGER) ? th_refine_evaluate(stated) : NULL;
+      rank_of(stated) == 1 && holds(stated, TH_TYPE_INTEGER) ? th_tf_evaluate(tf, stated) : NULL;
   th_ints shape = th_attr_ints(known);
   bool is_whole = known && shape.count < TH_TF_MAX_RANK && th_ints_product(shape) >= 0;
   return is_whole && tf->element && th_type_width(tf->element)

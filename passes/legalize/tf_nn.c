@@ -271,8 +271,6 @@ static th_value *batch_norm_grad(th_tf_op *tf) {
   return th_tf_convert(tf, MUL(dy, th_tf_spread(tf, MUL(scale, inverse), x, axis)), tf->element);
 }
 
-#define ANY_SHAPE .takes_dynamic_shapes = true
-
 const th_tf_rule th_tf_nn_rules[] = {
     {"Elu", 1, elu, ANY_SHAPE},
     {"LeakyRelu", 1, leaky_relu, ANY_SHAPE},

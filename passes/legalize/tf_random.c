@@ -5,8 +5,6 @@
 // If either seed is set, both stay as attributes, and the first call draws what TensorFlow draws.
 #include "legalize/tf_rules.h"
 
-#include "simplify/refine_shapes.h"
-
 #include <math.h>
 
 // The shape that operand 0 holds, as far as it is known.
@@ -14,7 +12,7 @@ static bool read_shape(th_tf_op *tf, th_dims *shape) {
   th_value *result = tf->op->results[0];
   if (!th_tf_check_rank(tf, 0, 1, 1))
     return false;
-  if (th_refine_evaluate(tf->in[0]))
+  if (th_tf_evaluate(tf, tf->in[0]))
     return th_tf_sizes(tf, 0, shape);
   int64_t rank = shape_of(tf->in[0]).at[0];
   if (rank_of(result) >= 0 && (rank == TH_DYNAMIC || rank == rank_of(result)))
@@ -68,9 +66,9 @@ static th_value *truncated_normal(th_tf_op *tf) {
 }
 
 const th_tf_rule th_tf_random_rules[] = {
-    {"RandomStandardNormal", 1, standard, TH_HLO_RNG_NORMAL, .takes_dynamic_shapes = true},
-    {"RandomUniform", 1, standard, TH_HLO_RNG_UNIFORM, .takes_dynamic_shapes = true},
-    {"RandomUniformInt", 3, uniform_integers, .takes_dynamic_shapes = true},
-    {"TruncatedNormal", 1, truncated_normal, .takes_dynamic_shapes = true},
+    {"RandomStandardNormal", 1, standard, TH_HLO_RNG_NORMAL, ANY_SHAPE},
+    {"RandomUniform", 1, standard, TH_HLO_RNG_UNIFORM, ANY_SHAPE},
+    {"RandomUniformInt", 3, uniform_integers, ANY_SHAPE},
+    {"TruncatedNormal", 1, truncated_normal, ANY_SHAPE},
     {0},
 };

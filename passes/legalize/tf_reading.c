@@ -2,8 +2,6 @@
 // so whatever is out of range is declined here, with the offending value.
 #include "legalize/tf_rules.h"
 
-#include "simplify/refine_shapes.h"
-
 bool th_tf_is_tf(th_op *op) { return op && !op->info->kind && !strncmp(th_op_name(op), "tf.", 3); }
 
 bool th_tf_is_named(th_op *op, const char *name) {
@@ -58,8 +56,12 @@ bool th_tf_check_result_count(th_tf_op *tf, int64_t count) {
 
 // ---- Constant operands
 
+th_attr *th_tf_evaluate(th_tf_op *tf, th_value *value) {
+  return value ? th_evaluation_constant(tf->evaluation, value) : NULL;
+}
+
 bool th_tf_ints(th_tf_op *tf, int index, th_ints *values) {
-  th_attr *constant = th_refine_evaluate(tf->in[index]);
+  th_attr *constant = th_tf_evaluate(tf, tf->in[index]);
   *values = NO_INTS;
   if (!constant)
     return th_decline(tf->op, "operand %d must be a constant, or follow from static shapes", index);
@@ -96,7 +98,7 @@ bool th_tf_sizes(th_tf_op *tf, int index, th_dims *sizes) {
 
 bool th_tf_result_shape(th_tf_op *tf, int index, th_dims *shape) {
   th_value *result = tf->op->results[0];
-  if (fault_of(result->type, false) || th_refine_evaluate(tf->in[index]))
+  if (fault_of(result->type, false) || th_tf_evaluate(tf, tf->in[index]))
     return th_tf_sizes(tf, index, shape);
   *shape = shape_of(result);
   return true;

@@ -2,7 +2,7 @@
 // op, and most rows name a function that builds the op's result in HLO:
 //
 //   static th_value *square(th_tf_op *tf) { return MUL(tf->in[0], tf->in[0]); }
-//   {"Square", 1, square, .takes_dynamic_shapes = true},
+//   {"Square", 1, square, ANY_SHAPE},
 //
 // Such a function returns NULL if it declines or a builder fails. All helpers here pass a NULL
 // value on, so only the last result of a chain needs a check.
@@ -11,6 +11,7 @@
 
 #include "dialects/hlo/hlo.h"
 #include "ir/op.h"
+#include "simplify/refine_shapes.h"
 #include "support/ints.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/context.h"
@@ -32,9 +33,11 @@ typedef struct {
   int variant;         // from the row
   th_arena *arena;     // lasts as long as the pass
   th_map *settled;     // the arguments of tf loops that have their final types
+  th_evaluation *evaluation;
 } th_tf_op;
 
-// As a row's operand count.
+// For a row.
+#define ANY_SHAPE .takes_dynamic_shapes = true
 #define AT_LEAST(count) (-(count)-1)
 
 typedef struct {
@@ -81,6 +84,8 @@ bool th_tf_is_tf(th_op *op);
 bool th_tf_is_named(th_op *op, const char *name);
 // Whether the value's type may still change, because it belongs to an op that is not converted.
 bool th_tf_is_pending(th_tf_op *tf, th_value *value);
+// The dense attribute that a value, which is not pending, always equals; or NULL.
+th_attr *th_tf_evaluate(th_tf_op *tf, th_value *value);
 
 // ---- Reading an op. Each of these declines if it fails.
 
@@ -164,7 +169,7 @@ th_value *th_tf_reduce_in_place(th_tf_op *tf, int kind, th_value *value, th_ints
 th_dims th_tf_insert_dim(th_dims dims, int64_t position, int64_t size);
 th_dims th_tf_remove_dim(th_dims dims, int64_t position);
 
-// ---- Formulas. Operands broadcast as in NumPy.
+// ---- Formulas. Operands broadcast as in NumPy. Nested calls make their ops in no fixed order.
 
 // Makes `*shape` the shape that it and `other` broadcast to, or declines.
 bool th_tf_broadcast_shapes(th_tf_op *tf, th_dims *shape, th_dims other);

@@ -2,7 +2,6 @@
 // reading one gives a constant.
 #include "legalize/tf_rules.h"
 
-#include "simplify/refine_shapes.h"
 #include "tinyhlo/pattern.h"
 
 #include <math.h>
@@ -117,7 +116,7 @@ static th_value *concat_offset(th_tf_op *tf) {
 static th_value *reshape(th_tf_op *tf) {
   th_ints given;
   th_dims shape;
-  if (!th_refine_evaluate(tf->in[1]))
+  if (!th_tf_evaluate(tf, tf->in[1]))
     return th_tf_result_shape(tf, 1, &shape) ? th_tf_reshape(tf, tf->in[0], shape) : NULL;
   if (!th_tf_ints(tf, 1, &given))
     return NULL;
@@ -239,7 +238,7 @@ static th_value *range(th_tf_op *tf) {
       return NULL;
     if (element_of(tf->in[i]) != tf->element || holds(tf->in[i], TH_TYPE_COMPLEX))
       return DECLINE("the start, limit, delta and result must hold real numbers of one type");
-    bounds[i] = th_refine_evaluate(tf->in[i]);
+    bounds[i] = th_tf_evaluate(tf, tf->in[i]);
   }
   th_dims shape = shape_of(tf->op->results[0]);
   if (bounds[0] && bounds[1] && bounds[2]) {
@@ -263,25 +262,25 @@ const th_tf_rule th_tf_shape_rules[] = {
     {"PreventGradient", 1, .rewrite = identity},
     {"Snapshot", 1, .rewrite = identity},
     {"StopGradient", 1, .rewrite = identity},
-    {"EnsureShape", 1, ensure_shape, .takes_dynamic_shapes = true},
+    {"EnsureShape", 1, ensure_shape, ANY_SHAPE},
 
     {"BroadcastArgs", 2, .convert = broadcast_args},
     {"BroadcastGradientArgs", 2, .convert = broadcast_gradient_args},
     {"ConcatOffset", AT_LEAST(2), .convert = concat_offset},
     {"InvertPermutation", 1, .convert = invert_permutation},
-    {"Rank", 1, dimension_count, .takes_dynamic_shapes = true},
+    {"Rank", 1, dimension_count, ANY_SHAPE},
     {"Shape", 1, .convert = shapes},
     {"ShapeN", AT_LEAST(1), .convert = shapes},
     {"Size", 1, .convert = element_count},
 
     {"BroadcastTo", 2, broadcast_to, .variant = 1},
-    {"ConjugateTranspose", 2, conjugate_transpose, .takes_dynamic_shapes = true},
+    {"ConjugateTranspose", 2, conjugate_transpose, ANY_SHAPE},
     {"ExpandDims", 2, .convert = expand_dims},
     {"Fill", 2, broadcast_to, .variant = 0},
     {"Range", 3, .convert = range},
     {"Reshape", 2, .convert = reshape},
     {"Squeeze", 1, .convert = squeeze},
     {"Tile", 2, .convert = tile},
-    {"Transpose", 2, transpose, .takes_dynamic_shapes = true},
+    {"Transpose", 2, transpose, ANY_SHAPE},
     {0},
 };

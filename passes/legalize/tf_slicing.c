@@ -1,8 +1,6 @@
 // The ops that cut a tensor into pieces, join pieces, pad, and reverse.
 #include "legalize/tf_rules.h"
 
-#include "simplify/refine_shapes.h"
-
 // ---- Cutting
 
 static th_value *slice_at_run_time(th_tf_op *tf, th_dims sizes) {
@@ -25,8 +23,7 @@ static th_value *slice(th_tf_op *tf) {
   th_dims sizes = th_dims_from(given);
   bool is_constant = true;
   for (int i = 0; i < shape.count; i++) {
-    th_value *picked = th_tf_pick(tf, tf->in[1], i);
-    th_attr *known = picked ? th_refine_evaluate(picked) : NULL;
+    th_attr *known = th_tf_evaluate(tf, th_tf_pick(tf, tf->in[1], i));
     int64_t start = known ? th_attr_int_at(known, 0) : 0;
     if (!known && sizes.at[i] == -1)
       return DECLINE("the size in dimension %d depends on a value that is only known at run time",

@@ -3,8 +3,6 @@
 // says for each dimension of x which elements to take.
 #include "legalize/tf_rules.h"
 
-#include "simplify/refine_shapes.h"
-
 typedef struct {
   th_dims input, output;
   th_dims starts, counts, strides; // rising; `reversed` lists the dimensions to flip afterwards
@@ -32,8 +30,8 @@ static void take_whole(slice_plan *plan, int dimension_count) {
   }
 }
 
-static bool is_known(th_value *scalar, int64_t *value) {
-  th_attr *constant = scalar ? th_refine_evaluate(scalar) : NULL;
+static bool is_known(th_tf_op *tf, th_value *scalar, int64_t *value) {
+  th_attr *constant = th_tf_evaluate(tf, scalar);
   *value = constant ? th_attr_int_at(constant, 0) : 0;
   return constant;
 }
@@ -42,7 +40,7 @@ static bool is_known(th_value *scalar, int64_t *value) {
 static bool take_index(th_tf_op *tf, slice_plan *plan, int item) {
   int64_t size = plan->input.at[plan->starts.count], index;
   th_value *given = th_tf_pick(tf, tf->in[BEGIN], item);
-  if (!is_known(given, &index)) {
+  if (!is_known(tf, given, &index)) {
     th_value *from_end = ADD(given, NUMBER(given, (double)size));
     plan->indices[plan->starts.count] = SELECT(IS(given, LT, NUMBER(given, 0)), from_end, given);
     plan->is_dynamic = true;
@@ -56,7 +54,7 @@ static bool take_index(th_tf_op *tf, slice_plan *plan, int item) {
 // Reads the begin or end of a range, and brings it to between `least` and `most`.
 static bool read_bound(th_tf_op *tf, int operand, int item, int64_t least, int64_t most,
                        int64_t *bound) {
-  if (!is_known(th_tf_pick(tf, tf->in[operand], item), bound))
+  if (!is_known(tf, th_tf_pick(tf, tf->in[operand], item), bound))
     return th_decline(
         tf->op, "the length of range %d depends on a value that is only known at run time", item);
   *bound = th_min(most, th_max(least, *bound < 0 ? *bound + (most - least) : *bound));

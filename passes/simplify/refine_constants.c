@@ -9,11 +9,15 @@
 // The most elements or steps that one op of shape arithmetic may take.
 enum { BUDGET = 1 << 16 };
 
-typedef struct {
+typedef struct th_evaluation {
   th_arena arena;
   th_map constants;            // of the evaluated values
   TH_VECTOR(th_value *) found; // the same values, each after those that it needs
   th_value *obstacle;
+  // The number of the question during which a value was first looked at. If that question is over
+  // and has left it without a constant, it has none.
+  th_map first_visits;
+  int64_t questions;
 } evaluation;
 
 // If `value` is loop state that the loop hands on unchanged, its initial value; else NULL.
@@ -61,7 +65,15 @@ static bool evaluate_op(evaluation *evaluation, th_op *op) {
   return true;
 }
 
+static bool has_failed_before(evaluation *evaluation, th_value *value) {
+  th_map_slot *visit = th_map_entry(&evaluation->arena, &evaluation->first_visits, value);
+  if (!visit->number)
+    visit->number = evaluation->questions;
+  return visit->number != evaluation->questions;
+}
+
 static th_attr *evaluate(evaluation *evaluation, th_value *wanted) {
+  evaluation->questions++;
   TH_VECTOR(th_value *) pending = {0};
   TH_PUSH(&evaluation->arena, &pending, wanted);
   while (pending.count) {
@@ -71,6 +83,8 @@ static th_attr *evaluate(evaluation *evaluation, th_value *wanted) {
     bool is_progress = true;
     if (constant_of(evaluation, value)) {
       pending.count--;
+    } else if (has_failed_before(evaluation, value)) {
+      is_progress = false;
     } else if (kind == TH_HLO_GET_DIMENSION_SIZE) {
       is_progress = evaluate_size(evaluation, op);
     } else if (initial || (th_hlo_is_hlo(kind) && th_op_is_pure(op))) {
@@ -101,6 +115,21 @@ th_attr *th_refine_evaluate(th_value *value) {
   th_attr *constant = evaluate(&evaluation, value);
   th_arena_free(&evaluation.arena);
   return constant;
+}
+
+th_evaluation *th_evaluation_create(th_context *context) {
+  th_evaluation *evaluation = th_heap_allocate(&context->heap, sizeof *evaluation);
+  *evaluation = (th_evaluation){.arena = th_context_scratch(context)};
+  return evaluation;
+}
+
+void th_evaluation_destroy(th_evaluation *evaluation) {
+  th_arena_free(&evaluation->arena);
+  th_heap_free(evaluation);
+}
+
+th_attr *th_evaluation_constant(th_evaluation *evaluation, th_value *value) {
+  return evaluate(evaluation, value);
 }
 
 th_value *th_refine_obstacle(th_value *value) {

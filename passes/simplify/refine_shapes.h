@@ -15,4 +15,11 @@ void th_refine_add_patterns(th_pattern_set *set);
 // static dimensions in small steps; else NULL. It changes no op.
 th_attr *th_refine_evaluate(th_value *value);
 
+// The same for many values, without going over any op twice. The ops behind a value must stay as
+// they are once it has been asked for.
+typedef struct th_evaluation th_evaluation;
+th_evaluation *th_evaluation_create(th_context *context);
+void th_evaluation_destroy(th_evaluation *evaluation);
+th_attr *th_evaluation_constant(th_evaluation *evaluation, th_value *value);
+
 #endif
