@@ -1,4 +1,6 @@
 // RUN: tinyhlo-run %s --no-fold --backend=interp
+// RUN: tinyhlo-run %s --no-fold --backend=tcc
+// RUN: tinyhlo-run %s --no-fold --backend=cc
 
 // Dot products and convolutions.
 

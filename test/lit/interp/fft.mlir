@@ -1,4 +1,6 @@
 // RUN: tinyhlo-run %s --no-fold --backend=interp
+// RUN: tinyhlo-run %s --no-fold --backend=tcc
+// RUN: tinyhlo-run %s --no-fold --backend=cc
 
 // Fourier transforms, of lengths that are and are not powers of two.
 

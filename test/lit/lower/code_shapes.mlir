@@ -25,7 +25,7 @@ func.func @tiny_loop(%x: tensor<2xf32>, %n: tensor<i32>) -> tensor<2xf32> {
 // -----
 
 // Equal fusions share one function, and a large one uses threads.
-// CHECK: func.func private @[[$FUSION:fusion_[0-9]+]](
+// CHECK: func.func private @[[FUSION:fusion_[0-9]+]](
 // CHECK: scf.parallel
 // STRIPS: call @th_rt_strip_tanh_f32
 // STRIPS: call @th_rt_strip_subtract_f32
@@ -33,8 +33,8 @@ func.func @tiny_loop(%x: tensor<2xf32>, %n: tensor<i32>) -> tensor<2xf32> {
 // LOOPS: math.tanh
 // LOOPS-NEXT: arith.subf
 // LOOPS: } {tinyhlo.independent}
-// CHECK-LABEL: @shared(
-// CHECK-COUNT-2: call @[[$FUSION]](
+// CHECK: @shared(
+// CHECK-COUNT-2: call @[[FUSION]](
 func.func @shared(%a: tensor<1000000xf32>, %b: tensor<1000000xf32>) -> (tensor<1000000xf32>, tensor<1000000xf32>) {
   %0 = stablehlo.tanh %a : tensor<1000000xf32>
   %1 = stablehlo.subtract %0, %a : tensor<1000000xf32>

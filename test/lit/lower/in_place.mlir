@@ -1,5 +1,6 @@
 // Buffers that are shared or updated in place must never be overwritten too early.
 // RUN: tinyhlo-run %s --split-input-file --no-fold
+// RUN: tinyhlo-run %s --split-input-file --no-fold --backend=cc
 // RUN: tinyhlo-run %s --split-input-file --no-fold --backend=interp
 
 // A loop swaps two tensors and shifts a third by one place.
