@@ -33,7 +33,8 @@ static void add_pending_uses(th_view *view, int count) {
 // A tiny part of a large buffer is read at once, or it would keep the buffer from being updated. So
 // is a tiny argument, which a loop would read in every round.
 static th_view *detached(th_lowering *lowering, th_view *view) {
-  if (view->kind != TH_IN_STORAGE || !th_is_tiny(view->type) || (th_view_is_whole(view) && view->storage->is_writable))
+  if (view->kind != TH_IN_STORAGE || !th_is_tiny(view->type) ||
+      (th_view_is_whole(view) && view->storage->is_writable))
     return view;
   return th_view_of_scalars(lowering, th_load_all(lowering, view), view->type);
 }
