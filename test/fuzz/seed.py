@@ -1,0 +1,64 @@
+#!/usr/bin/env python3
+"""Seeds the fuzzers from the project's tests. Usage: seed.py FOLDER
+
+Fills FOLDER/text, FOLDER/pipeline and FOLDER/npy.
+"""
+import hashlib
+import io
+import re
+import sys
+from pathlib import Path
+from typing import Iterable, Iterator
+
+import numpy as np
+
+ROOT = Path(__file__).resolve().parents[2]
+TESTS = sorted([*ROOT.glob("test/lit/**/*.mlir"), *ROOT.glob("test/lit/**/*.test"),
+                *ROOT.glob("docs/examples/**/*.mlir")])
+
+
+def texts() -> Iterator[bytes]:
+    """Each part of a split file and each function, without comments."""
+    for path in TESTS:
+        for part in path.read_bytes().split(b"// -----"):
+            part = re.sub(rb"(?m)^\s*//.*\n", b"", part)
+            yield part
+            yield from re.findall(rb"(?ms)^func\.func .*?^}\n", part)
+
+
+def pipelines() -> Iterator[bytes]:
+    """The passes of each tinyhlo-opt command, and each pass that the sources define."""
+    for path in TESTS:
+        for command in re.findall(rb"tinyhlo-opt([^|\n]*)", path.read_bytes()):
+            yield from re.findall(rb"-pass-pipeline=['\"](.*?)['\"]", command)
+            for name, options in re.findall(rb" --?([\w-]+)(?:=('.*?'|\".*?\"|\S+))?", command):
+                yield name + (b"{%s}" % options.strip(b"'\"") if options else b"")
+    for path in ROOT.glob("passes/**/*.c"):
+        for name in re.findall(rb'th_pass_def \w+ = \{\s*"([\w-]+)"', path.read_bytes()):
+            yield name
+            yield b"builtin.module(inline,func.func(cse),any(canonicalize)," + name + b")"
+
+
+def arrays() -> Iterator[bytes]:
+    """Small files of each element type, byte order, element order and format version."""
+    types = "? i1 u1 <i2 >u2 <i4 >i8 <u8 <f2 <f4 >f4 <f8 <c8 >c16 V1 V2 O <U1 i4,f4".split()
+    for number, name in enumerate(types):
+        for shape in [(), (2,), (2, 3), (3, 0), (2, 1, 2)]:
+            file = io.BytesIO()
+            array = np.zeros(shape, name, order="F" if number % 2 else "C")
+            np.lib.format.write_array(file, array, version=(1 + number % 3, 0))
+            yield file.getvalue()
+
+
+def save(folder: Path, seeds: Iterable[bytes]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for seed in seeds:
+        (folder / hashlib.sha1(seed).hexdigest()).write_bytes(seed)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    save(Path(sys.argv[1], "text"), texts())
+    save(Path(sys.argv[1], "pipeline"), pipelines())
+    save(Path(sys.argv[1], "npy"), arrays())
