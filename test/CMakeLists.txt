@@ -29,4 +29,5 @@ cmake_path(GET FILECHECK PARENT_PATH LLVM_TOOLS)
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${Python3_EXECUTABLE} ${LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}/lit)
 
+add_subdirectory(differential)
 add_subdirectory(fuzz)

@@ -1,0 +1,194 @@
+// Steps that take indices from tensors. The indices may be out of range, by a little or a lot.
+#include "generator.h"
+
+static th_type *random_index_element(generator *g) {
+  static const char *const names[] = {"i32", "i32", "i32", "i64", "ui32", "ui64", "i8", "ui8"};
+  return element_named(g, ONE_OF(g, names));
+}
+
+// Mostly from a little below 0 to a little beyond `size`.
+static value *indices(generator *g, th_type *element, th_dims shape, int64_t size) {
+  if (chance(g, 20))
+    return obtain(g, element, shape);
+  value *centred = input(g, element, shape, (double)(size / 2 + 1));
+  return chance(g, 25) ? centred
+                       : binary(g, "add", centred, constant_like(g, centred, (double)(size / 2)));
+}
+
+static th_dims random_part(generator *g, th_dims shape) {
+  for (int d = 0; d < shape.count; d++) {
+    int64_t size = random_size(g, shape.at[d]);
+    shape.at[d] = chance(g, 45) ? shape.at[d] : th_min(size, shape.at[d]);
+  }
+  return shape;
+}
+
+// Adds a start for each dimension of `x` to the operands.
+static void add_starts(generator *g, const value *x, value *given, value **operands) {
+  th_type *element = given ? given->element : random_index_element(g);
+  for (int d = 0; d < x->shape.count; d++) {
+    int64_t way = between(g, 0, 3);
+    operands[d] = way == 0           ? constant(g, element, (th_dims){0}, (double)between(g, 0, 2))
+                  : given && way < 3 ? given
+                                     : indices(g, element, (th_dims){0}, x->shape.at[d]);
+  }
+}
+
+static value *dynamic_slice_step(generator *g) {
+  value *operands[1 + TH_MAX_RANK], *x = operands[0] = pick(g, ANY, 1);
+  add_starts(g, x, NULL, operands + 1);
+  th_dims sizes = random_part(g, x->shape);
+  return write_value(g, "dynamic_slice", (values){operands, 1 + x->shape.count},
+                     FORMAT(g, "{slice_sizes = %s}", array_text(g, sizes)),
+                     new_value(g, x->element, sizes, x->facts));
+}
+
+value *update_slice(generator *g, value *x, value *start) {
+  th_dims sizes = random_part(g, x->shape);
+  // An update that is a part of the same tensor may overlap the place where it goes.
+  value *update = chance(g, 25) ? resize(g, x, sizes) : obtain(g, x->element, sizes);
+  update = chance(g, 30) ? combine(g, update, obtain_like(g, update)) : update;
+  value *operands[2 + TH_MAX_RANK] = {x, update};
+  add_starts(g, x, start, operands + 2);
+  return write_value(g, "dynamic_update_slice", (values){operands, 2 + x->shape.count}, "",
+                     new_value(g, x->element, x->shape, join(x->facts, update->facts)));
+}
+
+static value *update_step(generator *g) { return update_slice(g, pick(g, ANY, 1), NULL); }
+
+// ---- Gather and scatter
+
+// What they have in common, under gather's names.
+typedef struct {
+  value *indices;
+  th_dims offset, collapsed, operand_batching, indices_batching, index_map, slice_sizes;
+  int index_vector_dim;
+  th_dims shape; // of the result, or of the updates
+  int64_t slices;
+  bool overlaps; // two slices may share some of their elements and not all
+} indexing;
+
+static void insert(th_dims *list, int place, int64_t item) {
+  memmove(list->at + place + 1, list->at + place, sizeof item * (list->count++ - place));
+  list->at[place] = item;
+}
+
+static indexing random_indexing(generator *g, const value *x) {
+  indexing made = {.slice_sizes = random_part(g, x->shape)};
+  th_dims slice = {0}, batch = {0};
+  int64_t longest = 1;
+  for (int d = 0; d < x->shape.count; d++) {
+    int64_t way = x->shape.at[d] ? between(g, 0, 9) : 9;
+    if (way < 5)
+      made.slice_sizes.at[d] = 1;
+    th_dims_add(way == 0  ? &made.operand_batching
+                : way < 5 ? &made.collapsed
+                          : &slice,
+                way < 5 ? d : made.slice_sizes.at[d]);
+    if (way > 0 && chance(g, way < 5 ? 90 : 30)) {
+      insert(&made.index_map, (int)between(g, 0, made.index_map.count), d);
+      longest = th_max(longest, x->shape.at[d]);
+      made.overlaps |= made.slice_sizes.at[d] > 1;
+    }
+  }
+  th_dims sizes = pick_dims(x->shape, made.operand_batching);
+  int64_t room = 2 * g->budget / th_max(product_of(slice) * product_of(sizes), 1);
+  th_dims extra =
+      random_shape(g, x->shape.count > 5 ? 0 : (int)between(g, 0, 2), x->count ? room : 3);
+  for (int i = 0; i < extra.count; i++)
+    th_dims_add(&sizes, extra.at[i]);
+  th_dims order = random_permutation(g, sizes.count);
+  batch.count = sizes.count;
+  for (int i = 0; i < sizes.count; i++)
+    batch.at[order.at[i]] = sizes.at[i];
+
+  made.index_vector_dim = chance(g, 70) ? batch.count : (int)between(g, 0, batch.count);
+  for (int i = 0; i < made.operand_batching.count; i++)
+    th_dims_add(&made.indices_batching, order.at[i] + (order.at[i] >= made.index_vector_dim));
+  th_dims shape = batch;
+  if (made.index_map.count != 1 || made.index_vector_dim < batch.count || chance(g, 70))
+    insert(&shape, made.index_vector_dim, made.index_map.count);
+  made.indices = indices(g, random_index_element(g), shape, longest);
+
+  made.slices = product_of(batch);
+  made.shape = batch;
+  bool is_last = chance(g, 60);
+  for (int i = 0, place = 0; i < slice.count; i++, place++) {
+    place = is_last ? made.shape.count : (int)between(g, place, made.shape.count);
+    insert(&made.shape, place, slice.at[i]);
+    th_dims_add(&made.offset, place);
+  }
+  return made;
+}
+
+static const char *numbers_text(generator *g, const indexing *made, const char *const names[5]) {
+  const th_dims lists[] = {made->offset, made->collapsed, made->operand_batching,
+                           made->indices_batching, made->index_map};
+  const char *text = "";
+  for (int i = 0; i < TH_COUNT(lists); i++)
+    text = FORMAT(g, "%s%s = %s, ", text, names[i], list_text(g, lists[i]));
+  return FORMAT(g, "%sindex_vector_dim = %d", text, made->index_vector_dim);
+}
+
+static value *gather_step(generator *g) {
+  static const char *const names[] = {"offset_dims", "collapsed_slice_dims",
+                                      "operand_batching_dims", "start_indices_batching_dims",
+                                      "start_index_map"};
+  value *x = pick(g, ANY, 1);
+  indexing made = random_indexing(g, x);
+  return write_value(g, "gather", VALUES(x, made.indices),
+                     FORMAT(g, "{dimension_numbers = #stablehlo.gather<%s>, slice_sizes = %s}",
+                            numbers_text(g, &made, names), array_text(g, made.slice_sizes)),
+                     new_value(g, x->element, made.shape, x->facts));
+}
+
+static const char *overwriting_region(generator *g, th_type *element) {
+  value *old = new_scalar(g, element), *update = new_scalar(g, element);
+  region body = open_region(g, VALUES(old, update));
+  return close_region(g, &body, VALUES(update));
+}
+
+// Every back end applies the slices in order, so only those that overlap in part need an op that
+// commutes.
+static value *scatter_step(generator *g) {
+  static const char *const names[] = {"update_window_dims", "inserted_window_dims",
+                                      "input_batching_dims", "scatter_indices_batching_dims",
+                                      "scatter_dims_to_operand_dims"};
+  static const char *const ops[] = {"add", "add", "maximum", "minimum", "multiply", "xor"};
+  value *x = pick(g, ANY, 1);
+  indexing made = random_indexing(g, x);
+  int class = class_of(x->element);
+  const char *op = ops[between(g, 0, class == COMPLEX ? 0 : class == REAL ? 3 : 5)];
+  bool overwrites = chance(g, 45) && !made.overlaps, adds = !overwrites && strcmp(op, "add") == 0;
+  x = adds ? summable(g, x, made.slices + 1) : x;
+  value *updates = obtain(g, x->element, made.shape);
+  updates = adds ? summable(g, updates, made.slices + 1) : updates;
+  const char *body =
+      overwrites ? overwriting_region(g, x->element) : binary_region(g, op, x->element);
+  return write_value(
+      g, "scatter", VALUES(x, made.indices, updates),
+      FORMAT(g, "(%s) {scatter_dimension_numbers = #stablehlo.scatter<%s>}", body,
+             numbers_text(g, &made, names)),
+      new_value(g, x->element, x->shape, overwrites ? join(x->facts, updates->facts) : NO_FACTS));
+}
+
+static value *random_bits_step(generator *g) {
+  static const char *const elements[] = {"ui32", "ui32", "ui64", "ui16", "ui8"};
+  bool is_philox = chance(g, 50);
+  value *state = obtain(g, element_named(g, "ui64"), (th_dims){{2 + is_philox}, 1});
+  value *next = new_value(g, state->element, state->shape, NO_FACTS);
+  th_dims shape = pick(g, ANY, 0)->shape;
+  value *bits = new_value(g, element_named(g, ONE_OF(g, elements)), shape, NO_FACTS);
+  write_op(g, "rng_bit_generator", VALUES(state),
+           FORMAT(g, "{rng_algorithm = #stablehlo<rng_algorithm %s>}",
+                  is_philox ? "PHILOX" : "THREE_FRY"),
+           VALUES(next, bits));
+  offer(g, next);
+  return bits;
+}
+
+const step indexing_steps[] = {
+    {dynamic_slice_step, .weight = 20}, {update_step, .weight = 25},
+    {gather_step, .weight = 25},        {scatter_step, .weight = 25},
+    {random_bits_step, .weight = 3},    {0},
+};

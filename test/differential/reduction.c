@@ -1,0 +1,223 @@
+// Steps that reduce, over dimensions or windows. Every body is associative and commutative on the
+// elements that it gets, so their order cannot matter.
+#include "window.h"
+
+const char *binary_region(generator *g, const char *name, th_type *element) {
+  value *a = new_scalar(g, element), *b = new_scalar(g, element);
+  region body = open_region(g, VALUES(a, b));
+  value *result = chance(g, 85) ? binary(g, name, a, b) : binary(g, name, b, a);
+  return close_region(g, &body, VALUES(result));
+}
+
+// One operand of a reduction, made fit for its op.
+typedef struct {
+  const char *name;
+  value *x, *init;
+  facts facts; // of the result
+} reduced;
+
+static reduced prepare(generator *g, const char *name, value *x, int64_t terms) {
+  bool adds = strcmp(name, "add") == 0, multiplies = strcmp(name, "multiply") == 0;
+  if (adds || multiplies)
+    x = summable(g, x, adds ? terms + 1 : 1);
+  x = multiplies ? tame(g, x, 1) : x;
+  double identity = multiplies ? 1 : strcmp(name, "and") == 0 ? -1 : 0;
+  if (class_of(x->element) == REAL && !adds && !multiplies)
+    identity = strcmp(name, "maximum") == 0 ? -INFINITY : INFINITY;
+  value *init = chance(g, 75) ? constant(g, x->element, (th_dims){0}, identity)
+                              : obtain(g, x->element, (th_dims){0});
+  if (adds || multiplies)
+    init = tame(g, init, adds ? exact_limit(x->element) / (double)(terms + 1) : 1);
+  facts both = join(x->facts, init->facts);
+  return (reduced){
+      name, x, init,
+      computed(x->element, both.bound * (adds ? (double)(terms + 1) : 1), both.specials)};
+}
+
+static reduced prepare_any(generator *g, value *x, int64_t terms) {
+  static const char *const names[] = {"add",     "add",      "add", "maximum", "maximum",
+                                      "minimum", "multiply", "and", "or",      "xor"};
+  int class = class_of(x->element);
+  return prepare(g, names[between(g, 0, class == COMPLEX ? 0 : class == REAL ? 6 : 9)], x, terms);
+}
+
+// A body that no kernel knows.
+static const char *unusual_region(generator *g, const reduced *operand) {
+  th_type *element = operand->x->element;
+  value *outer = input(g, element, (th_dims){0}, 3);
+  value *a = new_scalar(g, element), *b = new_scalar(g, element);
+  region body = open_region(g, VALUES(a, b));
+  value *result = binary(g, operand->name, a, b);
+  if (class_of(element) & INTEGER)
+    result = binary(g, operand->name, result, outer);
+  else
+    result = choose(g, compare(g, "EQ", outer, a), result, result);
+  return close_region(g, &body, VALUES(result));
+}
+
+// Writes a reduce or a reduce_window of one or two operands.
+static value *write_reduction(generator *g, const char *name, value *x, int64_t terms,
+                              const char *attributes, th_dims shape) {
+  reduced first = prepare_any(g, x, terms);
+  value *result = new_value(g, first.x->element, shape, first.facts);
+  if (chance(g, 90)) {
+    const char *body =
+        chance(g, 90) ? binary_region(g, first.name, first.x->element) : unusual_region(g, &first);
+    return write_value(g, name, VALUES(first.x, first.init),
+                       FORMAT(g, "(%s) {%s}", body, attributes), result);
+  }
+  reduced second = prepare_any(g, obtain(g, random_element(g, ANY), x->shape), terms);
+  value *arguments[4], *other = new_value(g, second.x->element, shape, second.facts);
+  for (int i = 0; i < 4; i++)
+    arguments[i] = new_scalar(g, (i % 2 ? second : first).x->element);
+  region body = open_region(g, (values){arguments, 4});
+  value *a = binary(g, first.name, arguments[0], arguments[2]);
+  value *b = binary(g, second.name, arguments[1], arguments[3]);
+  write_op(g, name, VALUES(first.x, second.x, first.init, second.init),
+           FORMAT(g, "(%s) {%s}", close_region(g, &body, VALUES(a, b)), attributes),
+           VALUES(result, other));
+  offer(g, other);
+  return result;
+}
+
+static th_dims random_reduced(generator *g, int rank) {
+  return chance(g, 40) && rank ? (th_dims){{rank - 1}, 1} : random_subset(g, rank, 55);
+}
+
+static th_dims kept_dims(const value *x, th_dims dimensions) {
+  return th_dims_others(x->shape.count, INTS(dimensions));
+}
+
+static value *reduce_step(generator *g) {
+  value *x = pick(g, ANY, 1);
+  th_dims dimensions = random_reduced(g, x->shape.count);
+  dimensions = pick_dims(dimensions, random_permutation(g, dimensions.count));
+  return write_reduction(g, "reduce", x, product_of(pick_dims(x->shape, dimensions)),
+                         FORMAT(g, "dimensions = %s", array_text(g, dimensions)),
+                         pick_dims(x->shape, kept_dims(x, dimensions)));
+}
+
+// ---- Rows that are reduced and spread out again
+
+static value *reduce(generator *g, reduced operand, th_dims dimensions) {
+  value *x = operand.x;
+  const char *body = binary_region(g, operand.name, x->element);
+  th_dims shape = pick_dims(x->shape, kept_dims(x, dimensions));
+  return write_value(g, "reduce", VALUES(x, operand.init),
+                     FORMAT(g, "(%s) {dimensions = %s}", body, array_text(g, dimensions)),
+                     new_value(g, x->element, shape, operand.facts));
+}
+
+// To the shape of `x`, at once or by way of dimensions of size 1.
+static value *spread(generator *g, value *row, const value *x, th_dims dimensions) {
+  th_dims kept = kept_dims(x, dimensions), ones = x->shape;
+  if (chance(g, 50))
+    return broadcast(g, row, x->shape, kept);
+  for (int i = 0; i < dimensions.count; i++)
+    ones.at[dimensions.at[i]] = 1;
+  row = chance(g, 50) ? reshape(g, row, ones) : broadcast(g, row, ones, kept);
+  return broadcast(g, row, x->shape, th_dims_iota(x->shape.count));
+}
+
+static value *normalize_step(generator *g) {
+  value *x = pick(g, INTEGER | REAL, 1);
+  th_dims dimensions = random_reduced(g, x->shape.count);
+  for (int64_t left = between(g, 1, 3); left > 0; left--) {
+    reduced operand = prepare_any(g, x, product_of(pick_dims(x->shape, dimensions)));
+    value *row = reduce(g, operand, dimensions);
+    row = chance(g, 50) ? row : combine(g, row, obtain_like(g, row));
+    x = combine(g, operand.x, spread(g, row, x, dimensions));
+  }
+  return x;
+}
+
+// Each exponential is within 3 ULP, and a sum of n positive terms adds at most n roundings on each
+// side. An ULP is between one and two roundings.
+static value *softmax_step(generator *g) {
+  value *x = pick(g, REAL, 1);
+  x = tame(g, th_type_width(x->element) < 32 ? convert(g, x, element_named(g, "f32")) : x, 9);
+  th_dims dimensions = random_reduced(g, x->shape.count);
+  reduced largest = {"maximum", x, constant(g, x->element, (th_dims){0}, -INFINITY), NO_FACTS};
+  value *shifted =
+      binary(g, "subtract", x, spread(g, reduce(g, largest, dimensions), x, dimensions));
+  int exact_values = g->pool.count;
+  value *powers = unary(g, "exponential", shifted);
+  reduced sum = {"add", powers, constant(g, x->element, (th_dims){0}, 0), NO_FACTS};
+  value *result = binary(g, "divide", powers, spread(g, reduce(g, sum, dimensions), x, dimensions));
+  g->pool.count = exact_values;
+  result->ulps = 16 + 2 * (double)product_of(pick_dims(x->shape, dimensions));
+  return result;
+}
+
+// As JAX writes argmax and argmin.
+static value *arg_extremum_step(generator *g) {
+  value *x = pick(g, ORDERED, 1);
+  int64_t dimension = between(g, 0, x->shape.count - 1);
+  bool is_max = chance(g, 50), is_real = class_of(x->element) == REAL;
+  th_type *index = element_named(g, chance(g, 75) ? "i32" : "i64");
+  value *positions = iota(g, index, x->shape, dimension);
+  value *init = constant(g, x->element, (th_dims){0}, !is_real ? 0 : is_max ? -INFINITY : INFINITY);
+  value *init_position = constant(g, index, (th_dims){0}, 0);
+
+  value *a = new_scalar(g, x->element), *a_index = new_scalar(g, index);
+  value *b = new_scalar(g, x->element), *b_index = new_scalar(g, index);
+  region body = open_region(g, VALUES(a, a_index, b, b_index));
+  value *wins = compare(g, is_max ? "GT" : "LT", a, b);
+  wins = binary(g, "or", wins, compare(g, "NE", a, a));
+  value *is_equal = compare(g, "EQ", a, b);
+  value *tie = binary(g, "and", is_equal, compare(g, "LT", a_index, b_index));
+  value *best = choose(g, wins, a, b);
+  value *best_index = choose(g, binary(g, "or", wins, tie), a_index, b_index);
+  const char *text = close_region(g, &body, VALUES(best, best_index));
+
+  th_dims shape = pick_dims(x->shape, kept_dims(x, (th_dims){{dimension}, 1}));
+  value *extremum = new_value(g, x->element, shape, NO_FACTS);
+  value *position = new_value(g, index, shape, positions->facts);
+  write_op(g, "reduce", VALUES(x, positions, init, init_position),
+           FORMAT(g, "(%s) {dimensions = array<i64: %d>}", text, (int)dimension),
+           VALUES(extremum, position));
+  if (chance(g, 15))
+    offer(g, extremum);
+  return position;
+}
+
+// ---- Windows
+
+static value *reduce_window_step(generator *g) {
+  value *x = pick(g, ANY, 1);
+  window window = random_window(g, x->shape, 55, true);
+  const char *attributes =
+      FORMAT(g, "%s, window_dimensions = %s, base_dilations = %s, window_dilations = %s",
+             window_text(g, &window), array_text(g, window.sizes),
+             array_text(g, window.base_dilations), array_text(g, window.window_dilations));
+  return write_reduction(g, "reduce_window", x, product_of(window.sizes), attributes,
+                         window.counts);
+}
+
+static value *select_and_scatter_step(generator *g) {
+  static const char *const directions[] = {"GE", "GE", "LE", "GT", "LT"};
+  value *x = pick(g, ORDERED, 1);
+  window window = random_window(g, x->shape, 55, false);
+  reduced source = prepare(g, chance(g, 80) ? "add" : "maximum",
+                           obtain(g, x->element, window.counts), product_of(window.sizes));
+  x = convert(g, x, source.x->element);
+  value *a = new_scalar(g, x->element), *b = new_scalar(g, x->element);
+  region body = open_region(g, VALUES(a, b));
+  value *keeps_first = compare(g, ONE_OF(g, directions), a, b);
+  const char *select = close_region(g, &body, VALUES(keeps_first));
+  const char *details = FORMAT(g, "(%s, %s) {%s, window_dimensions = %s}", select,
+                               binary_region(g, source.name, x->element), window_text(g, &window),
+                               array_text(g, window.sizes));
+  return write_value(g, "select_and_scatter", VALUES(x, source.x, source.init), details,
+                     new_value(g, x->element, x->shape, source.facts));
+}
+
+const step reduction_steps[] = {
+    {reduce_step, .weight = 70},
+    {normalize_step, .weight = 35},
+    {softmax_step, 6, ONLY_IN_MAIN},
+    {arg_extremum_step, .weight = 14},
+    {reduce_window_step, .weight = 30},
+    {select_and_scatter_step, .weight = 10},
+    {0},
+};
