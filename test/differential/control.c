@@ -63,7 +63,7 @@ static value *while_step(generator *g) {
   if (chance(g, 15)) {
     offer(g, tested[0]);
     write_steps(g, 1);
-    goes_on = binary(g, "and", goes_on, obtain_like(g, goes_on));
+    goes_on = binary_op(g, "and", goes_on, obtain_like(g, goes_on));
   }
   const char *condition_text = close_region(g, &condition, VALUES(goes_on));
 
@@ -73,7 +73,7 @@ static value *while_step(generator *g) {
   write_steps(g, (int)between(g, 0, 4));
   for (int i = 0; i < count; i++)
     next[i] = next_state(g, (values){state, count}, i, state[count]);
-  next[count] = binary(g, "add", state[count], constant_like(g, limit, 1));
+  next[count] = binary_op(g, "add", state[count], constant_like(g, limit, 1));
   const char *body_text = close_region(g, &body, (values){next, count + 1});
 
   write_op(g, "while", (values){initial, count + 1},

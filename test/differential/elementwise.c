@@ -62,7 +62,7 @@ static const char *random_op(generator *g, const exact_op *table, th_type *eleme
   return chosen;
 }
 
-value *unary(generator *g, const char *name, value *x) {
+value *unary_op(generator *g, const char *name, value *x) {
   bool is_part = strcmp(name, "real") == 0 || strcmp(name, "imag") == 0;
   th_type *element = is_part ? part_of(x->element) : x->element;
   double bound = growth_of(UNARY_OPS, name) == LARGER ? x->facts.bound : INFINITY;
@@ -70,7 +70,7 @@ value *unary(generator *g, const char *name, value *x) {
                      new_value(g, element, x->shape, computed(element, bound, x->facts.specials)));
 }
 
-value *binary(generator *g, const char *name, value *x, value *y) {
+value *binary_op(generator *g, const char *name, value *x, value *y) {
   facts both = join(x->facts, y->facts);
   double products = class_of(x->element) == COMPLEX ? 2 : 1;
   double bounds[] = {[UNBOUNDED] = INFINITY,
@@ -83,7 +83,7 @@ value *binary(generator *g, const char *name, value *x, value *y) {
 
 value *combine(generator *g, value *x, value *y) {
   const char *name = random_op(g, BINARY_OPS, x->element);
-  return chance(g, 70) ? binary(g, name, x, y) : binary(g, name, y, x);
+  return chance(g, 70) ? binary_op(g, name, x, y) : binary_op(g, name, y, x);
 }
 
 static value *write_test(generator *g, const char *name, values operands, const char *details) {
@@ -116,7 +116,7 @@ value *convert(generator *g, value *x, th_type *element) {
   if (x->element == element)
     return x;
   if (class_of(x->element) == COMPLEX && class_of(element) != COMPLEX && chance(g, 50))
-    return convert(g, unary(g, "real", x), element);
+    return convert(g, unary_op(g, "real", x), element);
   // A narrow float may turn an infinity into its largest number.
   bool is_lost = x->facts.specials != NO_SPECIALS && th_type_width(element) < 16;
   facts known = computed(element, is_lost ? INFINITY : x->facts.bound, x->facts.specials);
@@ -133,7 +133,7 @@ value *make_complex(generator *g, value *real, value *imaginary) {
 
 static value *unary_step(generator *g) {
   value *x = pick(g, ANY, 0);
-  return unary(g, random_op(g, UNARY_OPS, x->element), x);
+  return unary_op(g, random_op(g, UNARY_OPS, x->element), x);
 }
 
 static value *chain_step(generator *g) {
@@ -238,7 +238,8 @@ static value *elementary_step(generator *g) {
   // Three steps of a narrower float span too much to check anything.
   x = th_type_width(x->element) < 16 ? convert(g, x, element_named(g, "f32")) : x;
   int64_t row = between(g, 0, TH_COUNT(names) - 1);
-  value *result = row < 2 ? binary(g, names[row], x, obtain_like(g, x)) : unary(g, names[row], x);
+  value *result =
+      row < 2 ? binary_op(g, names[row], x, obtain_like(g, x)) : unary_op(g, names[row], x);
   result->ulps = 3;
   return result;
 }

@@ -1,6 +1,16 @@
 // Writing ops and regions, taking steps, and putting the program together.
 #include "generator.h"
 
+static void append(void *buffer, const char *text, size_t size) {
+  th_buffer_add_bytes(buffer, text, size);
+}
+
+const char *attr_text(th_attr *attr) {
+  th_buffer text = th_context_buffer(th_attr_context(attr));
+  th_attr_print(attr, 0, append, &text);
+  return th_buffer_string(&text);
+}
+
 const char *list_text(generator *g, th_dims list) { return th_ints_str(g->context, INTS(list)); }
 
 const char *array_text(generator *g, th_dims list) {

@@ -122,6 +122,7 @@ void fill(const value *value, void *memory);
 #define FORMAT(g, ...) th_context_format((g)->context, __VA_ARGS__)
 #define INTS(dims) th_dims_ints(&(dims))
 
+const char *attr_text(th_attr *attr);               // in full
 const char *list_text(generator *g, th_dims list);  // [1, 2]
 const char *array_text(generator *g, th_dims list); // array<i64: 1, 2>
 int64_t product_of(th_dims sizes);
@@ -173,8 +174,8 @@ value *with_known_bits(generator *g, value *x);
 
 // ---- Ops that steps share
 
-value *unary(generator *g, const char *name, value *x);
-value *binary(generator *g, const char *name, value *x, value *y);
+value *unary_op(generator *g, const char *name, value *x);
+value *binary_op(generator *g, const char *name, value *x, value *y);
 // A random exact op of two operands.
 value *combine(generator *g, value *x, value *y);
 value *compare(generator *g, const char *direction, value *x, value *y);

@@ -11,8 +11,9 @@ static value *indices(generator *g, th_type *element, th_dims shape, int64_t siz
   if (chance(g, 20))
     return obtain(g, element, shape);
   value *centred = input(g, element, shape, (double)(size / 2 + 1));
-  return chance(g, 25) ? centred
-                       : binary(g, "add", centred, constant_like(g, centred, (double)(size / 2)));
+  return chance(g, 25)
+             ? centred
+             : binary_op(g, "add", centred, constant_like(g, centred, (double)(size / 2)));
 }
 
 static th_dims random_part(generator *g, th_dims shape) {

@@ -92,7 +92,7 @@ static void print_program(const recipe *recipe) {
     th_tensor *tensor = th_tensor_create(argument->type);
     fill(argument, th_tensor_data(tensor));
     if (argument->count <= LARGEST_PRINTED_INPUT)
-      printf("// %%arg%d = %s\n", i, th_attr_str(th_tensor_to_attr(tensor)));
+      printf("// %%arg%d = %s\n", i, attr_text(th_tensor_to_attr(tensor)));
   }
   th_op *module = th_parse(context, program.text, "program");
   if (module)

@@ -4,7 +4,7 @@
 #include "ir/number.h"
 
 static value *write_constant(generator *g, value *result, const void *data, size_t size) {
-  const char *literal = th_attr_str(th_attr_get_dense(result->type, data, size));
+  const char *literal = attr_text(th_attr_get_dense(result->type, data, size));
   return write_value(g, "constant", (values){0}, FORMAT(g, "{value = %s}", literal), result);
 }
 
@@ -161,14 +161,14 @@ value *tame(generator *g, value *x, double bound) {
   if (x->facts.bound <= bound || !(class_of(x->element) & (REAL | COMPLEX)))
     return x;
   if (class_of(x->element) == COMPLEX) {
-    value *real = tame(g, unary(g, "real", x), bound);
-    return make_complex(g, real, tame(g, unary(g, "imag", x), bound));
+    value *real = tame(g, unary_op(g, "real", x), bound);
+    return make_complex(g, real, tame(g, unary_op(g, "imag", x), bound));
   }
   bound = floor(fmin(fmin(bound, 7), exact_limit(x->element)));
   bool keeps_nans = chance(g, 15);
   x = keeps_nans ? x : without_nans(g, x);
-  x = binary(g, "maximum", x, constant_like(g, x, -bound));
-  x = unary(g, "floor", binary(g, "minimum", x, constant_like(g, x, bound)));
+  x = binary_op(g, "maximum", x, constant_like(g, x, -bound));
+  x = unary_op(g, "floor", binary_op(g, "minimum", x, constant_like(g, x, bound)));
   x->facts = (facts){bound, keeps_nans ? ANY_SPECIALS : NO_SPECIALS};
   return x;
 }

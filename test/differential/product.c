@@ -29,7 +29,7 @@ static value *add_epilogue(generator *g, value *x) {
     value *other = chance(g, 50) ? obtain_like(g, x)
                                  : broadcast(g, obtain(g, x->element, pick_dims(x->shape, along)),
                                              x->shape, along);
-    x = chance(g, 75) ? binary(g, name, x, other) : binary(g, name, other, x);
+    x = chance(g, 75) ? binary_op(g, name, x, other) : binary_op(g, name, other, x);
   }
   return x;
 }
@@ -162,9 +162,9 @@ static value *convolution_step(generator *g) {
 static th_type *wide_real(generator *g) { return element_named(g, chance(g, 60) ? "f32" : "f64"); }
 
 // Whole numbers up to 9, and nothing special.
-static value *finite(generator *g, th_type *element, th_dims shape) {
+static value *digits(generator *g, th_type *element, th_dims shape) {
   value *x = obtain(g, element_named(g, "i32"), shape);
-  x = convert(g, binary(g, "remainder", x, constant_like(g, x, 10)), element);
+  x = convert(g, binary_op(g, "remainder", x, constant_like(g, x, 10)), element);
   x->facts = (facts){9, NO_SPECIALS};
   return x;
 }
@@ -180,8 +180,8 @@ static value *fft_step(generator *g) {
   th_dims lengths = part(shape, batch, rank), half = shape;
   half.at[half.count - 1] = half.at[half.count - 1] / 2 + 1;
   th_type *real = wide_real(g);
-  value *x = finite(g, real, kind == 3 ? half : shape);
-  x = kind == 2 ? x : make_complex(g, x, finite(g, real, x->shape));
+  value *x = digits(g, real, kind == 3 ? half : shape);
+  x = kind == 2 ? x : make_complex(g, x, digits(g, real, x->shape));
   value *result = new_value(g, kind == 3 ? real : th_type_get_complex(real),
                             kind == 2 ? half : shape, NO_FACTS);
   double length = (double)product_of(lengths);
@@ -207,7 +207,7 @@ static value *triangular_step(generator *g) {
   bool is_lower = chance(g, 50), is_left = chance(g, 50), transposes = chance(g, 50);
   th_type *element = wide_real(g), *index = element_named(g, "i32");
   value *rows = iota(g, index, shape, 1), *columns = iota(g, index, shape, 2);
-  value *entries = finite(g, element, shape);
+  value *entries = digits(g, element, shape);
   value *ones = convert(g, compare(g, "EQ", rows, columns), element);
   value *a = choose(g, compare(g, is_lower ? "GT" : "LT", rows, columns), entries, ones);
   value *result;
@@ -217,7 +217,7 @@ static value *triangular_step(generator *g) {
                          new_value(g, element, shape, NO_FACTS));
   } else {
     shape.at[1 + is_left] = random_size(g, 20);
-    value *x = finite(g, element, shape);
+    value *x = digits(g, element, shape);
     value *b =
         is_left ? multiply(g, a, transposes, x, false) : multiply(g, x, false, a, transposes);
     const char *details = FORMAT(

@@ -5,7 +5,7 @@
 const char *binary_region(generator *g, const char *name, th_type *element) {
   value *a = new_scalar(g, element), *b = new_scalar(g, element);
   region body = open_region(g, VALUES(a, b));
-  value *result = chance(g, 85) ? binary(g, name, a, b) : binary(g, name, b, a);
+  value *result = chance(g, 85) ? binary_op(g, name, a, b) : binary_op(g, name, b, a);
   return close_region(g, &body, VALUES(result));
 }
 
@@ -47,9 +47,9 @@ static const char *unusual_region(generator *g, const reduced *operand) {
   value *outer = input(g, element, (th_dims){0}, 3);
   value *a = new_scalar(g, element), *b = new_scalar(g, element);
   region body = open_region(g, VALUES(a, b));
-  value *result = binary(g, operand->name, a, b);
+  value *result = binary_op(g, operand->name, a, b);
   if (class_of(element) & INTEGER)
-    result = binary(g, operand->name, result, outer);
+    result = binary_op(g, operand->name, result, outer);
   else
     result = choose(g, compare(g, "EQ", outer, a), result, result);
   return close_region(g, &body, VALUES(result));
@@ -71,8 +71,8 @@ static value *write_reduction(generator *g, const char *name, value *x, int64_t 
   for (int i = 0; i < 4; i++)
     arguments[i] = new_scalar(g, (i % 2 ? second : first).x->element);
   region body = open_region(g, (values){arguments, 4});
-  value *a = binary(g, first.name, arguments[0], arguments[2]);
-  value *b = binary(g, second.name, arguments[1], arguments[3]);
+  value *a = binary_op(g, first.name, arguments[0], arguments[2]);
+  value *b = binary_op(g, second.name, arguments[1], arguments[3]);
   write_op(g, name, VALUES(first.x, second.x, first.init, second.init),
            FORMAT(g, "(%s) {%s}", close_region(g, &body, VALUES(a, b)), attributes),
            VALUES(result, other));
@@ -139,11 +139,12 @@ static value *softmax_step(generator *g) {
   th_dims dimensions = random_reduced(g, x->shape.count);
   reduced largest = {"maximum", x, constant(g, x->element, (th_dims){0}, -INFINITY), NO_FACTS};
   value *shifted =
-      binary(g, "subtract", x, spread(g, reduce(g, largest, dimensions), x, dimensions));
+      binary_op(g, "subtract", x, spread(g, reduce(g, largest, dimensions), x, dimensions));
   int exact_values = g->pool.count;
-  value *powers = unary(g, "exponential", shifted);
+  value *powers = unary_op(g, "exponential", shifted);
   reduced sum = {"add", powers, constant(g, x->element, (th_dims){0}, 0), NO_FACTS};
-  value *result = binary(g, "divide", powers, spread(g, reduce(g, sum, dimensions), x, dimensions));
+  value *result =
+      binary_op(g, "divide", powers, spread(g, reduce(g, sum, dimensions), x, dimensions));
   g->pool.count = exact_values;
   result->ulps = 16 + 2 * (double)product_of(pick_dims(x->shape, dimensions));
   return result;
@@ -163,11 +164,11 @@ static value *arg_extremum_step(generator *g) {
   value *b = new_scalar(g, x->element), *b_index = new_scalar(g, index);
   region body = open_region(g, VALUES(a, a_index, b, b_index));
   value *wins = compare(g, is_max ? "GT" : "LT", a, b);
-  wins = binary(g, "or", wins, compare(g, "NE", a, a));
+  wins = binary_op(g, "or", wins, compare(g, "NE", a, a));
   value *is_equal = compare(g, "EQ", a, b);
-  value *tie = binary(g, "and", is_equal, compare(g, "LT", a_index, b_index));
+  value *tie = binary_op(g, "and", is_equal, compare(g, "LT", a_index, b_index));
   value *best = choose(g, wins, a, b);
-  value *best_index = choose(g, binary(g, "or", wins, tie), a_index, b_index);
+  value *best_index = choose(g, binary_op(g, "or", wins, tie), a_index, b_index);
   const char *text = close_region(g, &body, VALUES(best, best_index));
 
   th_dims shape = pick_dims(x->shape, kept_dims(x, (th_dims){{dimension}, 1}));

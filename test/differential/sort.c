@@ -7,9 +7,9 @@ typedef enum { TOTAL, PARTIAL, NEGATED, BY_KEY, LIKE_JAX, STYLES } style;
 // JAX makes all zeros and all NaNs alike, and then uses the total order.
 static value *key_of(generator *g, style style, value *x) {
   if (style == BY_KEY && class_of(x->element) & INTEGER)
-    return binary(g, "and", x, constant_like(g, x, 5));
+    return binary_op(g, "and", x, constant_like(g, x, 5));
   if (style == BY_KEY && class_of(x->element) == REAL)
-    return unary(g, "floor", x);
+    return unary_op(g, "floor", x);
   if (style != LIKE_JAX || class_of(x->element) != REAL)
     return x;
   value *zero = constant_like(g, x, 0);
@@ -24,14 +24,14 @@ static value *write_order(generator *g, style style, value *const *arguments, in
   value *(*test)(generator *, const char *, value *, value *) =
       style == PARTIAL || style == NEGATED ? compare : compare_totally;
   bool descends = chance(g, 30);
-  value *before = style == NEGATED ? unary(g, "not", test(g, descends ? "LE" : "GE", a, b))
+  value *before = style == NEGATED ? unary_op(g, "not", test(g, descends ? "LE" : "GE", a, b))
                   : chance(g, 85)  ? test(g, descends ? "GT" : "LT", a, b)
                                    : test(g, descends ? "LT" : "GT", b, a);
   if (keys == 1)
     return before;
   value *is_tie = test(g, "EQ", a, b);
-  return binary(g, "or", before,
-                binary(g, "and", is_tie, write_order(g, style, arguments + 2, keys - 1)));
+  return binary_op(g, "or", before,
+                   binary_op(g, "and", is_tie, write_order(g, style, arguments + 2, keys - 1)));
 }
 
 static value *sort_step(generator *g) {

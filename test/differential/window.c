@@ -41,6 +41,6 @@ const char *window_text(generator *g, const window *window) {
   }
   th_type *type = th_type_get_tensor(TH_INTS(rank, 2), th_type_get_int(g->context, 64));
   return FORMAT(g, "padding = %s, window_strides = %s",
-                th_attr_str(th_attr_get_dense_ints(type, (th_ints){pairs, 2 * rank})),
+                attr_text(th_attr_get_dense_ints(type, (th_ints){pairs, 2 * rank})),
                 array_text(g, window->strides));
 }
