@@ -138,7 +138,7 @@ static void write_view(th_emitter *emitter, th_op *op, th_term *view) {
   int64_t constant;
   bool moves = !th_arith_match_int(th_op_operand(op, 1), &constant) || constant;
   if (view->type->element->width <= 8)
-    th_put(emitter, moves ? "$v + $v" : "$w", bytes, offset);
+    th_put(emitter, moves ? "$v + $v" : "$v", bytes, offset);
   else
     th_put(emitter, moves ? "($s)($v + $v)" : "($s)$v", view->type->name, bytes, offset);
 }
@@ -177,7 +177,7 @@ void th_emit_memory_expression(th_emitter *emitter, th_term *result) {
   switch (th_op_kind(op)) {
   case TH_MEMREF_VIEW: write_view(emitter, op, result); break;
   case TH_MEMREF_SUBVIEW: write_subview(emitter, op); break;
-  case TH_MEMREF_CAST: th_put(emitter, "$w", th_operand_term(emitter, op, 0)); break;
+  case TH_MEMREF_CAST: th_put(emitter, "$v", th_operand_term(emitter, op, 0)); break;
   case TH_MEMREF_DIM: write_dim(emitter, op); break;
   case TH_MEMREF_RANK: th_put(emitter, "$ill", th_operand_term(emitter, op, 0)->type->rank); break;
   case TH_MEMREF_GET_GLOBAL:

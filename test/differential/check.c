@@ -159,18 +159,25 @@ static verdict run(const trial *trial, way way) {
   return OVERRUNS;
 }
 
+// The choice survives the removal of other arguments.
+static int choose_bound_argument(value_list arguments, uint64_t draw) {
+  for (int i = 0; i < arguments.count; i++)
+    if (!arguments.at[i]->donated_to && scramble(draw + arguments.at[i]->identity) % 16 == 0)
+      return i;
+  return -1;
+}
+
 static verdict run_every_way(const trial *trial, uint64_t seed, settings settings) {
-  int best = (int)th_rt_best_isa(), inputs = trial->program.arguments.count;
+  int best = (int)th_rt_best_isa();
   int last = settings.backend == TH_BACKEND_TCC ? best + 1 : best;
   for (int i = 0; i <= last; i++) {
     uint64_t draw = scramble(seed * 8 + i);
     way way = {settings.backend, th_rt_isa_name(i > best ? best : i), (seed + i) % 2 ? 3 : 1,
                .folds = draw % 4, .bound_argument = -1};
-    int argument = inputs ? (int)(draw / 64 % inputs) : 0;
     if (i > best || settings.guards_all)
       way.fusions = settings.backend == TH_BACKEND_TCC && draw / 4 % 2 ? "strips" : "loops";
-    else if (draw / 8 % 4 == 0 && inputs && !trial->program.arguments.at[argument]->donated_to)
-      way.bound_argument = argument;
+    else
+      way.bound_argument = choose_bound_argument(trial->program.arguments, draw);
     verdict verdict = run(trial, way);
     if (verdict != AGREES) {
       printf("with isa=%s threads=%d fold=%d bound-argument=%d guarded-fusions=%s\n", way.isa,

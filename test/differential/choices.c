@@ -31,6 +31,8 @@ int64_t random_size(generator *g, int64_t most) {
   int64_t beside = thresholds[between(g, 0, fitting - 1)];
   beside += between(g, -1, 1);
   int64_t small = between(g, 1, 5), any = between(g, 1, most), way = between(g, 0, 9);
+  if (chance(g, 25) && g->usual_size && g->usual_size <= most)
+    return g->usual_size;
   return limit_size(g, th_min(most, way < 4 ? small : way < 9 ? beside : any));
 }
 
@@ -40,6 +42,7 @@ th_dims random_shape(generator *g, int rank, int64_t most_elements) {
     int64_t size = random_size(g, i + 1 < rank ? most_elements / 2 : most_elements);
     int64_t filling = limit_size(g, th_max(1, between(g, most_elements / 2, most_elements)));
     size = chance(g, 50) && i + 1 == rank ? filling : size;
+    size = rank > 5 ? th_min(2, th_max(most_elements, 1)) : size;
     most_elements /= size;
     shape.at[order.at[i]] = chance(g, 1) ? 0 : size;
   }

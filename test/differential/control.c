@@ -127,6 +127,16 @@ static value *call_step(generator *g) {
 
 // ---- Tuples and barriers
 
+static value *pass_through_branch(generator *g, value *tuple) {
+  value *selector = obtain(g, element_named(g, "i1"), (th_dims){0});
+  region branch = open_region(g, (values){0});
+  const char *text = close_region(g, &branch, VALUES(tuple));
+  value *result = new_like(g, tuple);
+  result->type = tuple->type;
+  write_op(g, "if", VALUES(selector), FORMAT(g, "(%s, %s)", text, text), VALUES(result));
+  return result;
+}
+
 static value *tuple_step(generator *g) {
   value *elements[MOST_VALUES];
   th_type *types[MOST_VALUES];
@@ -136,6 +146,8 @@ static value *tuple_step(generator *g) {
   value *tuple = new_like(g, elements[0]);
   tuple->type = th_type_get_tuple(g->context, (th_types){types, count});
   write_op(g, "tuple", (values){elements, count}, "", VALUES(tuple));
+  if (chance(g, 60))
+    tuple = pass_through_branch(g, tuple);
   return write_value(g, "get_tuple_element", VALUES(tuple), FORMAT(g, "{index = %d : i32}", index),
                      new_like(g, elements[index]));
 }

@@ -216,6 +216,12 @@ static value *reduce_precision_step(generator *g) {
       new_value(g, x->element, x->shape, NO_FACTS));
 }
 
+static value *next_after_step(generator *g) {
+  value *x = pick(g, REAL, 0);
+  x = th_type_width(x->element) < 16 ? convert(g, x, element_named(g, "f32")) : x;
+  return binary_op(g, "chlo.next_after", x, obtain_like(g, x));
+}
+
 static value *map_step(generator *g) {
   value *x = pick(g, ANY, 0), *y = obtain_like(g, x);
   value *a = new_scalar(g, x->element), *b = new_scalar(g, x->element);
@@ -245,10 +251,17 @@ static value *elementary_step(generator *g) {
 }
 
 const step elementwise_steps[] = {
-    {chain_step, .weight = 150},          {unary_step, .weight = 50},
-    {compare_step, .weight = 45},         {select_step, .weight = 15},
-    {clamp_step, .weight = 12},           {convert_step, .weight = 40},
-    {complex_step, .weight = 4},          {bitcast_step, .weight = 15},
-    {reduce_precision_step, .weight = 4}, {map_step, .weight = 4},
-    {elementary_step, 20, ONLY_IN_MAIN},  {0},
+    {chain_step, .weight = 150},
+    {unary_step, .weight = 50},
+    {compare_step, .weight = 45},
+    {select_step, .weight = 15},
+    {clamp_step, .weight = 12},
+    {convert_step, .weight = 40},
+    {complex_step, .weight = 4},
+    {bitcast_step, .weight = 15},
+    {reduce_precision_step, .weight = 4},
+    {next_after_step, .weight = 2},
+    {map_step, .weight = 4},
+    {elementary_step, 20, ONLY_IN_MAIN},
+    {0},
 };

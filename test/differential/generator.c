@@ -164,8 +164,10 @@ static const step *random_step(generator *g) {
     for (const step *row = families[i]; row->write; row++) {
       if (row->depth_limit && g->depth >= row->depth_limit)
         continue;
-      total += row->weight;
-      chosen = between(g, 1, total) <= row->weight ? row : chosen;
+      bool is_favoured = g->theme && scramble(g->theme + 64 * i + (row - families[i])) % 6 == 0;
+      int weight = is_favoured ? 10 * row->weight + 200 : row->weight;
+      total += weight;
+      chosen = between(g, 1, total) <= weight ? row : chosen;
     }
   }
   return chosen;
@@ -236,7 +238,10 @@ program generate(th_context *context, const recipe *recipe) {
                  th_context_buffer(context),
                  .stream = scramble(recipe->seed)};
   g.usual_element = random_element(&g, ANY);
-  write_steps(&g, choose_scale(&g));
+  g.theme = chance(&g, 60) ? next_random(&g.stream) : 0;
+  int steps = choose_scale(&g);
+  g.usual_size = random_size(&g, (int64_t)sqrt((double)g.budget) + 1);
+  write_steps(&g, steps);
   choose_results(&g);
   donate_arguments(&made);
   values results = {made.results.at, made.results.count};

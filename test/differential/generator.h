@@ -80,6 +80,8 @@ typedef struct {
   uint64_t stream;
   int64_t budget; // about the most elements that a tensor should have
   th_type *usual_element;
+  int64_t usual_size;
+  uint64_t theme; // if not 0, it makes some kinds of step much more likely than the rest
 } generator;
 
 // All that it makes belongs to the context.

@@ -95,7 +95,7 @@ static indexing random_indexing(generator *g, const value *x) {
   th_dims sizes = pick_dims(x->shape, made.operand_batching);
   int64_t room = 2 * g->budget / th_max(product_of(slice) * product_of(sizes), 1);
   th_dims extra =
-      random_shape(g, x->shape.count > 5 ? 0 : (int)between(g, 0, 2), x->count ? room : 3);
+      random_shape(g, x->shape.count > 11 ? 0 : (int)between(g, 0, 2), x->count ? room : 3);
   for (int i = 0; i < extra.count; i++)
     th_dims_add(&sizes, extra.at[i]);
   th_dims order = random_permutation(g, sizes.count);
@@ -143,6 +143,14 @@ static value *gather_step(generator *g) {
                      new_value(g, x->element, made.shape, x->facts));
 }
 
+static const char *scatter_text(generator *g, const char *body, const indexing *made) {
+  static const char *const names[] = {"update_window_dims", "inserted_window_dims",
+                                      "input_batching_dims", "scatter_indices_batching_dims",
+                                      "scatter_dims_to_operand_dims"};
+  return FORMAT(g, "(%s) {scatter_dimension_numbers = #stablehlo.scatter<%s>}", body,
+                numbers_text(g, made, names));
+}
+
 static const char *overwriting_region(generator *g, th_type *element) {
   value *old = new_scalar(g, element), *update = new_scalar(g, element);
   region body = open_region(g, VALUES(old, update));
@@ -152,9 +160,7 @@ static const char *overwriting_region(generator *g, th_type *element) {
 // Every back end applies the slices in order, so only those that overlap in part need an op that
 // commutes.
 static value *scatter_step(generator *g) {
-  static const char *const names[] = {"update_window_dims", "inserted_window_dims",
-                                      "input_batching_dims", "scatter_indices_batching_dims",
-                                      "scatter_dims_to_operand_dims"};
+
   static const char *const ops[] = {"add", "add", "maximum", "minimum", "multiply", "xor"};
   value *x = pick(g, ANY, 1);
   indexing made = random_indexing(g, x);
@@ -167,10 +173,29 @@ static value *scatter_step(generator *g) {
   const char *body =
       overwrites ? overwriting_region(g, x->element) : binary_region(g, op, x->element);
   return write_value(
-      g, "scatter", VALUES(x, made.indices, updates),
-      FORMAT(g, "(%s) {scatter_dimension_numbers = #stablehlo.scatter<%s>}", body,
-             numbers_text(g, &made, names)),
+      g, "scatter", VALUES(x, made.indices, updates), scatter_text(g, body, &made),
       new_value(g, x->element, x->shape, overwrites ? join(x->facts, updates->facts) : NO_FACTS));
+}
+
+// One operand takes the maximum of its updates, and the other their sum.
+static value *double_scatter_step(generator *g) {
+  value *x = pick(g, ORDERED, 1);
+  indexing made = random_indexing(g, x);
+  th_type *integer = random_element(g, INTEGER);
+  value *y = obtain(g, integer, x->shape), *x_updates = obtain(g, x->element, made.shape);
+  value *y_updates = obtain(g, integer, made.shape), *arguments[4];
+  for (int i = 0; i < 4; i++)
+    arguments[i] = new_scalar(g, i % 2 ? integer : x->element);
+  region body = open_region(g, (values){arguments, 4});
+  value *larger = binary_op(g, "maximum", arguments[0], arguments[2]);
+  value *sum = binary_op(g, "add", arguments[1], arguments[3]);
+  const char *details = scatter_text(g, close_region(g, &body, VALUES(larger, sum)), &made);
+  value *first = new_value(g, x->element, x->shape, NO_FACTS);
+  value *second = new_value(g, integer, x->shape, NO_FACTS);
+  write_op(g, "scatter", VALUES(x, y, made.indices, x_updates, y_updates), details,
+           VALUES(first, second));
+  offer(g, first);
+  return second;
 }
 
 static value *random_bits_step(generator *g) {
@@ -189,7 +214,11 @@ static value *random_bits_step(generator *g) {
 }
 
 const step indexing_steps[] = {
-    {dynamic_slice_step, .weight = 20}, {update_step, .weight = 25},
-    {gather_step, .weight = 25},        {scatter_step, .weight = 25},
-    {random_bits_step, .weight = 3},    {0},
+    {dynamic_slice_step, .weight = 20},
+    {update_step, .weight = 25},
+    {gather_step, .weight = 25},
+    {scatter_step, .weight = 25},
+    {double_scatter_step, .weight = 3},
+    {random_bits_step, .weight = 3},
+    {0},
 };

@@ -98,7 +98,8 @@ value *pick(generator *g, int classes, int least_rank) {
   if (chance(g, 93) && found)
     return found;
   th_type *element = random_element(g, classes);
-  int rank = ONE_OF(g, ranks);
+  // The kernels that take a limited number of dimensions all take five.
+  int rank = chance(g, 2) ? (int)between(g, 6, 11) : ONE_OF(g, ranks);
   return fresh(g, element, random_shape(g, rank < least_rank ? least_rank : rank, g->budget));
 }
 

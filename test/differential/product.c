@@ -76,7 +76,7 @@ static value *dot(generator *g, value *lhs, value *rhs, th_dims lhs_order, th_di
 static value *dot_step(generator *g) {
   value *lhs = pick(g, ANY, chance(g, 80) ? 2 : 0);
   int rank = lhs->shape.count;
-  int contracting = (int)th_min(rank, chance(g, 75) ? 1 : between(g, 0, 4));
+  int contracting = (int)th_min(rank, chance(g, 75) && rank < 6 ? 1 : between(g, 0, 5));
   int batching = chance(g, 60) ? 0 : (int)between(g, 0, rank - contracting);
   th_dims lhs_order = random_permutation(g, rank);
   th_dims shared = pick_dims(lhs->shape, part(lhs_order, 0, batching + contracting));
@@ -85,7 +85,7 @@ static value *dot_step(generator *g) {
   int64_t room = (4 * g->budget + 40) * th_max(th_min(terms, 12), 1) / th_max(lhs->count, 1);
   int free = chance(g, 70) ? 1 : (int)between(g, 0, 2);
   th_dims sizes =
-      joined(shared, random_shape(g, rank > 5 ? 0 : free, lhs->count ? th_min(room, 300) : 3));
+      joined(shared, random_shape(g, rank > 11 ? 0 : free, lhs->count ? th_min(room, 300) : 3));
   th_dims rhs_order =
       chance(g, 50) ? th_dims_iota(sizes.count) : random_permutation(g, sizes.count);
   lhs = factor(g, lhs, terms);
@@ -124,7 +124,8 @@ static const char *reversal_text(generator *g, int spatial) {
 
 static value *convolution_step(generator *g) {
   static const int spatial_ranks[] = {0, 1, 1, 2, 2, 2, 2, 3};
-  int spatial = ONE_OF(g, spatial_ranks), style = (int)between(g, 0, 3);
+  int spatial = chance(g, 2) ? (int)between(g, 4, 6) : ONE_OF(g, spatial_ranks),
+      style = (int)between(g, 0, 3);
   int64_t room = th_min(g->budget, 8000) + 12, way = between(g, 0, 9);
   int64_t groups = way < 6 ? 1 : random_size(g, th_min(room / 4, 40));
   int64_t feature_groups = way < 9 ? groups : 1, batch_groups = groups / feature_groups;

@@ -97,6 +97,20 @@ static value *reduce_step(generator *g) {
                          pick_dims(x->shape, kept_dims(x, dimensions)));
 }
 
+// The body's type may be wider than the operand's.
+static value *promoting_step(generator *g) {
+  value *x = pick(g, INTEGER | REAL, 1);
+  int class = class_of(x->element);
+  th_type *wide = element_named(g, class == REAL ? "f64" : class == SIGNED ? "i64" : "ui64");
+  th_dims dimensions = random_reduced(g, x->shape.count);
+  reduced operand = prepare_any(g, x, product_of(pick_dims(x->shape, dimensions)));
+  const char *body = binary_region(g, operand.name, wide);
+  th_dims shape = pick_dims(x->shape, kept_dims(x, dimensions));
+  return write_value(g, "reduce", VALUES(operand.x, operand.init),
+                     FORMAT(g, "(%s) {dimensions = %s}", body, array_text(g, dimensions)),
+                     new_value(g, wide, shape, NO_FACTS));
+}
+
 // ---- Rows that are reduced and spread out again
 
 static value *reduce(generator *g, reduced operand, th_dims dimensions) {
@@ -215,6 +229,7 @@ static value *select_and_scatter_step(generator *g) {
 
 const step reduction_steps[] = {
     {reduce_step, .weight = 70},
+    {promoting_step, .weight = 3},
     {normalize_step, .weight = 35},
     {softmax_step, 6, ONLY_IN_MAIN},
     {arg_extremum_step, .weight = 14},
