@@ -16,6 +16,6 @@ target_link_options(differential-sanitized PRIVATE ${sanitizers})
 target_compile_definitions(differential-sanitized PRIVATE
   "SANITIZING_COMPILER=\"${CMAKE_C_COMPILER} ${sanitizers} -fno-sanitize-recover=all\"")
 
-add_test(NAME differential-tcc COMMAND differential --count=2000)
+add_test(NAME differential-tcc COMMAND differential --count=3000)
 add_test(NAME differential-cc COMMAND differential --cc --count=10)
 add_test(NAME differential-sanitized COMMAND differential-sanitized --cc --guard --seed=11 --count=4)
