@@ -75,16 +75,23 @@ void th_emit_affine_result(th_emitter *emitter, th_attr *map, int result, th_val
   write_expr(&(application){emitter, operands, th_affine_map_dims(map)}, expr, false);
 }
 
+// A balanced tree of calls, since tcc cannot nest them deeply.
+static void write_extreme(th_emitter *emitter, th_attr *map, th_values operands, th_text helper,
+                          int first, int count) {
+  if (count == 1) {
+    th_emit_affine_result(emitter, map, first, operands);
+    return;
+  }
+  th_emit_helper(emitter, helper, NULL);
+  th_put(emitter, "(");
+  write_extreme(emitter, map, operands, helper, first, count / 2);
+  th_put(emitter, ", ");
+  write_extreme(emitter, map, operands, helper, first + count / 2, count - count / 2);
+  th_put(emitter, ")");
+}
+
 void th_emit_affine_extreme(th_emitter *emitter, th_attr *map, th_values operands,
                             bool is_maximum) {
-  int count = th_affine_map_results(map).count;
-  for (int i = 1; i < count; i++) {
-    th_emit_helper(emitter, (th_text){is_maximum ? "max" : "min", 3}, NULL);
-    th_put(emitter, "(");
-  }
-  for (int i = 0; i < count; i++) {
-    th_put(emitter, i ? ", " : "");
-    th_emit_affine_result(emitter, map, i, operands);
-    th_put(emitter, i ? ")" : "");
-  }
+  write_extreme(emitter, map, operands, (th_text){is_maximum ? "max" : "min", 3}, 0,
+                th_affine_map_results(map).count);
 }

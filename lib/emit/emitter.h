@@ -173,6 +173,10 @@ void th_emit_function(th_emitter *emitter, th_op *op);
 void th_emit_call(th_emitter *emitter, th_op *op);
 // A comma and the term, and then its variable extents.
 void th_emit_argument(th_emitter *emitter, th_term *term);
+// These declare the variables that a term has already: in a struct, and as copies from the struct
+// `c`.
+void th_emit_member(th_emitter *emitter, th_term *term);
+void th_emit_unpacking(th_emitter *emitter, th_term *term);
 // The statement that gives up on the current function.
 const char *th_emit_bail_out(th_emitter *emitter);
 

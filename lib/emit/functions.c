@@ -3,6 +3,8 @@
 #include "dialects/func/func.h"
 #include "emit/emitter.h"
 
+enum { MAX_PARAMETERS = 100 };
+
 void th_emit_function_begin(th_emitter *emitter, th_c_function *function) {
   function->header = function->body = th_context_buffer(emitter->context);
   emitter->function = function;
@@ -28,10 +30,12 @@ static bool returns_value(th_types results) {
   return results.count == 1 && th_type_kind(results.at[0]) != TH_TYPE_MEMREF;
 }
 
-// Writes `format`, which takes the term and an extent, for each variable extent.
+// Writes `format`, which takes the term and an extent once or twice, for each variable extent.
 static void for_each_extent(th_emitter *emitter, const char *format, th_term *term) {
-  for (int i = 0; i < term->type->variable_extents.count; i++)
-    th_put(emitter, format, term, term->type->variable_extents.at[i]);
+  for (int i = 0; i < term->type->variable_extents.count; i++) {
+    int extent = term->type->variable_extents.at[i];
+    th_put(emitter, format, term, extent, term, extent);
+  }
 }
 
 void th_emit_argument(th_emitter *emitter, th_term *term) {
@@ -39,40 +43,81 @@ void th_emit_argument(th_emitter *emitter, th_term *term) {
   for_each_extent(emitter, ", $x", term);
 }
 
+void th_emit_member(th_emitter *emitter, th_term *term) {
+  th_put(emitter, "$s $v;\n", term->type->name, term);
+  for_each_extent(emitter, "i64 $x;\n", term);
+}
+
+void th_emit_unpacking(th_emitter *emitter, th_term *term) {
+  th_put(emitter, "$s $v = c->$v;\n", term->type->name, term, term);
+  for_each_extent(emitter, "i64 $x = c->$x;\n", term);
+}
+
 // ---- Ordinary functions
+
+// tcc can hold only so many arguments of a call, so a function that needs more takes a struct.
+static bool takes_struct(th_emitter *emitter, th_op *function) {
+  th_types lists[] = {th_type_inputs(th_func_type(function)),
+                      th_type_results(th_func_type(function))};
+  int count = 0;
+  for (int list = 0; list < 2; list++)
+    for (int i = 0; i < lists[list].count && count <= MAX_PARAMETERS; i++)
+      count += 1 + th_c_type_of(emitter, lists[list].at[i])->variable_extents.count;
+  return count > MAX_PARAMETERS && function != emitter->entry;
+}
+
+static void declare_parameters(th_emitter *emitter, th_values arguments, th_types outputs,
+                               bool in_struct) {
+  th_put(emitter, "void* e");
+  for (int i = 0; i < arguments.count; i++) {
+    th_term *argument = th_term_of(emitter, arguments.at[i]);
+    th_put(emitter, in_struct ? ";\n$d" : ", $d", argument);
+    for_each_extent(emitter, in_struct ? ";\ni64 $x" : ", i64 $x", argument);
+  }
+  for (int i = 0; i < outputs.count; i++) {
+    const th_c_type *type = th_c_type_of(emitter, outputs.at[i]);
+    th_put(emitter, in_struct ? ";\n$s* out$i" : ", $s* out$i", type->name, i);
+    for (int j = 0; j < type->variable_extents.count; j++)
+      th_put(emitter, in_struct ? ";\ni64* out$i_$i" : ", i64* out$i_$i", i, j);
+  }
+}
 
 static void emit_ordinary(th_emitter *emitter, th_op *op, th_block *body) {
   th_types results = th_type_results(th_func_type(op));
   th_values arguments = th_block_arguments(body);
   th_op *terminator = th_block_last(body);
   bool has_value = emitter->function->returns_value = returns_value(results);
-  bool is_entry = op == emitter->entry;
+  th_types outputs = has_value ? (th_types){0} : results;
+  bool is_entry = op == emitter->entry, in_struct = takes_struct(emitter, op);
+  const char *name = is_entry ? TH_ENTRY_SYMBOL : th_emit_new_name(emitter, op, "fn");
 
-  th_put(emitter, "$s$s $s(void* e", is_entry ? "" : "static ",
-         has_value ? th_c_type_of(emitter, results.at[0])->name : "void",
-         is_entry ? TH_ENTRY_SYMBOL : th_emit_new_name(emitter, op, "fn"));
-  for (int i = 0; i < arguments.count; i++) {
-    th_term *argument = th_term_of(emitter, arguments.at[i]);
-    th_put(emitter, ", $d", argument);
-    for_each_extent(emitter, ", i64 $x", argument);
+  if (in_struct) {
+    th_put(emitter, "struct $s {\n", name);
+    declare_parameters(emitter, arguments, outputs, true);
+    th_put(emitter, ";\n};\n");
   }
-  for (int i = 0; i < results.count && !has_value; i++) {
-    const th_c_type *type = th_c_type_of(emitter, results.at[i]);
-    th_put(emitter, ", $s* out$i", type->name, i);
-    for (int j = 0; j < type->variable_extents.count; j++)
-      th_put(emitter, ", i64* out$i_$i", i, j);
-  }
+  th_put(emitter, "$s$s $s(", is_entry ? "" : "static ",
+         has_value ? th_c_type_of(emitter, results.at[0])->name : "void", name);
+  if (in_struct)
+    th_put(emitter, "struct $s* c", name);
+  else
+    declare_parameters(emitter, arguments, outputs, false);
   th_put(emitter, ") {\n");
 
   emitter->out = &emitter->function->body;
+  th_put(emitter, in_struct ? "void* e = c->e;\n" : "");
+  for (int i = 0; in_struct && i < arguments.count; i++)
+    th_emit_unpacking(emitter, th_term_of(emitter, arguments.at[i]));
   th_emit_block(emitter, body);
   if (has_value)
     th_put(emitter, "return $w;\n", th_operand_term(emitter, terminator, 0));
-  for (int i = 0; i < results.count && !has_value; i++) {
+  const char *holder = in_struct ? "c->" : "";
+  for (int i = 0; i < outputs.count; i++) {
     th_term *result = th_operand_term(emitter, terminator, i);
-    th_put(emitter, "*out$i = $w;\n", i, result);
+    th_put(emitter, "*$sout$i = $w;\n", holder, i, result);
     for (int j = 0; j < result->type->variable_extents.count; j++)
-      th_put(emitter, "*out$i_$i = $x;\n", i, j, result, result->type->variable_extents.at[j]);
+      th_put(emitter, "*$sout$i_$i = $x;\n", holder, i, j, result,
+             result->type->variable_extents.at[j]);
   }
 }
 
@@ -206,7 +251,9 @@ void th_emit_call(th_emitter *emitter, th_op *op) {
     th_emit_declaration(emitter, th_result_term(emitter, op, i), NULL);
   if (has_value)
     th_put(emitter, "$d = ", th_result_term(emitter, op, 0));
-  th_put(emitter, "$s(e", (const char *)th_map_get(&emitter->names, callee));
+  const char *name = th_map_get(&emitter->names, callee);
+  bool in_struct = takes_struct(emitter, callee);
+  th_put(emitter, in_struct ? "$s(&(struct $s){e" : "$s(e", name, name);
   for (int i = 0; i < th_op_operands(op).count; i++)
     th_emit_argument(emitter, th_operand_term(emitter, op, i));
   for (int i = 0; i < outputs; i++) {
@@ -214,7 +261,7 @@ void th_emit_call(th_emitter *emitter, th_op *op) {
     th_put(emitter, ", &$v", result);
     for_each_extent(emitter, ", &$x", result);
   }
-  th_put(emitter, ");\n");
+  th_put(emitter, in_struct ? "});\n" : ");\n");
   if (emitter->uses_heap)
     th_put(emitter, "if ($s(e)) $s\n", th_emit_import(emitter, "th_rt_has_failed", "int", "void*"),
            th_emit_bail_out(emitter));

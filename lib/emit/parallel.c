@@ -58,31 +58,19 @@ static term_list find_captures(th_emitter *emitter, th_op *loop) {
   return captures;
 }
 
-// Writes a format for each variable of the captures. It may use the variable's type and then its
-// name, twice.
-static void for_each_variable(th_emitter *emitter, term_list captures, const char *for_value,
-                              const char *for_extent) {
-  for (int i = 0; i < captures.count; i++) {
-    th_term *term = captures.at[i];
-    th_put(emitter, for_value, term->type->name, term, term);
-    for (int j = 0; j < term->type->variable_extents.count; j++) {
-      int extent = term->type->variable_extents.at[j];
-      th_put(emitter, for_extent, term, extent, term, extent);
-    }
-  }
-}
-
 static void emit_task(th_emitter *emitter, th_op *op, int number, term_list captures) {
   th_c_function *outer = emitter->function, task = {.is_task = true};
   int indent = emitter->indent;
   th_emit_function_begin(emitter, &task);
   th_put(emitter, "struct closure$i {\nvoid* e;\n", number);
-  for_each_variable(emitter, captures, "$s $v;\n", "i64 $x;\n");
+  for (int i = 0; i < captures.count; i++)
+    th_emit_member(emitter, captures.at[i]);
   th_put(emitter, "};\nstatic void task$i(void* data, i64 next, i64 end) {\n", number);
 
   emitter->out = &task.body;
   th_put(emitter, "struct closure$i* c = data;\nvoid* e = c->e;\n", number);
-  for_each_variable(emitter, captures, "$s $v = c->$v;\n", "i64 $x = c->$x;\n");
+  for (int i = 0; i < captures.count; i++)
+    th_emit_unpacking(emitter, captures.at[i]);
   th_put(emitter, "for (; next < end; next++) {\n");
   th_put(emitter, counts_tasks(op) ? "$d = next;\n" : "$d = $v + next * $v;\n",
          counter(emitter, op, 0), bound(emitter, op, 0, 0), bound(emitter, op, 2, 0));
