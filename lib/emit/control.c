@@ -1,9 +1,7 @@
 // Blocks, loops and branches. The values that a loop carries are variables, which its results and
 // its blocks' arguments share wherever they can.
 #include "dialects/affine/affine.h"
-#include "dialects/arith/arith.h"
 #include "dialects/func/func.h"
-#include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"
 #include "emit/emitter.h"
 
@@ -163,18 +161,15 @@ static void emit_switch(th_emitter *emitter, th_op *op) {
 
 // ---- Blocks
 
-// Whether the op casts a pointer that has a variable to a type that C cannot tell from its own.
+// Whether the result can share the variable of the operand. Only in a lowered program is a buffer
+// of unknown length no more than its pointer.
 static bool changes_nothing(th_emitter *emitter, th_op *op, th_term *result) {
-  int64_t offset = 0;
-  if (th_op_kind(op) != TH_MEMREF_CAST &&
-      (th_op_kind(op) != TH_MEMREF_VIEW || !th_arith_match_int(th_op_operand(op, 1), &offset)))
+  if (!emitter->signature.is_lowered || !th_keeps_pointer(op))
     return false;
   const th_term *source = th_operand_term(emitter, op, 0);
   const th_c_type *from = source->type, *to = result->type;
-  // Only a lowered program's buffers lack a length, and nothing there asks for it.
-  return !offset && !source->is_inlined && from->element == to->element && from->rank == 1 &&
-         to->rank == 1 && from->extents[1] == 1 && to->extents[1] == 1 &&
-         to->extents[0] == TH_DYNAMIC && emitter->signature.is_lowered;
+  return !source->is_inlined && from->element == to->element && to->rank == 1 &&
+         from->extents[1] == 1 && to->extents[1] == 1 && to->extents[0] == TH_DYNAMIC;
 }
 
 static void emit_expression(th_emitter *emitter, th_op *op) {

@@ -146,6 +146,8 @@ void th_emit_affine_extreme(th_emitter *emitter, th_attr *map, th_values operand
 // ---- memory.c
 
 bool th_allocates_on_heap(th_op *op);
+// Whether the op yields the pointer of its first operand, under the same C type.
+bool th_keeps_pointer(th_op *op);
 // The value of a load, a dim or a rank, or the pointer of a memref.
 void th_emit_memory_expression(th_emitter *emitter, th_term *result);
 // Declares the variable extents of the memref that a view, a subview or a cast yields.

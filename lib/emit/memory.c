@@ -133,14 +133,23 @@ void th_emit_view_extents(th_emitter *emitter, th_op *op) {
   }
 }
 
+static bool has_offset(th_op *view) {
+  int64_t offset;
+  return !th_arith_match_int(th_op_operand(view, 1), &offset) || offset;
+}
+
+bool th_keeps_pointer(th_op *op) {
+  return th_op_kind(op) == TH_MEMREF_CAST ||
+         (th_op_kind(op) == TH_MEMREF_VIEW && element_size(th_op_result_type(op, 0)) == 1 &&
+          !has_offset(op));
+}
+
 static void write_view(th_emitter *emitter, th_op *op, th_term *view) {
   th_term *bytes = th_operand_term(emitter, op, 0), *offset = th_operand_term(emitter, op, 1);
-  int64_t constant;
-  bool moves = !th_arith_match_int(th_op_operand(op, 1), &constant) || constant;
   if (view->type->element->width <= 8)
-    th_put(emitter, moves ? "$v + $v" : "$v", bytes, offset);
+    th_put(emitter, has_offset(op) ? "$v + $v" : "$v", bytes, offset);
   else
-    th_put(emitter, moves ? "($s)($v + $v)" : "($s)$v", view->type->name, bytes, offset);
+    th_put(emitter, has_offset(op) ? "($s)($v + $v)" : "($s)$v", view->type->name, bytes, offset);
 }
 
 static void write_subview(th_emitter *emitter, th_op *op) {

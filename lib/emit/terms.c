@@ -128,6 +128,10 @@ static void write_term(th_emitter *emitter, th_term *term, bool is_operand) {
     th_emit_number(emitter, th_op_attr(op, "value"), is_operand);
     return;
   }
+  if (th_keeps_pointer(op)) {
+    write_term(emitter, th_operand_term(emitter, op, 0), is_operand);
+    return;
+  }
   // tcc converts an address without being asked.
   if (kind == TH_MEMREF_GET_GLOBAL && !is_operand && emitter->flavor == TH_C_FOR_TCC) {
     th_emit_global(emitter, op);

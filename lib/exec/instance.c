@@ -49,7 +49,7 @@ th_instance *th_instance_create(th_program *program, void *workspace) {
   *instance = (th_instance){program,
                             {program->env, .timings = timings ? (void *)(instance + 1) : NULL},
                             workspace ? workspace : own_workspace,
-                            own_workspace};
+                            .own_workspace = own_workspace};
   return instance;
 }
 
@@ -127,5 +127,6 @@ bool th_instance_call(th_instance *instance, void *const *arguments, void *const
   call call = {instance, arguments, results};
   bool succeeded = instance->program->evaluated ? run_evaluator(&call) : run_code(&call);
   env->calls_made++;
+  instance->call_count++;
   return succeeded;
 }

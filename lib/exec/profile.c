@@ -19,7 +19,7 @@ static void add_line(th_buffer *out, const th_instance *instance, const th_rt_ti
   const th_site *sites = instance->program->sites;
   th_site site = sites[timing - instance->state.timings - 1];
   const char *label = site.label ? site.label : sites[timing->end_site - 1].label;
-  double calls = (double)instance->state.env.calls_made, time = (double)timing->nanoseconds;
+  double calls = (double)instance->call_count, time = (double)timing->nanoseconds;
   th_buffer_format(out, "%11.4f %6.1f%% %9.2f %8.0f  %s", time / calls / 1e6,
                    total ? 100 * time / total : 0, time ? timing->flops / time : 0,
                    (double)timing->runs / calls, label ? label : "?");

@@ -51,6 +51,7 @@ struct th_instance {
   th_program *program;
   th_rt_state state;
   void *workspace, *own_workspace;
+  int64_t call_count;
 };
 
 // `entry` is ready for the back end that `options` name, and has this signature.

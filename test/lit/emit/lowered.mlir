@@ -3,7 +3,7 @@
 // RUN: tinyhlo-run %s %{input} --threads=3 | FileCheck %s
 // RUN: tinyhlo-run %s %{input} --threads=1 --isa=baseline | FileCheck %s
 // RUN: tinyhlo-run %s %{input} --backend=cc | FileCheck %s
-// RUN: tinyhlo-run %s %{input} --profile 2>&1 | FileCheck %s --check-prefix=PROFILE
+// RUN: tinyhlo-run %s %{input} --benchmark=4 --profile 2>&1 | FileCheck %s --check-prefix=PROFILE
 // RUN: tinyhlo-translate --emit-c %s | FileCheck %s --check-prefix=C
 // RUN: tinyhlo-translate --emit-c %s | cc -std=c11 -Wall -Wextra -Werror -fsyntax-only -xc -
 
