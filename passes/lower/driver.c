@@ -8,7 +8,7 @@ static const th_lowering_rule *const families[] = {
     th_lower_movement_rules,    th_lower_slicing_rules,   th_lower_fusion_rules,
     th_lower_control_rules,     th_lower_tuple_rules,     th_lower_contraction_rules,
     th_lower_convolution_rules, th_lower_reduction_rules, th_lower_window_rules,
-    th_lower_indexing_rules,    th_lower_sort_rules,      th_lower_linear_algebra_rules,
+    th_lower_indexing_rules,    th_lower_sort_rules,      th_lower_linalg_rules,
     th_lower_random_rules,      th_lower_check_rules,     th_lower_custom_call_rules,
 };
 

@@ -13,7 +13,7 @@
 #include "dialects/hlo/hlo.h"
 #include "dialects/tinyhlo/tinyhlo.h"
 #include "ir/context.h"
-#include "lower/fusion.h"
+#include "lower/fusion/fusion.h"
 #include "lower/passes.h"
 
 typedef struct {

@@ -96,7 +96,7 @@ extern const th_lowering_rule th_lower_movement_rules[], th_lower_slicing_rules[
     th_lower_control_rules[], th_lower_tuple_rules[], th_lower_fusion_rules[],
     th_lower_reduction_rules[], th_lower_window_rules[], th_lower_contraction_rules[],
     th_lower_convolution_rules[], th_lower_indexing_rules[], th_lower_sort_rules[],
-    th_lower_linear_algebra_rules[], th_lower_random_rules[], th_lower_check_rules[],
+    th_lower_linalg_rules[], th_lower_random_rules[], th_lower_check_rules[],
     th_lower_custom_call_rules[];
 
 // For a check op, or a custom call that means one.
@@ -226,7 +226,7 @@ void th_send_to(th_lowering *lowering, th_value *value, th_storage *storage);
 // Copies each of `sources` to its destination, as if all at once. A destination may be NULL.
 void th_move_all(th_lowering *lowering, th_view *const *destinations, th_views sources);
 
-// ---- The meaning of elementwise ops on one element: scalar.c, scalar_convert.c
+// ---- The meaning of elementwise ops on one element: ops/elementwise.c, ops/conversion.c
 
 // `op` is elementwise. Returns a scalar whose `real` is NULL, after an error, if it is unsupported.
 th_scalar th_scalar_of_op(th_lowering *lowering, th_op *op, const th_scalar *operands);

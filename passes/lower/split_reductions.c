@@ -1,6 +1,6 @@
 // --hlo-split-reductions: rewrites one reduction as two that run faster.
 #include "dialects/hlo/hlo.h"
-#include "lower/fusion.h"
+#include "lower/fusion/fusion.h"
 #include "lower/passes.h"
 
 // ---- argmax and argmin

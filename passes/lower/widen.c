@@ -6,7 +6,7 @@
 // precision, which makes rounding twice the same as rounding once.
 #include "dialects/hlo/hlo.h"
 #include "ir/context.h"
-#include "lower/fusion.h"
+#include "lower/fusion/fusion.h"
 #include "lower/passes.h"
 
 static th_type *element_of(th_value *value) { return th_type_element(th_value_type(value)); }

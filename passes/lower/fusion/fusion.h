@@ -2,12 +2,12 @@
 //
 // The fusion's elements, in row-major order, are cut into *axes* along which every input is evenly
 // spaced. A tile spans two of them, its rows and its columns, and is small enough for all its
-// intermediate values to stay in the L1 cache. fusion_axes.c finds the axes and the tile,
-// fusion_plan.c the steps, and fusion_emit.c writes the function that runs them.
+// intermediate values to stay in the L1 cache. axes.c finds the axes and the tile,
+// plan.c the steps, and emit.c writes the function that runs them.
 #ifndef TINYHLO_LOWER_FUSION_H
 #define TINYHLO_LOWER_FUSION_H
 
-#include "lower/kernels.h"
+#include "lower/ops/kernels.h"
 
 // A row that is reduced inside a fusion lies whole in one tile, so it may be no longer than this.
 enum { TH_LONGEST_ROW = 4096 };

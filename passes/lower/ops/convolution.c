@@ -3,7 +3,7 @@
 
 #include "dialects/arith/arith.h"
 #include "dialects/hlo/hlo.h"
-#include "lower/kernels.h"
+#include "lower/ops/kernels.h"
 
 typedef struct {
   th_hlo_conv_dims dims;

@@ -2,7 +2,7 @@
 #include "dialects/tinyhlo/tinyhlo.h"
 #include "ir/context.h"
 #include "ir/number.h"
-#include "lower/kernels.h"
+#include "lower/ops/kernels.h"
 #include "runtime/convolution.h"
 #include "runtime/symbols.h"
 

@@ -4,7 +4,7 @@
 // *weights*: a [4, 6] slice of a wider matrix jumps every 6 elements. The axes lie between the
 // weights of all inputs, which therefore have to divide one another. Reshapes need no thought,
 // because they leave the count alone.
-#include "lower/fusion.h"
+#include "lower/fusion/fusion.h"
 
 enum {
   TILE_BYTES = 8192,

@@ -2,7 +2,7 @@
 // runtime is asked whether it has one, so a new primitive needs no change here.
 #include "dialects/hlo/hlo.h"
 #include "ir/context.h"
-#include "lower/fusion.h"
+#include "lower/fusion/fusion.h"
 #include "runtime/symbols.h"
 
 // NULL for a type that no primitive knows.

@@ -1,6 +1,6 @@
 // dot_general is a call of the matmul kernel, which reads both operands through their strides.
 #include "dialects/hlo/hlo.h"
-#include "lower/kernels.h"
+#include "lower/ops/kernels.h"
 #include "runtime/matmul.h"
 
 // An operand with its dimensions in the order batch, free, contracted.

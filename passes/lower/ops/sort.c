@@ -4,7 +4,7 @@
 
 #include "dialects/arith/arith.h"
 #include "dialects/hlo/hlo.h"
-#include "lower/kernels.h"
+#include "lower/ops/kernels.h"
 #include "lower/sort_keys.h"
 
 // For keys of this type. The tensor counts as [outer, length, inner].

@@ -4,7 +4,7 @@
 
 #include "dialects/arith/arith.h"
 #include "dialects/hlo/hlo.h"
-#include "lower/kernels.h"
+#include "lower/ops/kernels.h"
 
 // Scatter's dimension numbers under gather's names.
 static th_hlo_gather_dims mirror(th_hlo_scatter_dims dims) {

@@ -9,7 +9,7 @@
 #include "dialects/arith/arith.h"
 #include "ir/context.h"
 #include "ir/op.h"
-#include "lower/fusion.h"
+#include "lower/fusion/fusion.h"
 #include "runtime/env.h"
 
 // More scratch than this comes from the workspace, and then one thread does all tiles.

@@ -1,6 +1,6 @@
 // reduce and map with any body, as scalar loops. The usual reductions are in fusions instead.
 #include "dialects/hlo/hlo.h"
-#include "lower/kernels.h"
+#include "lower/ops/kernels.h"
 
 void th_promote(th_lowering *lowering, th_block *body, int first, th_views sources,
                 th_scalar *scalars) {

@@ -72,7 +72,7 @@ static bool lower_triangular_solve(th_lowering *lowering, th_op *op) {
   return true;
 }
 
-const th_lowering_rule th_lower_linear_algebra_rules[] = {
+const th_lowering_rule th_lower_linalg_rules[] = {
     {TH_HLO_FFT, lower_fft},
     {TH_HLO_CHOLESKY, lower_cholesky},
     {TH_HLO_TRIANGULAR_SOLVE, lower_triangular_solve},

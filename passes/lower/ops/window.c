@@ -1,7 +1,7 @@
 // reduce_window and select_and_scatter: a kernel for the usual bodies, and scalar loops for others.
 #include "dialects/arith/arith.h"
 #include "dialects/hlo/hlo.h"
-#include "lower/kernels.h"
+#include "lower/ops/kernels.h"
 #include "runtime/pooling.h"
 
 th_rt_window_dimension th_window_dimension(const th_hlo_window *window, int index,

@@ -2,7 +2,7 @@
 // result, or in a slot of the scratch memory.
 #include "dialects/hlo/hlo.h"
 #include "dialects/tinyhlo/tinyhlo.h"
-#include "lower/fusion.h"
+#include "lower/fusion/fusion.h"
 
 typedef struct {
   th_lowering *lowering;
