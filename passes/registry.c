@@ -1,7 +1,6 @@
-// The list of all that the library brings to a context.
+// The dialects and passes of the tensor compiler. bounds/registry.c adds the rest of the library's.
 #include "tinyhlo/registry.h"
 
-#include "bounds/passes.h"
 #include "dialects/affine/affine.h"
 #include "dialects/arith/arith.h"
 #include "dialects/cf/cf.h"
@@ -42,7 +41,6 @@ static const th_pass_def *const passes[] = {
     &th_expand_complex_pass,
     &th_expand_ops_pass,
     &th_refine_shapes_pass,
-    &th_affine_simplify_min_max_pass,
     &th_algebraic_simplify_pass,
     &th_hlo_to_stablehlo_pass,
     &th_hlo_extract_sort_keys_pass,
@@ -56,10 +54,7 @@ static const th_pass_def *const passes[] = {
     &th_legalize_tf_pass,
     &th_plan_buffers_pass,
     &th_prepare_hlo_pipeline,
-    &th_reify_value_bounds_pass,
-    &th_static_allocations_pass,
     &th_strip_tf_attributes_pass,
-    &th_test_affine_reify_value_bounds_pass,
     &th_tf_to_stablehlo_pass,
 };
 
@@ -77,10 +72,10 @@ static bool register_passes(th_context *context) {
   return th_register_cleanup_passes(context);
 }
 
-static bool register_all(void *context) {
+static bool register_compiler(void *context) {
   return register_dialects(context) && register_passes(context);
 }
 
-bool th_register_all(th_context *context) {
-  return th_context_guard(context, register_all, context);
+bool th_register_compiler(th_context *context) {
+  return th_context_guard(context, register_compiler, context);
 }

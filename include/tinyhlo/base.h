@@ -4,7 +4,10 @@
 //   th_x_create   makes something that th_x_destroy frees, or that its context frees at the latest
 //   th_x_get_y    returns an interned object: equal objects are the same pointer
 //   th_x_y        reads y of x, and th_x_set_y changes it
-// A function that can fail reports a diagnostic and returns false or NULL.
+//   th_x_kind     says which th_x_class it is of
+// A function that can fail reports a diagnostic and returns false or NULL. An index must be in
+// range, a handle of the kind that its parameter's name says, and no pointer NULL unless that is
+// allowed.
 #ifndef TINYHLO_BASE_H
 #define TINYHLO_BASE_H
 

@@ -40,7 +40,7 @@ th_op *th_op_create(th_builder *builder, const th_op_spec *spec);
 // The new op's first result, or NULL.
 th_value *th_value_create(th_builder *builder, const th_op_spec *spec);
 
-// In C: TH_BUILD(builder, .kind = TH_ARITH_ADDI, .operands = TH_VALUES(a, b)).
+// In C: TH_BUILD(builder, .kind = TH_HLO_ADD, .operands = TH_VALUES(a, b)).
 #define TH_BUILD(builder, ...) th_value_create(builder, &(th_op_spec){__VA_ARGS__})
 #define TH_BUILD_OP(builder, ...) th_op_create(builder, &(th_op_spec){__VA_ARGS__})
 

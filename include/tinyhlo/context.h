@@ -35,6 +35,8 @@ bool th_context_guard(th_context *context, bool (*action)(void *data), void *dat
 
 // A note belongs to the diagnostic before it.
 typedef enum { TH_ERROR, TH_WARNING, TH_REMARK, TH_NOTE } th_severity;
+// "error", "warning", "remark" or "note".
+const char *th_severity_name(th_severity severity);
 
 // `location` is never NULL; th_loc_position finds its file, line and column.
 typedef void th_diagnostic_handler(void *data, th_severity severity, th_attr *location,
@@ -42,6 +44,11 @@ typedef void th_diagnostic_handler(void *data, th_severity severity, th_attr *lo
 
 // Without a handler, diagnostics are dropped.
 void th_context_set_handler(th_context *context, th_diagnostic_handler *handler, void *data);
+
+// A th_diagnostic_handler and a th_writer whose data is a FILE *, such as stderr. A diagnostic
+// reads `file:line:column: error: message`.
+void th_stream_report(void *stream, th_severity severity, th_attr *location, const char *message);
+void th_stream_write(void *stream, const char *text, size_t size);
 
 void th_report(th_severity severity, th_attr *location, const char *format, ...) TH_PRINTF(3);
 // Reports an error and returns false, so that a check can end in `return th_error(...)`.

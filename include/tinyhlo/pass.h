@@ -49,8 +49,6 @@ typedef struct {
 // The context keeps the pointer. Fails if another pass has the name. Registering the same one again
 // does nothing.
 bool th_pass_register(th_context *context, const th_pass_def *def);
-// Registers canonicalize, cse, inline, symbol-dce and view-op-graph.
-bool th_register_cleanup_passes(th_context *context);
 
 // Runs `pipeline` on `op`, without verifying in between.
 bool th_run_pipeline(th_op *op, const char *pipeline);

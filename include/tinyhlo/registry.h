@@ -1,4 +1,4 @@
-// Adds the library's own dialects and passes to a context.
+// Adds the library's own dialects and passes to a context. Registering twice is harmless.
 #ifndef TINYHLO_REGISTRY_H
 #define TINYHLO_REGISTRY_H
 
@@ -6,7 +6,11 @@
 
 TH_BEGIN_API
 
-// Registers every dialect and pass of the tensor compiler. Doing so twice is harmless.
+// canonicalize, cse, inline, symbol-dce and view-op-graph: the passes of the core library.
+bool th_register_cleanup_passes(th_context *context);
+// Also every dialect, and the passes that compiling needs.
+bool th_register_compiler(th_context *context);
+// Also the passes that solve for value bounds, which bring isl into the program.
 bool th_register_all(th_context *context);
 
 TH_END_API

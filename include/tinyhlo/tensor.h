@@ -38,6 +38,8 @@ th_attr *th_tensor_to_attr(th_tensor *tensor);
 // dynamic or unranked, or a number's type for rank 0. If that is NULL, the file alone decides.
 th_tensor *th_tensor_create_from_npy(th_context *context, th_text contents, const char *name,
                                      th_type *expected);
+// The same for the file at `path`.
+th_tensor *th_tensor_create_from_npy_file(th_context *context, const char *path, th_type *expected);
 // Writes the contents of a file, in C order.
 void th_tensor_write_npy(th_tensor *tensor, th_writer *writer, void *data);
 

@@ -1,5 +1,4 @@
-// MLIR's text: reading it, writing it, and giving an op, a type or an attribute a syntax of its
-// own.
+// MLIR's text: reading it, writing it, and giving an op, a type or an attribute its own syntax.
 #ifndef TINYHLO_TEXT_H
 #define TINYHLO_TEXT_H
 
@@ -15,8 +14,8 @@ TH_BEGIN_API
 // A verified module, or NULL. Unless the text is one module, its ops are put into a new one.
 // `file` is the name that locations get.
 th_op *th_parse(th_context *context, th_text text, const char *file);
-// The same for a part of a file, which starts at `first_line`, counting from 1.
-th_op *th_parse_part(th_context *context, th_text text, const char *file, int first_line);
+// The same for the contents of a file.
+th_op *th_parse_file(th_context *context, const char *path);
 // The text holds one type or attribute and nothing else.
 th_type *th_type_parse(th_context *context, th_text text, const char *file);
 th_attr *th_attr_parse(th_context *context, th_text text, const char *file);

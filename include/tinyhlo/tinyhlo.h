@@ -9,6 +9,7 @@
 #include "builder.h"
 #include "context.h"
 #include "dialect.h"
+#include "func.h"
 #include "hlo.h"
 #include "location.h"
 #include "op.h"
@@ -18,8 +19,8 @@
 #include "registry.h"
 #include "shape.h"
 #include "tensor.h"
-#include "tool.h"
 #include "text.h"
+#include "tool.h"
 #include "type.h"
 
 #endif

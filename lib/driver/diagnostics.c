@@ -9,11 +9,6 @@
 // A constant can fill megabytes of one line, so only this much is shown on each side of the caret.
 enum { SHOWN_BYTES = 160 };
 
-const char *th_severity_name(th_severity severity) {
-  static const char *const names[] = {"error", "warning", "remark", "note"};
-  return names[severity];
-}
-
 static void print_error(th_tool *tool, const char *format, va_list arguments) {
   fprintf(stderr, "%s: error: ", tool->def->name);
   vfprintf(stderr, format, arguments);
@@ -95,12 +90,9 @@ void th_tool_show_diagnostic(void *data, th_severity severity, th_attr *location
                              const char *message) {
   th_tool *tool = data;
   th_position position = th_loc_position(location);
-  if (!position.file) {
-    fprintf(stderr, "%s: %s: %s\n", tool->def->name, th_severity_name(severity), message);
-    return;
-  }
-  fprintf(stderr, "%s:%d:%d: %s: %s\n", th_attr_string(position.file), position.line,
-          position.column, th_severity_name(severity), message);
+  if (!position.file)
+    fprintf(stderr, "%s: ", tool->def->name);
+  th_stream_report(stderr, severity, location, message);
   int number = th_tool_input_line(tool, location);
   th_text line = number ? find_line(tool, number) : (th_text){0};
   if (line.at && position.column > 0)

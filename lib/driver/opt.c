@@ -5,6 +5,7 @@
 #include "pass/pass.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/op.h"
+#include "tinyhlo/registry.h"
 #include "tinyhlo/text.h"
 
 #include <dlfcn.h>
@@ -167,7 +168,7 @@ static void show_ir(void *data, th_pass_event event, th_pass *pass, th_op *op) {
   while (th_tool_flag(tool, "mlir-print-ir-module-scope") && th_op_parent(op))
     op = th_op_parent(op);
   th_op_print_elided(op, options->print_flags | (has_failed ? TH_PRINT_GENERIC : 0),
-                     options->elision_limit, th_write_to_stderr, NULL);
+                     options->elision_limit, th_stream_write, stderr);
   fputc('\n', stderr);
 }
 
@@ -192,7 +193,7 @@ static th_pass_manager *create_manager(th_tool *tool) {
     }
   }
   th_pass_manager_set_verify_each(manager, verifies_each);
-  th_pass_manager_set_writer(manager, th_write_to_stderr, NULL);
+  th_pass_manager_set_writer(manager, th_stream_write, stderr);
   th_pass_manager_set_observer(manager, show_ir, tool);
   return manager;
 }
@@ -246,12 +247,12 @@ static bool process(th_tool *tool) {
 
   if (th_tool_flag(tool, "mlir-pass-statistics")) {
     fputs("... Pass statistics report ...\n", stderr);
-    th_pass_manager_print_statistics(manager, th_write_to_stderr, NULL);
+    th_pass_manager_print_statistics(manager, th_stream_write, stderr);
   }
   if (th_tool_flag(tool, "mlir-timing")) {
     fputs("... Execution time report ...\n", stderr);
     print_time("Parser", parsed_time - start_time);
-    th_pass_manager_print_timing(manager, th_write_to_stderr, NULL);
+    th_pass_manager_print_timing(manager, th_stream_write, stderr);
     print_time("Output", end_time - ran_time);
     print_time("Total", end_time - start_time);
   }

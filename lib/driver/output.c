@@ -134,11 +134,6 @@ void th_tool_print(th_tool *tool, const char *format, ...) {
   th_buffer_free(&text);
 }
 
-void th_write_to_stderr(void *data, const char *text, size_t size) {
-  (void)data;
-  fwrite(text, 1, size, stderr);
-}
-
 bool th_tool_close_outputs(th_tool *tool, bool keep) {
   bool all_written = true;
   for (int i = 0; i < tool->outputs.count; i++) {

@@ -1,12 +1,11 @@
 // A tool's run: read the flags, read the input, process each of its parts, and close the outputs.
 #include "driver/tool.h"
 
-#include "tinyhlo/text.h"
+#include "support/file.h"
+#include "text/parse_file.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static const char split_marker[] = "// -----";
@@ -31,34 +30,13 @@ th_op *th_tool_parse(th_tool *tool) {
 
 // ---- The input
 
-static bool read_all(int descriptor, th_buffer *text) {
-  enum { LEAST_ROOM = 4096 };
-  struct stat file;
-  bool has_size = fstat(descriptor, &file) == 0 && S_ISREG(file.st_mode);
-  th_buffer_grow(text, (has_size ? (size_t)file.st_size : 0) + LEAST_ROOM);
-  for (;;) {
-    if (text->capacity - text->size <= 1)
-      th_buffer_grow(text, LEAST_ROOM);
-    ssize_t size = read(descriptor, text->at + text->size, text->capacity - text->size - 1);
-    if (size > 0)
-      text->size += (size_t)size;
-    else if (size == 0 || errno != EINTR)
-      return size == 0;
-  }
-}
-
 static bool read_input(th_tool *tool) {
   bool is_stdin = !tool->input_path || strcmp(tool->input_path, "-") == 0;
   tool->input_name = is_stdin ? "<stdin>" : tool->input_path;
-  int descriptor = is_stdin ? STDIN_FILENO : open(tool->input_path, O_RDONLY);
   th_buffer text = th_context_buffer(tool->context);
-  bool is_read = descriptor >= 0 && read_all(descriptor, &text);
-  if (!is_read)
-    th_tool_error(tool, "cannot read %s: %s", tool->input_name, strerror(errno));
-  if (!is_stdin && descriptor >= 0)
-    close(descriptor);
-  if (!is_read)
-    return false;
+  if (!(is_stdin ? th_buffer_read(&text, STDIN_FILENO)
+                 : th_buffer_read_file(&text, tool->input_path)))
+    return th_tool_error(tool, "cannot read %s: %s", tool->input_name, strerror(errno));
   size_t byte_order_mark = text.size >= 3 && memcmp(text.at, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
   tool->input = (th_source){{text.at + byte_order_mark, text.size - byte_order_mark}, 1};
   return true;

@@ -61,12 +61,9 @@ void th_tool_print_help(th_tool *tool);
 void th_tool_print(th_tool *tool, const char *format, ...) TH_PRINTF(2);
 // Puts every output in its place if `keep`, else removes them. Returns whether all were written.
 bool th_tool_close_outputs(th_tool *tool, bool keep);
-// A th_writer, without data.
-void th_write_to_stderr(void *data, const char *text, size_t size);
 
 // ---- diagnostics.c
 
-const char *th_severity_name(th_severity severity);
 // A th_diagnostic_handler whose data is the tool.
 void th_tool_show_diagnostic(void *data, th_severity severity, th_attr *location,
                              const char *message);

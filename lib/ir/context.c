@@ -1,9 +1,11 @@
 #include "ir/context.h"
 
 #include "ir/node.h"
+#include "support/file.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/location.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 const char *th_version(void) { return TH_VERSION; }
@@ -47,6 +49,11 @@ const char *th_context_keep(th_context *context, th_buffer *buffer) {
   const char *kept = th_arena_copy(&context->arena, th_buffer_string(buffer), buffer->size + 1);
   th_buffer_free(buffer);
   return kept;
+}
+
+bool th_context_read_file(th_context *context, const char *path, th_buffer *contents) {
+  return th_buffer_read_file(contents, path) ||
+         th_error(context->unknown_location, "cannot read %s: %s", path, strerror(errno));
 }
 
 const char *th_context_format(th_context *context, const char *format, ...) {

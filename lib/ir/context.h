@@ -61,4 +61,7 @@ static inline th_buffer th_context_buffer(th_context *context) {
 // Frees the buffer, and returns a copy of its text that lasts as long as the context.
 const char *th_context_keep(th_context *context, th_buffer *buffer);
 
+// Adds the file's contents to the buffer, or reports why it cannot.
+bool th_context_read_file(th_context *context, const char *path, th_buffer *contents);
+
 #endif

@@ -5,6 +5,11 @@
 #include "tinyhlo/location.h"
 #include "tinyhlo/type.h"
 
+const char *th_severity_name(th_severity severity) {
+  static const char *const names[] = {"error", "warning", "remark", "note"};
+  return names[severity];
+}
+
 void th_context_set_handler(th_context *context, th_diagnostic_handler *handler, void *data) {
   context->handler = handler;
   context->handler_data = data;

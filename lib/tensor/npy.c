@@ -386,3 +386,14 @@ void th_tensor_write_npy(th_tensor *tensor, th_writer *writer, void *data) {
   else if (th_tensor_size(tensor))
     writer(data, th_tensor_data(tensor), th_tensor_size(tensor));
 }
+
+th_tensor *th_tensor_create_from_npy_file(th_context *context, const char *path,
+                                          th_type *expected) {
+  th_buffer contents = th_context_buffer(context);
+  th_tensor *tensor =
+      th_context_read_file(context, path, &contents)
+          ? th_tensor_create_from_npy(context, th_buffer_text(&contents), path, expected)
+          : NULL;
+  th_buffer_free(&contents);
+  return tensor;
+}

@@ -1,4 +1,6 @@
 // Reads a whole text: a file of ops and aliases, or a lone type or attribute.
+#include "text/parse_file.h"
+
 #include "text/parser.h"
 
 // ---- Files of other kinds
@@ -136,6 +138,15 @@ th_op *th_parse_part(th_context *context, th_text text, const char *file, int fi
 
 th_op *th_parse(th_context *context, th_text text, const char *file) {
   return th_parse_part(context, text, file, 1);
+}
+
+th_op *th_parse_file(th_context *context, const char *path) {
+  th_buffer text = th_context_buffer(context);
+  th_op *module = th_context_read_file(context, path, &text)
+                      ? th_parse(context, th_buffer_text(&text), path)
+                      : NULL;
+  th_buffer_free(&text);
+  return module;
 }
 
 th_type *th_type_parse(th_context *context, th_text text, const char *file) {

@@ -1,5 +1,7 @@
 #include "cleanup/cleanup.h"
 
+#include "tinyhlo/registry.h"
+
 bool th_register_cleanup_passes(th_context *context) {
   static const th_pass_def *const passes[] = {&th_canonicalize_pass, &th_cse_pass, &th_inline_pass,
                                               &th_symbol_dce_pass, &th_view_op_graph_pass};

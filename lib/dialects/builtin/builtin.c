@@ -1,6 +1,4 @@
 // The builtin dialect, and the making of a context, which starts with this dialect and func.
-#include "dialects/builtin/builtin.h"
-
 #include "dialects/func/func.h"
 #include "text/printer.h"
 

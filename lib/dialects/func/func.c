@@ -7,14 +7,6 @@
 #include "tinyhlo/text.h"
 #include "tinyhlo/type.h"
 
-th_type *th_func_type(th_op *function) {
-  return th_attr_type(th_op_attr(function, "function_type"));
-}
-
-void th_func_set_type(th_op *function, th_type *type) {
-  th_op_set_attr(function, "function_type", th_attr_get_type(type));
-}
-
 // ---- Reading a function
 
 // A function's arguments or its results.

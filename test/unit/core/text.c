@@ -1,5 +1,6 @@
 #include "fixture.h"
 #include "ir/number.h"
+#include "text/parse_file.h"
 
 #include <stdlib.h>
 
