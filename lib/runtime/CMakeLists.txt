@@ -1,18 +1,14 @@
 # The kernels that generated code calls. Those in simd/ are compiled once for each instruction set.
-find_package(Threads REQUIRED)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-add_compile_options(-fno-semantic-interposition)
-
 file(GLOB plain_sources CONFIGURE_DEPENDS *.c)
-add_library(tinyhlo_runtime STATIC ${plain_sources})
-target_link_libraries(tinyhlo_runtime PUBLIC m Threads::Threads ${CMAKE_DL_LIBS})
+add_library(tinyhlo_runtime_objects OBJECT ${plain_sources})
+set(objects $<TARGET_OBJECTS:tinyhlo_runtime_objects>)
 
 tinyhlo_sources(simd_sources simd)
 function(tinyhlo_instruction_set name)
   add_library(tinyhlo_runtime_${name} OBJECT ${simd_sources})
   target_compile_definitions(tinyhlo_runtime_${name} PRIVATE TH_RT_ISA=${name})
   target_compile_options(tinyhlo_runtime_${name} PRIVATE ${ARGN})
-  target_sources(tinyhlo_runtime PRIVATE $<TARGET_OBJECTS:tinyhlo_runtime_${name}>)
+  set(objects ${objects} $<TARGET_OBJECTS:tinyhlo_runtime_${name}> PARENT_SCOPE)
 endfunction()
 
 tinyhlo_instruction_set(baseline)
@@ -21,3 +17,11 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   tinyhlo_instruction_set(avx2 ${avx2_flags})
   tinyhlo_instruction_set(avx512 ${avx2_flags} -mavx512bw -mavx512dq -mavx512vl)
 endif()
+
+set(libraries m pthread ${CMAKE_DL_LIBS})
+set(runtime_objects ${objects} PARENT_SCOPE)
+set(runtime_libraries ${libraries} PARENT_SCOPE)
+
+# The runtime alone, for its tests and benchmarks.
+add_library(tinyhlo_runtime STATIC ${objects})
+target_link_libraries(tinyhlo_runtime PUBLIC ${libraries})

@@ -1,0 +1,19 @@
+# Loading these two as shared libraries would cost a tool more than all the rest of its start-up.
+find_library(TINYHLO_ISL NAMES libisl.a isl REQUIRED)
+find_library(TINYHLO_GMP NAMES libgmp.a gmp REQUIRED)
+
+foreach(tool opt run translate)
+  add_executable(tinyhlo-${tool} tinyhlo-${tool}.c)
+  add_executable(tinyhlo::${tool} ALIAS tinyhlo-${tool})
+  set_target_properties(tinyhlo-${tool} PROPERTIES EXPORT_NAME ${tool})
+  target_link_libraries(tinyhlo-${tool} PRIVATE tinyhlo ${TINYHLO_ISL} ${TINYHLO_GMP})
+  target_link_options(tinyhlo-${tool} PRIVATE LINKER:--as-needed)
+endforeach()
+
+# A plugin may call any of the public API, so tinyhlo-opt holds all of it and exports it.
+target_link_options(tinyhlo-opt PRIVATE "LINKER:--export-dynamic-symbol=th_*"
+  "LINKER:--whole-archive,$<TARGET_FILE:tinyhlo>,--no-whole-archive")
+
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(bench)
+endif()
