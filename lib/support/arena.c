@@ -7,6 +7,13 @@
 // Only an arena that has grown very large goes on in huge blocks.
 enum { FIRST_CHUNK = 1024, LARGEST_CHUNK = 64 * 1024 };
 
+// Under AddressSanitizer each allocation is a chunk of its own, so that its end is guarded.
+#ifdef __SANITIZE_ADDRESS__
+enum { SHARES_CHUNKS = false };
+#else
+enum { SHARES_CHUNKS = true };
+#endif
+
 typedef struct th_arena_chunk {
   struct th_arena_chunk *next;
 } th_arena_chunk;
@@ -23,7 +30,7 @@ static char *add_chunk(th_arena *arena, size_t size) {
 void *th_arena_allocate_chunk(th_arena *arena, size_t size) {
   if (arena->chunk_size < LARGEST_CHUNK)
     arena->chunk_size = arena->chunk_size ? 2 * arena->chunk_size : FIRST_CHUNK;
-  if (size > LARGEST_CHUNK / 4 || size > arena->chunk_size / 4)
+  if (!SHARES_CHUNKS || size > LARGEST_CHUNK / 4 || size > arena->chunk_size / 4)
     return add_chunk(arena, size);
   if (++arena->chunk_count == TH_HEAP_HUGE_BLOCK / LARGEST_CHUNK)
     arena->chunk_size = TH_HEAP_HUGE_BLOCK;

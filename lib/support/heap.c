@@ -75,6 +75,11 @@ void th_heap_free_all(th_heap *heap) {
   heap->blocks = NULL;
 }
 
+bool th_system_has_room(size_t size) {
+  void *trial = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return trial != MAP_FAILED && munmap(trial, size) == 0;
+}
+
 bool th_heap_guard(th_heap *heap, bool (*action)(void *data), void *data, bool *result) {
   jmp_buf guard;
   jmp_buf *outer = heap->guard;

@@ -25,6 +25,10 @@ void *th_heap_resize(th_heap *heap, void *memory, size_t size);
 void th_heap_free(void *memory);
 void th_heap_free_all(th_heap *heap);
 
+// Whether the process could get `size` more bytes now. To be asked before calling a library that
+// ends the process when it runs out of memory.
+bool th_system_has_room(size_t size);
+
 // Stores `action(data)` in `result`. Returns false if memory ran out before the action ended.
 bool th_heap_guard(th_heap *heap, bool (*action)(void *data), void *data, bool *result);
 _Noreturn void th_heap_exhausted(th_heap *heap);

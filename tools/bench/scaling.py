@@ -1,0 +1,270 @@
+#!/usr/bin/env python3
+"""Checks that ten times the program costs at most twelve times the time and memory.
+
+Each shape of program is made at two sizes. Every pass then runs alone, on what the passes before it
+left, and tinyhlo-run compiles and calls the whole. A figure is the least of several runs, and time
+is CPU time. A pass's figures include reading its input and printing its output.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+GROWTH, ALLOWED = 10, 12
+T = "tensor<64xf32>"
+Lines = Iterator[str]
+
+# These leave their output to the next.
+PIPELINE = """hlo-expand-ops inline xla-legalize-tf hlo-refine-shapes chlo-legalize-to-stablehlo
+    hlo-expand-complex algebraic-simplify cse hlo-split-reductions hlo-widen hlo-extract-sort-keys
+    hlo-hoist-invariants hlo-fuse hlo-lower-to-loops plan-buffers""".split()
+OTHER_PASSES = ["canonicalize", "symbol-dce", "hlo-legalize-to-stablehlo"]
+
+
+def function(name: str, body: Lines, type: str = T) -> Lines:
+    """A function of %v0, whose body ends by defining %result."""
+    yield f"func.func {name}(%v0: {type}) -> {type} {{"
+    yield from body
+    yield f"return %result : {type}\n}}"
+
+
+def steps(count: int, step: Callable[[str, str, int], str], type: str = T) -> Lines:
+    """@main, in which step(result, operand, number) makes each value from the one before."""
+    names = [f"%v{i}" for i in range(count)] + ["%result"]
+    return function("@main", (step(names[i + 1], names[i], i) for i in range(count)), type)
+
+
+def chain(size: int, type: str = T) -> Lines:
+    ops = ["add", "multiply", "subtract", "maximum"]
+    return steps(size, lambda y, x, i: f"{y} = stablehlo.{ops[i % 4]} {x}, %v0 : {type}", type)
+
+
+def scalar_chain(size: int) -> Lines:
+    return chain(size, "tensor<f32>")
+
+
+def dynamic_chain(size: int) -> Lines:
+    return chain(size, "tensor<?xf32>")
+
+
+def tf_chain(size: int) -> Lines:
+    return steps(size, lambda y, x, i: f'{y} = "tf.AddV2"({x}, %v0) : ({T}, {T}) -> {T}')
+
+
+def chlo_chain(size: int) -> Lines:
+    return steps(size, lambda y, x, i: f"{y} = chlo.square {x} : {T} -> {T}")
+
+
+def constant_chain(size: int) -> Lines:
+    return steps(size // 2, lambda y, x, i: f"""
+        %c{i} = stablehlo.constant dense<{i}.5> : {T}
+        {y} = stablehlo.add {x}, %c{i} : {T}""")
+
+
+def reshape_chain(size: int) -> Lines:
+    return steps(size // 3, lambda y, x, i: f"""
+        %a{i} = stablehlo.reshape {x} : ({T}) -> tensor<4x16xf32>
+        %b{i} = stablehlo.transpose %a{i}, dims = [1, 0] : (tensor<4x16xf32>) -> tensor<16x4xf32>
+        {y} = stablehlo.reshape %b{i} : (tensor<16x4xf32>) -> {T}""")
+
+
+def layers(size: int) -> Lines:
+    matrix, rows = "tensor<32x32xf32>", "tensor<32xf32>"
+    return steps(size // 6, lambda y, x, i: f"""
+        %z{i} = stablehlo.constant dense<0.0> : tensor<f32>
+        %d{i} = stablehlo.dot {x}, %v0 : ({matrix}, {matrix}) -> {matrix}
+        %e{i} = stablehlo.exponential %d{i} : {matrix}
+        %s{i} = stablehlo.reduce(%e{i} init: %z{i}) applies stablehlo.add across dimensions = [1]
+            : ({matrix}, tensor<f32>) -> {rows}
+        %b{i} = stablehlo.broadcast_in_dim %s{i}, dims = [0] : ({rows}) -> {matrix}
+        {y} = stablehlo.divide %e{i}, %b{i} : {matrix}""", matrix)
+
+
+def loops(size: int) -> Lines:
+    return steps(size // 8, lambda y, x, i: f"""
+        %z{i} = stablehlo.constant dense<{i}> : tensor<i32>
+        %n{i}, {y} = stablehlo.while(%i = %z{i}, %x = {x}) : tensor<i32>, {T} cond {{
+          %c = stablehlo.compare LE, %i, %z{i} : (tensor<i32>, tensor<i32>) -> tensor<i1>
+          stablehlo.return %c : tensor<i1>
+        }} do {{
+          %one = stablehlo.constant dense<1> : tensor<i32>
+          %j = stablehlo.add %i, %one : tensor<i32>
+          %y = stablehlo.add %x, %v0 : {T}
+          stablehlo.return %j, %y : tensor<i32>, {T}
+        }}""")
+
+
+def branches(count: int) -> Lines:
+    """Values %b0, %b1, ... that all come from %v0, and differ."""
+    for i in range(count):
+        yield f"%c{i} = stablehlo.constant dense<{i}.5> : {T}"
+        yield f"%b{i} = stablehlo.multiply %v0, %c{i} : {T}"
+
+
+def fan_in(size: int) -> Lines:
+    """All the branches are alive at once, and are then summed."""
+    def body(count: int) -> Lines:
+        yield from branches(count)
+        yield from (f"%v{i + 1} = stablehlo.add %v{i}, %b{i} : {T}" for i in range(count))
+        yield f"%result = stablehlo.negate %v{count} : {T}"
+    return function("@main", body(size // 3))
+
+
+def many_results(size: int) -> Lines:
+    count = size // 2
+    types = ", ".join([T] * count)
+    yield f"func.func @main(%v0: {T}) -> ({types}) {{"
+    yield from branches(count)
+    yield f"return {', '.join(f'%b{i}' for i in range(count))} : {types}\n}}"
+
+
+def concatenation(size: int) -> Lines:
+    count = size // 2
+    whole = f"tensor<{64 * count}xf32>"
+    yield f"func.func @main(%v0: {T}) -> {whole} {{"
+    yield from branches(count)
+    yield f"%all = stablehlo.concatenate {', '.join(f'%b{i}' for i in range(count))}, dim = 0"
+    yield f": ({', '.join([T] * count)}) -> {whole}\nreturn %all : {whole}\n}}"
+
+
+def many_buffers(size: int) -> Lines:
+    """Every buffer is written before any is read, and every other one dies first."""
+    def body(count: int) -> Lines:
+        yield from branches(count)
+        names = ", ".join(f"%b{i}" for i in range(count))
+        yield f"%k:{count} = stablehlo.optimization_barrier {names} : {', '.join([T] * count)}"
+        for i, k in enumerate([*range(0, count, 2), *range(1, count, 2)]):
+            yield f"%s{i} = stablehlo.add %v{i}, %k#{k} : {T}"
+            yield f"%v{i + 1} = stablehlo.reverse %s{i}, dims = [0] : {T}"
+        yield f"%result = stablehlo.negate %v{count} : {T}"
+    return function("@main", body(size // 4))
+
+
+def wide_loop(size: int) -> Lines:
+    """One loop whose state is thousands of tensors, each of which moves to the next place."""
+    count = size // 4
+    types = ", ".join([T] * count)
+    yield f"func.func @main(%v0: {T}) -> {T} {{"
+    yield from branches(count)
+    state = ", ".join(f"%x{i} = %b{i}" for i in range(count))
+    moved = ", ".join(f"%x{(i + 1) % count}" for i in range(count))
+    yield f"""%true = stablehlo.constant dense<true> : tensor<i1>
+        %r:{count + 1} = stablehlo.while(%go = %true, {state}) : tensor<i1>, {types} cond {{
+          stablehlo.return %go : tensor<i1>
+        }} do {{
+          %stop = stablehlo.not %go : tensor<i1>
+          stablehlo.return %stop, {moved} : tensor<i1>, {types}
+        }}
+        return %r#1 : {T}\n}}"""
+
+
+def many_functions(size: int) -> Lines:
+    count = size // 4
+    yield from steps(count, lambda y, x, i: f"{y} = call @f{i}({x}) : ({T}) -> {T}")
+    for i in range(count):
+        yield from function(f"private @f{i}", iter([f"%result = stablehlo.sine %v0 : {T}"]))
+
+
+def call_chain(size: int) -> Lines:
+    count = size // 4
+    for i in range(count):
+        call = f"call @f{i + 1}(%s) : ({T}) -> {T}" if i + 1 < count else f"stablehlo.abs %s : {T}"
+        body = iter([f"%s = stablehlo.sine %v0 : {T}", f"%result = {call}"])
+        yield from function(f"private @f{i}" if i else "@main", body)
+
+
+def large_constant(size: int) -> Lines:
+    """Each op of the size stands for a hundred weights."""
+    weights = f"tensor<{size * 100 // 64}x64xf32>"
+    rows = f"tensor<{size * 100 // 64}xf32>"
+    data = "".join(f"{i % 251:02X}00803F" for i in range(size * 100 // 64 * 64))
+    yield f"""func.func @main(%v0: {T}) -> {rows} {{
+        %w = stablehlo.constant dense<"0x{data}"> : {weights}
+        %y = stablehlo.dot %w, %v0 : ({weights}, {T}) -> {rows}
+        return %y : {rows}\n}}"""
+
+
+SHAPES: dict[str, Callable[[int], Lines]] = {
+    shape.__name__: shape
+    for shape in (chain, scalar_chain, dynamic_chain, tf_chain, chlo_chain, constant_chain,
+                  reshape_chain, layers, loops, fan_in, many_results, concatenation, many_buffers,
+                  wide_loop, many_functions, call_chain, large_constant)
+}
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def measure(command: list[str], repeats: int) -> Cost:
+    costs = []
+    for _ in range(repeats):
+        # A child's peak memory starts at its parent's, so a small program must start it.
+        with subprocess.Popen(["/usr/bin/time", "-f", "%M", *command], text=True,
+                              stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+            errors = process.stderr.read() if process.stderr else ""
+            _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            sys.exit(f"{' '.join(command)} failed: {errors[:500]}")
+        costs.append(Cost(usage.ru_utime + usage.ru_stime, int(errors.split()[-1]) / 1024))
+    return Cost(min(cost.seconds for cost in costs), min(cost.megabytes for cost in costs))
+
+
+def measure_stages(shape: str, size: int, options: argparse.Namespace) -> dict[str, Cost]:
+    opt, run = (str(options.bin / f"tinyhlo-{tool}") for tool in ("opt", "run"))
+    text = "\n".join(SHAPES[shape](size))
+    argument = text.partition("%v0: ")[2].partition(")")[0].replace("?", "64")
+    with tempfile.TemporaryDirectory() as folder:
+        source, result = Path(folder, "source.mlir"), Path(folder, "result.mlir")
+        source.write_text(text)
+        whole = [run, str(source), f"--input=dense<0.5> : {argument}", "--threads=1"]
+        costs = {"whole compile": measure([*whole, "--benchmark=1"], options.repeats)}
+        # Only tinyhlo-run has the arguments that make a dynamic program static.
+        for stage in [] if options.whole_only or "?" in text else OTHER_PASSES + PIPELINE:
+            costs[stage] = measure([opt, str(source), f"--{stage}", "-o", str(result)],
+                                   options.repeats)
+            if stage in PIPELINE:
+                result.replace(source)
+    return costs
+
+
+def compare(shape: str, options: argparse.Namespace) -> bool:
+    small, large = (measure_stages(shape, options.size * n, options) for n in (1, GROWTH))
+    ratios = {stage: Cost(large[stage].seconds / small[stage].seconds,
+                          large[stage].megabytes / small[stage].megabytes) for stage in small}
+    shown = {"whole compile", max(ratios, key=lambda stage: ratios[stage].seconds)}
+    for stage, ratio in ratios.items():
+        if stage in shown or max(ratio) > ALLOWED or options.all:
+            print(f"{shape:16}{stage:28}{large[stage].seconds:8.3f} s {ratio.seconds:5.1f}x"
+                  f"{large[stage].megabytes:8.0f} MB {ratio.megabytes:5.1f}x"
+                  f"{'  too steep' * (max(ratio) > ALLOWED)}", flush=True)
+    return all(max(ratio) <= ALLOWED for ratio in ratios.values())
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shapes", nargs="*", help="default: all of " + ", ".join(SHAPES))
+    parser.add_argument("--bin", type=Path, default=Path("build/bin"))
+    parser.add_argument("--size", type=int, default=5000, help="ops in the smaller program")
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--whole-only", action="store_true", help="do not run the passes alone")
+    parser.add_argument("--all", action="store_true", help="show every pass, not the steepest")
+    parser.add_argument("--print", action="store_true", help="print the programs, and run nothing")
+    options = parser.parse_args()
+    if unknown := set(options.shapes) - set(SHAPES):
+        parser.error(f"there is no shape {unknown.pop()}")
+    shapes = options.shapes or list(SHAPES)
+    if options.print:
+        print("\n".join(line for shape in shapes for line in SHAPES[shape](options.size)))
+        return 0
+    return 0 if all([compare(shape, options) for shape in shapes]) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
