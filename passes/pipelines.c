@@ -8,11 +8,12 @@ static const char *truth(th_pass *pass, const char *option) {
 
 // Nothing here optimises, so that the evaluator can judge the passes that do.
 static const char prepare_hlo[] = "hlo-expand-ops," // makes the calls of composites
-                                  "inline,"
+                                  "inline{force=true},"
                                   "xla-legalize-tf,"
                                   "hlo-refine-shapes,"
                                   "hlo-expand-ops,"
-                                  "chlo-legalize-to-stablehlo{keep-native=true}";
+                                  "chlo-legalize-to-stablehlo{keep-native=true},"
+                                  "hlo-check-runnable";
 
 static const char *build_hlo_to_loops(th_pass *pass) {
   return th_context_format(th_pass_context(pass),

@@ -18,6 +18,7 @@
 #include "dialects/tinyhlo/tinyhlo.h"
 #include "legalize/expand.h"
 #include "legalize/hlo_to_stablehlo.h"
+#include "legalize/runnable.h"
 #include "legalize/tf.h"
 #include "lower/passes.h"
 #include "pipelines.h"
@@ -37,6 +38,7 @@ static const th_dialect_def *const dialects[] = {
 };
 
 static const th_pass_def *const passes[] = {
+    &th_check_runnable_pass,
     &th_chlo_legalize_pass,
     &th_expand_complex_pass,
     &th_expand_ops_pass,

@@ -23,6 +23,9 @@
 _Static_assert(sizeof(long) == sizeof(int64_t), "isl takes and gives its integers as long");
 
 enum { MAX_QUOTIENTS = 12 };
+// The big numbers under isl end the process if they run out of memory, so a question starts only
+// with this much to spare.
+enum { LEAST_ROOM = 16 << 20 };
 
 typedef TH_VECTOR(int) numbers;
 
@@ -255,6 +258,8 @@ static void limit_cost(solver *self) {
 // Makes the set of the values of `goal`, and with `keeps_terms` of the terms beside them.
 static solver start(th_bounds *bounds, th_affine *goal, bool keeps_terms) {
   th_bounds_explore(bounds);
+  if (!th_system_has_room(LEAST_ROOM))
+    th_heap_exhausted(&bounds->context->heap);
   solver self = {bounds, th_context_scratch(bounds->context), isl_ctx_alloc(), NULL, {0}, 0};
   if (!self.isl)
     return self;

@@ -6,6 +6,8 @@
 #include <stdio.h>
 
 enum { MESSAGE_SIZE = 256 };
+// libtcc ends the process if it runs out of memory, so there must be room for the most it may need.
+enum { LEAST_ROOM = 4 << 20, ROOM_PER_CHARACTER = 32 };
 
 // It must not allocate, since nothing may jump out of libtcc.
 static void keep_message(void *message, const char *text) {
@@ -34,7 +36,8 @@ static bool compile(TCCState *state, const char *text) {
 bool th_load_with_tcc(th_attr *location, th_c_source *source, th_code *code) {
   const char *text = th_buffer_string(&source->text);
   char message[MESSAGE_SIZE] = "out of memory";
-  TCCState *state = tcc_new();
+  bool has_room = th_system_has_room(LEAST_ROOM + ROOM_PER_CHARACTER * source->text.size);
+TCCState *state = has_room ? tcc_new() : NULL;
   if (state) {
     tcc_set_error_func(state, message, keep_message);
     if (compile(state, text)) {

@@ -50,7 +50,7 @@ static const char *lacks_meaning(th_op *op) {
   th_array_element element = th_array_element_of(th_type_element(th_op_operand_type(op, 0)));
   if (th_scalar_accepts(th_scalar_meaning_of(th_op_kind(op)), &element))
     return NULL;
-  return th_context_format(th_op_context(op), "the evaluator does not support it for %s",
+  return th_context_format(th_op_context(op), "it has no meaning for %s",
                            th_type_str(element.type));
 }
 

@@ -15,6 +15,9 @@ enum { TH_INTERP_MAX_DEPTH = 512 };
 // The tensor types that stand for `types` at a call: tuples are flattened, and tokens are left out.
 th_types th_interp_flatten(th_context *context, th_types types);
 
+// Why an op of a kind that the evaluator knows can never run, or NULL.
+const char *th_interp_objection(th_op *op);
+
 // Whether `function` and all that it calls can run. If not, an error names the op that cannot.
 bool th_interp_check(th_op *function);
 

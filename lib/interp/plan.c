@@ -3,6 +3,7 @@
 #include "interp/evaluator.h"
 
 #include "dialects/func/func.h"
+#include "interp/interp.h"
 #include "tensor/tensor.h"
 
 typedef struct {
@@ -46,11 +47,17 @@ static void find_rule(th_planned_op *plan) {
   int kind = th_op_kind(plan->op);
   plan->rule = th_step_scalar_rule(kind);
   for (int i = 0; !plan->rule && i < TH_COUNT(FAMILIES); i++)
-    for (const th_step_rule *rule = FAMILIES[i].rules; rule->kind; rule++)
+    for (const th_step_rule *rule = FAMILIES[i].rules; !plan->rule && rule->kind; rule++)
       if (rule->kind == kind) {
         plan->rule = rule;
         plan->needs_verifying = !FAMILIES[i].checks_shapes_itself && has_dynamic_operand(plan->op);
       }
+}
+
+const char *th_interp_objection(th_op *op) {
+  th_planned_op plan = {.op = op};
+  find_rule(&plan);
+  return plan.rule && plan.rule->objection ? plan.rule->objection(op) : NULL;
 }
 
 // ---- Values
@@ -65,9 +72,6 @@ static void check_type(planner *planner, th_op *op, th_type *type) {
   }
   if (th_type_is_token(type))
     return;
-  if (th_type_dialect(element) && !strcmp(th_dialect_name(th_type_dialect(element)), "quant"))
-    REFUSE(planner, op, "cannot run: it uses %s, and quantized arithmetic is not supported",
-           th_type_str(type));
   bool is_complex = th_type_kind(element) == TH_TYPE_COMPLEX;
   th_type *part = is_complex ? th_type_complex_part(element) : element;
   if (th_type_kind(type) != TH_TYPE_TENSOR || !th_type_width(part) || th_type_width(part) > 64 ||

@@ -7,6 +7,8 @@ static const char *needs_host(th_op *op) {
 }
 
 const th_step_rule th_step_transfer_rules[] = {
+    {TH_HLO_ASYNC_DONE, .objection = needs_host},
+    {TH_HLO_ASYNC_START, .objection = needs_host},
     {TH_HLO_INFEED, .objection = needs_host},
     {TH_HLO_OUTFEED, .objection = needs_host},
     {TH_HLO_RECV, .objection = needs_host},

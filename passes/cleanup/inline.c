@@ -31,6 +31,7 @@ typedef struct {
   function_facts *facts; // by node index
   node_list order;
   th_builder *builder;
+  bool is_forced;
   int64_t inlined;
 } inliner;
 
@@ -113,7 +114,7 @@ static const char *obstacle(inliner *in, th_op *call, th_symbol_node *callee) {
     return "it is only declared";
   if (facts_of(in, callee)->is_recursive)
     return "it is recursive";
-  if (th_op_attr(call, "no_inline") || th_op_attr(callee->op, "no_inline"))
+  if (!in->is_forced && (th_op_attr(call, "no_inline") || th_op_attr(callee->op, "no_inline")))
     return "it is marked no_inline";
   if (body->next)
     return "it has several blocks";
@@ -238,7 +239,7 @@ static void flatten(inliner *in, th_op *holder) {
 }
 
 static bool inline_calls(th_pass *pass, th_op *root) {
-  inliner in = {0};
+  inliner in = {.is_forced = th_pass_bool(pass, "force")};
   if (!th_symbol_graph_build(&in.graph, root, TH_FUNCTION))
     return false;
   in.facts = TH_NEW_ARRAY(&in.graph.arena, function_facts, in.graph.nodes.count);
@@ -262,6 +263,7 @@ static bool inline_calls(th_pass *pass, th_op *root) {
 
 static const th_pass_option options[] = {
     {"max-growth", TH_OPTION_INT, "4000000", "The most ops that inlining may add"},
+    {"force", TH_OPTION_BOOL, "false", "Take no notice of no_inline"},
     {0},
 };
 
