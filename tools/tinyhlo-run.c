@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 
 static const th_flag flags[] = {
     {"entry", "NAME", "Call this function, not main or the only public one"},
@@ -110,7 +111,8 @@ static bool read_arguments(run *run, th_op *entry) {
   run->arguments = th_context_allocate(run->context, count + 1, sizeof *run->arguments);
   for (int i = 0; i < count; i++) {
     const char *input = th_tool_flag_at(run->tool, "input", i);
-    bool is_literal = strncmp(input, "dense<", strlen("dense<")) == 0 || strstr(input, " : ");
+    bool is_literal = strncmp(input, "dense<", strlen("dense<")) == 0 ||
+                      (strstr(input, " : ") && access(input, F_OK) != 0);
     run->arguments[i] = is_literal ? read_literal(entry, i, input, types.at[i])
                                    : read_npy(run->context, input, types.at[i]);
     if (!run->arguments[i])

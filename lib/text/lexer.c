@@ -16,7 +16,7 @@ void th_lex_advance(th_parser *parser, const char *at) {
     if (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r')
       at++;
     else if (*at == '/' && th_lex_char_at(parser, at + 1) == '/')
-      at = find(at, end, '\n');
+      at = find(at, find(at, end, '\n'), '\r');
     else
       break;
   }
