@@ -131,6 +131,55 @@ static void widen_iota(th_builder *builder, th_op *op) {
   convert_result(builder, op, th_type_get_int(th_type_context(type), is_long ? 64 : 32));
 }
 
+// ---- Detours through 32 bits, where there are strip primitives for nearly everything
+
+static bool is_small_integer(th_type *element) {
+  return th_type_kind(element) == TH_TYPE_INTEGER && th_type_width(element) < 32;
+}
+
+// Whether the op's result is the same if its operands are extended and the result is cut again.
+static bool survives_extension(th_op *op, th_type *element) {
+  switch (th_op_kind(op)) {
+  case TH_HLO_POPCNT:
+  case TH_HLO_SHIFT_RIGHT_LOGICAL: return th_type_is_unsigned(element);
+  case TH_HLO_SHIFT_RIGHT_ARITHMETIC: return !th_type_is_unsigned(element);
+  case TH_HLO_BITCAST_CONVERT:
+  case TH_HLO_COUNT_LEADING_ZEROS: return false;
+  default: return !th_type_is_int(element, 1);
+  }
+}
+
+// A type that a conversion can pass through without changing its result, or NULL.
+static th_type *conversion_stop(th_type *from, th_type *to) {
+  bool truncates =
+      th_type_kind(from) == TH_TYPE_INTEGER && is_small_integer(to) && !th_type_is_int(to, 1);
+  if (th_is_narrow_float(from) ||
+      (is_small_integer(from) && th_is_narrow_float(to) && th_type_width(from) <= 24))
+    return f32_like(from);
+  return is_small_integer(from) || truncates ? th_type_get_int(th_type_context(from), 32) : NULL;
+}
+
+static void detour(th_builder *builder, th_op *op, th_type *element) {
+  th_type *result = element_of(th_op_result(op, 0));
+  bool is_conversion = th_op_kind(op) == TH_HLO_CONVERT;
+  th_type *stop = is_conversion ? conversion_stop(element, result) : NULL;
+  if (!is_conversion && is_small_integer(element) && survives_extension(op, element))
+    stop = th_type_get_integer(th_type_context(element), 32, th_type_signedness(element));
+  if (!stop || stop == element || th_is_tiny(th_op_result_type(op, 0)) || th_has_primitive(op))
+    return;
+  if (!is_conversion)
+    compute_in(builder, op, stop);
+  else if (stop != result)
+    convert_operand(builder, op, 0, stop);
+}
+
+static void widen_elementwise(th_builder *builder, th_op *op, th_type *element) {
+  if (th_is_narrow_float(element) && !works_on_bits(op, element))
+    compute_in(builder, op, f32_like(element));
+  else
+    detour(builder, op, element);
+}
+
 static void widen(th_builder *builder, th_op *op) {
   th_type *element = th_op_operands(op).count ? element_of(th_op_operand(op, 0)) : NULL;
   switch (th_op_kind(op)) {
@@ -148,9 +197,8 @@ static void widen(th_builder *builder, th_op *op) {
       compute_in(builder, op, kernel_element(element));
     break;
   default:
-    if (element && th_is_narrow_float(element) && th_hlo_is_elementwise(op) &&
-        !works_on_bits(op, element))
-      compute_in(builder, op, f32_like(element));
+    if (th_hlo_is_elementwise(op))
+      widen_elementwise(builder, op, element);
   }
 }
 

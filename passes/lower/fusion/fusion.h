@@ -102,7 +102,10 @@ typedef struct {
   int operand_count;
 } th_strip;
 
+// For an op in a fusion.
 th_strip th_strip_for(th_arena *arena, th_op *op);
+// Whether an elementwise op can do without a scalar loop.
+bool th_has_primitive(th_op *op);
 // A scalar loop.
 th_strip th_no_strip(th_op *op);
 // Whether the primitive of the op's only user does the op's work too.

@@ -21,7 +21,8 @@ static const char *type_name(th_type *element, bool ignores_sign) {
   return integers[th_type_size(element)][th_type_is_unsigned(element) && !ignores_sign];
 }
 
-// th_rt_strip_ and the words joined by underscores, if the runtime has that. The last may be NULL.
+// th_rt_strip_ and the words joined by underscores, if the runtime has that. Without an arena the
+// result only says whether it has. The last word may be NULL.
 static const char *find(th_arena *arena, const char *first, const char *second, const char *third) {
   if (!second)
     return NULL;
@@ -146,25 +147,15 @@ th_strip th_no_strip(th_op *op) {
   return strip;
 }
 
-th_strip th_strip_for(th_arena *arena, th_op *op) {
+static th_strip strip_for_one_op(th_arena *arena, th_op *op) {
   static const char *const widths[] = {
       [1] = "b8", [2] = "b16", [4] = "b32", [8] = "b64", [16] = NULL};
   th_type *from = th_type_element(th_op_operand_type(op, 0));
   th_type *to = th_type_element(th_op_result_type(op, 0));
   int kind = th_op_kind(op);
   th_strip strip = th_no_strip(op);
-  th_op *product = product_in(op);
   const char *words[2];
-  if (product) {
-    th_value *addend = strip.operands[th_value_op(strip.operands[0]) == product];
-    strip = (th_strip){TH_STEP_APPLY,
-                       "th_rt_strip_multiply_add_f32",
-                       {th_op_operand(product, 0), th_op_operand(product, 1), addend},
-                       3};
-  } else if (is_rotation(op)) {
-    strip = th_no_strip(th_value_op(strip.operands[0]));
-    strip.primitive = "th_rt_strip_rotate_left_i32";
-  } else if (keeps_bits(op, from, to)) {
+  if (keeps_bits(op, from, to)) {
     strip.kind = TH_STEP_COPY;
   } else if ((kind == TH_HLO_REAL || kind == TH_HLO_IMAG) && from != to) {
     strip.kind = TH_STEP_PART;
@@ -180,6 +171,27 @@ th_strip th_strip_for(th_arena *arena, th_op *op) {
     strip.primitive = find(arena, words[0], words[1], NULL);
   }
   return strip;
+}
+
+bool th_has_primitive(th_op *op) {
+  th_strip strip = strip_for_one_op(NULL, op);
+  return strip.primitive || strip.kind != TH_STEP_APPLY;
+}
+
+th_strip th_strip_for(th_arena *arena, th_op *op) {
+  th_op *product = product_in(op);
+  if (product) {
+    th_value *addend = th_op_operand(op, th_value_op(th_op_operand(op, 0)) == product);
+    return (th_strip){TH_STEP_APPLY,
+                      "th_rt_strip_multiply_add_f32",
+                      {th_op_operand(product, 0), th_op_operand(product, 1), addend},
+                      3};
+  }
+  if (!is_rotation(op))
+    return strip_for_one_op(arena, op);
+  th_strip rotation = th_no_strip(th_value_op(th_op_operand(op, 0)));
+  rotation.primitive = "th_rt_strip_rotate_left_i32";
+  return rotation;
 }
 
 const char *th_reduction_primitive(th_arena *arena, th_op *reduce, const char *direction) {
