@@ -39,21 +39,6 @@ static bool is_fusible(th_op *op) {
          (th_op_kind(op) != TH_HLO_BITCAST_CONVERT || operand_count(op) == result_count(op));
 }
 
-// How many times a broadcast repeats each element, or 0 unless the repeats are neighbours.
-static int64_t broadcast_row_length(th_op *op) {
-  th_ints from = th_type_shape(th_op_operand_type(op, 0));
-  th_ints dimensions = th_op_ints(op, "broadcast_dimensions");
-  if (operand_count(op) <= 0 || result_count(op) <= 0)
-    return 0;
-  th_dims from_strides = th_dims_strides(from);
-  th_dims to_strides = th_dims_strides(th_type_shape(th_op_result_type(op, 0)));
-  int64_t length = result_count(op) / operand_count(op);
-  for (int i = 0; i < from.count; i++)
-    if (from.at[i] > 1 && to_strides.at[dimensions.at[i]] != from_strides.at[i] * length)
-      return 0;
-  return length;
-}
-
 // Marks the values that are worked out from a reduction along rows. Only a broadcast of one of
 // those is worth tying a fusion to a row length.
 static void find_row_values(fuser *fuse, th_block *block) {
@@ -123,10 +108,7 @@ static bool is_epilogue(fuser *fuse, const group *users, th_op *product) {
   return buffers <= TH_RT_EPILOGUE_BUFFERS;
 }
 
-static bool has_product(const group *fused) {
-  int first = th_op_kind(TH_LAST(&fused->members));
-  return first == TH_HLO_DOT_GENERAL || first == TH_HLO_CONVOLUTION;
-}
+static bool has_product(const group *fused) { return th_is_product(TH_LAST(&fused->members)); }
 
 static th_op *source_of_reshapes(th_op *op) {
   while (th_op_kind(op) == TH_HLO_RESHAPE)
@@ -142,7 +124,7 @@ static bool may_join(fuser *fuse, group *users, th_op *op, bool has_all_users) {
     return has_all_users && result_count(op) > TH_TINY_COUNT && is_fusible(source_of_reshapes(op));
   case TH_HLO_BROADCAST_IN_DIM: {
     int64_t length = th_map_get_number(&fuse->row_lengths, th_op_operand(op, 0));
-    return has_all_users && length && length == broadcast_row_length(op) &&
+    return has_all_users && length && length == th_broadcast_row_length(op) &&
            result_count(op) == users->full_count && fit_rows(users, result_count(op), length);
   }
   case TH_HLO_REDUCE:
@@ -249,12 +231,22 @@ static void build_fusion(fuser *fuse, const group *fused) {
 
 static void fuse_regions(fuser *fuse, th_op *parent);
 
+// Other passes may have changed the fusions of an earlier run, so they are made anew.
+static void dissolve_fusions(fuser *fuse, th_block *block) {
+  TH_EACH_OP_SAFE (op, block) {
+    if (th_op_kind(op) != TH_TINYHLO_FUSION)
+      continue;
+    th_builder_stand_in(fuse->builder, op);
+    th_op_replace(op, th_block_inline_copy(fuse->builder, th_op_body(op, 0), th_op_operands(op)));
+  }
+}
+
 static void fuse_block(fuser *fuse, th_block *block) {
+  dissolve_fusions(fuse, block);
   find_row_values(fuse, block);
   TH_VECTOR(group *) groups = {0};
   TH_EACH_OP_REVERSE (op, block) {
-    if (th_op_kind(op) != TH_TINYHLO_FUSION)
-      fuse_regions(fuse, op);
+    fuse_regions(fuse, op);
     if (th_op_results(op).count != 1 || result_count(op) < 0)
       continue;
     bool has_all_users;

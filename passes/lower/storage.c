@@ -4,8 +4,7 @@
 // contents are dead. An op inside a loop runs again, so only an op in the scope that filled a
 // storage may conclude that.
 #include "dialects/tinyhlo/tinyhlo.h"
-#include "lower/lowering.h"
-#include "tinyhlo/hlo.h"
+#include "lower/ops/kernels.h"
 
 static int64_t size_of(th_type *type) {
   return th_max(th_type_count(type), 0) * th_type_size(th_type_element(type));
@@ -73,8 +72,7 @@ static bool is_read_after(th_value *argument, th_op *op) {
 static th_value *spent_operand(th_lowering *lowering, th_op *fusion, th_value *result) {
   th_block *body = th_op_body(fusion, 0);
   th_op *writer = th_value_op(th_op_operand(th_block_last(body), th_value_index(result)));
-  int first = th_op_kind(th_block_first(body));
-  if (first == TH_HLO_DOT_GENERAL || first == TH_HLO_CONVOLUTION || !writer ||
+  if (th_is_product(th_block_first(body)) || !writer ||
       th_op_kind(th_op_previous(th_block_last(body))) == TH_HLO_REDUCE)
     return NULL;
   // Only a few are tried, to stay linear.

@@ -92,6 +92,19 @@ int64_t th_step_stride(const th_space *space, const th_step *step, int axis);
 // Calls the function that carries out the plan, and writes it if no earlier fusion had the same.
 bool th_fusion_emit(th_lowering *lowering, th_fusion_plan *plan);
 
+// ---- The forms of a body: form.c
+
+// The number of neighbouring elements that each result of a reduction combines; 0 if they are not
+// neighbours, or are only one, or more than TH_LONGEST_ROW.
+int64_t th_reduction_row_length(th_op *reduce);
+// How many times a broadcast repeats each element, or 0 unless the repeats are neighbours.
+int64_t th_broadcast_row_length(th_op *op);
+// Finds the numbers of elements, and whether the fusion accumulates. Like the next, it fails for a
+// body that --hlo-fuse would not make.
+bool th_fusion_measure(th_op *fusion, th_fusion_plan *plan);
+// For a fusion that starts with a product.
+bool th_fusion_check_epilogue(th_op *fusion);
+
 // ---- Which primitives there are: primitives.c
 
 // How a tile goes through an elementwise op.
@@ -113,9 +126,6 @@ bool th_is_absorbed(th_op *op);
 // `direction` is "rows" or "cols".
 const char *th_reduction_primitive(th_arena *arena, th_op *reduce, const char *direction);
 bool th_reduction_has_primitive(th_op *reduce);
-// The number of neighbouring elements that each result of a reduction combines; 0 if they are not
-// neighbours, or are only one, or more than TH_LONGEST_ROW.
-int64_t th_reduction_row_length(th_op *reduce);
 // Roughly the cycles that eight elements take.
 int th_primitive_cycles(th_op *op);
 

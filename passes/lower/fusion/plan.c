@@ -269,37 +269,6 @@ static void assign_slots(th_arena *arena, th_fusion_plan *plan) {
 
 // ---- The whole
 
-static int widest_element(th_op *op) {
-  int operand = th_type_size(th_type_element(th_op_operand_type(op, 0)));
-  return (int)th_max(operand, th_type_size(th_type_element(th_op_result_type(op, 0))));
-}
-
-// Finds the number of elements and the row length. Fails for a body that --hlo-fuse would not make.
-static bool measure(th_op *fusion, th_fusion_plan *plan) {
-  th_block *body = th_op_body(fusion, 0);
-  th_op *last = th_op_previous(th_block_last(body));
-  plan->accumulates = th_op_kind(last) == TH_HLO_REDUCE && !th_reduction_row_length(last);
-  int64_t most = 0, fewest = INT64_MAX;
-  for (th_op *op = th_block_first(body); op != th_block_last(body); op = th_op_next(op)) {
-    int kind = th_op_kind(op);
-    bool changes_class = kind == TH_HLO_REDUCE || kind == TH_HLO_BROADCAST_IN_DIM;
-    if (kind == TH_HLO_REDUCE
-            ? !th_reduction_has_primitive(op)
-            : !changes_class && kind != TH_HLO_RESHAPE && !th_hlo_is_elementwise(op))
-      return th_op_error(op, "cannot be part of a fusion");
-    int64_t result = th_type_count(th_op_result_type(op, 0));
-    int64_t operand = changes_class ? th_type_count(th_op_operand_type(op, 0)) : result;
-    plan->space.widest = th_max(plan->space.widest, widest_element(op));
-    most = th_max(most, th_max(operand, result));
-    fewest = th_min(fewest, plan->accumulates ? operand : th_min(operand, result));
-  }
-  if (most <= TH_TINY_COUNT || fewest <= 0)
-    return th_op_error(fusion, "has too few elements to be compiled as a fusion");
-  plan->space.full_count = most;
-  plan->space.row_length = most / fewest;
-  return true;
-}
-
 // Fills the result of the reduction that ends the fusion with its initial value, and returns it as
 // seen from the reduction's operand.
 static th_view *start_accumulator(planner *planning, th_views inputs, th_view **result) {
@@ -319,12 +288,11 @@ static th_view *start_accumulator(planner *planning, th_views inputs, th_view **
 }
 
 static bool lower_fusion(th_lowering *lowering, th_op *fusion) {
-  int first_kind = th_op_kind(th_block_first(th_op_body(fusion, 0)));
-  if (first_kind == TH_HLO_DOT_GENERAL || first_kind == TH_HLO_CONVOLUTION)
-    return th_lower_product(lowering, fusion);
+  if (th_is_product(th_block_first(th_op_body(fusion, 0))))
+    return th_fusion_check_epilogue(fusion) && th_lower_product(lowering, fusion);
   planner planning = {.lowering = lowering, fusion};
   th_fusion_plan *plan = &planning.plan;
-  if (!measure(fusion, plan))
+  if (!th_fusion_measure(fusion, plan))
     return false;
 
   th_views inputs = th_views_of(lowering, th_op_operands(fusion));

@@ -210,19 +210,6 @@ bool th_reduction_has_primitive(th_op *reduce) {
   return th_op_results(reduce).count == 1 && th_reduction_primitive(NULL, reduce, "rows");
 }
 
-int64_t th_reduction_row_length(th_op *reduce) {
-  th_ints shape = th_type_shape(th_op_operand_type(reduce, 0));
-  th_ints dimensions = th_op_ints(reduce, "dimensions");
-  int64_t length = 1;
-  for (int i = 0; i < shape.count; i++) {
-    if (th_ints_find(dimensions, i) >= 0)
-      length *= shape.at[i];
-    else if (shape.at[i] > 1 && length > 1)
-      return 0;
-  }
-  return length > 1 && length <= TH_LONGEST_ROW ? length : 0;
-}
-
 int th_primitive_cycles(th_op *op) {
   switch (th_op_kind(op)) {
   case TH_HLO_DIVIDE:

@@ -23,6 +23,10 @@ typedef struct {
 typedef bool th_lower_product_kernel(th_lowering *lowering, th_product *product);
 th_lower_product_kernel th_lower_dot_general, th_lower_convolution;
 
+static inline bool th_is_product(th_op *op) {
+  return th_op_kind(op) == TH_HLO_DOT_GENERAL || th_op_kind(op) == TH_HLO_CONVOLUTION;
+}
+
 // `owner` is the product itself or its fusion.
 bool th_lower_product(th_lowering *lowering, th_op *owner);
 // Whether the product's kernel can apply an epilogue.

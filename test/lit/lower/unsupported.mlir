@@ -36,3 +36,17 @@ func.func @needs_a_host(%token: !stablehlo.token) -> tensor<f32> {
   %0:2 = "stablehlo.infeed"(%token) : (!stablehlo.token) -> (tensor<f32>, !stablehlo.token)
   return %0#0 : tensor<f32>
 }
+
+// -----
+
+// A broadcast inside a fusion may only repeat neighbours.
+func.func @written_by_hand(%x: tensor<8xf32>) -> tensor<8x8xf32> {
+  %0 = tinyhlo.fusion(%x) {
+  ^bb0(%in: tensor<8xf32>):
+    // expected-error @below {{cannot be compiled in this place of a fusion}}
+    %wide = stablehlo.broadcast_in_dim %in, dims = [1] : (tensor<8xf32>) -> tensor<8x8xf32>
+    %y = stablehlo.tanh %wide : tensor<8x8xf32>
+    tinyhlo.yield %y : tensor<8x8xf32>
+  } : (tensor<8xf32>) -> tensor<8x8xf32>
+  return %0 : tensor<8x8xf32>
+}
