@@ -52,7 +52,7 @@ static th_value *encode(th_loops *loops, th_value *value, th_type *element) {
 static th_value *float_to_integer(th_loops *loops, th_value *value, th_type *to, bool is_unsigned) {
   th_type *from = th_value_type(value);
   uint64_t largest = UINT64_MAX >> (64 - th_type_width(to) + !is_unsigned);
-  double above = 2 * (double)(largest / 2 + 1), lowest = is_unsigned ? 0 : -above;
+  double above = 2 * (double)((largest >> 1) + 1), lowest = is_unsigned ? 0 : -above;
   th_value *too_high =
       th_loops_compare(loops, TH_CMPF_OGE, value, th_loops_float(loops, from, above));
   th_value *too_low =
