@@ -1,0 +1,3 @@
+#include <tinyhlo/tool.h>
+
+int main(int argc, char **argv) { return th_opt_main(argc, argv, NULL); }
