@@ -118,9 +118,9 @@ void th_instance_destroy(th_instance *instance);
 // Starts the random ops afresh. The seed is 0 at first.
 void th_instance_set_seed(th_instance *instance, uint64_t seed);
 
-// Runs the program, and allocates nothing. Each buffer is aligned for its elements. A result
-// overlaps no other buffer, except that it may be the very buffer of its donor. Only donated
-// arguments and memrefs are ever written.
+// Runs the program. It allocates nothing, though the first call that needs them starts the pool's
+// threads. Each buffer is aligned for its elements. A result overlaps no other buffer, except that
+// it may be the very buffer of its donor. Only donated arguments and memrefs are ever written.
 //
 // A failure goes straight to the context's handler, on the calling thread, and leaves the results
 // meaningless. Other threads may use the context meanwhile, unless the back end is the evaluator.
