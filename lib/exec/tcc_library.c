@@ -37,7 +37,7 @@ bool th_load_with_tcc(th_attr *location, th_c_source *source, th_code *code) {
   const char *text = th_buffer_string(&source->text);
   char message[MESSAGE_SIZE] = "out of memory";
   bool has_room = th_system_has_room(LEAST_ROOM + ROOM_PER_CHARACTER * source->text.size);
-TCCState *state = has_room ? tcc_new() : NULL;
+  TCCState *state = has_room ? tcc_new() : NULL;
   if (state) {
     tcc_set_error_func(state, message, keep_message);
     if (compile(state, text)) {
