@@ -255,7 +255,7 @@ static bool process(th_tool *tool) {
 
 int main(int argc, char **argv) {
   th_tool_def def = {"tinyhlo-run", "Compiles a function, calls it, and shows its results.",
-                     flags,         th_register_all,
+                     flags,         th_register_compiler,
                      read_settings, process,
                      &(settings){0}};
   return th_tool_main(argc, argv, &def);

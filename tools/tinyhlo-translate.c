@@ -102,7 +102,7 @@ int main(int argc, char **argv) {
   th_tool_def def = {"tinyhlo-translate",
                      "Turns a module into C, or lists its XLA shapes.",
                      flags,
-                     th_register_all,
+                     th_register_compiler,
                      read_options,
                      process,
                      (void *)&options};
