@@ -6,6 +6,7 @@ static const char *const PIPELINES[] = {
     "inline,canonicalize,cse,symbol-dce,view-op-graph",
     "algebraic-simplify,hlo-legalize-to-stablehlo",
     "reify-value-bounds,affine-simplify-min-max,static-allocations",
+    "tf-to-stablehlo",
     "hlo-to-loops",
 };
 
