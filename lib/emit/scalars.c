@@ -79,7 +79,7 @@ static const form arith_forms[] = {
     ARITH(MAXNUMF) = {.text = "$0 > $1 || $1 != $1 ? $0 : $1"},
     ARITH(SELECT) = {.text = "$0 ? $1 : $2"},
 
-    ARITH(EXTSI) = {"$s0", .result = CONVERTS},
+    ARITH(EXTSI) = {"($S)$s0", .result = CONVERTS}, // tcc drops the outer cast of (u16)(i8)x
     ARITH(EXTUI) = {.text = "($T)$0"},
     ARITH(TRUNCI) = {"$0", .result = CONVERTS},
     ARITH(EXTF) = {.text = "($T)$0"},

@@ -199,6 +199,8 @@ static double round_mantissa(double x, int format, int mantissa_bits) {
 static void reduce_precision(th_step *step) {
   th_array *result = start(step, 0, 0);
   int format = th_float_infos[result->element.float_kind].format;
+  // Types of one byte are rounded as f32, in which their subnormal numbers are normal.
+  int rounding_format = result->element.width < 16 ? th_float_infos[TH_F32].format : format;
   int64_t exponent_bits = th_op_int(step->op, "exponent_bits", 0);
   int64_t mantissa_bits = th_op_int(step->op, "mantissa_bits", 0);
   for (int64_t i = 0; i < result->count; i++) {
@@ -206,7 +208,7 @@ static void reduce_precision(th_step *step) {
     if (isnan(x) && mantissa_bits == 0) // without a mantissa, a NaN is an infinity
       x = INFINITY;
     if (isfinite(x) && mantissa_bits < th_rt_mantissa_bits(format))
-      x = round_mantissa(x, format, (int)mantissa_bits);
+      x = round_mantissa(x, rounding_format, (int)mantissa_bits);
     if (exponent_bits < th_rt_exponent_bits(format)) {
       int bias = (1 << (exponent_bits - 1)) - 1;
       if (fabs(x) >= ldexp(1, bias + 1))

@@ -112,6 +112,8 @@ static void visit(th_rewriter *rewriter, th_op *op, uint32_t extras, constant_po
   const th_op_def *def = op->info->def;
   th_pattern steps[2];
   int count = 0;
+  if (th_op_has_trait(th_op_parent(op), TH_VERBATIM_REGIONS))
+    return;
   if (th_op_is_dead(op)) {
     steps[count++] = (th_pattern){.rewrite = erase};
   } else if (th_op_has_trait(op, TH_CONSTANT)) {

@@ -6,8 +6,10 @@
 // precision, which makes rounding twice the same as rounding once.
 #include "dialects/hlo/hlo.h"
 #include "ir/context.h"
+#include "ir/number.h"
 #include "lower/fusion/fusion.h"
 #include "lower/passes.h"
+#include "runtime/float_format.h"
 
 static th_type *element_of(th_value *value) { return th_type_element(th_value_type(value)); }
 
@@ -66,6 +68,18 @@ static bool works_on_bits(th_op *op, th_type *element) {
   case TH_HLO_REDUCE_PRECISION: return th_type_width(element) == 16;
   default: return false;
   }
+}
+
+static void widen_narrow_float(th_builder *builder, th_op *op, th_type *element) {
+  th_context *context = th_type_context(element);
+  // As many exponent bits as the narrow type has must go on meaning no change.
+  int format = th_float_infos[th_type_float_kind(element)].format;
+  if (th_op_kind(op) == TH_HLO_REDUCE_PRECISION &&
+      th_op_int(op, "exponent_bits", 0) >= th_rt_exponent_bits(format))
+    th_op_set_attr(op, "exponent_bits", th_attr_get_integer(th_type_get_int(context, 32), 11));
+  // f8E8M0FNU has no zero, so a result that underflowed in f32 would come back as NaN.
+  compute_in(builder, op,
+             th_type_get_float(context, th_type_is_float(element, TH_F8E8M0FNU) ? TH_F64 : TH_F32));
 }
 
 // A product accumulates in its result's type, or in 32 bits if that has fewer.
@@ -175,7 +189,7 @@ static void detour(th_builder *builder, th_op *op, th_type *element) {
 
 static void widen_elementwise(th_builder *builder, th_op *op, th_type *element) {
   if (th_is_narrow_float(element) && !works_on_bits(op, element))
-    compute_in(builder, op, f32_like(element));
+    widen_narrow_float(builder, op, element);
   else
     detour(builder, op, element);
 }

@@ -223,7 +223,8 @@ static int choose_scale(generator *g) {
   } scales[] = {{150, 6, 16},  {450, 48, 14},  {280, 400, 10},
                 {95, 5000, 6}, {23, 40000, 4}, {2, 600000, 2}};
   int row = 0;
-  for (int64_t left = between(g, 0, 999); left >= scales[row].per_thousand; row++)
+  for (int64_t left = between(g, g->recipe->is_large ? 975 : 0, 999);
+       left >= scales[row].per_thousand; row++)
     left -= scales[row].per_thousand;
   g->budget = scales[row].budget;
   return (int)between(g, 2, scales[row].most_steps);

@@ -16,6 +16,7 @@ static const char USAGE[] = "Compares compiled random programs with the evaluato
                             "  --failures=N    stop after so many (1)\n"
                             "  --cc            use the system's C compiler instead of libtcc\n"
                             "  --guard         give the planned buffers red zones in every run\n"
+                            "  --large         only programs with tens of thousands of elements\n"
                             "  --print         only print the programs\n";
 
 enum { SECONDS_FOR_A_PROGRAM = 300, LARGEST_PRINTED_INPUT = 100 };
@@ -121,16 +122,14 @@ static int64_t number(const char *text) {
 }
 
 int main(int argc, char **argv) {
-  static const struct option options[] = {{"seed", required_argument, NULL, 's'},
-                                          {"count", required_argument, NULL, 'n'},
-                                          {"failures", required_argument, NULL, 'f'},
-                                          {"cc", no_argument, NULL, 'c'},
-                                          {"guard", no_argument, NULL, 'g'},
-                                          {"print", no_argument, NULL, 'p'},
-                                          {0}};
+  static const struct option options[] = {
+      {"seed", required_argument, NULL, 's'},     {"count", required_argument, NULL, 'n'},
+      {"failures", required_argument, NULL, 'f'}, {"cc", no_argument, NULL, 'c'},
+      {"guard", no_argument, NULL, 'g'},          {"large", no_argument, NULL, 'l'},
+      {"print", no_argument, NULL, 'p'},          {0}};
   int64_t first = 1, count = 1000, most_failures = 1, failures = 0;
   settings settings = {TH_BACKEND_TCC, false};
-  bool only_prints = false;
+  bool only_prints = false, is_large = false;
   for (int flag; (flag = getopt_long(argc, argv, "", options, NULL)) != -1;) {
     switch (flag) {
     case 's': first = number(optarg); break;
@@ -138,6 +137,7 @@ int main(int argc, char **argv) {
     case 'f': most_failures = number(optarg); break;
     case 'c': settings.backend = TH_BACKEND_CC; break;
     case 'g': settings.guards_all = true; break;
+    case 'l': is_large = true; break;
     case 'p': only_prints = true; break;
     default: fputs(USAGE, stderr); return 2;
     }
@@ -147,7 +147,7 @@ int main(int argc, char **argv) {
 #endif
   if (only_prints) {
     for (int64_t i = 0; i < count; i++)
-      print_program(&(recipe){.seed = (uint64_t)first + i});
+      print_program(&(recipe){.seed = (uint64_t)first + i, .is_large = is_large});
     return 0;
   }
 
@@ -156,7 +156,7 @@ int main(int argc, char **argv) {
   if (done == MAP_FAILED)
     abort();
   while (done->programs + failures < count && failures < most_failures) {
-    recipe recipe = {.seed = (uint64_t)first + done->programs + failures};
+    recipe recipe = {.seed = (uint64_t)first + done->programs + failures, .is_large = is_large};
     verdict verdict =
         check_in_child(&recipe, count - done->programs - failures, settings, done, false);
     if (verdict != AGREES) {

@@ -102,8 +102,9 @@ static bool infer_done(th_op *op, th_inferred *results) {
 static const th_op_def ops[] = {
     {"async_done", TH_HLO_ASYNC_DONE, 0, .operands = "operand:future", .results = "result:value",
      .infer = infer_done},
-    {"async_start", TH_HLO_ASYNC_START, TH_SINGLE_BLOCK, .operands = "operands*:tensor",
-     .results = "result:future", .regions = "body", .infer = infer_start},
+    {"async_start", TH_HLO_ASYNC_START, TH_SINGLE_BLOCK | TH_VERBATIM_REGIONS,
+     .operands = "operands*:tensor", .results = "result:future", .regions = "body",
+     .infer = infer_start},
     {"infeed", TH_HLO_INFEED, 0, RECEIVES, .attributes = "infeed_config?:string layout?:array",
      .verify = verify_infeed},
     {"outfeed", TH_HLO_OUTFEED, 0, SENDS, .attributes = "outfeed_config?:string"},
