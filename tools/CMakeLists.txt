@@ -16,4 +16,6 @@ target_link_options(tinyhlo-opt PRIVATE "LINKER:--export-dynamic-symbol=th_*"
 
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(bench)
+  add_executable(list-ops list_ops.c)
+  target_link_libraries(list-ops PRIVATE tinyhlo)
 endif()

@@ -7,7 +7,7 @@
 
 typedef TH_VECTOR(th_op *) op_list;
 
-static bool is_supported(int kind) {
+bool th_emit_supports(int kind) {
   switch (kind - kind % TH_KINDS_EACH) {
   case TH_KINDS_FUNC: return kind != TH_FUNC_FUNC;
   case TH_KINDS_MEMREF: return kind != TH_MEMREF_GLOBAL;
@@ -31,7 +31,7 @@ static bool check_types(th_emitter *emitter, th_op *op, th_values values) {
 
 // Every value of a function is its argument, a result, or has the type of one of these.
 static bool check_op(th_emitter *emitter, th_op *op) {
-  if (!is_supported(th_op_kind(op)))
+  if (!th_emit_supports(th_op_kind(op)))
     return th_emit_error(emitter, op, "is not among the ops of the loop level, so cannot become C");
   emitter->uses_heap |= th_allocates_on_heap(op);
   return check_types(emitter, op, th_op_results(op));

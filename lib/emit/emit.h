@@ -67,4 +67,7 @@ bool th_emit_loops(th_op *entry, th_c_flavor flavor, th_rt_isa isa, th_c_source 
 // Adds a string literal, in pieces on lines of their own if it is long.
 void th_add_c_string(th_buffer *out, th_text text);
 
+// Whether a function of the loop level may hold this kind of op.
+bool th_emit_supports(int kind);
+
 #endif

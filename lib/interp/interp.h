@@ -15,6 +15,8 @@ enum { TH_INTERP_MAX_DEPTH = 512 };
 // The tensor types that stand for `types` at a call: tuples are flattened, and tokens are left out.
 th_types th_interp_flatten(th_context *context, th_types types);
 
+// Whether the evaluator has a way to run this kind of op.
+bool th_interp_supports(th_op *op);
 // Why an op of a kind that the evaluator knows can never run, or NULL.
 const char *th_interp_objection(th_op *op);
 

@@ -24,16 +24,17 @@ static const struct {
   const th_step_rule *rules;
   bool checks_shapes_itself; // so the verifier need not run again on dynamic shapes
 } FAMILIES[] = {
-    {th_step_movement_rules, false},   {th_step_elementwise_rules, true},
-    {th_step_control_rules, true},     {th_step_slicing_rules, false},
-    {th_step_reduction_rules, false},  {th_step_contraction_rules, false},
-    {th_step_indexing_rules, false},   {th_step_window_rules, false},
-    {th_step_sort_rules, false},       {th_step_dynamic_rules, false},
-    {th_step_custom_call_rules, true}, {th_step_check_rules, true},
-    {th_step_random_rules, false},     {th_step_fft_rules, false},
-    {th_step_linalg_rules, false},     {th_step_normalization_rules, false},
-    {th_step_collective_rules, true},  {th_step_convolution_rules, false},
-    {th_step_tuple_rules, true},       {th_step_transfer_rules, true},
+    {th_step_movement_rules, false},    {th_step_elementwise_rules, true},
+    {th_step_control_rules, true},      {th_step_slicing_rules, false},
+    {th_step_reduction_rules, false},   {th_step_contraction_rules, false},
+    {th_step_indexing_rules, false},    {th_step_window_rules, false},
+    {th_step_sort_rules, false},        {th_step_dynamic_rules, false},
+    {th_step_custom_call_rules, true},  {th_step_check_rules, true},
+    {th_step_random_rules, false},      {th_step_fft_rules, false},
+    {th_step_linalg_rules, false},      {th_step_normalization_rules, false},
+    {th_step_collective_rules, true},   {th_step_convolution_rules, false},
+    {th_step_tuple_rules, true},        {th_step_transfer_rules, true},
+    {th_step_quantization_rules, true},
 };
 
 static bool has_dynamic_operand(th_op *op) {
@@ -52,6 +53,12 @@ static void find_rule(th_planned_op *plan) {
         plan->rule = rule;
         plan->needs_verifying = !FAMILIES[i].checks_shapes_itself && has_dynamic_operand(plan->op);
       }
+}
+
+bool th_interp_supports(th_op *op) {
+  th_planned_op plan = {.op = op};
+  find_rule(&plan);
+  return plan.rule && plan.rule->run;
 }
 
 const char *th_interp_objection(th_op *op) {

@@ -68,4 +68,7 @@ bool th_expand_scan(th_builder *builder, th_op *op);
 // `direction` says whether the largest or the smallest elements come first.
 bool th_expand_top_k(th_builder *builder, th_op *op, th_hlo_direction direction);
 
+// Whether --hlo-expand-ops rewrites this kind of HLO op.
+bool th_expand_has_pattern(int kind);
+
 #endif

@@ -288,6 +288,13 @@ static const th_pattern patterns[] = {
     {.name = "sdy.sharding_group", .rewrite = erase},
 };
 
+bool th_expand_has_pattern(int kind) {
+  for (int i = 0; i < TH_COUNT(patterns); i++)
+    if (patterns[i].kind == kind)
+      return true;
+  return false;
+}
+
 static bool has_work(th_op *root) {
   bool has_pattern[TH_KINDS_EACH] = {0};
   for (int i = 0; i < TH_COUNT(patterns); i++)

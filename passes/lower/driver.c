@@ -12,8 +12,8 @@ static const th_lowering_rule *const families[] = {
     th_lower_random_rules,      th_lower_check_rules,     th_lower_custom_call_rules,
 };
 
-static th_lower_op *find_rule(th_op *op) {
-  if (th_hlo_is_elementwise(op) && th_op_kind(op) != TH_HLO_BITCAST_CONVERT)
+th_lower_op *th_lower_find_rule(th_op *op) {
+  if (th_op_kind(op) != TH_HLO_BITCAST_CONVERT && th_hlo_is_elementwise(op))
     return th_lower_elementwise;
   for (int i = 0; i < TH_COUNT(families); i++)
     for (const th_lowering_rule *rule = families[i]; rule->lower; rule++)
@@ -96,7 +96,7 @@ static bool lower_op(th_lowering *lowering, th_op *op) {
       th_bind_result(lowering, op, i, th_view_of_scalars(lowering, NULL, th_op_result_type(op, i)));
     return true;
   }
-  th_lower_op *rule = find_rule(op);
+  th_lower_op *rule = th_lower_find_rule(op);
   if (!rule)
     return th_op_error(op, "cannot be compiled");
   if (!lowering->profiles || !th_is_worth_timing(op))

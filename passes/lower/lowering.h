@@ -92,6 +92,9 @@ typedef struct {
   th_lower_op *lower;
 } th_lowering_rule;
 
+// NULL if no family lowers that kind of op.
+th_lower_op *th_lower_find_rule(th_op *op);
+
 extern const th_lowering_rule th_lower_movement_rules[], th_lower_slicing_rules[],
     th_lower_control_rules[], th_lower_tuple_rules[], th_lower_fusion_rules[],
     th_lower_reduction_rules[], th_lower_window_rules[], th_lower_contraction_rules[],
