@@ -24,11 +24,17 @@ static const char *lacks_data(th_op *op) {
                                                             : "the elements it expects are missing";
 }
 
+static const char *needs_probes(th_op *op) {
+  (void)op;
+  return "it needs the files that StableHLO's own interpreter writes";
+}
+
 const th_step_rule th_step_check_rules[] = {
     {TH_CHECK_EXPECT_ALMOST_EQ, .run = th_step_check},
     {TH_CHECK_EXPECT_ALMOST_EQ_CONST, th_step_check, lacks_data},
     {TH_CHECK_EXPECT_CLOSE, .run = th_step_check},
     {TH_CHECK_EXPECT_EQ, .run = th_step_check},
     {TH_CHECK_EXPECT_EQ_CONST, th_step_check, lacks_data},
+    {TH_CHECK_EXPECT_SERIALIZED_EQ, .objection = needs_probes},
     {0},
 };

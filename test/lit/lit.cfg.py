@@ -23,3 +23,7 @@ config.substitutions.append(("%root", config.tinyhlo_source))
 for program in ("mlir-opt", "clang", "dot", "aarch64-linux-gnu-gcc", "qemu-aarch64"):
     if shutil.which(program, path=config.environment["PATH"]):
         config.available_features.add(program)
+
+# A sanitizer reserves terabytes of addresses, so no test can limit them.
+if "-fsanitize" in config.c_flags:
+    config.available_features.add("sanitizer")

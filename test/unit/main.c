@@ -1,6 +1,7 @@
 // Runs every test that registered itself through unit.h.
 #include "unit.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,11 +13,18 @@ static Suite *suite;
 static TCase *case_of_file(const char *path) {
   static const char *latest_path;
   static TCase *latest;
+  static char names[4096];
+  static size_t names_size;
   if (latest_path && strcmp(latest_path, path) == 0)
     return latest;
   const char *name = strrchr(path, '/') + 1;
+  int length = (int)strcspn(name, ".");
+  char *kept = names + names_size; // Check does not copy a name
+  names_size += (size_t)snprintf(kept, sizeof names - names_size, "%.*s", length, name) + 1;
+  if (names_size > sizeof names)
+    abort();
   latest_path = path;
-  latest = tcase_create(strndup(name, strcspn(name, ".")));
+  latest = tcase_create(kept);
   tcase_set_timeout(latest, TIMEOUT_SECONDS);
   suite_add_tcase(suite, latest);
   return latest;
