@@ -6,61 +6,9 @@
 #include "dialects/func/func.h"
 #include "dialects/hlo/hlo.h"
 #include "ir/op.h"
+#include "legalize/runnable.h"
 #include "lower/lowering.h"
 #include "lower/passes.h"
-
-// So that no sum of a program's buffers can overflow.
-#define LARGEST_TENSOR_BYTES (INT64_C(1) << 40)
-
-static bool check_type(th_op *op, th_type *type) {
-  if (th_type_kind(type) == TH_TYPE_TUPLE) {
-    th_types elements = th_type_tuple_elements(type);
-    for (int i = 0; i < elements.count; i++)
-      if (!check_type(op, elements.at[i]))
-        return false;
-    return true;
-  }
-  if (th_hlo_is_token(type))
-    return true;
-  th_type *element = th_type_element(type);
-  const char *problem = NULL;
-  if (th_type_kind(type) != TH_TYPE_TENSOR)
-    problem = "it is not a tensor";
-  else if (!th_type_is_static(type))
-    problem = "its shape is not known at compile time";
-  else if (!th_type_size(element) || th_type_kind(element) == TH_TYPE_INDEX ||
-           th_type_is_float(element, TH_TF32) ||
-           (th_type_kind(element) == TH_TYPE_INTEGER && th_type_width(element) > 64))
-    problem = "there is no arithmetic on its elements";
-  else if (th_type_count(type) < 0 ||
-           th_type_count(type) > LARGEST_TENSOR_BYTES / th_type_size(element))
-    problem = "a tensor may have at most 2^40 bytes";
-  return !problem || th_op_error(op, "cannot be compiled with a value of type %s: %s",
-                                 th_type_str(type), problem);
-}
-
-static bool check_types(th_op *op, th_values values) {
-  for (int i = 0; i < values.count; i++)
-    if (!check_type(op, th_value_type(values.at[i])))
-      return false;
-  return true;
-}
-
-static bool check_function(th_op *function) {
-  th_block *body = th_op_body(function, 0);
-  if (th_block_next(body))
-    return th_op_error(function, "cannot be compiled with more than one block");
-  if (!check_types(function, th_block_arguments(body)))
-    return false;
-  TH_EACH_NESTED_OP (op, function) {
-    if (th_op_kind(op) == TH_FUNC_CALL)
-      return th_op_error(op, "cannot be compiled: %s is recursive, or has no body",
-                         th_attr_str(th_op_attr(op, "callee")));
-    if (!check_types(op, th_op_results(op)))
-      return false;
-  }
-  return true;
-}
 
 // The function's tensors, which leaves out its tokens.
 typedef struct {
@@ -160,7 +108,7 @@ static bool lower_body(th_lowering *lowering, th_op *function, boundary *edge) {
 }
 
 static bool lower_function(th_lowering *lowering, th_op *function) {
-  if (!check_function(function))
+  if (!th_check_runnable(function))
     return false;
   th_loops *loops = &lowering->loops;
   boundary edge = {.inputs = th_types_flatten(lowering, th_type_inputs(th_func_type(function))),
@@ -184,26 +132,6 @@ static bool lower_function(th_lowering *lowering, th_op *function) {
   return true;
 }
 
-static bool holds_tensors(th_types types) {
-  for (int i = 0; i < types.count; i++)
-    if (th_type_kind(types.at[i]) == TH_TYPE_TENSOR || th_type_kind(types.at[i]) == TH_TYPE_TUPLE ||
-        th_hlo_is_token(types.at[i]))
-      return true;
-  return false;
-}
-
-static bool is_tensor_function(th_op *op) {
-  if (th_op_kind(op) != TH_FUNC_FUNC || !th_op_body(op, 0))
-    return false;
-  if (holds_tensors(th_type_inputs(th_func_type(op))) ||
-      holds_tensors(th_type_results(th_func_type(op))))
-    return true;
-  TH_EACH_OP (inner, th_op_body(op, 0))
-    if (th_op_kind(inner) >= TH_KINDS_HLO && th_op_kind(inner) < TH_KINDS_USER)
-      return true;
-  return false;
-}
-
 static bool run(th_pass *pass, th_op *module) {
   const char *fusions = th_pass_string(pass, "fusions");
   if (strcmp(fusions, "strips") != 0 && strcmp(fusions, "loops") != 0)
@@ -215,7 +143,7 @@ static bool run(th_pass *pass, th_op *module) {
                           .profiles = th_pass_bool(pass, "profile")};
   bool is_done = true;
   TH_EACH_OP_SAFE (op, th_op_body(module, 0))
-    if (is_done && is_tensor_function(op))
+    if (is_done && th_is_tensor_function(op))
       is_done = lower_function(&lowering, op);
   th_loops_destroy(&lowering.loops);
   th_arena_free(&arena);

@@ -16,7 +16,7 @@ func.func @huge(%x: tensor<f32>) -> tensor<f32> {
 // -----
 
 func.func @recursive(%x: tensor<f32>) -> tensor<f32> {
-  // expected-error @below {{@recursive is recursive, or has no body}}
+  // expected-error @below {{@recursive is recursive}}
   %0 = call @recursive(%x) : (tensor<f32>) -> tensor<f32>
   return %0 : tensor<f32>
 }
@@ -32,7 +32,7 @@ func.func @unfused(%x: tensor<8xf32>) -> tensor<8xf32> {
 // -----
 
 func.func @needs_a_host(%token: !stablehlo.token) -> tensor<f32> {
-  // expected-error @below {{'stablehlo.infeed' op cannot be compiled}}
+  // expected-error @below {{'stablehlo.infeed' op cannot run: it needs a channel}}
   %0:2 = "stablehlo.infeed"(%token) : (!stablehlo.token) -> (tensor<f32>, !stablehlo.token)
   return %0#0 : tensor<f32>
 }

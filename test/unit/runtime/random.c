@@ -11,18 +11,18 @@ static const struct {
   uint64_t blocks;
   uint32_t hash;
 } from_xla[] = {
-    {{TH_RT_PHILOX, 2, 4, 0, {0}}, 1, 0x447fbf},
-    {{TH_RT_PHILOX, 2, 4, 3, {3, 5, 3}}, 12, 0x553f0d7a},
-    {{TH_RT_PHILOX, 2, 4, 3, {3, 4, 2}}, 6, 0x16d11468},
-    {{TH_RT_PHILOX, 2, 8, 1, {7}}, 4, 0x93a2465e},
-    {{TH_RT_PHILOX, 2, 2, 2, {5, 3}}, 4, 0x4ce3ebf2},
-    {{TH_RT_PHILOX, 2, 1, 2, {3, 6}}, 5, 0x3b5d51ad},
-    {{TH_RT_THREE_FRY, 2, 4, 0, {0}}, 1, 0x29f7e2},
-    {{TH_RT_THREE_FRY, 2, 4, 3, {3, 5, 3}}, 27, 0xa2b33ae8},
-    {{TH_RT_THREE_FRY, 2, 4, 3, {3, 4, 2}}, 12, 0x2e1bfa5f},
-    {{TH_RT_THREE_FRY, 2, 8, 1, {7}}, 7, 0x5284d7d6},
-    {{TH_RT_THREE_FRY, 2, 2, 2, {5, 3}}, 9, 0xf96bb8ed},
-    {{TH_RT_THREE_FRY, 2, 1, 2, {3, 6}}, 9, 0x87f0a1bb},
+    {{TH_RT_PHILOX, 2, 4, 0, 0, {0}}, 1, 0x447fbf},
+    {{TH_RT_PHILOX, 2, 4, 0, 3, {3, 5, 3}}, 12, 0x553f0d7a},
+    {{TH_RT_PHILOX, 2, 4, 0, 3, {3, 4, 2}}, 6, 0x16d11468},
+    {{TH_RT_PHILOX, 2, 8, 0, 1, {7}}, 4, 0x93a2465e},
+    {{TH_RT_PHILOX, 2, 2, 0, 2, {5, 3}}, 4, 0x4ce3ebf2},
+    {{TH_RT_PHILOX, 2, 1, 0, 2, {3, 6}}, 5, 0x3b5d51ad},
+    {{TH_RT_THREE_FRY, 2, 4, 0, 0, {0}}, 1, 0x29f7e2},
+    {{TH_RT_THREE_FRY, 2, 4, 0, 3, {3, 5, 3}}, 27, 0xa2b33ae8},
+    {{TH_RT_THREE_FRY, 2, 4, 0, 3, {3, 4, 2}}, 12, 0x2e1bfa5f},
+    {{TH_RT_THREE_FRY, 2, 8, 0, 1, {7}}, 7, 0x5284d7d6},
+    {{TH_RT_THREE_FRY, 2, 2, 0, 2, {5, 3}}, 9, 0xf96bb8ed},
+    {{TH_RT_THREE_FRY, 2, 1, 0, 2, {3, 6}}, 9, 0x87f0a1bb},
 };
 
 LOOP_TEST(bits_are_xlas, COUNT_OF(from_xla)) {
