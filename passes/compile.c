@@ -109,7 +109,8 @@ static bool write_plain_c(const job *job) {
 static bool run_job(void *data) {
   job *job = data;
   const th_options *options = job->options;
-  if (!check_options(job) || !th_register_compiler(th_op_context(job->module)) || !lower(job))
+  if (!check_options(job) || !th_op_verify(job->module) ||
+      !th_register_compiler(th_op_context(job->module)) || !lower(job))
     return false;
   if (job->target == PLAIN_C)
     return write_plain_c(job);

@@ -1,7 +1,6 @@
 // tinyhlo-run: compiles one function of a module, calls it, and prints or saves its results.
 #include "tinyhlo/tinyhlo.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -67,26 +66,6 @@ static bool read_settings(th_tool *tool) {
 
 // ---- Arguments
 
-static th_tensor *read_npy(th_context *context, const char *path, th_type *expected) {
-  char *contents = NULL, piece[1 << 16];
-  size_t size = 0;
-  FILE *file = fopen(path, "rb"), *memory = file ? open_memstream(&contents, &size) : NULL;
-  bool is_read = memory;
-  while (is_read && !feof(file)) {
-    size_t count = fread(piece, 1, sizeof piece, file);
-    is_read = !ferror(file) && fwrite(piece, 1, count, memory) == count;
-  }
-  if ((memory && fclose(memory) != 0) || !is_read)
-    is_read = th_error(th_loc_get_unknown(context), "cannot read %s: %s", path, strerror(errno));
-  if (file)
-    fclose(file);
-  th_tensor *tensor =
-      is_read ? th_tensor_create_from_npy(context, (th_text){contents, size}, path, expected)
-              : NULL;
-  free(contents);
-  return tensor;
-}
-
 static th_tensor *read_literal(th_op *entry, int index, const char *text, th_type *expected) {
   th_attr *value = th_attr_parse(th_op_context(entry), (th_text){text, strlen(text)}, "--input");
   if (th_attr_is(value, TH_ATTR_INTEGER) || th_attr_is(value, TH_ATTR_FLOAT))
@@ -113,12 +92,13 @@ static bool read_arguments(run *run, th_op *entry) {
     const char *input = th_tool_flag_at(run->tool, "input", i);
     bool is_literal = strncmp(input, "dense<", strlen("dense<")) == 0 ||
                       (strstr(input, " : ") && access(input, F_OK) != 0);
-    run->arguments[i] = is_literal ? read_literal(entry, i, input, types.at[i])
-                                   : read_npy(run->context, input, types.at[i]);
+    run->arguments[i] = is_literal
+                            ? read_literal(entry, i, input, types.at[i])
+                            : th_tensor_create_from_npy_file(run->context, input, types.at[i]);
     if (!run->arguments[i])
       return false;
     th_ints shape = th_type_shape(th_tensor_type(run->arguments[i]));
-    th_options_set_argument_shape(run->options, i, shape.at, shape.count);
+    th_options_set_argument_shape(run->options, i, shape);
   }
   return true;
 }

@@ -35,7 +35,7 @@ static bool read_shape(th_options *options, const char *text) {
   while (*text)
     if (rank == TH_MAX_RANK || (rank && *text++ != 'x') || !read_number(&text, &sizes[rank++]))
       return false;
-  th_options_set_argument_shape(options, (int)index, sizes, rank);
+  th_options_set_argument_shape(options, (int)index, (th_ints){sizes, rank});
   return true;
 }
 

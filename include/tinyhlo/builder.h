@@ -18,8 +18,6 @@ th_attr *th_builder_loc(th_builder *builder);
 void th_builder_set_loc(th_builder *builder, th_attr *location);
 // Where several dialects spell one kind of op, new ops take this one's spelling.
 void th_builder_set_dialect(th_builder *builder, th_dialect *dialect);
-// The dialect that would spell a new op of this kind, or NULL if none is registered.
-th_dialect *th_builder_dialect_for(th_builder *builder, int kind);
 // Prepares to build what replaces `op`: before it, with its location and its dialect's spelling.
 void th_builder_stand_in(th_builder *builder, th_op *op);
 

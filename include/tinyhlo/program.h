@@ -44,7 +44,7 @@ void th_options_set_backend(th_options *options, th_backend backend);
 // As for th_entry_find.
 void th_options_set_entry(th_options *options, const char *name);
 // Every argument whose type is dynamic needs a shape.
-void th_options_set_argument_shape(th_options *options, int index, const int64_t *sizes, int rank);
+void th_options_set_argument_shape(th_options *options, int index, th_ints shape);
 // Makes the argument a constant, so that work on it alone, such as packing weights, is done once.
 // th_compile copies the data. Calls then ignore this entry of their arguments.
 void th_options_bind_argument(th_options *options, int index, const void *data);
@@ -89,8 +89,8 @@ const char *th_call_option(const th_call *call, const char *name);
 
 // ---- Programs. They never change, so any number of threads may share one.
 
-// Lowers `module` in place. `options` may be NULL. The program keeps its constants, types and
-// locations in the module's context, which must outlive it.
+// Verifies `module`, and lowers it in place. `options` may be NULL. The program keeps its
+// constants, types and locations in the module's context, which must outlive it.
 th_program *th_compile(th_op *module, const th_options *options);
 // Its instances must be destroyed first. NULL is ignored.
 void th_program_destroy(th_program *program);
@@ -111,16 +111,17 @@ size_t th_program_workspace_size(const th_program *program);
 #define TH_WORKSPACE_ALIGNMENT 64
 
 // `workspace` is th_program_workspace_size bytes, aligned to TH_WORKSPACE_ALIGNMENT, which hold
-// nothing between calls; or NULL for the instance to have its own.
+// nothing between calls; or NULL for the instance to have its own. The first instance starts the
+// program's threads.
 th_instance *th_instance_create(th_program *program, void *workspace);
 // NULL is ignored.
 void th_instance_destroy(th_instance *instance);
 // Starts the random ops afresh. The seed is 0 at first.
 void th_instance_set_seed(th_instance *instance, uint64_t seed);
 
-// Runs the program. It allocates nothing, though the first call that needs them starts the pool's
-// threads. Each buffer is aligned for its elements. A result overlaps no other buffer, except that
-// it may be the very buffer of its donor. Only donated arguments and memrefs are ever written.
+// Runs the program, and allocates nothing. Each buffer is aligned for its elements. A result
+// overlaps no other buffer, except that it may be the very buffer of its donor. Only donated
+// arguments and memrefs are ever written.
 //
 // A failure goes straight to the context's handler, on the calling thread, and leaves the results
 // meaningless. Other threads may use the context meanwhile, unless the back end is the evaluator.

@@ -198,7 +198,8 @@ static void explore_variable(th_bounds *bounds, th_variable *variable) {
     guard_facts(bounds, variable, th_affine_get_symbol(bounds->context, flag));
 }
 
-void th_bounds_explore(th_bounds *bounds) {
+void th_bounds_explore(th_bounds *bounds, th_interval_solver *solver) {
+  bounds->solve_interval = solver;
   for (; bounds->explored < bounds->variables.count; bounds->explored++) {
     bounds->current = bounds->explored;
     if (bounds->variables.at[bounds->current]->value)

@@ -21,6 +21,14 @@ typedef struct {
   TH_VECTOR(th_fact) facts;
 } th_variable;
 
+// Both ends are closed.
+typedef struct {
+  bool has_least, has_greatest;
+  int64_t least, greatest;
+} th_interval;
+
+typedef th_interval th_interval_solver(th_bounds *bounds, th_affine *expr);
+
 enum { TH_ASSUMPTIONS = 0 };
 
 struct th_bounds {
@@ -35,10 +43,12 @@ struct th_bounds {
   int explored;      // the variables below this have their facts
   int current;       // the variable that facts are being stated about
   int *nested_quota; // in an analysis that a hook started, how many more may be started
+  // The solver lends itself to the hooks, so that a dialect does not link it into every program.
+  th_interval_solver *solve_interval;
 };
 
 // Gathers the facts about all variables so far, and about those that the facts bring in.
-void th_bounds_explore(th_bounds *bounds);
+void th_bounds_explore(th_bounds *bounds, th_interval_solver *solver);
 
 // ---- Shorthands for the library's own hooks
 

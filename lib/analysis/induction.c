@@ -38,8 +38,9 @@ th_iteration th_bounds_iterate(th_bounds *bounds, th_value *carried, th_value *n
   th_affine *before = th_bounds_get(nested, carried, dimension);
   th_affine *after = th_bounds_get(nested, next, dimension);
   th_iteration iteration;
-  iteration.next = th_solve_interval(nested, after);
-  iteration.change = th_solve_interval(nested, th_bounds_add_scaled(nested, after, before, -1));
+  iteration.next = bounds->solve_interval(nested, after);
+  iteration.change =
+      bounds->solve_interval(nested, th_bounds_add_scaled(nested, after, before, -1));
   th_bounds_destroy(nested);
   return iteration;
 }

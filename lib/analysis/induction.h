@@ -2,7 +2,7 @@
 #ifndef TINYHLO_ANALYSIS_INDUCTION_H
 #define TINYHLO_ANALYSIS_INDUCTION_H
 
-#include "analysis/solver.h"
+#include "analysis/facts.h"
 
 typedef struct {
   th_interval next;   // what the iteration passes on

@@ -257,7 +257,7 @@ static void limit_cost(solver *self) {
 
 // Makes the set of the values of `goal`, and with `keeps_terms` of the terms beside them.
 static solver start(th_bounds *bounds, th_affine *goal, bool keeps_terms) {
-  th_bounds_explore(bounds);
+  th_bounds_explore(bounds, th_solve_interval);
   if (!th_system_has_room(LEAST_ROOM))
     th_heap_exhausted(&bounds->context->heap);
   solver self = {bounds, th_context_scratch(bounds->context), isl_ctx_alloc(), NULL, {0}, 0};

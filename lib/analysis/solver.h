@@ -4,12 +4,6 @@
 
 #include "analysis/facts.h"
 
-// Both ends are closed.
-typedef struct {
-  bool has_least, has_greatest;
-  int64_t least, greatest;
-} th_interval;
-
 // The values that `expr` can take. An end is missing if it is unknown or does not fit, and both are
 // if the facts contradict each other.
 th_interval th_solve_interval(th_bounds *bounds, th_affine *expr);

@@ -4,6 +4,7 @@
 // unused go when the folder grows too large.
 #include "exec/code.h"
 #include "ir/context.h"
+#include "support/file.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -59,7 +60,7 @@ bool th_cache_fetch(th_context *context, th_text key, th_buffer *value) {
     return false;
   const char *path = entry_path(context, folder, key);
   th_buffer entry = th_context_buffer(context);
-  bool is_found = th_read_file(path, &entry) && holds(&entry, key);
+  bool is_found = th_buffer_read_file(&entry, path) && holds(&entry, key);
   if (is_found) {
     size_t start = sizeof(entry_header) + key.size;
     th_buffer_add_bytes(value, entry.at + start, entry.size - start);

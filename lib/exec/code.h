@@ -24,9 +24,7 @@ bool th_build_shared_object(th_attr *location, const char *const *command, th_te
 // Each load has its own copy of the object's variables.
 bool th_load_shared_object(th_attr *location, th_text object, th_code *code);
 
-// These two set errno if they fail.
-bool th_read_file(const char *path, th_buffer *contents);
-// Closes the descriptor.
+// Closes the descriptor. Sets errno if it fails.
 bool th_write_all(int descriptor, th_text contents);
 
 // ---- cache.c. A cache that cannot be used is the same as an empty one.

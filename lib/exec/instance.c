@@ -29,6 +29,16 @@ static void *allocate_workspace(size_t size) {
   return memory;
 }
 
+static void do_nothing(void *closure, int64_t begin, int64_t end) {
+  (void)closure, (void)begin, (void)end;
+}
+
+// A pool starts its threads at its first job. That allocates, which a call must not.
+static void start_threads(const th_program *program) {
+  if (program->env.scheduler == th_rt_pool_run && !program->evaluated)
+    th_rt_pool_run(program->pool, do_nothing, NULL, 2);
+}
+
 th_instance *th_instance_create(th_program *program, void *workspace) {
   if ((uintptr_t)workspace % TH_WORKSPACE_ALIGNMENT) {
     report(program, program->location, "the workspace is not aligned to 64 bytes");
@@ -50,6 +60,7 @@ th_instance *th_instance_create(th_program *program, void *workspace) {
                             {program->env, .timings = timings ? (void *)(instance + 1) : NULL},
                             workspace ? workspace : own_workspace,
                             .own_workspace = own_workspace};
+  start_threads(program);
   return instance;
 }
 

@@ -38,9 +38,10 @@ void th_options_set_scheduler(th_options *options, th_scheduler *scheduler, void
   options->scheduler_data = data;
 }
 
-void th_options_set_argument_shape(th_options *options, int index, const int64_t *sizes, int rank) {
+void th_options_set_argument_shape(th_options *options, int index, th_ints shape) {
   th_arena *arena = &options->context->arena;
-  th_ints shape = {th_arena_copy(arena, sizes, rank > 0 ? (size_t)rank * sizeof *sizes : 0), rank};
+  shape.at =
+      th_arena_copy(arena, shape.at, shape.count > 0 ? (size_t)shape.count * sizeof *shape.at : 0);
   TH_PUSH(arena, &options->arguments, (th_argument_option){index, .shape = shape});
 }
 

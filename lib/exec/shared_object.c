@@ -2,6 +2,7 @@
 // gone again before either function returns.
 #include "exec/code.h"
 #include "ir/context.h"
+#include "support/file.h"
 #include "tinyhlo/attr.h"
 
 #include <dlfcn.h>
@@ -12,20 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { READ_SIZE = 1 << 16, SHOWN_OUTPUT = 2000 };
-
-bool th_read_file(const char *path, th_buffer *contents) {
-  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0)
-    return false;
-  ssize_t size;
-  do {
-    size = read(descriptor, th_buffer_extend(contents, READ_SIZE), READ_SIZE);
-    contents->size -= READ_SIZE - (size_t)(size < 0 ? 0 : size);
-  } while (size > 0 || (size < 0 && errno == EINTR));
-  close(descriptor);
-  return size == 0;
-}
+enum { SHOWN_OUTPUT = 2000 };
 
 bool th_write_all(int descriptor, th_text contents) {
   if (descriptor < 0)
@@ -108,10 +96,10 @@ static bool run_compiler(const folder *folder, const char *const *command, th_bu
   if (error)
     return th_error(folder->location, "cannot run the C compiler %s: %s", words[0],
                     strerror(error));
-  if (!status && th_read_file(folder->object, object))
+  if (!status && th_buffer_read_file(object, folder->object))
     return true;
   th_buffer output = th_context_buffer(context);
-  th_read_file(folder->output, &output);
+  th_buffer_read_file(&output, folder->output);
   th_error(folder->location, "the C compiler %s failed%s%.*s", words[0], output.size ? ":\n" : "",
            SHOWN_OUTPUT, th_buffer_string(&output));
   th_buffer_free(&output);

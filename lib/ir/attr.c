@@ -146,6 +146,24 @@ th_attr *th_attr_get_dictionary(th_context *context, th_named_attrs entries) {
   return dictionary;
 }
 
+th_attr *th_attr_with_entry(th_context *context, th_attr *dictionary, th_named_attr entry) {
+  th_named_attrs old = th_attr_entries(dictionary);
+  th_named_attr few[16], *entries = few;
+  if (old.count >= TH_COUNT(few))
+    entries = TH_NEW_ARRAY(&context->arena, th_named_attr, old.count + 1);
+  int count = 0;
+  for (int i = 0; i < old.count; i++)
+    if (old.at[i].name != entry.name)
+      entries[count++] = old.at[i];
+  // Entries that are in order need no sorting.
+  int place = count++;
+  for (; place && strcmp(th_attr_string(entries[place - 1].name), th_attr_string(entry.name)) > 0;
+       place--)
+    entries[place] = entries[place - 1];
+  entries[place] = entry;
+  return th_attr_get_dictionary(context, (th_named_attrs){entries, count});
+}
+
 th_named_attrs th_attr_entries(th_attr *dictionary) {
   if (!dictionary)
     return (th_named_attrs){0};

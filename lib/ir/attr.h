@@ -9,6 +9,9 @@
 #define TH_GET_ATTR(context, kind, ...)                                                            \
   ((th_attr *)th_node_intern(context, &(th_node_key){.tag = TH_NODE_ATTR + (kind), __VA_ARGS__}))
 
+// `dictionary`, which may be NULL, with the entry in place of any of its name.
+th_attr *th_attr_with_entry(th_context *context, th_attr *dictionary, th_named_attr entry);
+
 // The same dense attribute, but written as `dense_resource<name>`.
 th_attr *th_attr_get_resource(th_attr *dense, th_attr *name);
 // A string, or NULL if the dense attribute is not a resource.

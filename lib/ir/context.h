@@ -33,6 +33,8 @@ struct th_context {
 
   th_listener *listener;
   uint64_t changes; // grows with every change to the IR
+  th_op *verified;  // the latest op that passed the verifier, and `changes` at that time
+  uint64_t changes_when_verified;
 
   th_diagnostic_handler *handler;
   void *handler_data;

@@ -68,6 +68,9 @@ typedef struct {
 } th_range;
 th_range th_entries_range(const th_entries *entries, int index, int total);
 
+// The dialect that would spell a new op of this kind, or NULL if none is registered.
+th_dialect *th_builder_dialect_for(th_builder *builder, int kind);
+
 // The constraints that every dialect can use, or NULL.
 const th_constraint *th_constraint_find_common(th_text name, bool is_for_attr);
 

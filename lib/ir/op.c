@@ -1,7 +1,7 @@
 // An op's own parts: operands, results, attributes and regions.
 #include "ir/op.h"
 
-#include "tinyhlo/attr.h"
+#include "ir/attr.h"
 
 th_op *th_op_allocate(th_op_info *info, th_attr *location) {
   th_op *op = th_arena_reserve(&info->context->arena, sizeof *op);
@@ -145,32 +145,14 @@ void th_op_set_attrs(th_op *op, th_attr *dictionary) {
   th_op_notify_changed(op);
 }
 
-static th_attr *with_entry(th_context *context, th_attr *dictionary, th_named_attr entry) {
-  th_named_attrs old = th_attr_entries(dictionary);
-  th_named_attr few[16], *entries = few;
-  if (old.count >= TH_COUNT(few))
-    entries = TH_NEW_ARRAY(&context->arena, th_named_attr, old.count + 1);
-  int count = 0;
-  for (int i = 0; i < old.count; i++)
-    if (old.at[i].name != entry.name)
-      entries[count++] = old.at[i];
-  // Entries that are in order need no sorting.
-  int place = count++;
-  for (; place && strcmp(th_attr_string(entries[place - 1].name), th_attr_string(entry.name)) > 0;
-       place--)
-    entries[place] = entries[place - 1];
-  entries[place] = entry;
-  return th_attr_get_dictionary(context, (th_named_attrs){entries, count});
-}
-
 void th_op_set_attr(th_op *op, const char *name, th_attr *value) {
   th_context *context = th_op_context(op);
   th_named_attr entry = {th_attr_get_string(context, name), value};
   if (op->extras && th_attr_lookup(op->extras->properties, name)) {
-    op->extras->properties = with_entry(context, op->extras->properties, entry);
+    op->extras->properties = th_attr_with_entry(context, op->extras->properties, entry);
     th_op_notify_changed(op);
   } else {
-    th_op_set_attrs(op, with_entry(context, op->attrs, entry));
+    th_op_set_attrs(op, th_attr_with_entry(context, op->attrs, entry));
   }
 }
 

@@ -136,4 +136,14 @@ static bool verify_root(void *root) {
   return is_valid;
 }
 
-bool th_op_verify(th_op *op) { return th_context_guard(th_op_context(op), verify_root, op); }
+// Verifying again what has not changed is free, so that th_compile need not trust its caller.
+bool th_op_verify(th_op *op) {
+  th_context *context = th_op_context(op);
+  if (op == context->verified && context->changes == context->changes_when_verified)
+    return true;
+  if (!th_context_guard(context, verify_root, op))
+    return false;
+  context->verified = op;
+  context->changes_when_verified = context->changes;
+  return true;
+}

@@ -36,7 +36,7 @@ static th_op *build(th_builder *builder) {
   th_named_attr target = th_named("call_target_name", th_attr_get_string(context, "pick"));
   th_value *best = TH_BUILD(builder, .kind = TH_HLO_CUSTOM_CALL, .operands = TH_VALUES(sum),
                             .results = TH_TYPES(index), .attrs = TH_NAMED_ATTRS(target));
-  return th_func_return(builder, TH_VALUES(cache, best)) && th_op_verify(module) ? module : NULL;
+  return th_func_return(builder, TH_VALUES(cache, best)) ? module : NULL;
 }
 
 // The place of the highest score.

@@ -33,7 +33,7 @@ SIGNATURES: dict[str, list[Any]] = {
     "th_register_compiler": [c_bool, handle],
     "th_parse": [handle, handle, Text, c_char_p],
     "th_options_create": [handle, handle],
-    "th_options_set_argument_shape": [None, handle, c_int, POINTER(c_int64), c_int],
+    "th_options_set_argument_shape": [None, handle, c_int, Ints],
     "th_compile": [handle, handle, handle],
     "th_program_destroy": [None, handle],
     "th_program_argument_count": [c_int, handle],
@@ -93,7 +93,7 @@ class Function:
         options = library.th_options_create(context)
         for index, shape in enumerate(shapes):
             sizes = (c_int64 * len(shape))(*shape)
-            library.th_options_set_argument_shape(options, index, sizes, len(shape))
+            library.th_options_set_argument_shape(options, index, Ints(sizes, len(shape)))
         program = self._own(library.th_compile(module, options), library.th_program_destroy)
         self._instance = self._own(library.th_instance_create(program, None),
                                    library.th_instance_destroy)

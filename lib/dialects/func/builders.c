@@ -1,7 +1,7 @@
 // Makes and changes modules and functions, for programs that are built without text.
 #include "tinyhlo/func.h"
 
-#include "tinyhlo/attr.h"
+#include "ir/attr.h"
 #include "tinyhlo/builder.h"
 #include "tinyhlo/context.h"
 #include "tinyhlo/type.h"
@@ -45,17 +45,6 @@ th_op *th_func_return(th_builder *builder, th_values values) {
   return end;
 }
 
-// `dictionary` and `entry.value` may be NULL.
-static th_attr *with_entry(th_context *context, th_attr *dictionary, th_named_attr entry) {
-  th_named_attrs old = th_attr_entries(dictionary);
-  th_named_attr *entries = th_context_allocate(context, (size_t)old.count + 1, sizeof *entries);
-  for (int i = 0; i < old.count; i++)
-    if (old.at[i].name != entry.name)
-      entries[i] = old.at[i];
-  entries[old.count] = entry;
-  return th_attr_get_dictionary(context, (th_named_attrs){entries, old.count + 1});
-}
-
 void th_func_set_argument_attr(th_op *function, int index, const char *name, th_attr *value) {
   th_context *context = th_op_context(function);
   th_attr *old = th_op_attr(function, "arg_attrs");
@@ -64,8 +53,8 @@ void th_func_set_argument_attr(th_op *function, int index, const char *name, th_
   th_attr **all = th_context_allocate(context, (size_t)count, sizeof(th_attr *));
   for (int i = 0; i < count; i++)
     all[i] = old ? th_attr_elements(old).at[i] : empty;
-  all[index] =
-      with_entry(context, all[index], (th_named_attr){th_attr_get_string(context, name), value});
+  all[index] = th_attr_with_entry(context, all[index],
+                                  (th_named_attr){th_attr_get_string(context, name), value});
   th_op_set_attr(function, "arg_attrs", th_attr_get_array(context, (th_attrs){all, count}));
 }
 

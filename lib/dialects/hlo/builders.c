@@ -1,6 +1,7 @@
 // The typed builders of tinyhlo/hlo.h. Each states its op's attributes, and leaves the rest to the
 // op's own infer and verify hooks.
 #include "dialects/hlo/family.h"
+#include "ir/dialect.h"
 #include "ir/op.h"
 
 #include <math.h>

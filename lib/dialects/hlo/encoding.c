@@ -2,6 +2,7 @@
 // in a given spelling, which is all that moving an op from one spelling to another takes.
 #include "dialects/hlo/attributes.h"
 #include "dialects/hlo/types.h"
+#include "ir/dialect.h"
 #include "ir/op.h"
 #include "support/ints.h"
 #include "tinyhlo/attr.h"

@@ -19,7 +19,7 @@ BACKEND_TEST(specialises_to_shapes_and_bound_arguments) {
   compiled test;
   begin(&test, _i);
   float weights[] = {1, 10, 100}, x[] = {1, 2, 3, 4, 5, 6}, y[2];
-  th_options_set_argument_shape(test.options, 0, (int64_t[]){2, 3}, 2);
+  th_options_set_argument_shape(test.options, 0, TH_INTS(2, 3));
   th_options_bind_argument(test.options, 1, weights);
   compile(&test, scaled_sums);
   weights[0] = -1;
@@ -39,11 +39,11 @@ TEST(refuses_options_that_make_no_sense) {
   begin(&test, TH_BACKEND_TCC);
   ck_assert(!try_compile(&test, scaled_sums));
   ASSERT_ERROR(test, "argument 0 is a tensor<?x3xf32>, and needs a shape");
-  th_options_set_argument_shape(test.options, 0, (int64_t[]){2, 3}, 2);
+  th_options_set_argument_shape(test.options, 0, TH_INTS(2, 3));
   th_options_set_isa(test.options, "mmx");
   ck_assert(!try_compile(&test, scaled_sums));
   ASSERT_ERROR(test, "'mmx' is not an instruction set");
-  th_options_set_argument_shape(test.options, 1, (int64_t[]){4}, 1);
+  th_options_set_argument_shape(test.options, 1, TH_INTS(4));
   ck_assert(!try_compile(&test, scaled_sums));
   ASSERT_ERROR(test, "argument 1 is a tensor<3xf32>, which cannot have the shape [4]");
   th_options_set_entry(test.options, "other");
@@ -269,4 +269,14 @@ TEST(programs_of_the_system_compiler_keep_their_own_constants) {
     ck_assert_int_eq(result, i + 5);
     end(&tests[i]);
   }
+}
+
+TEST(refuses_a_built_module_that_is_not_valid) {
+  compiled test;
+  begin(&test, TH_BACKEND_TCC);
+  th_op *module = th_module_create(test.context);
+  th_func_create(th_builder_create(test.context), module, "no_return", (th_types){0});
+  ck_assert_ptr_null(th_compile(module, test.options));
+  ASSERT_ERROR(test, "terminator");
+  th_context_destroy(test.context);
 }

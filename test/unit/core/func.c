@@ -54,3 +54,13 @@ TEST(a_return_needs_values_and_a_function) {
   ASSERT_CONTAINS(self.base.error, "the builder is not directly in a function");
   th_context_destroy(self.base.context);
 }
+
+TEST(verifying_notices_a_change_since_the_last_time) {
+  built self;
+  start(&self);
+  th_op *end = th_func_return(self.builder, (th_values){0});
+  ck_assert(th_op_verify(self.module) && th_op_verify(self.module));
+  th_op_erase(end);
+  ck_assert(!th_op_verify(self.module) && !th_op_verify(self.module));
+  th_context_destroy(self.base.context);
+}
