@@ -17,6 +17,9 @@
 
 #include <stdlib.h>
 
+// Beyond this many the smallest gap is given up, so that placing a buffer takes bounded time.
+enum { MAX_GAPS = 1024 };
+
 typedef struct {
   th_op *alloc;
   int depth;           // of its block
@@ -137,6 +140,12 @@ static void give_back(planner *plan, gap freed) {
       gaps[i - 1].size += gaps[i].size;
       remove_gap(plan, i);
     }
+  }
+  if (plan->gaps.count > MAX_GAPS) {
+    int smallest = 0;
+    for (int i = 1; i < plan->gaps.count; i++)
+      smallest = gaps[i].size <= gaps[smallest].size ? i : smallest;
+    remove_gap(plan, smallest);
   }
 }
 

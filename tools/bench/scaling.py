@@ -52,6 +52,33 @@ def dynamic_chain(size: int) -> Lines:
     return chain(size, "tensor<?xf32>")
 
 
+def symbolic_chain(size: int) -> Lines:
+    """Each step works its shape out from the last one's, as a symbolic jax.export does."""
+    some = "tensor<?xf32>"
+    return steps(size // 4, lambda y, x, i: f"""
+        %n{i} = stablehlo.get_dimension_size {x}, dim = 0 : ({some}) -> tensor<i32>
+        %s{i} = stablehlo.reshape %n{i} : (tensor<i32>) -> tensor<1xi32>
+        %i{i} = stablehlo.dynamic_iota %s{i}, dim = 0 : (tensor<1xi32>) -> {some}
+        {y} = stablehlo.add {x}, %i{i} : {some}""", some)
+
+
+def moving_slices(size: int) -> Lines:
+    """The start of each slice comes from a chain that only the run can work out."""
+    index = "tensor<1xi32>"
+
+    def body(count: int) -> Lines:
+        yield f"%first = stablehlo.slice %v0 [0:1] : ({T}) -> tensor<1xf32>"
+        yield f"%s0 = stablehlo.convert %first : (tensor<1xf32>) -> {index}"
+        yield f"%one = stablehlo.constant dense<1> : {index}"
+        yield f"%all = stablehlo.constant dense<64> : {index}"
+        for i in range(count):
+            yield f"%s{i + 1} = stablehlo.add %s{i}, %all : {index}"
+            yield f"""%v{i + 1} = stablehlo.real_dynamic_slice %v{i}, %s{i}, %s{i + 1}, %one
+                : ({T}, {index}, {index}, {index}) -> {T}"""
+        yield f"%result = stablehlo.negate %v{count} : {T}"
+    return function("@main", body(size // 2))
+
+
 def tf_chain(size: int) -> Lines:
     return steps(size, lambda y, x, i: f'{y} = "tf.AddV2"({x}, %v0) : ({T}, {T}) -> {T}')
 
@@ -191,9 +218,10 @@ def large_constant(size: int) -> Lines:
 
 SHAPES: dict[str, Callable[[int], Lines]] = {
     shape.__name__: shape
-    for shape in (chain, scalar_chain, dynamic_chain, tf_chain, chlo_chain, constant_chain,
-                  reshape_chain, layers, loops, fan_in, many_results, concatenation, many_buffers,
-                  wide_loop, many_functions, call_chain, large_constant)
+    for shape in (chain, scalar_chain, dynamic_chain, symbolic_chain, moving_slices, tf_chain,
+                  chlo_chain, constant_chain, reshape_chain, layers, loops, fan_in, many_results,
+                  concatenation, many_buffers, wide_loop, many_functions, call_chain,
+                  large_constant)
 }
 
 

@@ -46,7 +46,7 @@ static const char *const CALLS[][2] = {
      "'stablehlo.infeed' op cannot run: it needs a channel"},
     {UNARY("tensor<3x!quant.uniform<i8:f32, 0.5>>",
            "%y = stablehlo.abs %x : tensor<3x!quant.uniform<i8:f32, 0.5>>"),
-     "quantized arithmetic is not supported"},
+     "which is not a tensor of numbers"},
     {UNARY(VECTOR, "%y = \"other.op\"(%x) : (" VECTOR ") -> " VECTOR), "'other.op' op cannot run"},
     {UNARY(VECTOR, "%y = call @f(%x) : (" VECTOR ") -> " VECTOR), "deeper than the limit of 512"},
     {UNARY("tensor<2xi32>", "%y = stablehlo.abs %x : tensor<2xi32>"),

@@ -50,10 +50,10 @@ TEST(a_seeded_op_first_gives_the_low_bits_of_philox) {
   uint64_t state[3] = {87654321, 0, 42};
   th_rt_env env = BACKWARDS_ENV;
   env.seed = env.draws = 5;
-  th_rt_random_bits(&env, &(th_rt_random_bits_descriptor){TH_RT_PHILOX, 3, 4, 1, {COUNT}}, state,
+  th_rt_random_bits(&env, &(th_rt_random_bits_descriptor){TH_RT_PHILOX, 3, 4, 0, 1, {COUNT}}, state,
                     words, state);
   th_rt_random(&env,
-               &(th_rt_random_descriptor){TH_RT_UNIFORM_FLOAT, 4, 0, COUNT, 87654321, 42, 3, 1},
+               &(th_rt_random_descriptor){TH_RT_UNIFORM_FLOAT, 4, 0, 0, COUNT, 87654321, 42, 3, 1},
                values, &zero, &one);
   for (int i = 0; i < COUNT; i++)
     REQUIRE(values[i] == (float)(words[i] & 0x7fffff) * 0x1p-23f, "element %d", i);
