@@ -4,7 +4,8 @@ set -eu
 cd "$(dirname "$0")/.."
 
 git ls-files -z '*.c' '*.h' | xargs -0 clang-format --dry-run --Werror
-git ls-files -z '*.c' | xargs -0 -P "$(nproc)" -n 8 clang-tidy -p build --quiet
+# The example of shipping includes a header that only its own build makes.
+git ls-files -z '*.c' ':!docs/examples/ship' | xargs -0 -P "$(nproc)" -n 8 clang-tidy -p build --quiet
 git ls-files -z '*.py' | xargs -0 /usr/bin/python3 -m flake8 --max-line-length=100
 git ls-files -z '*.py' ':!test' |
   xargs -0 -r -n 1 /usr/bin/python3 -m mypy --strict --ignore-missing-imports

@@ -15,6 +15,7 @@ void real_free(void *memory) __asm__("__libc_free");
 
 static atomic_long allocated, freed;
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 void *aligned_alloc(size_t alignment, size_t size) {
   allocated++;
   return real_allocate(alignment, size);
@@ -42,6 +43,7 @@ void free(void *memory) {
   freed += memory != NULL;
   real_free(memory);
 }
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 static long count_calls(th_program *program) {
   void *arguments[MAX_BUFFERS], *results[MAX_BUFFERS];
