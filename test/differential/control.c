@@ -49,9 +49,10 @@ static value *while_step(generator *g) {
       *results[MOST_VALUES];
   int count = pick_several(g, initial);
   th_type *index = element_named(g, "i32");
-  value *limit = chance(g, 70) ? constant(g, index, (th_dims){0}, (double)between(g, 0, 3))
+  value *limit = chance(g, 70) ? constant(g, index, (th_dims){0},
+                                          (double)between(g, 0, g->budget < 100 ? 6 : 3))
                                : input(g, index, (th_dims){0}, 3);
-  initial[count] = constant(g, index, (th_dims){0}, 0);
+  initial[count] = constant(g, index, (th_dims){0}, chance(g, 15));
   for (int i = 0; i <= count; i++) {
     tested[i] = new_like(g, initial[i]);
     state[i] = new_like(g, initial[i]);
@@ -70,7 +71,9 @@ static value *while_step(generator *g) {
   region body = open_region(g, (values){state, count + 1});
   for (int i = 0; i <= count; i++)
     offer(g, state[i]);
-  write_steps(g, (int)between(g, 0, 4));
+  if (chance(g, 30)) // as a scan does
+    offer(g, dynamic_slice(g, pick(g, ANY, 1), state[count]));
+  write_steps(g, chance(g, 25) ? 0 : (int)between(g, 1, 4));
   for (int i = 0; i < count; i++)
     next[i] = next_state(g, (values){state, count}, i, state[count]);
   next[count] = binary_op(g, "add", state[count], constant_like(g, limit, 1));

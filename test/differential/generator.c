@@ -221,7 +221,7 @@ static int choose_scale(generator *g) {
   static const struct {
     int per_thousand, budget, most_steps;
   } scales[] = {{150, 6, 16},  {450, 48, 14},  {280, 400, 10},
-                {95, 5000, 6}, {23, 40000, 4}, {2, 600000, 2}};
+                {95, 5000, 6}, {23, 50000, 4}, {2, 600000, 2}};
   int row = 0;
   for (int64_t left = between(g, g->recipe->is_large ? 975 : 0, 999);
        left >= scales[row].per_thousand; row++)

@@ -191,7 +191,8 @@ value *reshape(generator *g, value *x, th_dims shape);
 value *transpose(generator *g, value *x, th_dims permutation);
 // Slices and pads `x` to a shape of its rank.
 value *resize(generator *g, value *x, th_dims shape);
-// Overwrites a part of `x`. `start` is one of the indices, or NULL.
+// These read and overwrite a part of `x`. `start` serves as some of the indices, or is NULL.
+value *dynamic_slice(generator *g, value *x, value *start);
 value *update_slice(generator *g, value *x, value *start);
 // A region that returns the op of its two arguments.
 const char *binary_region(generator *g, const char *name, th_type *element);

@@ -35,9 +35,9 @@ static void add_starts(generator *g, const value *x, value *given, value **opera
   }
 }
 
-static value *dynamic_slice_step(generator *g) {
-  value *operands[1 + TH_MAX_RANK], *x = operands[0] = pick(g, ANY, 1);
-  add_starts(g, x, NULL, operands + 1);
+value *dynamic_slice(generator *g, value *x, value *start) {
+  value *operands[1 + TH_MAX_RANK] = {x};
+  add_starts(g, x, start, operands + 1);
   th_dims sizes = random_part(g, x->shape);
   return write_value(g, "dynamic_slice", (values){operands, 1 + x->shape.count},
                      FORMAT(g, "{slice_sizes = %s}", array_text(g, sizes)),
@@ -55,6 +55,7 @@ value *update_slice(generator *g, value *x, value *start) {
                      new_value(g, x->element, x->shape, join(x->facts, update->facts)));
 }
 
+static value *dynamic_slice_step(generator *g) { return dynamic_slice(g, pick(g, ANY, 1), NULL); }
 static value *update_step(generator *g) { return update_slice(g, pick(g, ANY, 1), NULL); }
 
 // ---- Gather and scatter
