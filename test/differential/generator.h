@@ -189,6 +189,7 @@ value *make_complex(generator *g, value *real, value *imaginary);
 value *broadcast(generator *g, value *x, th_dims shape, th_dims dimensions);
 value *reshape(generator *g, value *x, th_dims shape);
 value *transpose(generator *g, value *x, th_dims permutation);
+value *random_pad(generator *g, value *x);
 // Slices and pads `x` to a shape of its rank.
 value *resize(generator *g, value *x, th_dims shape);
 // These read and overwrite a part of `x`. `start` serves as some of the indices, or is NULL.

@@ -126,8 +126,7 @@ static value *slice_step(generator *g) {
   return slice(g, x, starts, limits, strides);
 }
 
-static value *pad_step(generator *g) {
-  value *x = pick(g, ANY, 1);
+value *random_pad(generator *g, value *x) {
   th_dims low = {.count = x->shape.count}, high = low, interior = low;
   int64_t least = chance(g, 30) ? -3 : 0;
   for (int changed = 0, d = 0; d < x->shape.count && changed < 3; d++) {
@@ -141,6 +140,8 @@ static value *pad_step(generator *g) {
   }
   return pad(g, x, low, high, interior);
 }
+
+static value *pad_step(generator *g) { return random_pad(g, pick(g, ANY, 1)); }
 
 static value *concatenate_step(generator *g) {
   value *x = pick(g, ANY, 1), *parts[4];

@@ -143,7 +143,11 @@ static value *convolution_step(generator *g) {
   th_dims lhs_sizes = joined((th_dims){{batch * batch_groups, inputs * feature_groups}, 2}, image);
   th_dims rhs_sizes = joined((th_dims){{inputs, outputs}, 2}, window.sizes);
   th_type *element = random_element(g, ANY);
-  value *lhs = factor(g, obtain(g, element, placed(lhs_sizes, layouts[0])), terms);
+  th_dims unpadded = lhs_sizes;
+  for (int d = chance(g, 20) ? (int)between(g, 1, 2) : unpadded.count; d < unpadded.count; d++)
+    unpadded.at[d] = th_max(unpadded.at[d] - between(g, 0, 2), 0);
+  value *lhs = factor(g, obtain(g, element, placed(unpadded, layouts[0])), terms);
+  lhs = resize(g, lhs, placed(lhs_sizes, layouts[0]));
   value *rhs = factor(g, obtain(g, lhs->element, placed(rhs_sizes, layouts[1])), terms);
   const char *details = FORMAT(
       g,

@@ -200,6 +200,7 @@ static value *arg_extremum_step(generator *g) {
 
 static value *reduce_window_step(generator *g) {
   value *x = pick(g, ANY, 1);
+  x = chance(g, 25) ? random_pad(g, x) : x;
   window window = random_window(g, x->shape, 55, true);
   const char *attributes =
       FORMAT(g, "%s, window_dimensions = %s, base_dilations = %s, window_dilations = %s",
