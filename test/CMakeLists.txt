@@ -18,6 +18,18 @@ tinyhlo_unit_tests(runtime tinyhlo_runtime)
 tinyhlo_unit_tests(core tinyhlo_core)
 tinyhlo_unit_tests(compiler tinyhlo)
 
+# The files of unit tests that start threads, for ThreadSanitizer. One forks and then starts more.
+function(tinyhlo_thread_tests folder file)
+  add_test(NAME threads-${file} COMMAND unit-${folder})
+  set_tests_properties(threads-${file} PROPERTIES
+    ENVIRONMENT "CK_RUN_CASE=${file};TSAN_OPTIONS=halt_on_error=1:die_after_fork=0")
+endfunction()
+
+if(CMAKE_C_FLAGS MATCHES "-fsanitize=thread")
+  tinyhlo_thread_tests(runtime pool)
+  tinyhlo_thread_tests(compiler program)
+endif()
+
 # Debian keeps LLVM's tools in a folder for each version; the newest will do.
 file(GLOB llvm_folders /usr/lib/llvm-*)
 list(SORT llvm_folders COMPARE NATURAL ORDER DESCENDING)

@@ -18,6 +18,7 @@ typedef struct th_evaluation {
   // and has left it without a constant, it has none.
   th_map first_visits;
   int64_t questions;
+  th_varying *varying; // or NULL
 } evaluation;
 
 // If `value` is loop state that the loop hands on unchanged, its initial value; else NULL.
@@ -72,6 +73,22 @@ static bool has_failed_before(evaluation *evaluation, th_value *value) {
   return visit->number != evaluation->questions;
 }
 
+static bool varies(const evaluation *evaluation, th_value *value) {
+  return evaluation->varying &&
+         ((!th_value_op(value) &&
+           th_op_has_trait(th_block_parent(th_value_block(value)), TH_FUNCTION)) ||
+          th_map_get_number(&evaluation->varying->values, value));
+}
+
+// Of the pending values, those that have been looked at lead to the last one.
+static void note_varying(evaluation *evaluation, th_values pending) {
+  for (int i = 0; i < pending.count; i++)
+    if (th_map_get_number(&evaluation->first_visits, pending.at[i]) &&
+        !constant_of(evaluation, pending.at[i]))
+      th_map_put_number(&evaluation->varying->arena, &evaluation->varying->values, pending.at[i],
+                        true);
+}
+
 static th_attr *evaluate(evaluation *evaluation, th_value *wanted) {
   evaluation->questions++;
   TH_VECTOR(th_value *) pending = {0};
@@ -83,6 +100,9 @@ static th_attr *evaluate(evaluation *evaluation, th_value *wanted) {
     bool is_progress = true;
     if (constant_of(evaluation, value)) {
       pending.count--;
+    } else if (varies(evaluation, value)) {
+      note_varying(evaluation, (th_values){pending.at, pending.count});
+      is_progress = false;
     } else if (has_failed_before(evaluation, value)) {
       is_progress = false;
     } else if (kind == TH_HLO_GET_DIMENSION_SIZE) {
@@ -143,6 +163,7 @@ bool th_refine_fold(th_builder *builder, th_value *value) {
   if (th_value_constant(value))
     return false;
   evaluation evaluation = start(value);
+  evaluation.varying = th_pattern_shared_data(builder);
   bool folds = evaluate(&evaluation, value);
   th_place place = th_builder_place(builder);
   for (int i = 0; folds && i < evaluation.found.count; i++) {

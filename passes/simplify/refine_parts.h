@@ -4,11 +4,19 @@
 
 #include "legalize/expand.h"
 #include "simplify/refine_shapes.h"
+#include "support/map.h"
 
 // ---- refine_constants.c
 
-// If `value` can be evaluated, makes it and all that it is computed from constants, so that no op
-// is evaluated twice. Returns whether it changed anything.
+// The values known to depend on an argument's elements, so that no chain is followed twice. This
+// is the data of the pass's pattern set.
+typedef struct {
+  th_arena arena;
+  th_map values;
+} th_varying;
+
+// For a pattern. If `value` can be evaluated, makes it and all that it is computed from constants,
+// so that no op is evaluated twice. Returns whether it changed anything.
 bool th_refine_fold(th_builder *builder, th_value *value);
 // The value that keeps `value` from being evaluated, or NULL.
 th_value *th_refine_obstacle(th_value *value);

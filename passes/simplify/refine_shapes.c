@@ -125,9 +125,10 @@ static bool holds_custom_call(th_op *op) {
 // on another platform.
 static bool take_known_branch(th_builder *builder, th_op *op) {
   bool matters = first_dynamic(th_op_results(op)) || holds_custom_call(op);
-  th_attr *selector = matters ? th_refine_evaluate(th_op_operand(op, 0)) : NULL;
-  if (!selector)
-    return false;
+  bool changed = matters && th_refine_fold(builder, th_op_operand(op, 0));
+  th_attr *selector = matters ? th_value_constant(th_op_operand(op, 0)) : NULL;
+  if (!th_attr_is(selector, TH_ATTR_DENSE))
+    return changed;
   int64_t index = th_attr_int_at(selector, 0), last = th_op_regions(op).count - 1;
   if (th_op_kind(op) == TH_HLO_IF)
     index = !index;
@@ -165,10 +166,6 @@ static const th_pattern patterns[] = {
     {TH_HLO_RETURN, .rewrite = refine_at_end},
     {.rewrite = refine},
 };
-
-void th_refine_add_patterns(th_pattern_set *set) {
-  th_pattern_set_add(set, patterns, TH_COUNT(patterns));
-}
 
 // ---- What stays dynamic
 
@@ -305,10 +302,12 @@ static bool refine_shapes(th_pass *pass, th_op *root) {
   if ((*arguments && !specialize_main(root, arguments)) || !flatten(root))
     return false;
 
-  th_pattern_set *set = th_pattern_set_create(th_pass_context(pass), NULL);
-  th_refine_add_patterns(set);
+  th_varying varying = {.arena = th_context_scratch(th_pass_context(pass))};
+  th_pattern_set *set = th_pattern_set_create(th_pass_context(pass), &varying);
+  th_pattern_set_add(set, patterns, TH_COUNT(patterns));
   bool succeeded = th_apply_patterns(root, set, 0);
   th_pattern_set_destroy(set);
+  th_arena_free(&varying.arena);
   for (th_op *op = root; succeeded && op; op = th_op_next_nested(op, root))
     succeeded = check_static(op);
   // An op whose results were static already has not looked at its refined operands.

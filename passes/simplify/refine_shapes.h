@@ -7,10 +7,6 @@
 
 extern const th_pass_def th_refine_shapes_pass;
 
-// Adds the patterns, for th_apply_patterns. They carry static types through HLO and CHLO ops, their
-// regions and func.return, and make dynamic ops static. They do not use the set's data.
-void th_refine_add_patterns(th_pattern_set *set);
-
 // The dense attribute that `value` always equals, if pure HLO ops compute it from constants and
 // static dimensions in small steps; else NULL. It changes no op.
 th_attr *th_refine_evaluate(th_value *value);
