@@ -4,6 +4,7 @@
 Each shape of program is made at two sizes. Every pass then runs alone, on what the passes before it
 left, and tinyhlo-run compiles and calls the whole. A figure is the least of several runs, and time
 is CPU time. A pass's figures include reading its input and printing its output.
+Needs GNU time, which is Debian's package `time`.
 """
 
 import argparse
@@ -21,8 +22,9 @@ Lines = Iterator[str]
 
 # These leave their output to the next.
 PIPELINE = """hlo-expand-ops inline xla-legalize-tf hlo-refine-shapes chlo-legalize-to-stablehlo
-    hlo-expand-complex algebraic-simplify cse hlo-split-reductions hlo-widen hlo-extract-sort-keys
-    hlo-hoist-invariants hlo-fuse hlo-lower-to-loops plan-buffers""".split()
+    hlo-check-runnable hlo-expand-complex hlo-unroll algebraic-simplify cse hlo-split-reductions
+    hlo-widen hlo-extract-sort-keys hlo-hoist-invariants hlo-fuse hlo-lower-to-loops
+    plan-buffers""".split()
 OTHER_PASSES = ["canonicalize", "symbol-dce", "hlo-legalize-to-stablehlo"]
 
 
@@ -216,13 +218,11 @@ def large_constant(size: int) -> Lines:
         return %y : {rows}\n}}"""
 
 
-SHAPES: dict[str, Callable[[int], Lines]] = {
-    shape.__name__: shape
-    for shape in (chain, scalar_chain, dynamic_chain, symbolic_chain, moving_slices, tf_chain,
-                  chlo_chain, constant_chain, reshape_chain, layers, loops, fan_in, many_results,
-                  concatenation, many_buffers, wide_loop, many_functions, call_chain,
-                  large_constant)
-}
+MAKERS: list[Callable[[int], Lines]] = [
+    chain, scalar_chain, dynamic_chain, symbolic_chain, moving_slices, tf_chain, chlo_chain,
+    constant_chain, reshape_chain, layers, loops, fan_in, many_results, concatenation, many_buffers,
+    wide_loop, many_functions, call_chain, large_constant]
+SHAPES = {maker.__name__: maker for maker in MAKERS}
 
 
 class Cost(NamedTuple):
