@@ -42,7 +42,8 @@ static const char *inline_header(const char *name) {
   name += strlen("th_rt_");
   for (int i = 0; i < TH_COUNT(in_math); i++) {
     size_t length = strlen(in_math[i]);
-    if (strncmp(name, in_math[i], length) == 0 && strcmp(name + length, "_f32") == 0)
+    if (strncmp(name, in_math[i], length) == 0 &&
+        (strcmp(name + length, "_f32") == 0 || strcmp(name + length, "_f64") == 0))
       return "runtime/math.h";
   }
   bool is_format = strcmp(name, "decode_f32") == 0 || strcmp(name, "encode_f64") == 0;

@@ -18,6 +18,8 @@
 //   th_rt_larger_T(a, b), th_rt_smaller_T     a > b ? a : b and a < b ? a : b, one instruction
 //   th_rt_sqrt_T(v), th_rt_bits_T(v), th_rt_from_bits_T(v)
 //
+// th_rt_multiply_halves(a, b) gives the whole products of the low halves of u64 lanes.
+//
 // TH_RT_REGISTERS is the number of vector registers. Define TH_RT_PLAIN_C to get one lane anywhere.
 #ifndef TINYHLO_RUNTIME_LANES_H
 #define TINYHLO_RUNTIME_LANES_H

@@ -28,6 +28,10 @@
 TH_RT_DEFINE_NATIVE(f32, i32, sqrtf)
 TH_RT_DEFINE_NATIVE(f64, i64, sqrt)
 
+TH_RT_INLINE uint64_t th_rt_multiply_halves(uint64_t a, uint64_t b) {
+  return (a & UINT32_MAX) * (b & UINT32_MAX);
+}
+
 #define TH_RT_BITCAST(T, v) (*(th_rt_##T *)memcpy(&(th_rt_##T){0}, &(v), sizeof(v)))
 #define TH_RT_LOAD_PART(T, p, n) ((n) ? th_rt_load_##T(p) : 0)
 #define TH_RT_STORE_PART(T, p, v, n) memcpy(p, &(v), (size_t)(n) * sizeof(v))
@@ -141,6 +145,10 @@ TH_RT_INLINE int th_rt_any(th_rt_vu8 v) { return (((th_rt_vu64)v)[0] | ((th_rt_v
 TH_RT_DEFINE_NATIVE(f32, i32)
 TH_RT_DEFINE_NATIVE(f64, i64)
 
+TH_RT_INLINE th_rt_vu64 th_rt_multiply_halves(th_rt_vu64 a, th_rt_vu64 b) {
+  return (th_rt_vu64)vmull_u32(vmovn_u64((uint64x2_t)a), vmovn_u64((uint64x2_t)b));
+}
+
 #define TH_RT_NEON_BY_SIZE(op, a, b, size)                                                         \
   ((size) == 1   ? (th_rt_vu8)op##_u8((uint8x16_t)(a), (uint8x16_t)(b))                            \
    : (size) == 2 ? (th_rt_vu8)op##_u16((uint16x8_t)(a), (uint16x8_t)(b))                           \
@@ -178,6 +186,10 @@ typedef __m256i th_rt_register;
 #define TH_RT_X86(op) _mm512_##op
 typedef __m512i th_rt_register;
 #endif
+
+TH_RT_INLINE th_rt_vu64 th_rt_multiply_halves(th_rt_vu64 a, th_rt_vu64 b) {
+  return (th_rt_vu64)TH_RT_X86(mul_epu32)((th_rt_register)a, (th_rt_register)b);
+}
 
 TH_RT_INLINE th_rt_vu8 th_rt_zip(th_rt_vu8 first, th_rt_vu8 second, size_t size, int high) {
   th_rt_register a = (th_rt_register)first, b = (th_rt_register)second;

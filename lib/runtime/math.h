@@ -1,6 +1,7 @@
-// The common functions of f32, on scalars:
+// The common functions, on scalars:
 //
 //   float th_rt_NAME_f32(float)   exp expm1 log log1p tanh logistic sin cos erf erfc rsqrt
+//   double th_rt_NAME_f64(double) exp expm1 log log1p tanh logistic
 //   float th_rt_pow_f32(float, float)
 //   float th_rt_f16_to_f32(uint32_t), uint32_t th_rt_f16_from_f32(float), and the same for bf16
 //
@@ -33,6 +34,9 @@
 TH_RT_DEFINE_SCALAR_BITS(f32, u32)
 TH_RT_DEFINE_SCALAR_BITS(f64, u64)
 
+#define TH_RT_MATH_BITS 32
+#include "runtime/math_template.h"
+#define TH_RT_MATH_BITS 64
 #include "runtime/math_template.h"
 
 // sin(a + quarter_turns * pi / 2), for any a >= 0. A float times 28 bits of 1 / pi is an exact

@@ -1,41 +1,49 @@
-// The common functions of f32, written once and included twice: by math.h for scalars, as
-// th_rt_exp_f32, and by math_lanes.h for lanes, as th_rt_exp_vf32. So it has no include guard.
+// The common functions, written once for scalars (th_rt_exp_f32, by math.h) and for lanes
+// (th_rt_exp_vf32, by math_lanes.h), and for floats of TH_RT_MATH_BITS. So it has no include guard.
 //
-// Each is within 3 ULP for every input, with or without FMA. The polynomials are minimax fits, with
-// the highest power first. Every branch is computed, and the right one selected.
+// Each is within 3 ULP for every input, with or without FMA. The polynomials have the highest power
+// first, and are minimax fits for f32 and Taylor's for f64. Every branch is computed, and the right
+// one selected.
+
+#if TH_RT_MATH_BITS == 32
+#define BY_WIDTH(single, twice) single
+#else
+#define BY_WIDTH(single, twice) twice
+#endif
+#define Scalar BY_WIDTH(float, double)
+#define TYPED(name) BY_WIDTH(name##f32, name##f64)
 
 #ifdef TH_RT_MATH_ON_LANES
-#define Real th_rt_vf32
-#define Word th_rt_vu32
-#define Signed th_rt_vi32
+#define Real TYPED(th_rt_v)
+#define Word BY_WIDTH(th_rt_vu32, th_rt_vu64)
 #define Wide th_rt_wide_lanes
-#define NAME(name) th_rt_##name##_vf32
+#define NAME(name) TYPED(th_rt_##name##_v)
 #define SPLAT(x) ((x) - (Real){0})
-#define BITS(x) th_rt_bits_f32(x)
-#define FROM_BITS(x) th_rt_from_bits_f32(x)
+#define BITS(x) TYPED(th_rt_bits_)(x)
+#define FROM_BITS(x) TYPED(th_rt_from_bits_)(x)
 #define CONVERT(type, x) TH_RT_CONVERT_TO(type, x)
-#define SELECT(condition, x, y) th_rt_select_f32(TH_RT_MASK(condition), SPLAT(x), SPLAT(y))
-#define SELECT_BITS(condition, x, y) th_rt_select_u32(TH_RT_MASK(condition), x, y)
-#define AT_LEAST(low, x) th_rt_larger_f32(SPLAT(low), x)
-#define AT_MOST(high, x) th_rt_smaller_f32(SPLAT(high), x)
-#define FMA(a, b, c) th_rt_fma_f32(SPLAT(a), SPLAT(b), SPLAT(c))
+#define MASK(condition) (BY_WIDTH(th_rt_vi32, th_rt_vi64)) TH_RT_MASK(condition)
+#define SELECT(condition, x, y) TYPED(th_rt_select_)(MASK(condition), SPLAT(x), SPLAT(y))
+#define SELECT_BITS(condition, x, y) th_rt_select_u32(MASK(condition), x, y)
+#define AT_LEAST(low, x) TYPED(th_rt_larger_)(SPLAT(low), x)
+#define AT_MOST(high, x) TYPED(th_rt_smaller_)(SPLAT(high), x)
+#define FMA(a, b, c) TYPED(th_rt_fma_)(SPLAT(a), SPLAT(b), SPLAT(c))
 #define SQRT(x) th_rt_sqrt_f32(x)
 #else
-#define Real float
-#define Word uint32_t
-#define Signed int32_t
+#define Real Scalar
+#define Word BY_WIDTH(uint32_t, uint64_t)
 #define Wide double
-#define NAME(name) th_rt_##name##_f32
+#define NAME(name) TYPED(th_rt_##name##_)
 #define SPLAT(x) (x)
-#define BITS(x) th_rt_f32_bits(x)
-#define FROM_BITS(x) th_rt_f32_from_bits(x)
+#define BITS(x) BY_WIDTH(th_rt_f32_bits, th_rt_f64_bits)(x)
+#define FROM_BITS(x) BY_WIDTH(th_rt_f32_from_bits, th_rt_f64_from_bits)(x)
 #define CONVERT(type, x) ((type)(x))
-#define SELECT(condition, x, y) th_rt_f32_choose(condition, x, y)
+#define SELECT(condition, x, y) BY_WIDTH(th_rt_f32_choose, th_rt_f64_choose)(condition, x, y)
 #define SELECT_BITS(condition, x, y) BITS(SELECT(condition, FROM_BITS(x), FROM_BITS(y)))
 #define AT_LEAST(low, x) SELECT((low) > (x), low, x)
 #define AT_MOST(high, x) SELECT((high) < (x), high, x)
 #if defined(__FMA__) || defined(__ARM_FEATURE_FMA)
-#define FMA(a, b, c) __builtin_fmaf(a, b, c)
+#define FMA(a, b, c) BY_WIDTH(__builtin_fmaf, __builtin_fma)(a, b, c)
 #else
 #define FMA(a, b, c) ((a) * (b) + (c))
 #endif
@@ -43,26 +51,28 @@
 #endif
 
 #define POLYNOMIAL(x, table) NAME(horner)(x, table, sizeof table / sizeof *table)
-#define SIGN 0x80000000u
-#define ROUNDER 0x1.8p23f // adding it leaves the nearest integer in the low bits
-#define LOG2_E 1.44269504f
-#define LN2_HIGH 0x1.62e4p-1f // short, so that its small multiples are exact
-#define LN2_LOW 0x1.7f7d1cp-20f
+#define SIGN BY_WIDTH(0x80000000u, UINT64_C(0x8000000000000000))
+#define FRACTION_BITS BY_WIDTH(23, 52)
+#define BIAS BY_WIDTH(127, 1023)
+#define ROUNDER BY_WIDTH(0x1.8p23f, 0x1.8p52) // adding it leaves the nearest integer in the low bits
+#define LOG2_E BY_WIDTH(1.44269504f, 1.4426950408889634)
+#define LN2_HIGH BY_WIDTH(0x1.62e4p-1f, 0x1.62e42feep-1) // short, so that its multiples are exact
+#define LN2_LOW BY_WIDTH(0x1.7f7d1cp-20f, 0x1.a39ef35793c76p-33)
 
 TH_RT_INLINE Real NAME(magnitude)(Real x) { return FROM_BITS(BITS(x) & ~SIGN); }
 
 // x, negated if y's sign is set.
 TH_RT_INLINE Real NAME(flip_sign)(Real x, Real y) { return FROM_BITS(BITS(x) ^ (BITS(y) & SIGN)); }
 
-TH_RT_INLINE Real NAME(horner)(Real x, const float *coefficients, int count) {
-  Real sum = SPLAT(coefficients[0]);
-  TH_RT_UNROLL(8)
-  for (int i = 1; i < count; i++)
-    sum = FMA(sum, x, coefficients[i]);
-  return sum;
+// A long polynomial runs as two chains, of its even and its odd powers, which halves the wait.
+TH_RT_INLINE Real NAME(horner)(Real x, const Scalar *coefficients, int count) {
+  const int chains = BY_WIDTH(1, 2);
+  Real sums[2] = {SPLAT(coefficients[0]), SPLAT(coefficients[1])}, step = BY_WIDTH(x, x * x);
+  TH_RT_UNROLL(12)
+  for (int i = chains; i < count; i++)
+    sums[i % chains] = FMA(sums[i % chains], step, coefficients[i]);
+  return BY_WIDTH(sums[0], FMA(sums[count % 2], x, sums[1 - count % 2]));
 }
-
-TH_RT_INLINE Real NAME(rsqrt)(Real x) { return 1.0f / SQRT(x); }
 
 // ------------------------------------------------------------------------------------ exponentials
 // exp(x) = 2^n exp(r), with n the integer nearest to x / ln 2.
@@ -73,40 +83,47 @@ TH_RT_INLINE Real NAME(minus_ln2_times)(Real x, Real n) {
 
 // For |r| up to ln 2 / 2.
 TH_RT_INLINE Real NAME(expm1_near_zero)(Real r) {
+#if TH_RT_MATH_BITS == 32
   static const float fit[] = {0.0013870646f, 0.008366259f, 0.041667435f, 0.16666546f, 0.49999997f};
+#else
+  static const double fit[] = {1.0 / 6227020800, 1.0 / 479001600, 1.0 / 39916800, 1.0 / 3628800,
+                               1.0 / 362880,     1.0 / 40320,     1.0 / 5040,     1.0 / 720,
+                               1.0 / 120,        1.0 / 24,        1.0 / 6,        1.0 / 2};
+#endif
   return FMA(r * r, POLYNOMIAL(r, fit), r);
 }
 
-// x 2^n for n + 254 in the low bits of `biased`. Two steps reach the subnormals and infinity.
+// x 2^n for n + 2 BIAS in the low bits of `biased`. Two steps reach the subnormals and infinity.
 TH_RT_INLINE Real NAME(scale)(Real x, Real biased) {
   Word half = BITS(biased) >> 1;
-  return x * FROM_BITS(half << 23) * FROM_BITS((BITS(biased) - half) << 23);
+  return x * FROM_BITS(half << FRACTION_BITS) * FROM_BITS((BITS(biased) - half) << FRACTION_BITS);
 }
 
 TH_RT_INLINE Real NAME(exp)(Real x) {
-  x = AT_MOST(89.0f, x);
-  x = AT_LEAST(-170.0f, x);
-  Real biased = FMA(x, LOG2_E, ROUNDER + 254);
-  Real r = NAME(minus_ln2_times)(x, biased - (ROUNDER + 254));
+  x = AT_MOST(BY_WIDTH(89.0f, 710.0), x);
+  x = AT_LEAST(BY_WIDTH(-170.0f, -800.0), x);
+  Real biased = FMA(x, LOG2_E, ROUNDER + 2 * BIAS);
+  Real r = NAME(minus_ln2_times)(x, biased - (ROUNDER + 2 * BIAS));
   return NAME(scale)(1.0f + NAME(expm1_near_zero)(r), biased);
 }
 
 // (exp(x) - 1) 2^-halvings, while 2^(n - halvings) is a normal number.
 TH_RT_INLINE Real NAME(scaled_expm1)(Real x, int halvings) {
-  float rounder = ROUNDER + (float)(127 - halvings);
-  Real biased = FMA(x, LOG2_E, rounder), power = FROM_BITS(BITS(biased) << 23);
+  Scalar rounder = ROUNDER + (Scalar)(BIAS - halvings);
+  Real biased = FMA(x, LOG2_E, rounder), power = FROM_BITS(BITS(biased) << FRACTION_BITS);
   Real r = NAME(minus_ln2_times)(x, biased - rounder);
-  return FMA(power, NAME(expm1_near_zero)(r), power - 1.0f / (float)(1 << halvings));
+  return FMA(power, NAME(expm1_near_zero)(r), power - 1.0f / (Scalar)(1 << halvings));
 }
 
 TH_RT_INLINE Real NAME(expm1)(Real x) {
-  x = AT_MOST(89.0f, x);
-  x = AT_LEAST(-20.0f, x);
-  return SELECT(NAME(magnitude)(x) < 0x1p-25f, x, 2.0f * NAME(scaled_expm1)(x, 1));
+  x = AT_MOST(BY_WIDTH(89.0f, 710.0), x);
+  x = AT_LEAST(BY_WIDTH(-20.0f, -40.0), x);
+  return SELECT(NAME(magnitude)(x) < BY_WIDTH(0x1p-25f, 0x1p-54), x,
+                2.0f * NAME(scaled_expm1)(x, 1));
 }
 
 TH_RT_INLINE Real NAME(tanh)(Real x) {
-  Real a = AT_MOST(10.0f, NAME(magnitude)(x));
+  Real a = AT_MOST(BY_WIDTH(10.0f, 20.0), NAME(magnitude)(x));
   Real e = NAME(scaled_expm1)(a + a, 0);
   return NAME(flip_sign)(e / (e + 2.0f), x);
 }
@@ -120,17 +137,33 @@ TH_RT_INLINE Real NAME(logistic)(Real x) {
 
 // Splits a positive x into 2^n m, with m between the square roots of 1/2 and 2, and returns m - 1.
 TH_RT_INLINE Real NAME(split_exponent)(Real x, Real *n) {
-  Word offset = BITS(SELECT(x < 0x1p-126f, x * 0x1p23f, x)) - 0x3f3504f3u;
-  *n = CONVERT(Real, (Signed)offset >> 23) - SELECT(x < 0x1p-126f, 23.0f, 0.0f);
-  return FROM_BITS((offset & 0x7fffffu) + 0x3f3504f3u) - 1.0f;
+  const Scalar least_normal = BY_WIDTH(0x1p-126f, 0x1p-1022), lift = ROUNDER / 1.5f;
+  Word one = BITS(SPLAT((Scalar)1)), root = BITS(SPLAT((Scalar)0.7071067811865476));
+  Word bits = BITS(SELECT(x < least_normal, x * lift, x));
+  Word exponent = (bits + (one - root)) >> FRACTION_BITS;
+  *n = FROM_BITS(BITS(SPLAT(ROUNDER)) | exponent) -
+       SELECT(x < least_normal, ROUNDER + BIAS + FRACTION_BITS, ROUNDER + BIAS);
+  return FROM_BITS(bits - (exponent << FRACTION_BITS) + one) - 1.0f;
+}
+
+// log(1 + f) - f + small, for what split_exponent returns.
+TH_RT_INLINE Real NAME(log_tail)(Real f, Real small) {
+#if TH_RT_MATH_BITS == 32
+  static const float fit[] = {0.087394305f, -0.1430936f,  0.14916925f, -0.16570109f,
+                              0.19962151f,  -0.25001782f, 0.33333948f, -0.4999999f};
+  return FMA(f * f, POLYNOMIAL(f, fit), small);
+#else
+  static const double series[] = {2.0 / 21, 2.0 / 19, 2.0 / 17, 2.0 / 15, 2.0 / 13,
+                                  2.0 / 11, 2.0 / 9,  2.0 / 7,  2.0 / 5,  2.0 / 3};
+  Real s = f / (f + 2.0), square = s * s; // log(1 + f) = 2 atanh(s), and 2 s = f - s f
+  return FMA(s, FMA(square, POLYNOMIAL(square, series), -f), small);
+#endif
 }
 
 // log(x) + small, where `small` is no more than a rounding error of x, relative to x.
 TH_RT_INLINE Real NAME(log_plus)(Real x, Real small) {
-  static const float fit[] = {0.087394305f, -0.1430936f,  0.14916925f, -0.16570109f,
-                              0.19962151f,  -0.25001782f, 0.33333948f, -0.4999999f};
   Real n, f = NAME(split_exponent)(x, &n);
-  Real tail = FMA(f * f, POLYNOMIAL(f, fit), FMA(n, LN2_LOW, small));
+  Real tail = NAME(log_tail)(f, FMA(n, LN2_LOW, small));
   Real result = SELECT(x < INFINITY, FMA(n, LN2_HIGH, f + tail), x);
   return SELECT(x <= 0.0f, SELECT(x == 0.0f, -INFINITY, NAN), result);
 }
@@ -141,6 +174,10 @@ TH_RT_INLINE Real NAME(log1p)(Real x) {
   Real sum = 1.0f + x;
   return SELECT(sum == 1.0f, x, NAME(log_plus)(sum, (x - (sum - 1.0f)) / sum));
 }
+
+#if TH_RT_MATH_BITS == 32 // ------------------------------------------------------------------ powers
+
+TH_RT_INLINE Real NAME(rsqrt)(Real x) { return 1.0f / SQRT(x); }
 
 // |x|^y = 2^(y log2 |x|), with the exponent in double precision.
 TH_RT_INLINE Real NAME(power_of_magnitude)(Real a, Real y) {
@@ -233,15 +270,21 @@ TH_RT_INLINE Word NAME(f16_from)(Real x) {
          (BITS(x) & SIGN) >> 16;
 }
 
+#endif // f32 alone
+
+#undef TH_RT_MATH_BITS
+#undef BY_WIDTH
+#undef TYPED
+#undef Scalar
 #undef Real
 #undef Word
-#undef Signed
 #undef Wide
 #undef NAME
 #undef SPLAT
 #undef BITS
 #undef FROM_BITS
 #undef CONVERT
+#undef MASK
 #undef SELECT
 #undef AT_LEAST
 #undef AT_MOST
@@ -250,6 +293,8 @@ TH_RT_INLINE Word NAME(f16_from)(Real x) {
 #undef POLYNOMIAL
 #undef SELECT_BITS
 #undef SIGN
+#undef FRACTION_BITS
+#undef BIAS
 #undef ROUNDER
 #undef LOG2_E
 #undef LN2_HIGH

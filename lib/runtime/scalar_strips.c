@@ -39,54 +39,21 @@ TH_RT_INLINE int th_rt_bit_length(uint64_t a) {
   return th_rt_count_ones(a);
 }
 
-TH_RT_INLINE double th_rt_logistic_of_double(double a) {
-  double e = exp(-fabs(a));
-  return (a < 0 ? e : 1) / (1 + e);
-}
-
 // clang-format off
 #define TH_RT_SCALAR_STRIPS(STRIP) \
   STRIP(remainder_f32, OF_TWO, f32, f32, fmodf(a, b)) \
   STRIP(atan2_f32, OF_TWO, f32, f32, atan2f(a, b)) \
   STRIP(tan_f32, OF_ONE, f32, f32, tanf(a)) \
   STRIP(cbrt_f32, OF_ONE, f32, f32, cbrtf(a)) \
-  STRIP(exponential_f64, OF_ONE, f64, f64, exp(a)) \
-  STRIP(log_f64, OF_ONE, f64, f64, log(a)) \
-  STRIP(tanh_f64, OF_ONE, f64, f64, tanh(a)) \
-  STRIP(logistic_f64, OF_ONE, f64, f64, th_rt_logistic_of_double(a)) \
-  STRIP(sine_f64, OF_ONE, f64, f64, sin(a)) \
-  STRIP(cosine_f64, OF_ONE, f64, f64, cos(a)) \
   STRIP(power_f64, OF_TWO, f64, f64, pow(a, b)) \
-  STRIP(eq_f64, OF_TWO, f64, u8, a == b) \
-  STRIP(ne_f64, OF_TWO, f64, u8, a != b) \
-  STRIP(lt_f64, OF_TWO, f64, u8, a < b) \
-  STRIP(le_f64, OF_TWO, f64, u8, a <= b) \
-  STRIP(divide_i32, OF_TWO, i32, u32, b == 0 ? UINT32_MAX : b == -1 ? -(uint32_t)a : (uint32_t)(a / b)) \
-  STRIP(divide_u32, OF_TWO, u32, u32, b == 0 ? UINT32_MAX : a / b) \
-  STRIP(remainder_i32, OF_TWO, i32, i32, b == 0 ? a : b == -1 ? 0 : a % b) \
-  STRIP(remainder_u32, OF_TWO, u32, u32, b == 0 ? a : a % b) \
   STRIP(popcnt_i32, OF_ONE, u32, u32, th_rt_count_ones(a)) \
   STRIP(count_leading_zeros_i32, OF_ONE, u32, u32, 32 - th_rt_bit_length(a)) \
-  STRIP(multiply_i64, OF_TWO, u64, u64, a * b) \
-  STRIP(divide_i64, OF_TWO, i64, u64, b == 0 ? UINT64_MAX : b == -1 ? -(uint64_t)a : (uint64_t)(a / b)) \
-  STRIP(divide_u64, OF_TWO, u64, u64, b == 0 ? UINT64_MAX : a / b) \
-  STRIP(remainder_i64, OF_TWO, i64, i64, b == 0 ? a : b == -1 ? 0 : a % b) \
-  STRIP(remainder_u64, OF_TWO, u64, u64, b == 0 ? a : a % b) \
   STRIP(negate_i64, OF_ONE, u64, u64, -a) \
   STRIP(abs_i64, OF_ONE, u64, u64, a >> 63 ? -a : a) \
   STRIP(not_i64, OF_ONE, u64, u64, ~a) \
   STRIP(shift_right_arithmetic_i64, OF_TWO, i64, i64, a >> ((uint64_t)b < 63 ? b : 63)) \
-  STRIP(maximum_i64, OF_TWO, i64, i64, a > b ? a : b) \
-  STRIP(minimum_i64, OF_TWO, i64, i64, a < b ? a : b) \
-  STRIP(eq_i64, OF_TWO, i64, u8, a == b) \
-  STRIP(ne_i64, OF_TWO, i64, u8, a != b) \
-  STRIP(lt_i64, OF_TWO, i64, u8, a < b) \
-  STRIP(le_i64, OF_TWO, i64, u8, a <= b) \
   STRIP(lt_u64, OF_TWO, u64, u8, a < b) \
   STRIP(le_u64, OF_TWO, u64, u8, a <= b) \
-  STRIP(multiply_i16, OF_TWO, u16, u16, (uint32_t)a * b) \
-  STRIP(maximum_i16, OF_TWO, i16, i16, a > b ? a : b) \
-  STRIP(minimum_i16, OF_TWO, i16, i16, a < b ? a : b) \
   STRIP(and_i16, OF_TWO, u16, u16, a & b) \
   STRIP(or_i16, OF_TWO, u16, u16, a | b) \
   STRIP(xor_i16, OF_TWO, u16, u16, a ^ b) \
@@ -94,12 +61,7 @@ TH_RT_INLINE double th_rt_logistic_of_double(double a) {
   STRIP(ne_i16, OF_TWO, i16, u8, a != b) \
   STRIP(lt_i16, OF_TWO, i16, u8, a < b) \
   STRIP(le_i16, OF_TWO, i16, u8, a <= b) \
-  STRIP(multiply_i8, OF_TWO, u8, u8, a * b) \
   STRIP(not_i8, OF_ONE, u8, u8, ~a) \
-  STRIP(lt_i8, OF_TWO, i8, u8, a < b) \
-  STRIP(le_i8, OF_TWO, i8, u8, a <= b) \
-  STRIP(lt_u8, OF_TWO, u8, u8, a < b) \
-  STRIP(le_u8, OF_TWO, u8, u8, a <= b) \
   STRIP(convert_f32_f64, OF_ONE, f32, f64, a) \
   STRIP(convert_f32_i16, OF_ONE, f32, i16, TH_RT_SATURATE(i16, a, INT16_MIN, INT16_MAX)) \
   STRIP(convert_f32_u32, OF_ONE, f32, u32, TH_RT_SATURATE(u32, a, 0, UINT32_MAX)) \
@@ -108,12 +70,8 @@ TH_RT_INLINE double th_rt_logistic_of_double(double a) {
   STRIP(convert_f64_i32, OF_ONE, f64, i32, TH_RT_SATURATE(i32, a, INT32_MIN, INT32_MAX)) \
   STRIP(convert_f64_i64, OF_ONE, f64, i64, TH_RT_SATURATE(i64, a, INT64_MIN, INT64_MAX)) \
   STRIP(convert_bool_f64, OF_ONE, u8, f64, a) \
-  STRIP(convert_bool_i64, OF_ONE, u8, i64, a) \
   STRIP(convert_u16_f32, OF_ONE, u16, f32, a) \
   STRIP(convert_u16_i32, OF_ONE, u16, i32, a) \
-  STRIP(convert_i16_i32, OF_ONE, i16, i32, a) \
-  STRIP(convert_i32_i16, OF_ONE, u32, u16, a) \
-  STRIP(convert_i32_i64, OF_ONE, i32, i64, a) \
   STRIP(convert_i32_f64, OF_ONE, i32, f64, a) \
   STRIP(convert_i64_f32, OF_ONE, i64, f32, a) \
   STRIP(convert_i64_f64, OF_ONE, i64, f64, a) \

@@ -1,4 +1,5 @@
 // The strip primitives that take a few instructions on lanes. Integers that wrap are held unsigned.
+#include "runtime/strip_division.h"
 #include "runtime/strip_lanes.h"
 
 #define TH_RT_DEFINE_FLOAT_OPS(T, U, I, fraction_limit)                                            \
@@ -99,9 +100,17 @@ TH_RT_INLINE th_rt_vi32 th_rt_f32_to_i32(th_rt_vf32 a) {
   STRIP(rsqrt_f64, UNARY, f64, 1.0 / th_rt_sqrt_f64(a)) \
   STRIP(floor_f64, UNARY, f64, th_rt_floor_f64(a)) \
   STRIP(ceil_f64, UNARY, f64, th_rt_ceil_f64(a)) \
+  STRIP(eq_f64, COMPARE, f64, a == b) \
+  STRIP(ne_f64, COMPARE, f64, a != b) \
+  STRIP(lt_f64, COMPARE, f64, a < b) \
+  STRIP(le_f64, COMPARE, f64, a <= b) \
   STRIP(add_i32, BINARY, u32, a + b) \
   STRIP(subtract_i32, BINARY, u32, a - b) \
   STRIP(multiply_i32, BINARY, u32, a * b) \
+  STRIP(divide_i32, QUOTIENT, i32, u32) \
+  STRIP(divide_u32, QUOTIENT, u32, u32) \
+  STRIP(remainder_i32, REMAINDER, i32, u32) \
+  STRIP(remainder_u32, REMAINDER, u32, u32) \
   STRIP(negate_i32, UNARY, u32, -a) \
   STRIP(abs_i32, UNARY, u32, th_rt_select_u32((th_rt_vi32)a >> 31, -a, a)) \
   STRIP(sign_i32, UNARY, i32, TH_RT_MASK(a < 0) - TH_RT_MASK(a > 0)) \
@@ -126,13 +135,28 @@ TH_RT_INLINE th_rt_vi32 th_rt_f32_to_i32(th_rt_vf32 a) {
   STRIP(le_u32, COMPARE, u32, a <= b) \
   STRIP(add_i64, BINARY, u64, a + b) \
   STRIP(subtract_i64, BINARY, u64, a - b) \
+  STRIP(multiply_i64, BINARY, u64, a * b) \
+  STRIP(divide_i64, QUOTIENT, i64, u64) \
+  STRIP(divide_u64, QUOTIENT, u64, u64) \
+  STRIP(remainder_i64, REMAINDER, i64, u64) \
+  STRIP(remainder_u64, REMAINDER, u64, u64) \
+  STRIP(maximum_i64, BINARY, i64, th_rt_maximum_i64(a, b)) \
+  STRIP(minimum_i64, BINARY, i64, th_rt_minimum_i64(a, b)) \
+  STRIP(eq_i64, COMPARE, i64, a == b) \
+  STRIP(ne_i64, COMPARE, i64, a != b) \
+  STRIP(lt_i64, COMPARE, i64, a < b) \
+  STRIP(le_i64, COMPARE, i64, a <= b) \
   STRIP(and_i64, BINARY, u64, a & b) \
   STRIP(or_i64, BINARY, u64, a | b) \
   STRIP(xor_i64, BINARY, u64, a ^ b) \
   STRIP(add_i16, BINARY, u16, a + b) \
   STRIP(subtract_i16, BINARY, u16, a - b) \
+  STRIP(multiply_i16, BINARY, u16, 1u * a * b) \
+  STRIP(maximum_i16, BINARY, i16, th_rt_maximum_i16(a, b)) \
+  STRIP(minimum_i16, BINARY, i16, th_rt_minimum_i16(a, b)) \
   STRIP(add_i8, BINARY, u8, a + b) \
   STRIP(subtract_i8, BINARY, u8, a - b) \
+  STRIP(multiply_i8, BINARY, u8, a * b) \
   STRIP(maximum_i8, BINARY, i8, th_rt_maximum_i8(a, b)) \
   STRIP(minimum_i8, BINARY, i8, th_rt_minimum_i8(a, b)) \
   STRIP(maximum_u8, BINARY, u8, th_rt_maximum_u8(a, b)) \
@@ -143,6 +167,10 @@ TH_RT_INLINE th_rt_vi32 th_rt_f32_to_i32(th_rt_vf32 a) {
   STRIP(not_bool, UNARY, u8, a ^ 1) \
   STRIP(eq_i8, COMPARE, i8, a == b) \
   STRIP(ne_i8, COMPARE, i8, a != b) \
+  STRIP(lt_i8, COMPARE, i8, a < b) \
+  STRIP(le_i8, COMPARE, i8, a <= b) \
+  STRIP(lt_u8, COMPARE, u8, a < b) \
+  STRIP(le_u8, COMPARE, u8, a <= b) \
   STRIP(select_b8, SELECT, i8) \
   STRIP(select_b16, SELECT, i16) \
   STRIP(select_b32, SELECT, i32) \
@@ -162,6 +190,10 @@ TH_RT_INLINE th_rt_vi32 th_rt_f32_to_i32(th_rt_vf32 a) {
   STRIP(convert_i8_i32, CONVERT, u8, u32, i32, th_rt_sign_extend(a, 8)) \
   STRIP(convert_i32_bool, CONVERT, u32, u32, u8, (a != 0) & 1) \
   STRIP(convert_i32_i8, CONVERT, u32, u32, u8, a) \
+  STRIP(convert_i16_i32, CONVERT, u16, u32, i32, th_rt_sign_extend(a, 16)) \
+  STRIP(convert_i32_i16, CONVERT, u32, u32, u16, a) \
+  STRIP(convert_bool_i64, CONVERT, u8, u64, u64, a) \
+  STRIP(convert_i32_i64, CONVERT, u32, u64, u64, (a ^ 0x80000000u) - 0x80000000u) \
   STRIP(convert_u32_i64, CONVERT, u32, u64, u64, a) \
   STRIP(convert_i64_i32, CONVERT, u64, u64, u32, a) \
   STRIP(shift_left_i64, BINARY, u64, a << (b & 63) & (lanes)TH_RT_MASK(b >> 6 == 0)) \

@@ -1,4 +1,4 @@
-// Measures the error of the f32 functions, as strips and as scalars, against libm's doubles.
+// Measures the error of the functions, as strips, symbols and inline code, against libm's wider types.
 // TINYHLO_MATH_STEP=1 in the environment tries every float, which is slow.
 #include "runtime/math.h"
 
@@ -18,18 +18,19 @@ static double rsqrt(double x) { return 1 / sqrt(x); }
 static const struct {
   const char *scalar, *strip;
   double (*exact)(double);
+  float (*inlined)(float);
 } functions[] = {
-    {"th_rt_exp_f32", "th_rt_strip_exponential_f32", exp},
-    {"th_rt_expm1_f32", "th_rt_strip_exponential_minus_one_f32", expm1},
-    {"th_rt_log_f32", "th_rt_strip_log_f32", log},
-    {"th_rt_log1p_f32", "th_rt_strip_log_plus_one_f32", log1p},
-    {"th_rt_tanh_f32", "th_rt_strip_tanh_f32", tanh},
-    {"th_rt_logistic_f32", "th_rt_strip_logistic_f32", logistic},
-    {"th_rt_sin_f32", "th_rt_strip_sine_f32", sin},
-    {"th_rt_cos_f32", "th_rt_strip_cosine_f32", cos},
-    {"th_rt_erf_f32", "th_rt_strip_erf_f32", erf},
-    {"th_rt_erfc_f32", "th_rt_strip_erfc_f32", erfc},
-    {"th_rt_rsqrt_f32", "th_rt_strip_rsqrt_f32", rsqrt},
+    {"th_rt_exp_f32", "th_rt_strip_exponential_f32", exp, th_rt_exp_f32},
+    {"th_rt_expm1_f32", "th_rt_strip_exponential_minus_one_f32", expm1, th_rt_expm1_f32},
+    {"th_rt_log_f32", "th_rt_strip_log_f32", log, th_rt_log_f32},
+    {"th_rt_log1p_f32", "th_rt_strip_log_plus_one_f32", log1p, th_rt_log1p_f32},
+    {"th_rt_tanh_f32", "th_rt_strip_tanh_f32", tanh, th_rt_tanh_f32},
+    {"th_rt_logistic_f32", "th_rt_strip_logistic_f32", logistic, th_rt_logistic_f32},
+    {"th_rt_sin_f32", "th_rt_strip_sine_f32", sin, th_rt_sin_f32},
+    {"th_rt_cos_f32", "th_rt_strip_cosine_f32", cos, th_rt_cos_f32},
+    {"th_rt_erf_f32", "th_rt_strip_erf_f32", erf, th_rt_erf_f32},
+    {"th_rt_erfc_f32", "th_rt_strip_erfc_f32", erfc, th_rt_erfc_f32},
+    {"th_rt_rsqrt_f32", "th_rt_strip_rsqrt_f32", rsqrt, th_rt_rsqrt_f32},
 };
 
 // In units of the last place. NaNs, infinities and the signs of zeros must be the same.
@@ -47,8 +48,11 @@ static double error_of(float got, double exact) {
 static void check_batch(int function, const float *x) {
   double exact[BATCH];
   float got[BATCH];
-  for (int i = 0; i < BATCH; i++)
+  for (int i = 0; i < BATCH; i++) {
     exact[i] = functions[function].exact(x[i]);
+    REQUIRE(error_of(functions[function].inlined(x[i]), exact[i]) < 3, "%s(%a) is not %a inline",
+            functions[function].scalar, x[i], exact[i]);
+  }
   for (th_rt_isa isa = 0; isa <= th_rt_best_isa(); isa++) {
     float (*scalar)(float) = (float (*)(float))th_rt_lookup(isa, functions[function].scalar);
     ((th_rt_unary_strip *)th_rt_lookup(isa, functions[function].strip))(1, BATCH, 0, got, 0, x, 0);
@@ -81,6 +85,64 @@ LOOP_TEST(edges_are_within_3_ulp, COUNT_OF(functions)) {
     for (int i = 0; i < BATCH; i++)
       x[i] = (float)((first + i) * M_PI_2);
     check_batch(_i, x);
+  }
+}
+
+static long double wide_logistic(long double x) { return 1 / (1 + expl(-x)); }
+
+static const struct {
+  const char *strip, *scalar;
+  long double (*exact)(long double);
+  double (*inlined)(double);
+} wide_functions[] = {
+    {"th_rt_strip_exponential_f64", "th_rt_exp_f64", expl, th_rt_exp_f64},
+    {"th_rt_strip_exponential_minus_one_f64", "th_rt_expm1_f64", expm1l, th_rt_expm1_f64},
+    {"th_rt_strip_log_f64", "th_rt_log_f64", logl, th_rt_log_f64},
+    {"th_rt_strip_log_plus_one_f64", "th_rt_log1p_f64", log1pl, th_rt_log1p_f64},
+    {"th_rt_strip_tanh_f64", "th_rt_tanh_f64", tanhl, th_rt_tanh_f64},
+    {"th_rt_strip_logistic_f64", "th_rt_logistic_f64", wide_logistic, th_rt_logistic_f64},
+    {"th_rt_strip_sine_f64", "sin", sinl, sin},
+    {"th_rt_strip_cosine_f64", "cos", cosl, cos},
+};
+
+static int is_within_3_ulp(double got, long double exact) {
+  double rounded = (double)exact;
+  if (isnan(exact) || isnan(got))
+    return isnan(exact) && isnan(got);
+  if (!signbit(got) != !signbit(exact) || isinf(rounded) || exact == 0)
+    return th_rt_f64_bits(got) == th_rt_f64_bits(rounded);
+  return ldexpl(fabsl(got - exact), 52 - ilogb(fmax(fabs(rounded), 0x1p-1022))) < 3;
+}
+
+// The first batch has each power of two with both signs, and so zeros and infinities.
+static double wide_sample(uint64_t *state, int batch, int i) {
+  switch (batch ? batch % 6 : -1) {
+  case -1: return th_rt_f64_from_bits((uint64_t)i << 52);
+  case 0: return th_rt_f64_from_bits(random_bits(state));
+  case 1: return th_rt_f64_from_bits(random_bits(state) >> (12 + i % 50));
+  case 2: return 750 * random_real(state);
+  case 3: return 1 + ldexp(random_real(state), -i % 50);
+  case 4: return (double)(M_PI_2 * (long double)random_between(state, 0, 1 << i % 21));
+  default: return ldexp(random_real(state), i % 8 ? 1 - i % 3 : i % 81 - 60);
+  }
+}
+
+LOOP_TEST(samples_of_doubles_are_within_3_ulp, COUNT_OF(wide_functions)) {
+  uint64_t state = 1;
+  double x[BATCH], got[BATCH];
+  long double exact[BATCH];
+  for (int batch = 0; batch < 60; batch++) {
+    for (int i = 0; i < BATCH; i++)
+      exact[i] = wide_functions[_i].exact(x[i] = wide_sample(&state, batch, i));
+    for (th_rt_isa isa = 0; isa <= th_rt_best_isa(); isa++) {
+      double (*scalar)(double) = (double (*)(double))th_rt_lookup(isa, wide_functions[_i].scalar);
+      ((th_rt_unary_strip *)th_rt_lookup(isa, wide_functions[_i].strip))(1, BATCH, 0, got, 0, x, 0);
+      for (int i = 0; i < BATCH; i++)
+        REQUIRE(is_within_3_ulp(got[i], exact[i]) && is_within_3_ulp(scalar(x[i]), exact[i]) &&
+                    is_within_3_ulp(wide_functions[_i].inlined(x[i]), exact[i]),
+                "%s(%a) on %s is %a, or %a in a strip, not %La", wide_functions[_i].scalar, x[i],
+                th_rt_isa_name(isa), scalar(x[i]), got[i], exact[i]);
+    }
   }
 }
 

@@ -104,7 +104,7 @@ static Number maximum(Number a, Number b) {
 
 static Number minimum(Number a, Number b) { return -maximum(-a, -b); }
 
-static double logistic(double a) { return 1 / (1 + exp(-a)); }
+static double logistic(double a) { return (double)(1 / (1 + expl(-a))); }
 static double rsqrt(double a) { return 1 / sqrt(a); }
 
 // clang-format off
@@ -328,6 +328,29 @@ static void check_family(int isa, const th_rt_symbol *symbols) {
       (strstr(p.op, "reduce") ? check_reduction
        : strstr(p.op, "iota") ? check_iota
                               : check_elementwise)(isa, &p, ends, &state);
+  }
+}
+
+// Divisors of every length, and the dividends on either side of their multiples.
+ISA_TEST(rows_with_one_divisor) {
+  enum { COLS = 35 };
+  uint64_t state = 1;
+  for (int trial = 0; trial < 8 * 64 * 12; trial++) {
+    char name[64], a[8 * COLS], out[8 * COLS];
+    snprintf(name, sizeof name, "th_rt_strip_%s_%c%d", trial & 1 ? "divide" : "remainder",
+             trial & 2 ? 'i' : 'u', trial & 4 ? 32 : 64);
+    Primitive p = parse_primitive(name);
+    uint64_t mask = all_ones(p.result), power = UINT64_C(1) << trial / 8 % 64, kind = trial / 512;
+    uint64_t b = kind % 6 < 3 ? power + kind % 3 - 1 : power + random_bits(&state) % power;
+    b = (kind < 6 ? b : -b) & mask;
+    for (int i = 0; i < COLS; i++) {
+      uint64_t value = i < 3 ? mask >> i % 2 : random_element(&state, p.result);
+      put(a, p.result, i, value - (i > 8 && b ? value % b : 0) + (i / 2 % 3 - 1));
+    }
+    ((th_rt_binary_strip *)th_rt_lookup(_i, name))(1, COLS, 2, out, 0, a, 0, &b, 0);
+    for (int i = 0; i < COLS; i++)
+      REQUIRE(get(out, p.result, i) == reference(&p, (uint64_t[3]){get(a, p.result, i), b}, &(int){0}),
+              "%s of %#lx by %#lx", name, get(a, p.result, i), b);
   }
 }
 
