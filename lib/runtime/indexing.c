@@ -1,38 +1,70 @@
-// Gather and scatter both walk the batch dimensions, find each window's place in the operand, and
-// hand its rows to a function that copies or combines them.
+// Gather and scatter both walk the batch dimensions a few hundred windows at a time. One loop finds
+// the windows' places in the operand, and another, the mover, copies or combines a row of each.
 #include "runtime/indexing.h"
 
 #include "runtime/lanes.h"
 
-// Steps are in bytes.
-typedef void th_rt_row_mover(int64_t count, char *out, int64_t out_step, const char *in,
-                             int64_t in_step);
+#include <stdbool.h>
+
+enum { TH_RT_WINDOWS_AT_ONCE = 256, TH_RT_GATHER_SLICES = 8 };
+
+// The place of a window that lies outside the operand.
+#define TH_RT_DROPPED INT64_MIN
+
+// A distance in both tensors, in bytes, and how often it is gone.
+typedef struct {
+  int64_t count, operand, packed;
+} th_rt_steps;
+
+// A row in each of several windows. In the operand, each window is moved on by its place too.
+typedef struct {
+  th_rt_steps windows, row;
+  const int64_t *places;
+} th_rt_rows;
+
+typedef void th_rt_row_mover(const th_rt_rows *rows, char *operand, char *packed);
+
+// `one` moves an element between `at` in the operand and `other`, and `many` a register of them.
+#define TH_RT_DEFINE_MOVER(name, size, one, many)                                                  \
+  static void name(const th_rt_rows *rows, char *operand, char *packed) {                          \
+    const th_rt_steps windows = rows->windows, row = rows->row;                                    \
+    const int64_t *place = rows->places, *end = place + windows.count;                             \
+    const int64_t lanes = TH_RT_VECTOR_BYTES / (size);                                             \
+    bool dense = lanes && row.operand == (size) && row.packed == (size);                           \
+    if (row.count == 1)                                                                            \
+      for (; place < end; place++, operand += windows.operand, packed += windows.packed)           \
+        if (*place != TH_RT_DROPPED) {                                                             \
+          char *at = operand + *place, *other = packed;                                            \
+          one;                                                                                     \
+        }                                                                                          \
+    for (; place < end; place++, operand += windows.operand, packed += windows.packed) {           \
+      if (*place == TH_RT_DROPPED)                                                                 \
+        continue;                                                                                  \
+      char *at = operand + *place, *other = packed;                                                \
+      int64_t left = row.count;                                                                    \
+      for (; dense && left >= lanes; left -= lanes, at += lanes * (size), other += lanes * (size)) \
+        many;                                                                                      \
+      for (; left; left--, at += row.operand, other += row.packed)                                 \
+        one;                                                                                       \
+    }                                                                                              \
+  }
 
 #define TH_RT_DEFINE_ROW_COPY(size)                                                                \
-  static void th_rt_copy_row_##size(int64_t count, char *out, int64_t out_step, const char *in,    \
-                                    int64_t in_step) {                                             \
-    if (count > 4 && out_step == (size) && in_step == (size))                                      \
-      memcpy(out, in, count *(size));                                                              \
-    else                                                                                           \
-      for (int64_t i = 0; i < count; i++)                                                          \
-        memcpy(out + i * out_step, in + i * in_step, size);                                        \
-  }
+  TH_RT_DEFINE_MOVER(th_rt_take_rows_##size, size, memcpy(other, at, size),                        \
+                     th_rt_store_u8(other, th_rt_load_u8(at)))                                     \
+  TH_RT_DEFINE_MOVER(th_rt_put_rows_##size, size, memcpy(at, other, size),                         \
+                     th_rt_store_u8(at, th_rt_load_u8(other)))
 
 #define TH_RT_DEFINE_ROW_COMBINER(op, T, expression)                                               \
-  static void th_rt_##op##_row_##T(int64_t count, char *out, int64_t out_step, const char *in,     \
-                                   int64_t in_step) {                                              \
-    int64_t i = 0, size = sizeof(th_rt_##T);                                                       \
-    for (; out_step == size && in_step == size && i + TH_RT_LANES(T) <= count;                     \
-         i += TH_RT_LANES(T)) {                                                                    \
-      th_rt_v##T a = th_rt_load_##T(out + i * size), b = th_rt_load_##T(in + i * size);            \
-      th_rt_store_##T(out + i * size, expression);                                                 \
-    }                                                                                              \
-    for (; i < count; i++) {                                                                       \
-      th_rt_v##T a = th_rt_load_part_##T(out + i * out_step, 1);                                   \
-      th_rt_v##T b = th_rt_load_part_##T(in + i * in_step, 1);                                     \
-      th_rt_store_part_##T(out + i * out_step, expression, 1);                                     \
-    }                                                                                              \
-  }
+  TH_RT_INLINE th_rt_v##T th_rt_##op##_lanes_##T(th_rt_v##T a, th_rt_v##T b) {                     \
+    return expression;                                                                             \
+  }                                                                                                \
+  TH_RT_DEFINE_MOVER(                                                                              \
+      th_rt_##op##_row_##T, (int64_t)sizeof(th_rt_##T),                                            \
+      th_rt_store_part_##T(                                                                        \
+          at, th_rt_##op##_lanes_##T(th_rt_load_part_##T(at, 1), th_rt_load_part_##T(other, 1)),   \
+          1),                                                                                      \
+      th_rt_store_##T(at, th_rt_##op##_lanes_##T(th_rt_load_##T(at), th_rt_load_##T(other))))
 #define TH_RT_DEFINE_ROW_ORDERING(T)                                                               \
   TH_RT_DEFINE_ROW_COMBINER(maximum, T, th_rt_maximum_##T(a, b))                                   \
   TH_RT_DEFINE_ROW_COMBINER(minimum, T, th_rt_minimum_##T(a, b))
@@ -56,56 +88,71 @@ TH_RT_DEFINE_ROW_ORDERING(i64)
    th_rt_##op##_row_##sign##64}, \
   {th_rt_##op##_row_u8, th_rt_##op##_row_u16, th_rt_##op##_row_u32, th_rt_##op##_row_u64}, \
   {NULL, NULL, th_rt_##op##_row_f32, th_rt_##op##_row_f64}}
-    // clang-format on
 
-    static th_rt_row_mover *th_rt_choose_mover(int64_t combine, int64_t kind, int64_t bytes) {
-  static th_rt_row_mover *const copies[] = {th_rt_copy_row_1, th_rt_copy_row_2, th_rt_copy_row_4,
-                                            th_rt_copy_row_8, th_rt_copy_row_16};
-  static th_rt_row_mover *const combiners[4][3][4] = {
-      TH_RT_ROW_MOVERS(add, u), TH_RT_ROW_MOVERS(multiply, u), TH_RT_ROW_MOVERS(maximum, i),
-      TH_RT_ROW_MOVERS(minimum, i)};
+#define TH_RT_ROW_COPIES(verb) { \
+  th_rt_##verb##_rows_1, th_rt_##verb##_rows_2, th_rt_##verb##_rows_4, th_rt_##verb##_rows_8, \
+  th_rt_##verb##_rows_16}
+
+static th_rt_row_mover *const th_rt_row_copies[2][5] = {
+    TH_RT_ROW_COPIES(take), TH_RT_ROW_COPIES(put)};
+static th_rt_row_mover *const th_rt_row_combiners[4][3][4] = {
+    TH_RT_ROW_MOVERS(add, u), TH_RT_ROW_MOVERS(multiply, u), TH_RT_ROW_MOVERS(maximum, i),
+    TH_RT_ROW_MOVERS(minimum, i)};
+// clang-format on
+
+static th_rt_row_mover *th_rt_choose_mover(const th_rt_indexing_descriptor *descriptor,
+                                           bool is_scatter) {
+  int64_t bytes = descriptor->element_bytes;
   int width = (bytes > 1) + (bytes > 2) + (bytes > 4) + (bytes > 8);
-  return combine == TH_RT_SCATTER_REPLACE ? copies[width]
-                                          : combiners[combine - TH_RT_SCATTER_ADD][kind][width];
+  if (!is_scatter || descriptor->combine == TH_RT_SCATTER_REPLACE)
+    return th_rt_row_copies[is_scatter][width];
+  return th_rt_row_combiners[descriptor->combine - TH_RT_SCATTER_ADD][descriptor->element_kind]
+                            [width];
 }
 
+// The axes of a window that are longer than 1, the densest in what is written first.
 typedef struct {
-  int64_t out_step, in_step; // in bytes
-  int64_t number;            // among the descriptor's indexed and window dimensions
-} th_rt_window_axis;
+  int64_t rank;
+  th_rt_steps axes[TH_RT_MAX_RANK];
+} th_rt_window_shape;
 
 typedef struct {
   const th_rt_indexing_descriptor *descriptor;
-  int is_scatter;
-  char *out;
-  const char *in, *indices;
+  bool is_scatter;
+  bool trims; // a window may lie partly outside, or overlap another
+  char *operand, *packed;
+  const char *indices;
   th_rt_row_mover *mover;
-  int64_t axis_count, window_elements;
-  th_rt_window_axis axes[TH_RT_MAX_RANK]; // those longer than 1, the densest in `out` first
+  int64_t windows, window_elements;
+  int64_t slices; // of the last axis; a task is one slice of one window
+  th_rt_window_shape shape;
+  int64_t axis_of[TH_RT_MAX_RANK]; // each indexed dimension that is longer than 1
 } th_rt_indexing_job;
 
-static void th_rt_move_window(const th_rt_indexing_job *job, const th_rt_window_axis *axis,
-                              const int64_t *sizes, char *out, const char *in) {
-  if (axis == job->axes)
-    job->mover(sizes[axis->number], out, axis->out_step, in, axis->in_step);
-  else
-    for (int64_t i = 0; i < sizes[axis->number]; i++)
-      th_rt_move_window(job, axis - 1, sizes, out + i * axis->out_step, in + i * axis->in_step);
+static void th_rt_move_windows(const th_rt_indexing_job *job, const th_rt_steps *axes, int64_t rank,
+                               th_rt_rows *rows, char *operand, char *packed) {
+  if (rank <= 1) {
+    rows->row = rank ? axes[0] : (th_rt_steps){1, 0, 0};
+    job->mover(rows, operand, packed);
+    return;
+  }
+  th_rt_steps axis = axes[rank - 1];
+  for (int64_t i = 0; i < axis.count; i++)
+    th_rt_move_windows(job, axes, rank - 1, rows, operand + i * axis.operand,
+                       packed + i * axis.packed);
 }
 
-// An index too far out for any operand is brought nearer, so that sums with it cannot overflow.
-TH_RT_INLINE int64_t th_rt_read_index(const th_rt_indexing_descriptor *descriptor,
-                                      const char *indices, int64_t at) {
-  const int64_t far = INT64_C(1) << 62;
+// An unsigned index past the range of int64_t becomes its largest value.
+TH_RT_INLINE int64_t th_rt_read_index(const char *at, int64_t bytes, bool is_signed) {
 #define TH_RT_READ_INDEX(bits)                                                                     \
   case bits / 8: {                                                                                 \
     int##bits##_t index;                                                                           \
-    memcpy(&index, indices + at * (bits / 8), sizeof index);                                       \
-    if (descriptor->index_is_signed || index >= 0)                                                 \
-      return th_rt_max(th_rt_min(index, far), -far);                                               \
-    return bits == 64 ? far : (int64_t)(uint##bits##_t)index;                                      \
+    memcpy(&index, at, sizeof index);                                                              \
+    if (is_signed || index >= 0)                                                                   \
+      return index;                                                                                \
+    return bits == 64 ? INT64_MAX : (int64_t)(uint##bits##_t)index;                                \
   }
-  switch (descriptor->index_bytes) {
+  switch (bytes) {
     TH_RT_READ_INDEX(8)
     TH_RT_READ_INDEX(16)
     TH_RT_READ_INDEX(32)
@@ -114,103 +161,175 @@ TH_RT_INLINE int64_t th_rt_read_index(const th_rt_indexing_descriptor *descripto
   }
 }
 
-// The offsets, in elements, are those that the batch dimensions give. A scatter trims `sizes` to
-// the part of the window that lies inside the operand.
-TH_RT_INLINE void th_rt_visit_window(const th_rt_indexing_job *job, int64_t *sizes, int64_t packed,
-                                     int64_t operand, int64_t indices) {
+// Finds the places of `count` whole windows, whose indices lie `step` bytes apart.
+TH_RT_INLINE void th_rt_place_windows(const th_rt_indexing_job *job, int64_t *places, int64_t count,
+                                      const char *indices, int64_t step, int64_t index_bytes,
+                                      bool is_signed) {
   const th_rt_indexing_descriptor *descriptor = job->descriptor;
+  const bool drops = job->is_scatter;
+  memset(places, 0, count * sizeof *places);
   for (int64_t d = 0; d < descriptor->indexed_rank; d++) {
     const th_rt_indexing_dimension *dimension = &descriptor->dimensions[descriptor->batch_rank + d];
-    int64_t start =
-        th_rt_read_index(descriptor, job->indices, indices + d * descriptor->index_vector_stride);
-    int64_t first = th_rt_max(start, 0);
-    if (job->is_scatter) {
-      sizes[d] = th_rt_min(start + dimension->size, dimension->operand_size) - first;
-      if (sizes[d] <= 0)
-        return;
-      packed += (first - start) * dimension->packed_stride;
-    } else {
-      first = th_rt_min(first, dimension->operand_size - dimension->size);
+    int64_t starts = dimension->operand_size - dimension->size + 1;
+    int64_t stride = dimension->operand_stride * descriptor->element_bytes;
+    const char *at = indices + d * descriptor->index_vector_stride * index_bytes;
+    for (int64_t i = 0; i < count; i++, at += step) {
+      int64_t start = th_rt_read_index(at, index_bytes, is_signed);
+      if ((uint64_t)start < (uint64_t)starts && places[i] != TH_RT_DROPPED)
+        places[i] += start * stride;
+      else
+        places[i] = drops ? TH_RT_DROPPED : places[i] + (start < 0 ? 0 : starts - 1) * stride;
     }
-    operand += first * dimension->operand_stride;
   }
-  char *out = job->out + (job->is_scatter ? operand : packed) * descriptor->element_bytes;
-  const char *in = job->in + (job->is_scatter ? packed : operand) * descriptor->element_bytes;
-  if (job->axis_count)
-    th_rt_move_window(job, job->axes + job->axis_count - 1, sizes, out, in);
+}
+
+// Cuts one window of a scatter down to the part that lies inside the operand, and returns its
+// place.
+static int64_t th_rt_trim_window(const th_rt_indexing_job *job, th_rt_steps *axes,
+                                 const char *indices, char **packed) {
+  const th_rt_indexing_descriptor *descriptor = job->descriptor;
+  int64_t place = 0, bytes = descriptor->index_bytes;
+  for (int64_t d = 0; d < descriptor->indexed_rank; d++) {
+    const th_rt_indexing_dimension *dimension = &descriptor->dimensions[descriptor->batch_rank + d];
+    int64_t start = th_rt_read_index(indices + d * descriptor->index_vector_stride * bytes, bytes,
+                                     descriptor->index_is_signed);
+    if (start <= -dimension->size || start >= dimension->operand_size)
+      return TH_RT_DROPPED;
+    int64_t first = th_rt_max(start, 0);
+    if (dimension->size > 1)
+      axes[job->axis_of[d]].count =
+          th_rt_min(start + dimension->size, dimension->operand_size) - first;
+    *packed += (first - start) * dimension->packed_stride * descriptor->element_bytes;
+    place += first * dimension->operand_stride * descriptor->element_bytes;
+  }
+  return place;
+}
+
+// Moves one slice of as many windows from `first` on as can go together, and returns their number.
+static int64_t th_rt_visit_run(const th_rt_indexing_job *job, th_rt_steps *axes, int64_t slice,
+                               int64_t first, int64_t most) {
+  const th_rt_indexing_descriptor *descriptor = job->descriptor;
+  const th_rt_indexing_dimension *batch = descriptor->dimensions, none = {1, 0, 0, 0, 0};
+  const th_rt_indexing_dimension *last =
+      descriptor->batch_rank ? &batch[descriptor->batch_rank - 1] : &none;
+  const int64_t bytes = descriptor->element_bytes, index_bytes = descriptor->index_bytes;
+  char *operand = job->operand, *packed = job->packed;
+  const char *indices = job->indices;
+  for (int64_t d = descriptor->batch_rank - 1, rest = first; rest; rest /= batch[d--].size) {
+    packed += rest % batch[d].size * batch[d].packed_stride * bytes;
+    operand += rest % batch[d].size * batch[d].operand_stride * bytes;
+    indices += rest % batch[d].size * batch[d].indices_stride * index_bytes;
+  }
+  if (job->slices > 1) {
+    th_rt_steps whole = job->shape.axes[job->shape.rank - 1];
+    int64_t from = th_rt_share(whole.count, job->slices, slice);
+    axes[job->shape.rank - 1].count = th_rt_share(whole.count, job->slices, slice + 1) - from;
+    operand += from * whole.operand;
+    packed += from * whole.packed;
+  }
+
+  int64_t places[TH_RT_WINDOWS_AT_ONCE], step = last->indices_stride * index_bytes;
+  int64_t count = th_rt_min(last->size - first % last->size,
+                            th_rt_min(most, job->trims ? 1 : TH_RT_WINDOWS_AT_ONCE));
+  if (job->trims)
+    places[0] = th_rt_trim_window(job, axes, indices, &packed);
+  else if (descriptor->index_is_signed && index_bytes == 4)
+    th_rt_place_windows(job, places, count, indices, step, 4, true);
+  else if (descriptor->index_is_signed && index_bytes == 8)
+    th_rt_place_windows(job, places, count, indices, step, 8, true);
   else
-    job->mover(1, out, 0, in, 0);
+    th_rt_place_windows(job, places, count, indices, step, index_bytes,
+                        descriptor->index_is_signed);
+  th_rt_rows rows = {{count, last->operand_stride * bytes, last->packed_stride * bytes},
+                     .places = places};
+  th_rt_move_windows(job, axes, job->shape.rank, &rows, operand, packed);
+  return count;
 }
 
 static void th_rt_visit_windows(void *closure, int64_t begin, int64_t end) {
   const th_rt_indexing_job *job = closure;
-  const th_rt_indexing_descriptor *descriptor = job->descriptor;
-  const th_rt_indexing_dimension *batch = descriptor->dimensions, none = {1, 0, 0, 0, 0};
-  int64_t rank = descriptor->batch_rank, sizes[TH_RT_MAX_RANK];
-  th_rt_indexing_dimension last = rank ? batch[rank - 1] : none;
-  for (int64_t d = 0; d < descriptor->indexed_rank + descriptor->window_rank; d++)
-    sizes[d] = batch[rank + d].size;
-
-  while (begin < end) {
-    int64_t packed = 0, operand = 0, indices = 0;
-    for (int64_t d = rank - 1, rest = begin; rest; rest /= batch[d--].size) {
-      packed += rest % batch[d].size * batch[d].packed_stride;
-      operand += rest % batch[d].size * batch[d].operand_stride;
-      indices += rest % batch[d].size * batch[d].indices_stride;
-    }
-    int64_t run = th_rt_min(last.size - begin % last.size, end - begin);
-    for (int64_t i = 0; i < run; i++)
-      th_rt_visit_window(job, sizes, packed + i * last.packed_stride,
-                         operand + i * last.operand_stride, indices + i * last.indices_stride);
-    begin += run;
-  }
+  th_rt_steps axes[TH_RT_MAX_RANK];
+  memcpy(axes, job->shape.axes, job->shape.rank * sizeof *axes);
+  while (begin < end)
+    begin += th_rt_visit_run(job, axes, begin / job->windows, begin % job->windows, end - begin);
 }
 
-// Orders the window's axes, and returns the number of windows that hold anything.
-static int64_t th_rt_plan_windows(th_rt_indexing_job *job) {
+static int64_t th_rt_written_step(const th_rt_indexing_job *job, th_rt_steps steps) {
+  return job->is_scatter ? steps.operand : steps.packed;
+}
+
+static void th_rt_add_axis(th_rt_indexing_job *job, int64_t number, th_rt_steps axis) {
+  th_rt_steps *axes = job->shape.axes;
+  int64_t place = job->shape.rank++;
+  for (; place > 0 && th_rt_written_step(job, axes[place - 1]) > th_rt_written_step(job, axis);
+       place--)
+    axes[place] = axes[place - 1];
+  axes[place] = axis;
+  for (int64_t d = 0; d < number; d++)
+    job->axis_of[d] += job->axis_of[d] >= place;
+  job->axis_of[number] = place;
+}
+
+// Leaves `windows` at 0 if they hold nothing.
+static void th_rt_plan_windows(th_rt_indexing_job *job) {
   const th_rt_indexing_descriptor *descriptor = job->descriptor;
   const th_rt_indexing_dimension *window = descriptor->dimensions + descriptor->batch_rank;
-  int64_t windows = 1, rank = descriptor->indexed_rank + descriptor->window_rank;
+  int64_t rank = descriptor->indexed_rank + descriptor->window_rank;
+  int64_t bytes = descriptor->element_bytes;
   for (int64_t d = 0; d < descriptor->batch_rank + rank; d++)
     if (descriptor->dimensions[d].size == 0)
-      return 0;
+      return;
+  job->mover = th_rt_choose_mover(descriptor, job->is_scatter);
+  job->windows = job->window_elements = job->slices = 1;
   for (int64_t d = 0; d < descriptor->batch_rank; d++)
-    windows *= descriptor->dimensions[d].size;
+    job->windows *= descriptor->dimensions[d].size;
+  for (int64_t d = 0; d < rank; d++)
+    if (window[d].size > 1) {
+      job->trims |= job->is_scatter && d < descriptor->indexed_rank;
+      job->window_elements *= window[d].size;
+      th_rt_add_axis(job, d,
+                     (th_rt_steps){window[d].size, window[d].operand_stride * bytes,
+                                   window[d].packed_stride * bytes});
+    }
+}
 
-  job->window_elements = 1;
-  for (int64_t d = 0; d < rank; d++) {
-    int64_t operand = window[d].operand_stride * descriptor->element_bytes;
-    int64_t packed = window[d].packed_stride * descriptor->element_bytes;
-    th_rt_window_axis axis = {job->is_scatter ? operand : packed,
-                              job->is_scatter ? packed : operand, d};
-    if (window[d].size == 1)
-      continue;
-    job->window_elements *= window[d].size;
-    int64_t place = job->axis_count++;
-    for (; place > 0 && job->axes[place - 1].out_step > axis.out_step; place--)
-      job->axes[place] = job->axes[place - 1];
-    job->axes[place] = axis;
+// Where the windows lie closer together in the result than their own elements, threads take slices
+// of them so as not to share cache lines, and the mover takes an element of each window at a time.
+static void th_rt_plan_gather(th_rt_indexing_job *job) {
+  const th_rt_indexing_descriptor *descriptor = job->descriptor;
+  th_rt_window_shape *shape = &job->shape;
+  if (!descriptor->batch_rank || !shape->rank)
+    return;
+  const th_rt_indexing_dimension *last = &descriptor->dimensions[descriptor->batch_rank - 1];
+  int64_t step = last->packed_stride * descriptor->element_bytes;
+  if (last->size > 1 && shape->axes[0].packed > step) {
+    memmove(shape->axes + 1, shape->axes, shape->rank++ * sizeof *shape->axes);
+    shape->axes[0] = (th_rt_steps){1, 0, 0};
   }
-  return windows;
+  if (shape->axes[shape->rank - 1].packed > step)
+    job->slices = th_rt_min(shape->axes[shape->rank - 1].count, TH_RT_GATHER_SLICES);
 }
 
 TH_RT_KERNEL void th_rt_gather(th_rt_env *env, const th_rt_indexing_descriptor *descriptor,
                                void *result, const void *operand, const void *indices) {
   th_rt_indexing_job job = {
-      .descriptor = descriptor, .out = result, .in = operand, .indices = indices};
-  job.mover = th_rt_choose_mover(TH_RT_SCATTER_REPLACE, 0, descriptor->element_bytes);
-  int64_t windows = th_rt_plan_windows(&job);
-  th_rt_parallel_if_costly(env, th_rt_visit_windows, &job, windows,
-                           windows * (16 + job.window_elements));
+      .descriptor = descriptor, .operand = (char *)operand, .packed = result, .indices = indices};
+  th_rt_plan_windows(&job);
+  th_rt_plan_gather(&job);
+  int64_t cost = job.windows * (4 + job.window_elements);
+  job.slices = cost < TH_RT_PARALLEL_COST ? 1 : job.slices;
+  th_rt_parallel_if_costly(env, th_rt_visit_windows, &job, job.slices * job.windows, cost);
 }
 
 TH_RT_KERNEL void th_rt_scatter(const th_rt_indexing_descriptor *descriptor, void *operand,
                                 const void *indices, const void *updates) {
-  th_rt_indexing_job job = {
-      .descriptor = descriptor, .is_scatter = 1, .out = operand, .in = updates, .indices = indices};
-  job.mover =
-      th_rt_choose_mover(descriptor->combine, descriptor->element_kind, descriptor->element_bytes);
-  th_rt_visit_windows(&job, 0, th_rt_plan_windows(&job));
+  th_rt_indexing_job job = {.descriptor = descriptor,
+                            .is_scatter = true,
+                            .operand = operand,
+                            .packed = (char *)updates,
+                            .indices = indices};
+  th_rt_plan_windows(&job);
+  th_rt_visit_windows(&job, 0, job.windows);
 }
 
 TH_RT_EXPORTS(indexing, TH_RT_SYMBOL(th_rt_gather) TH_RT_SYMBOL(th_rt_scatter))

@@ -58,7 +58,8 @@ TH_RT_INLINE th_rt_vf32 th_rt_cos_vf32(th_rt_vf32 x) {
   return th_rt_sine_vf32(th_rt_magnitude_vf32(x), 1);
 }
 
-// Up to the limit, the multiples of parts of pi / 2 that have 33 bits are exact. libm does the rest.
+// Up to the limit, the multiples of parts of pi / 2 that have 33 bits are exact. libm does the
+// rest.
 #define TH_RT_WIDE_SINE_LIMIT 0x1p20
 
 TH_RT_OUT_OF_LINE th_rt_vf64 th_rt_mend_wide_sines(th_rt_vf64 sines, th_rt_vf64 a,
@@ -71,11 +72,14 @@ TH_RT_OUT_OF_LINE th_rt_vf64 th_rt_mend_wide_sines(th_rt_vf64 sines, th_rt_vf64 
 
 // sin(a + quarter_turns * pi / 2), for a >= 0, from the sine and cosine of at most pi / 4.
 TH_RT_INLINE th_rt_vf64 th_rt_sine_vf64(th_rt_vf64 a, int quarter_turns) {
-  static const double half_pi[] = {0x1.921fb544p+0, 0x1.0b4611a6p-34, 0x1.3198a2ep-69, 0x1.b839a252049c1p-104};
-  static const double odd[8] = {1.0 / 355687428096000, -1.0 / 1307674368000, 1.0 / 6227020800,
-    -1.0 / 39916800, 1.0 / 362880, -1.0 / 5040, 1.0 / 120, -1.0 / 6};
-  static const double even[8] = {1.0 / 20922789888000, -1.0 / 87178291200, 1.0 / 479001600,
-    -1.0 / 3628800, 1.0 / 40320, -1.0 / 720, 1.0 / 24, -1.0 / 2};
+  static const double half_pi[] = {0x1.921fb544p+0, 0x1.0b4611a6p-34, 0x1.3198a2ep-69,
+                                   0x1.b839a252049c1p-104};
+  static const double odd[8] = {
+      1.0 / 355687428096000, -1.0 / 1307674368000, 1.0 / 6227020800, -1.0 / 39916800,
+      1.0 / 362880,          -1.0 / 5040,          1.0 / 120,        -1.0 / 6};
+  static const double even[8] = {
+      1.0 / 20922789888000, -1.0 / 87178291200, 1.0 / 479001600, -1.0 / 3628800,
+      1.0 / 40320,          -1.0 / 720,         1.0 / 24,        -1.0 / 2};
   th_rt_vf64 rounded = a * 0.6366197723675814 + 0x1.8p52, n = rounded - 0x1.8p52;
   th_rt_vf64 head = (a - n * half_pi[0]) - n * half_pi[1];
   th_rt_vf64 lost = ((a - n * half_pi[0]) - head) - n * half_pi[1];
@@ -83,8 +87,9 @@ TH_RT_INLINE th_rt_vf64 th_rt_sine_vf64(th_rt_vf64 a, int quarter_turns) {
   th_rt_vf64 sine = th_rt_fma_f64(r * square, th_rt_horner_vf64(square, odd, 8), r);
   th_rt_vf64 cosine = th_rt_fma_f64(square, th_rt_horner_vf64(square, even, 8), th_rt_splat_f64(1));
   th_rt_vu64 quarter = th_rt_bits_f64(rounded) + (uint64_t)quarter_turns;
-  th_rt_vf64 sines = th_rt_flip_sign_vf64(th_rt_select_f64((th_rt_vi64)-(quarter & 1), cosine, sine),
-                                          th_rt_from_bits_f64(quarter << 62));
+  th_rt_vf64 sines =
+      th_rt_flip_sign_vf64(th_rt_select_f64((th_rt_vi64) - (quarter & 1), cosine, sine),
+                           th_rt_from_bits_f64(quarter << 62));
   return TH_RT_ANY(TH_RT_MASK(a > TH_RT_WIDE_SINE_LIMIT))
              ? th_rt_mend_wide_sines(sines, a, quarter_turns)
              : sines;

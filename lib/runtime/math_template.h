@@ -54,7 +54,8 @@
 #define SIGN BY_WIDTH(0x80000000u, UINT64_C(0x8000000000000000))
 #define FRACTION_BITS BY_WIDTH(23, 52)
 #define BIAS BY_WIDTH(127, 1023)
-#define ROUNDER BY_WIDTH(0x1.8p23f, 0x1.8p52) // adding it leaves the nearest integer in the low bits
+#define ROUNDER                                                                                    \
+  BY_WIDTH(0x1.8p23f, 0x1.8p52) // adding it leaves the nearest integer in the low bits
 #define LOG2_E BY_WIDTH(1.44269504f, 1.4426950408889634)
 #define LN2_HIGH BY_WIDTH(0x1.62e4p-1f, 0x1.62e42feep-1) // short, so that its multiples are exact
 #define LN2_LOW BY_WIDTH(0x1.7f7d1cp-20f, 0x1.a39ef35793c76p-33)
@@ -175,7 +176,8 @@ TH_RT_INLINE Real NAME(log1p)(Real x) {
   return SELECT(sum == 1.0f, x, NAME(log_plus)(sum, (x - (sum - 1.0f)) / sum));
 }
 
-#if TH_RT_MATH_BITS == 32 // ------------------------------------------------------------------ powers
+#if TH_RT_MATH_BITS ==                                                                             \
+    32 // ------------------------------------------------------------------ powers
 
 TH_RT_INLINE Real NAME(rsqrt)(Real x) { return 1.0f / SQRT(x); }
 

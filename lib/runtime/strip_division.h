@@ -64,7 +64,7 @@ TH_RT_INLINE th_rt_vu64 th_rt_high_product_u64(th_rt_vu64 a, uint64_t factor) {
         th_rt_v##U x = th_rt_load_##U(a_at + col), sign = TH_RT_SIGN_OF(x, bits);                  \
         th_rt_v##U n = TH_RT_WITH_SIGN(x, sign), t = th_rt_high_product_##U(n, by.factor);         \
         th_rt_v##U q = (t + ((n - t) >> by.first_shift)) >> by.second_shift;                       \
-        q = TH_RT_WITH_SIGN(q, sign ^ b_sign);                                       \
+        q = TH_RT_WITH_SIGN(q, sign ^ b_sign);                                                     \
         th_rt_store_##U(out + col, wants_remainder ? x - q * b : q);                               \
       }                                                                                            \
     }                                                                                              \
@@ -89,7 +89,7 @@ TH_RT_DEFINE_DIVISION(u64, 64)
     for (int64_t row = 0; row < rows && cols > 0; row++)                                           \
       th_rt_divide_row_##U(cols, splats, (th_rt_##U *)out + row * out_stride,                      \
                            TH_RT_OPERAND_AT(a, U), TH_RT_OPERAND_AT(b, U),                         \
-                           (th_rt_##T)-1 > 0 ? 0 : (th_rt_##U)-1, wants_remainder);                \
+                           (th_rt_##T) - 1 > 0 ? 0 : (th_rt_##U) - 1, wants_remainder);            \
   }
 #define TH_RT_QUOTIENT_STRIP(name, T, U) TH_RT_DIVISION_STRIP(name, T, U, 0)
 #define TH_RT_REMAINDER_STRIP(name, T, U) TH_RT_DIVISION_STRIP(name, T, U, 1)

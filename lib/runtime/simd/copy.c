@@ -17,7 +17,7 @@ TH_RT_INLINE void th_rt_copy_elements(th_rt_tile tile, int64_t size) {
   for (int64_t row = 0; row < tile.rows; row++) {
     char *out = tile.out + row * tile.out_stride;
     const char *in = tile.in + row * tile.in_stride;
-    TH_RT_UNROLL(2)
+    TH_RT_UNROLL(4)
     for (int64_t col = 0; col < tile.cols; col++)
       memcpy(out + col * tile.out_step, in + col * tile.in_step, size);
   }
@@ -62,6 +62,22 @@ TH_RT_INLINE void th_rt_fill_rows(th_rt_tile tile, int64_t size) {
   }
 }
 
+// Takes every second element, half a register at a time. The last one of a row goes alone, since
+// the element after it may not exist.
+TH_RT_INLINE void th_rt_copy_alternate(th_rt_tile tile, int64_t size) {
+  const int64_t count = TH_RT_VECTOR_BYTES / 2 / size, last = tile.cols - 1;
+  for (int64_t row = 0; row < tile.rows; row++) {
+    char *out = tile.out + row * tile.out_stride;
+    const char *in = tile.in + row * tile.in_stride;
+    for (int64_t next = 0; next < last; next += count) {
+      int64_t col = th_rt_min(next, last - count);
+      th_rt_vu8 v = th_rt_narrow(th_rt_load_u8(in + 2 * col * size), size);
+      memcpy(out + col * size, &v, TH_RT_VECTOR_BYTES / 2);
+    }
+    memcpy(out + last * size, in + 2 * last * size, size);
+  }
+}
+
 // Transposes squares of 16 bytes a side, as many at once as a register holds. Each round of zips
 // moves one bit of an element's row number into its column number.
 TH_RT_INLINE void th_rt_transpose_block(char *out, int64_t out_stride, const char *in,
@@ -103,7 +119,12 @@ TH_RT_INLINE void th_rt_transpose_tile(th_rt_tile tile, int64_t size) {
 TH_RT_INLINE void th_rt_copy_tile(th_rt_tile tile, int64_t size) {
   if (tile.rows <= 0 || tile.cols <= 0)
     return;
-  if (tile.cols == 1 || (tile.out_step != size && tile.out_stride == size && tile.rows > 1))
+  // Rows run along the output, unless that leaves a few scattered elements in each.
+  int interleaves = tile.cols <= 4 && tile.cols * size < 32 && tile.rows > 16 &&
+                    tile.in_step != 0 && tile.in_step != tile.out_step;
+  if (tile.cols == 1 || interleaves ||
+      (tile.out_step != size && tile.out_stride == size && tile.rows > 1 &&
+       (tile.rows > 4 || tile.cols <= 16)))
     tile = (th_rt_tile){tile.cols,       tile.rows, tile.out,     tile.out_step,
                         tile.out_stride, tile.in,   tile.in_step, tile.in_stride};
   if (tile.out_stride == tile.cols * tile.out_step && tile.in_stride == tile.cols * tile.in_step) {
@@ -117,6 +138,9 @@ TH_RT_INLINE void th_rt_copy_tile(th_rt_tile tile, int64_t size) {
                     tile.in_stride);
   else if (dense && fits_lane && tile.in_step == 0)
     th_rt_fill_rows(tile, size);
+  else if (dense && size <= 4 && tile.in_step == 2 * size &&
+           tile.cols * 2 * size > TH_RT_VECTOR_BYTES)
+    th_rt_copy_alternate(tile, size);
   else if (dense && fits_lane && tile.in_stride == size && tile.rows * size >= 16 &&
            tile.cols * size >= TH_RT_VECTOR_BYTES)
     th_rt_transpose_tile(tile, size);

@@ -5,7 +5,7 @@
 #include "runtime/simd/product.h"
 #include "runtime/simd/tile.h"
 
-enum { MATMUL_TINY_COST = 1024, MATMUL_TINY_TASK = 1024 };
+enum { MATMUL_TINY_COST = 1024, MATMUL_TINY_TASK = 1024, MATMUL_TINY_SERIES = 32 };
 
 typedef struct {
   const th_rt_matmul_descriptor *descriptor;
@@ -25,7 +25,12 @@ static void matmul_tiny_batches(const matmul_call *call, int64_t begin, int64_t 
   const th_rt_matmul_descriptor *descriptor = call->descriptor;
   const th_rt_matmul_axis *m = &descriptor->m, *n = &descriptor->n, *k = descriptor->k;
   int64_t bytes = th_rt_number_bytes(descriptor->type);
-  for (int64_t batch = begin; batch < end; batch++) {
+  const th_rt_matmul_axis *last = descriptor->batch_rank
+                                      ? &descriptor->batch[descriptor->batch_rank - 1]
+                                      : &(th_rt_matmul_axis){.size = 1};
+  for (int64_t batch = begin, count; batch < end; batch += count) {
+    count = th_rt_min(MATMUL_TINY_SERIES, end - batch);
+    count = count > 1 ? th_rt_min(count, last->size - batch % last->size) : 1;
     int64_t lhs = 0, rhs = 0, result = 0;
     for (int64_t i = descriptor->batch_rank - 1, rest = batch; rest; i--) {
       const th_rt_matmul_axis *axis = &descriptor->batch[i];
@@ -44,14 +49,17 @@ static void matmul_tiny_batches(const matmul_call *call, int64_t begin, int64_t 
                                  n->result_stride,
                                  false,
                                  NULL};
-    TH_RT_NAME(th_rt_multiply_tiny)(descriptor->type, &block);
-    if (!descriptor->epilogue.count)
-      continue;
-    th_rt_placement places[TH_RT_EPILOGUE_OPERAND_KINDS] = {
-        [TH_RT_EPILOGUE_ALONG_M] = {0, 1, 0},
-        [TH_RT_EPILOGUE_ALONG_N] = {0, 0, 1},
-        [TH_RT_EPILOGUE_FULL] = {result, m->result_stride, n->result_stride}};
-    TH_RT_NAME(th_rt_apply_epilogue)(&call->output, places, m->size, n->size);
+    th_rt_block_series series = {block, count, last->lhs_stride, last->rhs_stride,
+                                 last->result_stride};
+    TH_RT_NAME(th_rt_multiply_tiny)(descriptor->type, &series);
+    for (int64_t i = 0; descriptor->epilogue.count && i < count; i++) {
+      th_rt_placement places[TH_RT_EPILOGUE_OPERAND_KINDS] = {
+          [TH_RT_EPILOGUE_ALONG_M] = {0, 1, 0},
+          [TH_RT_EPILOGUE_ALONG_N] = {0, 0, 1},
+          [TH_RT_EPILOGUE_FULL] = {result + i * last->result_stride, m->result_stride,
+                                   n->result_stride}};
+      TH_RT_NAME(th_rt_apply_epilogue)(&call->output, places, m->size, n->size);
+    }
   }
 }
 

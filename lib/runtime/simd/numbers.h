@@ -68,6 +68,13 @@ TH_RT_INLINE th_rt_numbers th_rt_numbers_load_part(int64_t type, const void *fro
   return TH_RT_FROM(u64, th_rt_load_part_u64(from, count));
 }
 
+TH_RT_INLINE void th_rt_numbers_store_part(int64_t type, void *to, th_rt_numbers v, int64_t count) {
+  if (th_rt_number_bytes(type) == 4)
+    th_rt_store_part_u32(to, TH_RT_AS(u32, v), count);
+  else
+    th_rt_store_part_u64(to, TH_RT_AS(u64, v), count);
+}
+
 TH_RT_INLINE void th_rt_numbers_store_first(int64_t type, void *to, th_rt_numbers v) {
   memcpy(to, &v, th_rt_number_bytes(type));
 }

@@ -228,39 +228,67 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_multiply_vector)(int64_t type,
   (block->rhs.row_stride == 1 ? vector_by_columns_by_type : vector_by_rows_by_type)[type](block);
 }
 
-// ---- Tiny products, with no packing: two rows at a time, the last one twice if they are odd.
+// ---- Tiny products, with no packing: four rows at a time, the last one again if they fall short.
 
-TH_RT_INLINE void tiny_product(int64_t type, const th_rt_block_product *block) {
-  const int64_t bytes = th_rt_number_bytes(type), lanes = th_rt_numbers_count(type);
-  const th_rt_matrix lhs = block->lhs, rhs = block->rhs;
-  for (int64_t column = 0; column < block->columns; column += lanes) {
-    int64_t count = th_rt_min(lanes, block->columns - column);
-    for (int64_t row = 0; row < block->rows; row += 2) {
-      int64_t next = row + 1 < block->rows;
-      const char *left = lhs.data + row * lhs.row_stride * bytes;
-      const char *right = rhs.data + column * rhs.column_stride * bytes;
-      th_rt_numbers upper = th_rt_numbers_zero(), lower = upper;
-      for (int64_t k = 0; k < block->depth; k++) {
-        const char *at = right + k * rhs.row_stride * bytes;
-        th_rt_numbers factor = rhs.column_stride == 1
-                                   ? th_rt_numbers_load_part(type, at, count)
-                                   : th_rt_numbers_read(type, at, rhs.column_stride, count);
-        at = left + k * lhs.column_stride * bytes;
-        upper = th_rt_numbers_fma(type, th_rt_numbers_splat(type, at), factor, upper);
-        at += next * lhs.row_stride * bytes;
-        lower = th_rt_numbers_fma(type, th_rt_numbers_splat(type, at), factor, lower);
+enum { TINY_ROWS = 4 };
+
+// A register's worth of columns in four rows, throughout the series. If `dense`, those columns are
+// contiguous in rhs and in the result.
+TH_RT_INLINE void tiny_tiles(int64_t type, bool dense, const th_rt_block_series *series,
+                             int64_t row, int64_t column) {
+  const th_rt_block_product block = series->first;
+  const int64_t bytes = th_rt_number_bytes(type), rows = block.rows - row;
+  const int64_t count = th_rt_min(th_rt_numbers_count(type), block.columns - column);
+  const char *lhs = block.lhs.data + row * block.lhs.row_stride * bytes;
+  const char *rhs = block.rhs.data + column * block.rhs.column_stride * bytes;
+  char *result =
+      block.result + (row * block.result_row_stride + column * block.result_column_stride) * bytes;
+  for (int64_t left = series->count; left; left--) {
+    th_rt_numbers sums[TINY_ROWS];
+    TH_RT_UNROLL(4)
+    for (int r = 0; r < TINY_ROWS; r++)
+      sums[r] = th_rt_numbers_zero();
+    for (int64_t k = 0; k < block.depth; k++) {
+      const char *at = rhs + k * block.rhs.row_stride * bytes;
+      th_rt_numbers factor = dense ? th_rt_numbers_load_part(type, at, count)
+                                   : th_rt_numbers_read(type, at, block.rhs.column_stride, count);
+      at = lhs + k * block.lhs.column_stride * bytes;
+      TH_RT_UNROLL(4)
+      for (int r = 0; r < TINY_ROWS; r++) {
+        const char *element = at + th_rt_min(r, rows - 1) * block.lhs.row_stride * bytes;
+        sums[r] = th_rt_numbers_fma(type, th_rt_numbers_splat(type, element), factor, sums[r]);
       }
-      int64_t pitch = block->result_row_stride * bytes, stride = block->result_column_stride;
-      char *to = block->result + row * pitch + column * stride * bytes;
-      th_rt_numbers_write(type, to, stride, count, upper);
-      th_rt_numbers_write(type, to + next * pitch, stride, count, lower);
     }
+    TH_RT_UNROLL(4)
+    for (int r = 0; r < TINY_ROWS; r++) {
+      char *to = result + r * block.result_row_stride * bytes;
+      if (r < rows && dense)
+        th_rt_numbers_store_part(type, to, sums[r], count);
+      else if (r < rows)
+        th_rt_numbers_write(type, to, block.result_column_stride, count, sums[r]);
+    }
+    lhs += series->lhs_step * bytes;
+    rhs += series->rhs_step * bytes;
+    result += series->result_step * bytes;
   }
 }
-TH_RT_SPECIALIZE(tiny_product, th_rt_block_product)
 
-TH_RT_KERNEL void TH_RT_NAME(th_rt_multiply_tiny)(int64_t type, const th_rt_block_product *block) {
-  tiny_product_by_type[type](block);
+TH_RT_INLINE void tiny_products(int64_t type, const th_rt_block_series *series) {
+  const th_rt_block_product *block = &series->first;
+  bool dense =
+      (type == TH_RT_NUMBER_F32 || type == TH_RT_NUMBER_F64) &&
+      (block->columns == 1 || (block->rhs.column_stride == 1 && block->result_column_stride == 1));
+  for (int64_t column = 0; column < block->columns; column += th_rt_numbers_count(type))
+    for (int64_t row = 0; row < block->rows; row += TINY_ROWS)
+      if (dense)
+        tiny_tiles(type, true, series, row, column);
+      else
+        tiny_tiles(type, false, series, row, column);
+}
+TH_RT_SPECIALIZE(tiny_products, th_rt_block_series)
+
+TH_RT_KERNEL void TH_RT_NAME(th_rt_multiply_tiny)(int64_t type, const th_rt_block_series *series) {
+  tiny_products_by_type[type](series);
 }
 
 // ---- Packing

@@ -38,8 +38,14 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_multiply_panels)(int64_t type, const th_rt_bl
 // For a single row, and `rhs` with a stride of 1. It never accumulates.
 TH_RT_KERNEL void TH_RT_NAME(th_rt_multiply_vector)(int64_t type, const th_rt_block_product *block);
 
-// For any strides and a few hundred multiplications. It never accumulates.
-TH_RT_KERNEL void TH_RT_NAME(th_rt_multiply_tiny)(int64_t type, const th_rt_block_product *block);
+// `count` products, each some elements past the one before.
+typedef struct th_rt_block_series {
+  th_rt_block_product first;
+  int64_t count, lhs_step, rhs_step, result_step;
+} th_rt_block_series;
+
+// For any strides and a few hundred multiplications each. It never accumulates.
+TH_RT_KERNEL void TH_RT_NAME(th_rt_multiply_tiny)(int64_t type, const th_rt_block_series *series);
 
 // Copies from[depth, columns] into panels that lie `panel_stride` elements apart, and fills up the
 // last one with zeros.

@@ -17,7 +17,9 @@ typedef struct {
 
 static void make_case(Case *c, uint64_t *state, int64_t element_bytes, char *indices_end) {
   int64_t n = c->n = random_between(state, 0, random_bits(state) % 8 ? 6 : MAX_N);
-  int64_t x = c->x = random_between(state, 1, 3), y = c->y = random_between(state, 1, 3);
+  int64_t longest = random_bits(state) % 2 ? 1 : 3;
+  int64_t x = c->x = random_between(state, 1, longest),
+          y = c->y = random_between(state, 1, longest);
   int64_t z = c->z = random_bits(state) % 3 ? random_between(state, 0, MAX_Z) : 1;
   int64_t bytes = 1 << random_bits(state) % 4, is_signed = random_between(state, 0, 1);
   c->descriptor =
@@ -128,6 +130,36 @@ TEST(scatter_drops_what_falls_outside) {
     th_rt_scatter(&c.descriptor, operand, c.indices, updates);
     REQUIRE(memcmp(operand, want, bytes) == 0, "trial %d", trial);
   }
+}
+
+// result[i, j, n, k] = operand[i, j, indices[n], k], large enough to be cut into slices.
+LOOP_TEST(gather_along_an_inner_dimension, 2) {
+  enum { I = 11, J = 23, SIZE = 9, N = 301 };
+  int64_t k = _i ? 5 : 1;
+  th_rt_indexing_descriptor descriptor = {4,
+                                          0,
+                                          0,
+                                          4,
+                                          1,
+                                          1,
+                                          1,
+                                          1,
+                                          3,
+                                          {{N, k, 0, 1, 0},
+                                           {1, 0, k, 0, SIZE},
+                                           {I, J * N * k, J * SIZE * k, 0, 0},
+                                           {J, N * k, SIZE * k, 0, 0},
+                                           {k, 1, 1, 0, 0}}};
+  int32_t *operand = guarded(4 * k * I * J * SIZE), *result = guarded(4 * k * I * J * N),
+          indices[N];
+  uint64_t state = 1;
+  random_fill(&state, (char *)operand, 4 * k * I * J * SIZE);
+  for (int n = 0; n < N; n++)
+    indices[n] = (int32_t)random_between(&state, 0, SIZE - 1);
+  th_rt_gather(&BACKWARDS_ENV, &descriptor, result, operand, indices);
+  for (int64_t at = 0; at < k * I * J * N; at++)
+    REQUIRE(result[at] == operand[(at / k / N * SIZE + indices[at / k % N]) * k + at % k],
+            "element %ld", at);
 }
 
 TEST(one_index_needs_no_batch) {

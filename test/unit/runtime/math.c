@@ -1,5 +1,5 @@
-// Measures the error of the functions, as strips, symbols and inline code, against libm's wider types.
-// TINYHLO_MATH_STEP=1 in the environment tries every float, which is slow.
+// Measures the error of the functions, as strips, symbols and inline code, against libm's wider
+// types. TINYHLO_MATH_STEP=1 in the environment tries every float, which is slow.
 #include "runtime/math.h"
 
 #include "buffers.h"

@@ -349,7 +349,8 @@ ISA_TEST(rows_with_one_divisor) {
     }
     ((th_rt_binary_strip *)th_rt_lookup(_i, name))(1, COLS, 2, out, 0, a, 0, &b, 0);
     for (int i = 0; i < COLS; i++)
-      REQUIRE(get(out, p.result, i) == reference(&p, (uint64_t[3]){get(a, p.result, i), b}, &(int){0}),
+      REQUIRE(get(out, p.result, i) ==
+                  reference(&p, (uint64_t[3]){get(a, p.result, i), b}, &(int){0}),
               "%s of %#lx by %#lx", name, get(a, p.result, i), b);
   }
 }
