@@ -82,8 +82,8 @@ TEST(narrow_floats_never_reach_the_upper_end) {
   const int bf16 = TH_RT_FLOAT_FORMAT(8, 7, 127, TH_RT_IEEE);
   const uint16_t a = (uint16_t)th_rt_encode_float(bf16, 100), b = a + 3;
   th_rt_random(&BACKWARDS_ENV,
-               &(th_rt_random_descriptor){TH_RT_UNIFORM_FLOAT, 2, bf16, .count = COUNT}, values, &a,
-               &b);
+               &(th_rt_random_descriptor){TH_RT_UNIFORM_FLOAT, 2, 0, bf16, .count = COUNT}, values,
+               &a, &b);
   int seen = 0;
   for (int i = 0; i < COUNT; i++)
     seen |= values[i] >= a && values[i] < b ? 1 << (values[i] - a) : -1;
