@@ -122,7 +122,7 @@ static bool square_by_multiplying(th_builder *builder, th_op *op) {
          th_forward(op, th_hlo_binary(builder, TH_HLO_MULTIPLY, base, base));
 }
 
-// 0 < x  =>  x > 0      x <= x  =>  true, for integers
+// 0 < x  =>  x > 0      x <= x  =>  true and x < lowest  =>  false, for integers
 static bool simplify_compare(th_builder *builder, th_op *op) {
   static const th_hlo_direction mirrored[] = {
       [TH_HLO_EQ] = TH_HLO_EQ, [TH_HLO_NE] = TH_HLO_NE, [TH_HLO_GE] = TH_HLO_LE,
@@ -134,7 +134,11 @@ static bool simplify_compare(th_builder *builder, th_op *op) {
     return true;
   }
   bool allows_equal = direction == TH_HLO_EQ || direction == TH_HLO_GE || direction == TH_HLO_LE;
-  return op->operands[0] == op->operands[1] && holds(op->operands[0], TH_TYPE_INTEGER) &&
+  int extreme = direction == TH_HLO_LT || direction == TH_HLO_GE   ? LOWEST
+                : direction == TH_HLO_GT || direction == TH_HLO_LE ? HIGHEST
+                                                                   : 0;
+  return holds(op->operands[0], TH_TYPE_INTEGER) &&
+         (op->operands[0] == op->operands[1] || classify(op->operands[1]) & extreme) &&
          th_forward(op, th_hlo_splat(builder, op->results[0]->type, allows_equal));
 }
 

@@ -51,6 +51,19 @@ func.func @integers(%x: !ints, %y: !ints) -> tensor<4xi1> {
   return %3 : tensor<4xi1>
 }
 
+// CHECK-LABEL: @only_signed_numbers_are_negative(
+// CHECK-DAG: %[[NEVER:.*]] = stablehlo.constant dense<false>
+// CHECK-DAG: %[[MAYBE:.*]] = stablehlo.compare LT, %arg1
+// CHECK: return %[[NEVER]], %[[MAYBE]]
+func.func @only_signed_numbers_are_negative(%x: tensor<4xui32>, %y: !ints)
+    -> (tensor<4xi1>, tensor<4xi1>) {
+  %unsigned_zero = stablehlo.constant dense<0> : tensor<4xui32>
+  %zero = stablehlo.constant dense<0> : !ints
+  %0 = stablehlo.compare LT, %x, %unsigned_zero : (tensor<4xui32>, tensor<4xui32>) -> tensor<4xi1>
+  %1 = stablehlo.compare LT, %y, %zero : (!ints, !ints) -> tensor<4xi1>
+  return %0, %1 : tensor<4xi1>, tensor<4xi1>
+}
+
 // CHECK-LABEL: @keeps_spelling(
 // CHECK-NEXT: mhlo.constant dense<2.500000e-01> : tensor<f32>
 // CHECK-NEXT: mhlo.multiply %arg0, %{{.*}} : tensor<f32>
