@@ -161,26 +161,39 @@ TH_RT_INLINE int64_t th_rt_read_index(const char *at, int64_t bytes, bool is_sig
   }
 }
 
-// Finds the places of `count` whole windows, whose indices lie `step` bytes apart.
-TH_RT_INLINE void th_rt_place_windows(const th_rt_indexing_job *job, int64_t *places, int64_t count,
-                                      const char *indices, int64_t step, int64_t index_bytes,
-                                      bool is_signed) {
+// Moves the places of `count` whole windows along indexed dimension `d`, or sets them if it is the
+// first. Their indices lie `step` bytes apart.
+TH_RT_INLINE void th_rt_place_windows(const th_rt_indexing_job *job, int64_t d, int64_t *places,
+                                      int64_t count, const char *indices, int64_t step,
+                                      int64_t index_bytes, bool is_signed) {
   const th_rt_indexing_descriptor *descriptor = job->descriptor;
-  const bool drops = job->is_scatter;
-  memset(places, 0, count * sizeof *places);
-  for (int64_t d = 0; d < descriptor->indexed_rank; d++) {
-    const th_rt_indexing_dimension *dimension = &descriptor->dimensions[descriptor->batch_rank + d];
-    int64_t starts = dimension->operand_size - dimension->size + 1;
-    int64_t stride = dimension->operand_stride * descriptor->element_bytes;
-    const char *at = indices + d * descriptor->index_vector_stride * index_bytes;
-    for (int64_t i = 0; i < count; i++, at += step) {
-      int64_t start = th_rt_read_index(at, index_bytes, is_signed);
-      if ((uint64_t)start < (uint64_t)starts && places[i] != TH_RT_DROPPED)
-        places[i] += start * stride;
-      else
-        places[i] = drops ? TH_RT_DROPPED : places[i] + (start < 0 ? 0 : starts - 1) * stride;
-    }
+  const th_rt_indexing_dimension *dimension = &descriptor->dimensions[descriptor->batch_rank + d];
+  const int64_t starts = dimension->operand_size - dimension->size + 1;
+  const int64_t stride = dimension->operand_stride * descriptor->element_bytes;
+  const char *at = indices + d * descriptor->index_vector_stride * index_bytes;
+  TH_RT_UNROLL(4)
+  for (int64_t i = 0; i < count; i++, at += step) {
+    int64_t start = th_rt_read_index(at, index_bytes, is_signed), place = d ? places[i] : 0;
+    if ((uint64_t)start < (uint64_t)starts && place != TH_RT_DROPPED)
+      places[i] = place + start * stride;
+    else
+      places[i] = job->is_scatter ? TH_RT_DROPPED : place + (start < 0 ? 0 : starts - 1) * stride;
   }
+}
+
+static void th_rt_find_places(const th_rt_indexing_job *job, int64_t *places, int64_t count,
+                              const char *indices, int64_t step) {
+  int64_t rank = job->descriptor->indexed_rank, bytes = job->descriptor->index_bytes;
+  bool is_signed = job->descriptor->index_is_signed;
+  if (rank == 0)
+    memset(places, 0, count * sizeof *places);
+  for (int64_t d = 0; d < rank; d++)
+    if (d == 0 && is_signed && bytes == 4)
+      th_rt_place_windows(job, 0, places, count, indices, step, 4, true);
+    else if (d == 0 && is_signed && bytes == 8)
+      th_rt_place_windows(job, 0, places, count, indices, step, 8, true);
+    else
+      th_rt_place_windows(job, d, places, count, indices, step, bytes, is_signed);
 }
 
 // Cuts one window of a scatter down to the part that lies inside the operand, and returns its
@@ -233,13 +246,8 @@ static int64_t th_rt_visit_run(const th_rt_indexing_job *job, th_rt_steps *axes,
                             th_rt_min(most, job->trims ? 1 : TH_RT_WINDOWS_AT_ONCE));
   if (job->trims)
     places[0] = th_rt_trim_window(job, axes, indices, &packed);
-  else if (descriptor->index_is_signed && index_bytes == 4)
-    th_rt_place_windows(job, places, count, indices, step, 4, true);
-  else if (descriptor->index_is_signed && index_bytes == 8)
-    th_rt_place_windows(job, places, count, indices, step, 8, true);
   else
-    th_rt_place_windows(job, places, count, indices, step, index_bytes,
-                        descriptor->index_is_signed);
+    th_rt_find_places(job, places, count, indices, step);
   th_rt_rows rows = {{count, last->operand_stride * bytes, last->packed_stride * bytes},
                      .places = places};
   th_rt_move_windows(job, axes, job->shape.rank, &rows, operand, packed);

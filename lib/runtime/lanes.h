@@ -19,6 +19,8 @@
 //   th_rt_sqrt_T(v), th_rt_bits_T(v), th_rt_from_bits_T(v)
 //
 // th_rt_multiply_halves(a, b) gives the whole products of the low halves of u64 lanes.
+// th_rt_halves_to_f64(v) widens floats that lie there, and th_rt_halves_from_f64(v) puts them
+// there.
 //
 // TH_RT_REGISTERS is the number of vector registers. Define TH_RT_PLAIN_C to get one lane anywhere.
 #ifndef TINYHLO_RUNTIME_LANES_H

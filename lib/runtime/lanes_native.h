@@ -33,6 +33,8 @@ TH_RT_INLINE uint64_t th_rt_multiply_halves(uint64_t a, uint64_t b) {
 }
 
 #define TH_RT_BITCAST(T, v) (*(th_rt_##T *)memcpy(&(th_rt_##T){0}, &(v), sizeof(v)))
+#define th_rt_halves_to_f64(v) ((double)th_rt_from_bits_f32((uint32_t)(v)))
+#define th_rt_halves_from_f64(v) ((float)(v))
 #define TH_RT_LOAD_PART(T, p, n) ((n) ? th_rt_load_##T(p) : 0)
 #define TH_RT_STORE_PART(T, p, v, n) memcpy(p, &(v), (size_t)(n) * sizeof(v))
 #define TH_RT_SELECT(T, I, mask, x, y) ((mask) ? (x) : (y))
@@ -88,7 +90,7 @@ TH_RT_INLINE th_rt_two_words th_rt_load_up_to_16(const void *p, size_t bytes) {
   th_rt_two_words all;
   uint64_t word = 0;
   if (bytes < 16) {
-    memcpy(&word, p, bytes);
+    memcpy(&word, p, bytes < sizeof word ? bytes : sizeof word);
     return (th_rt_two_words){word, 0};
   }
   memcpy(&all, p, 16);
@@ -149,6 +151,14 @@ TH_RT_INLINE th_rt_vu64 th_rt_multiply_halves(th_rt_vu64 a, th_rt_vu64 b) {
   return (th_rt_vu64)vmull_u32(vmovn_u64((uint64x2_t)a), vmovn_u64((uint64x2_t)b));
 }
 
+TH_RT_INLINE th_rt_vf64 th_rt_halves_to_f64(th_rt_vu64 v) {
+  return vcvt_f64_f32((float32x2_t)vmovn_u64((uint64x2_t)v));
+}
+
+TH_RT_INLINE th_rt_vu64 th_rt_halves_from_f64(th_rt_vf64 v) {
+  return (th_rt_vu64)vmovl_u32((uint32x2_t)vcvt_f32_f64(v));
+}
+
 #define TH_RT_NEON_BY_SIZE(op, a, b, size)                                                         \
   ((size) == 1   ? (th_rt_vu8)op##_u8((uint8x16_t)(a), (uint8x16_t)(b))                            \
    : (size) == 2 ? (th_rt_vu8)op##_u16((uint16x8_t)(a), (uint16x8_t)(b))                           \
@@ -176,14 +186,20 @@ TH_RT_INLINE th_rt_vu8 th_rt_swap_words(th_rt_vu8 v, int bytes) {
 #if TH_RT_VECTOR_BYTES == 16
 #include <emmintrin.h>
 #define TH_RT_X86(op) _mm_##op
+#define TH_RT_X86_LOW_FLOATS(v) ((__m128)(v))
+#define TH_RT_X86_AS_REGISTER(half) (half)
 typedef __m128i th_rt_register;
 #elif TH_RT_VECTOR_BYTES == 32
 #include <immintrin.h>
 #define TH_RT_X86(op) _mm256_##op
+#define TH_RT_X86_LOW_FLOATS(v) _mm256_castps256_ps128((__m256)(v))
+#define TH_RT_X86_AS_REGISTER(half) _mm256_castps128_ps256(half)
 typedef __m256i th_rt_register;
 #else
 #include <immintrin.h>
 #define TH_RT_X86(op) _mm512_##op
+#define TH_RT_X86_LOW_FLOATS(v) _mm512_castps512_ps256((__m512)(v))
+#define TH_RT_X86_AS_REGISTER(half) _mm512_castps256_ps512(half)
 typedef __m512i th_rt_register;
 #endif
 
@@ -286,6 +302,16 @@ TH_RT_INLINE th_rt_vu8 th_rt_narrow(th_rt_vu8 v, size_t size) {
   return (th_rt_vu8)_mm256_permute4x64_epi64(packed, 0x88);
 }
 
+// Booleans to and from lanes of 32 bits, with half the shuffles that two steps would take.
+#define TH_RT_WIDEN_TWICE(v) (th_rt_vu8) _mm256_cvtepu8_epi32(_mm256_castsi256_si128((__m256i)(v)))
+#define TH_RT_NARROW_TWICE(v) th_rt_low_bytes((__m256i)(v))
+
+TH_RT_INLINE th_rt_vu8 th_rt_low_bytes(__m256i v) {
+  v = _mm256_shuffle_epi8(v, _mm256_set1_epi32(0x0c080400));
+  return (th_rt_vu8)_mm256_castsi128_si256(
+      _mm_unpacklo_epi32(_mm256_castsi256_si128(v), _mm256_extracti128_si256(v, 1)));
+}
+
 TH_RT_INLINE th_rt_vu8 th_rt_swap_words(th_rt_vu8 v, int bytes) {
   __m256i a = (__m256i)v;
   return (th_rt_vu8)(bytes == 16  ? _mm256_permute2x128_si256(a, a, 1)
@@ -365,7 +391,20 @@ TH_RT_INLINE th_rt_vu8 th_rt_swap_words(th_rt_vu8 v, int bytes) {
 TH_RT_DEFINE_NATIVE(f32, ps, 32)
 TH_RT_DEFINE_NATIVE(f64, pd, 64)
 
+TH_RT_INLINE th_rt_vf64 th_rt_halves_to_f64(th_rt_vu64 v) {
+  return TH_RT_X86(cvtps_pd)(TH_RT_X86_LOW_FLOATS(th_rt_narrow((th_rt_vu8)v, 4)));
+}
+
+TH_RT_INLINE th_rt_vu64 th_rt_halves_from_f64(th_rt_vf64 v) {
+  return (th_rt_vu64)th_rt_widen((th_rt_vu8)TH_RT_X86_AS_REGISTER(TH_RT_X86(cvtpd_ps)(v)), 4);
+}
+
 #endif // x86-64
+
+#ifndef TH_RT_WIDEN_TWICE
+#define TH_RT_WIDEN_TWICE(v) th_rt_widen(th_rt_widen(v, 1), 2)
+#define TH_RT_NARROW_TWICE(v) th_rt_narrow(th_rt_narrow(v, 2), 1)
+#endif
 
 TH_RT_INLINE th_rt_vu8 th_rt_swap(th_rt_vu8 v, int bytes) {
   if (bytes >= 4)

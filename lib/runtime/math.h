@@ -5,7 +5,7 @@
 //   float th_rt_pow_f32(float, float)
 //   float th_rt_f16_to_f32(uint32_t), uint32_t th_rt_f16_from_f32(float), and the same for bf16
 //
-// They have no branch, so a loop that calls them can be vectorised. th_rt_lookup knows them by the
+// A loop that calls them can be vectorised. th_rt_lookup knows them by the
 // same names. math_template.h holds the algorithms.
 #ifndef TINYHLO_RUNTIME_MATH_H
 #define TINYHLO_RUNTIME_MATH_H
@@ -65,10 +65,13 @@ TH_RT_INLINE float th_rt_sine_of_any(float a, int quarter_turns) {
   return th_rt_sine_near_zero_f32((float)th_rt_f64_from_bits(angle));
 }
 
-TH_RT_INLINE float th_rt_sin_f32(float x) {
-  return th_rt_flip_sign_f32(th_rt_sine_of_any(th_rt_magnitude_f32(x), 0), x);
+// A scalar loop takes the branch, and a vectorised one computes both sides.
+TH_RT_INLINE float th_rt_sine_f32(float a, int quarter_turns) {
+  return a > th_rt_sine_limit_f32() ? th_rt_sine_of_any(a, quarter_turns)
+                                    : th_rt_moderate_sine_f32(a, quarter_turns);
 }
 
-TH_RT_INLINE float th_rt_cos_f32(float x) { return th_rt_sine_of_any(th_rt_magnitude_f32(x), 1); }
+TH_RT_INLINE float th_rt_sin_f32(float x) { return th_rt_sine_f32(fabsf(x), 0) * copysignf(1, x); }
+TH_RT_INLINE float th_rt_cos_f32(float x) { return th_rt_sine_f32(fabsf(x), 1); }
 
 #endif

@@ -19,35 +19,19 @@ typedef double th_rt_wide_lanes;
 #include "runtime/math_template.h"
 #undef TH_RT_MATH_ON_LANES
 
-// Up to the limit, subtracting multiples of these parts of pi in turn loses nothing that matters.
-#if TH_RT_HAS_FMA
-#define TH_RT_PARTS_OF_PI 0x1.921fb6p+1f, -0x1.777a5cp-24f, -0x1.ee59dap-49f
-#define TH_RT_SINE_LIMIT 0x1p17f
-#else
-#define TH_RT_PARTS_OF_PI 0x1.922p+1f, -0x1.2afp-17f, 0x1.0b4p-33f, 0x1.84698ap-47f
-#define TH_RT_SINE_LIMIT 0x1p11f
-#endif
-
 TH_RT_OUT_OF_LINE th_rt_vf32 th_rt_mend_sines(th_rt_vf32 sines, th_rt_vf32 a, int quarter_turns) {
   float exact[TH_RT_LANES(f32)];
   for (int i = 0; i < TH_RT_LANES(f32); i++)
     exact[i] = th_rt_sine_of_any(TH_RT_LANE(a, i), quarter_turns);
-  return th_rt_select_f32(TH_RT_MASK(a > TH_RT_SINE_LIMIT), th_rt_load_f32(exact), sines);
+  return th_rt_select_f32(TH_RT_MASK(a > th_rt_sine_limit_vf32()), th_rt_load_f32(exact), sines);
 }
 
 // sin(a + quarter_turns * pi / 2), for a >= 0.
 TH_RT_INLINE th_rt_vf32 th_rt_sine_vf32(th_rt_vf32 a, int quarter_turns) {
-  static const float pi[] = {TH_RT_PARTS_OF_PI};
-  th_rt_vf32 offset = th_rt_splat_f32(0.5f * (float)quarter_turns), r = a;
-  th_rt_vf32 rounded = th_rt_fma_f32(a, th_rt_splat_f32(0.318309886f), offset) + 0x1.8p23f;
-  th_rt_vf32 half_turns = (rounded - 0x1.8p23f) - offset;
-  TH_RT_UNROLL(4)
-  for (size_t i = 0; i < sizeof pi / sizeof *pi; i++)
-    r = th_rt_fma_f32(half_turns, th_rt_splat_f32(-pi[i]), r);
-  th_rt_vf32 odd = th_rt_from_bits_f32(th_rt_bits_f32(rounded) << 31);
-  th_rt_vf32 sines = th_rt_sine_near_zero_vf32(th_rt_flip_sign_vf32(r, odd));
-  return TH_RT_ANY(TH_RT_MASK(a > TH_RT_SINE_LIMIT)) ? th_rt_mend_sines(sines, a, quarter_turns)
-                                                     : sines;
+  th_rt_vf32 sines = th_rt_moderate_sine_vf32(a, quarter_turns);
+  return TH_RT_ANY(TH_RT_MASK(a > th_rt_sine_limit_vf32()))
+             ? th_rt_mend_sines(sines, a, quarter_turns)
+             : sines;
 }
 
 TH_RT_INLINE th_rt_vf32 th_rt_sin_vf32(th_rt_vf32 x) {

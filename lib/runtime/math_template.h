@@ -28,6 +28,7 @@
 #define AT_LEAST(low, x) TYPED(th_rt_larger_)(SPLAT(low), x)
 #define AT_MOST(high, x) TYPED(th_rt_smaller_)(SPLAT(high), x)
 #define FMA(a, b, c) TYPED(th_rt_fma_)(SPLAT(a), SPLAT(b), SPLAT(c))
+#define IS_FUSED TH_RT_HAS_FMA
 #define SQRT(x) th_rt_sqrt_f32(x)
 #else
 #define Real Scalar
@@ -44,8 +45,10 @@
 #define AT_MOST(high, x) SELECT((high) < (x), high, x)
 #if defined(__FMA__) || defined(__ARM_FEATURE_FMA)
 #define FMA(a, b, c) BY_WIDTH(__builtin_fmaf, __builtin_fma)(a, b, c)
+#define IS_FUSED 1
 #else
 #define FMA(a, b, c) ((a) * (b) + (c))
+#define IS_FUSED 0
 #endif
 #define SQRT(x) sqrtf(x)
 #endif
@@ -215,6 +218,25 @@ TH_RT_INLINE Real NAME(sine_near_zero)(Real r) {
   return FMA(r, square * POLYNOMIAL(square, fit), r);
 }
 
+// Up to here, subtracting multiples of the parts of pi in turn loses nothing that matters.
+TH_RT_INLINE float NAME(sine_limit)(void) { return IS_FUSED ? 0x1p17f : 0x1p11f; }
+
+// sin(a + quarter_turns * pi / 2), for a from 0 to the limit.
+TH_RT_INLINE Real NAME(moderate_sine)(Real a, int quarter_turns) {
+#if IS_FUSED
+  static const float pi[] = {0x1.921fb6p+1f, -0x1.777a5cp-24f, -0x1.ee59dap-49f};
+#else
+  static const float pi[] = {0x1.922p+1f, -0x1.2afp-17f, 0x1.0b4p-33f, 0x1.84698ap-47f};
+#endif
+  Real rounded =
+      quarter_turns ? FMA(a, 0.318309886f, 0.5f) + ROUNDER : FMA(a, 0.318309886f, ROUNDER);
+  Real half_turns = (rounded - ROUNDER) - 0.5f * (float)quarter_turns, r = a;
+  TH_RT_UNROLL(4)
+  for (size_t i = 0; i < sizeof pi / sizeof *pi; i++)
+    r = FMA(half_turns, -pi[i], r);
+  return NAME(sine_near_zero)(r) * FROM_BITS(BITS(rounded) << 31 | 0x3f800000u);
+}
+
 // --------------------------------------------------------------------------------- error functions
 
 // Beyond 1, a polynomial follows the fourth root of erfc, which falls gently enough.
@@ -291,6 +313,7 @@ TH_RT_INLINE Word NAME(f16_from)(Real x) {
 #undef AT_LEAST
 #undef AT_MOST
 #undef FMA
+#undef IS_FUSED
 #undef SQRT
 #undef POLYNOMIAL
 #undef SELECT_BITS

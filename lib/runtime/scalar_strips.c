@@ -62,11 +62,9 @@ TH_RT_INLINE int th_rt_bit_length(uint64_t a) {
   STRIP(lt_i16, OF_TWO, i16, u8, a < b) \
   STRIP(le_i16, OF_TWO, i16, u8, a <= b) \
   STRIP(not_i8, OF_ONE, u8, u8, ~a) \
-  STRIP(convert_f32_f64, OF_ONE, f32, f64, a) \
   STRIP(convert_f32_i16, OF_ONE, f32, i16, TH_RT_SATURATE(i16, a, INT16_MIN, INT16_MAX)) \
   STRIP(convert_f32_u32, OF_ONE, f32, u32, TH_RT_SATURATE(u32, a, 0, UINT32_MAX)) \
   STRIP(convert_f32_i64, OF_ONE, f32, i64, TH_RT_SATURATE(i64, a, INT64_MIN, INT64_MAX)) \
-  STRIP(convert_f64_f32, OF_ONE, f64, f32, a) \
   STRIP(convert_f64_i32, OF_ONE, f64, i32, TH_RT_SATURATE(i32, a, INT32_MIN, INT32_MAX)) \
   STRIP(convert_f64_i64, OF_ONE, f64, i64, TH_RT_SATURATE(i64, a, INT64_MIN, INT64_MAX)) \
   STRIP(convert_bool_f64, OF_ONE, u8, f64, a) \

@@ -11,17 +11,18 @@
 
 #if TH_RT_VECTOR_BYTES
 
-// Between elements of `size` bytes and lanes of `width` bytes.
+// Between elements of `size` bytes and lanes of `width` bytes, which is more.
 TH_RT_INLINE th_rt_vu8 th_rt_widened(th_rt_vu8 v, size_t size, size_t width) {
-  v = size <= 1 && width > 1 ? th_rt_widen(v, 1) : v;
-  v = size <= 2 && width > 2 ? th_rt_widen(v, 2) : v;
-  return size <= 4 && width > 4 ? th_rt_widen(v, 4) : v;
+  if (size <= 2)
+    v = width == 2 ? th_rt_widen(v, 1) : size == 1 ? TH_RT_WIDEN_TWICE(v) : th_rt_widen(v, 2);
+  return width == 8 ? th_rt_widen(v, 4) : v;
 }
 
 TH_RT_INLINE th_rt_vu8 th_rt_narrowed(th_rt_vu8 v, size_t size, size_t width) {
-  v = size <= 4 && width > 4 ? th_rt_narrow(v, 4) : v;
-  v = size <= 2 && width > 2 ? th_rt_narrow(v, 2) : v;
-  return size <= 1 && width > 1 ? th_rt_narrow(v, 1) : v;
+  v = width == 8 ? th_rt_narrow(v, 4) : v;
+  if (size > 2)
+    return v;
+  return width == 2 ? th_rt_narrow(v, 1) : size == 1 ? TH_RT_NARROW_TWICE(v) : th_rt_narrow(v, 2);
 }
 
 // Kept out of line, since each primitive has a tail and there are hundreds.

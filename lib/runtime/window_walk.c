@@ -14,6 +14,7 @@ enum {
 typedef struct {
   const th_rt_walk *walk;
   int64_t window_taps;
+  int64_t last_overlap;
   int64_t chunks[TH_RT_WALK_MAX_RANK]; // the positions of a task along each axis
 } walk_plan;
 
@@ -143,7 +144,13 @@ static void walk_box(const walk_plan *plan, const walk_segment *box) {
   }
 }
 
+// Whether neighbouring positions along an axis write to the same elements.
+static bool walk_overlaps(const th_rt_walk *walk, int64_t axis) {
+  return walk->scatters && walk->axes[axis].window.window_size > walk->axes[axis].window.stride;
+}
+
 // Tries every segment of the axes from `axis` on, in the task whose first positions are `firsts`.
+// Overlapping windows keep their row-major order, as all such axes but the last go one by one.
 static void walk_boxes(const walk_plan *plan, const int64_t *firsts, walk_segment *box,
                        int64_t axis) {
   if (axis == plan->walk->rank) {
@@ -153,7 +160,9 @@ static void walk_boxes(const walk_plan *plan, const int64_t *firsts, walk_segmen
   const th_rt_walk_axis *along = &plan->walk->axes[axis];
   int64_t end = th_rt_min(firsts[axis] + plan->chunks[axis], along->window.result_size);
   for (int64_t position = firsts[axis]; position < end; position += box[axis].count) {
-    box[axis] = walk_find_segment(along, position, end);
+    box[axis] = walk_find_segment(
+        along, position,
+        axis < plan->last_overlap && walk_overlaps(plan->walk, axis) ? position + 1 : end);
     walk_boxes(plan, firsts, box, axis + 1);
   }
 }
@@ -207,7 +216,7 @@ static void walk_cut(walk_plan *plan, double cost) {
         next = i;
     tried[next] = true;
     const th_rt_window_dimension *window = &walk->axes[next].window;
-    if (walk->scatters && window->window_size > window->stride)
+    if (walk_overlaps(walk, next))
       continue;
     double position_cost = cost / (double)window->result_size;
     int64_t chunk = (int64_t)(WALK_TASK_COST / position_cost) + 1;
@@ -220,13 +229,14 @@ static void walk_cut(walk_plan *plan, double cost) {
 
 TH_RT_KERNEL void th_rt_walk_windows(th_rt_env *env, th_rt_walk *walk) {
   walk_merge_axes(walk);
-  walk_plan plan = {walk, 1, {0}};
+  walk_plan plan = {.walk = walk, .window_taps = 1};
   double cost = (double)th_rt_max(walk->tap_cost, 1);
   for (int64_t i = 0; i < walk->rank; i++) {
     const th_rt_window_dimension *window = &walk->axes[i].window;
     if (!window->result_size)
       return;
     plan.chunks[i] = window->result_size;
+    plan.last_overlap = walk_overlaps(walk, i) ? i : plan.last_overlap;
     plan.window_taps *= window->window_size;
     cost *= (double)window->result_size * (double)window->window_size;
   }

@@ -194,6 +194,10 @@ TH_RT_INLINE th_rt_vi32 th_rt_f32_to_i32(th_rt_vf32 a) {
   STRIP(convert_i32_i16, CONVERT, u32, u32, u16, a) \
   STRIP(convert_bool_i64, CONVERT, u8, u64, u64, a) \
   STRIP(convert_i32_i64, CONVERT, u32, u64, u64, (a ^ 0x80000000u) - 0x80000000u) \
+  STRIP(convert_bool_i8, UNARY, u8, a) \
+  STRIP(convert_i8_bool, UNARY, u8, (a != 0) & 1) \
+  STRIP(convert_f32_f64, CONVERT, u32, u64, f64, th_rt_halves_to_f64(a)) \
+  STRIP(convert_f64_f32, CONVERT, f64, f64, f32, th_rt_halves_from_f64(a)) \
   STRIP(convert_u32_i64, CONVERT, u32, u64, u64, a) \
   STRIP(convert_i64_i32, CONVERT, u64, u64, u32, a) \
   STRIP(shift_left_i64, BINARY, u64, a << (b & 63) & (lanes)TH_RT_MASK(b >> 6 == 0)) \

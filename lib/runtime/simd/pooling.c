@@ -188,6 +188,7 @@ TH_RT_INLINE th_rt_numbers scattering_is_tap(int64_t type, th_rt_numbers numbers
 }
 
 // One pass over the taps finds the number of the selected one, and a second adds the source there.
+// That one goes backwards, so that an element which several lanes select gets them in order.
 TH_RT_INLINE void scattering_register(int64_t type, int64_t select, const th_rt_window_block *block,
                                       int64_t row, int64_t column, int64_t count,
                                       int64_t operand_stride, int64_t scattered_stride) {
@@ -214,9 +215,9 @@ TH_RT_INLINE void scattering_register(int64_t type, int64_t select, const th_rt_
       th_rt_numbers_read(type, call->source + th_rt_place(block->result, row, column) * bytes,
                          block->result.column_stride, count);
   char *scattered = call->scattered + th_rt_place(block->companion, row, column) * bytes;
-  for (int64_t l = 0; l < block->lines; l++) {
+  for (int64_t l = block->lines - 1; l >= 0; l--) {
     char *start = scattered + th_rt_line_start(block, l).companion * bytes;
-    for (int64_t i = 0; i < line.size; i++) {
+    for (int64_t i = line.size - 1; i >= 0; i--) {
       char *to = start + i * line.stride.companion * bytes;
       th_rt_numbers old = th_rt_numbers_read(type, to, scattered_stride, count);
       th_rt_numbers_write(type, to, scattered_stride, count,

@@ -160,6 +160,14 @@ ISA_TEST(select_and_scatter_agrees_with_plain_loops) {
     problem p = pick_problem(&seed, type, false);
     array got = make_array(&seed, type, p.rank, p.input.sizes, one_in(&seed, 2));
     array expected = copy_array(&got), init = make_vector(&seed, type, 1);
+    // Thirds make a sum depend on its order.
+    int64_t at[ARRAY_MAX_RANK] = {0};
+    for (int64_t left = count_indices(p.rank, p.windows.sizes); left; left--) {
+      int64_t offset = offset_of(&p.windows, at);
+      if (type == TH_RT_NUMBER_F32)
+        set(&p.windows, offset, get(&p.windows, offset) / 3);
+      next_index(p.rank, p.windows.sizes, at);
+    }
     th_rt_select_and_scatter_descriptor descriptor = {
         .type = type, .select = pick(&seed, 0, 3), .rank = p.rank};
     memcpy(descriptor.dimensions, p.dimensions, sizeof p.dimensions);
