@@ -1,6 +1,7 @@
 // Complex arithmetic on real and imaginary parts. What has more than one rounding is computed in
 // f64. Infinities, NaNs, signed zeros and branch cuts follow Annex G of C99.
 #include "legalize/complex_formulas.h"
+#include "tinyhlo/type.h"
 
 #include "dialects/hlo/hlo.h"
 
@@ -36,7 +37,18 @@ static th_term *minimum(th_term *z, th_term *w) { return SELECT(ordered(TH_HLO_L
 // ---- Arithmetic
 
 static th_term *negate(th_term *z) { return COMPLEX(NEG(REAL(z)), NEG(IMAG(z))); }
-static th_term *absolute(th_term *z) { return HYPOT(REAL(z), IMAG(z)); }
+
+// Squares of floats fit in doubles. The rest stays in floats, of which a register holds more.
+static th_term *absolute(th_term *z) {
+  th_term *x = REAL(z), *y = IMAG(z);
+  th_type *part = th_term_element(x), *f64 = th_type_get_float(th_type_context(part), TH_F64);
+  if (part == f64)
+    return HYPOT(x, y);
+  th_term *root = SQRT(ADD(square_of(th_term_cast(TH_HLO_CONVERT, x, f64)),
+                           square_of(th_term_cast(TH_HLO_CONVERT, y, f64))));
+  return SELECT(OR(is_infinite(x), is_infinite(y)), INFINITY,
+                th_term_cast(TH_HLO_CONVERT, root, part));
+}
 
 static th_term *add(th_term *z, th_term *w) {
   return COMPLEX(ADD(REAL(z), REAL(w)), ADD(IMAG(z), IMAG(w)));
@@ -231,7 +243,7 @@ static th_term *arc_tangent(th_term *y, th_term *x) {
 }
 
 const th_formula th_hlo_complex_formulas[] = {
-    {TH_HLO_ABS, TH_FORMULA_IN_F64, .unary = absolute},
+    {TH_HLO_ABS, TH_FORMULA_AS_GIVEN, .unary = absolute},
     {TH_HLO_ADD, TH_FORMULA_AS_GIVEN, .binary = add},
     {TH_HLO_ATAN2, TH_FORMULA_IN_F64, .binary = arc_tangent},
     {TH_HLO_CBRT, TH_FORMULA_IN_F64, .unary = cube_root},

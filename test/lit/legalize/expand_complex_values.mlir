@@ -94,6 +94,16 @@ func.func @tan() {
 
 // -----
 
+func.func @abs_of_floats() {
+  %x = stablehlo.constant dense<[(3.0e+30, 4.0e+30), (3.0e-30, -4.0e-30), (0x7FC00000, 0xFF800000)]> : tensor<3xcomplex<f32>>
+  %expected = stablehlo.constant dense<[5.0e+30, 5.0e-30, 0x7F800000]> : tensor<3xf32>
+  %0 = "stablehlo.abs"(%x) : (tensor<3xcomplex<f32>>) -> tensor<3xf32>
+  check.expect_close %0, %expected, max_ulp_difference = 3 : tensor<3xf32>, tensor<3xf32>
+  return
+}
+
+// -----
+
 func.func @abs() {
   %x = stablehlo.constant dense<[(3.0e+300, 4.0e+300), (3.0e-300, -4.0e-300), (0x7FF8000000000000, 0xFFF0000000000000)]> : tensor<3xcomplex<f64>>
   %expected = stablehlo.constant dense<[5.0e+300, 5.0e-300, 0x7FF0000000000000]> : tensor<3xf64>
