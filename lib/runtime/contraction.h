@@ -72,10 +72,4 @@ static inline int64_t th_rt_place(th_rt_placement placement, int64_t row, int64_
 
 static inline int64_t th_rt_magnitude(int64_t stride) { return stride < 0 ? -stride : stride; }
 
-#if defined(__GNUC__) && !defined(__TINYC__)
-#define TH_RT_PREFETCH(address) __builtin_prefetch(address)
-#else
-#define TH_RT_PREFETCH(address) ((void)(address))
-#endif
-
 #endif

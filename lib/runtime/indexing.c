@@ -170,12 +170,13 @@ TH_RT_INLINE void th_rt_place_windows(const th_rt_indexing_job *job, int64_t d, 
   const th_rt_indexing_dimension *dimension = &descriptor->dimensions[descriptor->batch_rank + d];
   const int64_t starts = dimension->operand_size - dimension->size + 1;
   const int64_t stride = dimension->operand_stride * descriptor->element_bytes;
+  const char *operand = job->operand;
   const char *at = indices + d * descriptor->index_vector_stride * index_bytes;
   TH_RT_UNROLL(4)
   for (int64_t i = 0; i < count; i++, at += step) {
     int64_t start = th_rt_read_index(at, index_bytes, is_signed), place = d ? places[i] : 0;
     if ((uint64_t)start < (uint64_t)starts && place != TH_RT_DROPPED)
-      places[i] = place + start * stride;
+      TH_RT_PREFETCH(operand + (places[i] = place + start * stride));
     else
       places[i] = job->is_scatter ? TH_RT_DROPPED : place + (start < 0 ? 0 : starts - 1) * stride;
   }

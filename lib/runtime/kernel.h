@@ -21,10 +21,12 @@
 #define TH_RT_OUT_OF_LINE static __attribute__((noinline, unused))
 #define TH_RT_PRAGMA(text) _Pragma(#text)
 #define TH_RT_UNROLL(times) TH_RT_PRAGMA(GCC unroll times)
+#define TH_RT_PREFETCH(address) __builtin_prefetch(address)
 #else
 #define TH_RT_INLINE static inline
 #define TH_RT_OUT_OF_LINE static inline
 #define TH_RT_UNROLL(times)
+#define TH_RT_PREFETCH(address) ((void)(address))
 #endif
 
 #define TH_RT_JOIN_NOW(a, b) a##_##b

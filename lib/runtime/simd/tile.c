@@ -46,6 +46,8 @@ TH_RT_INLINE void tile_multiply(int64_t type, int rows, int vectors,
     TH_RT_PREFETCH(to + r * pitch);
   }
   for (int64_t left = block->depth; left; left--, lhs += lhs_step, rhs += rhs_step) {
+    if (rows == 4) // so few rows use up rhs faster than the hardware fetches it
+      TH_RT_PREFETCH(rhs + 16 * TH_RT_PANEL_BYTES);
     th_rt_numbers low = th_rt_numbers_load(type, rhs);
     th_rt_numbers high = vectors == 2 ? th_rt_numbers_load(type, rhs + second) : low;
     TH_RT_UNROLL(6)
