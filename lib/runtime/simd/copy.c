@@ -48,7 +48,7 @@ TH_RT_INLINE void th_rt_fill_rows(th_rt_tile tile, int64_t size) {
   for (int64_t row = 0; row < tile.rows; row++) {
     char *out = tile.out + row * tile.out_stride;
     uint64_t bits = 0;
-    memcpy(&bits, tile.in + row * tile.in_stride, size);
+    memcpy(&bits, tile.in + row * tile.in_stride, th_rt_min(size, sizeof bits));
     th_rt_vu8 v = size == 1   ? th_rt_splat_u8((uint8_t)bits)
                   : size == 2 ? (th_rt_vu8)th_rt_splat_u16((uint16_t)bits)
                   : size == 4 ? (th_rt_vu8)th_rt_splat_u32((uint32_t)bits)
