@@ -141,7 +141,7 @@ static argument_plan *plan_arguments(th_op *entry, const th_options *options, bo
 
 // Takes a plan for each tensor in the type.
 static th_type *planned_type(th_type *type, argument_plan **next) {
-  if (th_type_is_token(type))
+  if (th_hlo_is_token(type))
     return type;
   if (th_type_kind(type) != TH_TYPE_TUPLE)
     return (*next)++->type;

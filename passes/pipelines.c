@@ -1,3 +1,4 @@
+// The two pipelines that take a program to the evaluator, or on to the loop level.
 #include "pipelines.h"
 
 #include "tinyhlo/context.h"

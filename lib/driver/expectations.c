@@ -7,6 +7,7 @@
 
 #include "tinyhlo/attr.h"
 #include "tinyhlo/location.h"
+#include "support/text.h"
 
 #include <limits.h>
 #include <regex.h>
@@ -38,7 +39,7 @@ static void fail(th_expectations *expected, th_attr *location, const char *messa
 // ---- Reading the comments
 
 static bool accept(const char **at, const char *word) {
-  bool found = strncmp(*at, word, strlen(word)) == 0;
+  bool found = th_starts_with(*at, word);
   *at += found ? strlen(word) : 0;
   return found;
 }
@@ -49,7 +50,7 @@ static void skip_spaces(const char **at) { *at += strspn(*at, " \t"); }
 static const char *pattern_of(th_context *context, const char *text) {
   th_buffer pattern = th_context_buffer(context);
   while (*text) {
-    const char *end = strncmp(text, "{{", 2) == 0 ? strstr(text, "}}") : NULL;
+    const char *end = th_starts_with(text, "{{") ? strstr(text, "}}") : NULL;
     if (end) {
       end += strspn(end, "}") - 2; // the expression itself may end in a brace
       th_buffer_format(&pattern, "(%.*s)", (int)(end - text - 2), text + 2);

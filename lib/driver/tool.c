@@ -3,6 +3,7 @@
 
 #include "support/file.h"
 #include "text/parse_file.h"
+#include "support/text.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -37,7 +38,7 @@ static bool read_input(th_tool *tool) {
   if (!(is_stdin ? th_buffer_read(&text, STDIN_FILENO)
                  : th_buffer_read_file(&text, tool->input_path)))
     return th_tool_error(tool, "cannot read %s: %s", tool->input_name, strerror(errno));
-  size_t byte_order_mark = text.size >= 3 && memcmp(text.at, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+  size_t byte_order_mark = th_text_starts_with(text, "\xef\xbb\xbf") ? 3 : 0;
   tool->input = (th_source){{text.at + byte_order_mark, text.size - byte_order_mark}, 1};
   return true;
 }
@@ -49,7 +50,7 @@ static bool is_split_marker(const char *at, const char *end) {
     at++;
   while (at < end && is_blank(end[-1]))
     end--;
-  return (size_t)(end - at) == strlen(split_marker) && !memcmp(at, split_marker, end - at);
+  return th_text_is((th_text){at, (size_t)(end - at)}, split_marker);
 }
 
 // Takes the first part off `rest`. Returns whether a marker ended it, so that another follows.

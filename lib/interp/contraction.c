@@ -10,18 +10,9 @@ static th_type *accumulator_type(th_step *step) {
   return is_narrow ? th_type_get_float(th_op_context(step->op), TH_F32) : element;
 }
 
-th_dims th_contraction_join(th_ints first, th_ints second, th_ints third) {
-  th_dims joined = {0};
-  const th_ints lists[] = {first, second, third};
-  for (int i = 0; i < TH_COUNT(lists); i++)
-    for (int d = 0; d < lists[i].count; d++)
-      th_dims_add(&joined, lists[i].at[d]);
-  return joined;
-}
-
 th_array *th_contraction_arrange(th_step *step, int operand, th_ints first, th_ints second,
                                  th_ints third) {
-  th_dims order = th_contraction_join(first, second, third);
+  th_dims order = th_dims_join(first, second, third);
   th_array *converted = th_step_convert(step, step->operands[operand], accumulator_type(step));
   return th_step_transpose(step, converted, th_dims_ints(&order));
 }
@@ -52,7 +43,7 @@ void th_contraction_sum(th_array *sums, int64_t place, const th_array *lhs, int6
 }
 
 static th_dims free_dimensions(th_array *operand, th_ints batching, th_ints contracting) {
-  th_dims bound = th_contraction_join(batching, contracting, (th_ints){0});
+  th_dims bound = th_dims_join(batching, contracting, (th_ints){0});
   return th_dims_others(operand->shape.count, th_dims_ints(&bound));
 }
 
@@ -70,7 +61,7 @@ static void dot_general(th_step *step) {
   th_dims row_shape = th_dims_pick(lhs_shape, th_dims_ints(&lhs_free));
   th_dims column_shape = th_dims_pick(rhs_shape, th_dims_ints(&rhs_free));
   th_dims depth_shape = th_dims_pick(lhs_shape, dims.lhs_contracting);
-  th_dims shape = th_contraction_join(th_dims_ints(&batch_shape), th_dims_ints(&row_shape),
+  th_dims shape = th_dims_join(th_dims_ints(&batch_shape), th_dims_ints(&row_shape),
                                       th_dims_ints(&column_shape));
   th_array *sums = th_step_array(step, lhs->element.type, th_dims_ints(&shape));
 

@@ -5,7 +5,6 @@
 
 #include "interp/step.h"
 
-th_dims th_contraction_join(th_ints first, th_ints second, th_ints third);
 // The operand as an array of accumulators, with its dimensions in the order of the three lists.
 th_array *th_contraction_arrange(th_step *step, int operand, th_ints first, th_ints second,
                                  th_ints third);

@@ -63,9 +63,7 @@ static th_array *in_row_major_order(th_step *step, th_array *stored, int index) 
     return th_step_tuple(step, members, (int)stored->count);
   }
   th_dims order = storage_order(step, "result_layouts", index, stored->shape.count);
-  th_dims inverse = order;
-  for (int d = 0; d < order.count; d++)
-    inverse.at[order.at[d]] = d;
+  th_dims inverse = th_dims_invert(th_dims_ints(&order));
   return th_step_transpose(step, stored, th_dims_ints(&inverse));
 }
 

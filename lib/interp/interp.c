@@ -6,6 +6,7 @@
 #include "interp/evaluator.h"
 #include "ir/context.h"
 #include "tensor/tensor.h"
+#include "ir/type.h"
 
 typedef struct request {
   void (*action)(struct request *request);
@@ -60,21 +61,14 @@ bool th_interp_check(th_op *function) { return serve(&(request){.action = plan_o
 
 // ---- Calling
 
-typedef TH_VECTOR(th_type *) type_list;
-
-static void add_leaves(th_arena *arena, type_list *leaves, th_types types) {
-  for (int i = 0; i < types.count; i++)
-    if (th_type_kind(types.at[i]) == TH_TYPE_TUPLE)
-      add_leaves(arena, leaves, th_type_tuple_elements(types.at[i]));
-    else if (!th_type_is_token(types.at[i]))
-      TH_PUSH(arena, leaves, types.at[i]);
-}
-
 th_types th_interp_flatten(th_context *context, th_types types) {
   th_arena arena = th_context_scratch(context);
-  type_list leaves = {0};
-  add_leaves(&arena, &leaves, types);
-  th_type *interned = th_type_get_tuple(context, (th_types){leaves.at, leaves.count});
+  th_types leaves = th_types_flatten(&arena, types);
+  TH_VECTOR(th_type *) tensors = {0};
+  for (int i = 0; i < leaves.count; i++)
+    if (!th_hlo_is_token(leaves.at[i]))
+      TH_PUSH(&arena, &tensors, leaves.at[i]);
+  th_type *interned = th_type_get_tuple(context, (th_types){tensors.at, tensors.count});
   th_arena_free(&arena);
   return th_type_tuple_elements(interned);
 }
@@ -85,7 +79,7 @@ static th_array **take_arguments(request *request, th_types types) {
   for (int i = 0; i < types.count; i++) {
     th_type *type = types.at[i];
     if (th_type_kind(type) != TH_TYPE_TENSOR) {
-      th_types members = th_type_is_token(type) ? (th_types){0} : th_type_tuple_elements(type);
+      th_types members = th_hlo_is_token(type) ? (th_types){0} : th_type_tuple_elements(type);
       arrays[i] = th_step_tuple(step, take_arguments(request, members), members.count);
       continue;
     }

@@ -8,6 +8,7 @@
 #include "runtime/lapack.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/op.h"
+#include "ir/type.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -23,7 +24,7 @@ th_rt_check_descriptor th_describe_check(const th_check *check, th_type *type) {
                               [TH_CHECK_ULPS] = TH_RT_CHECK_ULPS};
   th_type *element = th_type_element(type);
   bool is_complex = th_type_kind(element) == TH_TYPE_COMPLEX;
-  th_type *part = is_complex ? th_type_complex_part(element) : element;
+  th_type *part = th_type_part(element);
   th_rt_check_descriptor descriptor = {.rule = RULES[check->rule],
                                        .tolerance = check->tolerance,
                                        .min_ulps = check->min_ulps,

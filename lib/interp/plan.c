@@ -5,6 +5,7 @@
 #include "dialects/func/func.h"
 #include "interp/interp.h"
 #include "tensor/tensor.h"
+#include "ir/type.h"
 
 typedef struct {
   th_evaluator *evaluator;
@@ -77,10 +78,10 @@ static void check_type(planner *planner, th_op *op, th_type *type) {
       check_type(planner, op, members.at[i]);
     return;
   }
-  if (th_type_is_token(type))
+  if (th_hlo_is_token(type))
     return;
   bool is_complex = th_type_kind(element) == TH_TYPE_COMPLEX;
-  th_type *part = is_complex ? th_type_complex_part(element) : element;
+  th_type *part = th_type_part(element);
   if (th_type_kind(type) != TH_TYPE_TENSOR || !th_type_width(part) || th_type_width(part) > 64 ||
       (is_complex && th_type_kind(part) != TH_TYPE_FLOAT))
     REFUSE(planner, op,

@@ -4,6 +4,7 @@
 
 #include "ir/context.h"
 #include "tinyhlo/dialect.h"
+#include "support/text.h"
 
 typedef enum { TH_ONE, TH_OPTIONAL, TH_ANY_NUMBER } th_arity;
 
@@ -73,9 +74,5 @@ th_dialect *th_builder_dialect_for(th_builder *builder, int kind);
 
 // The constraints that every dialect can use, or NULL.
 const th_constraint *th_constraint_find_common(th_text name, bool is_for_attr);
-
-static inline bool th_text_is(th_text text, const char *string) {
-  return strlen(string) == text.size && memcmp(text.at, string, text.size) == 0;
-}
 
 #endif

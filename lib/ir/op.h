@@ -4,6 +4,7 @@
 
 #include "ir/dialect.h"
 #include "tinyhlo/op.h"
+#include "ir/type.h"
 
 // A link in a value's list of uses. It lies beside the operand, at the same index of the user.
 struct th_use {
@@ -79,6 +80,13 @@ th_op_extras *th_op_ensure_extras(th_op *op);
 void th_op_set_attrs(th_op *op, th_attr *dictionary);
 // A value that nothing defines, to stand for one that the text has yet to define.
 th_value *th_value_create_placeholder(th_type *type);
+
+// ---- The types of values
+
+static inline th_type *th_value_element(th_value *value) { return th_type_element(value->type); }
+static inline th_ints th_value_shape(th_value *value) { return th_type_shape(value->type); }
+// Of the first result.
+static inline th_ints th_result_shape(th_op *op) { return th_value_shape(op->results[0]); }
 
 // Whether the two runs are equally long and have the same types.
 bool th_values_same_types(th_values a, th_values b);

@@ -8,7 +8,7 @@
 //   function                                           children: tuples of inputs and results
 //   dialect's                       ints: dialect, def children: parameters
 //   opaque                                             children: text
-#include "tinyhlo/type.h"
+#include "ir/type.h"
 
 #include "ir/node.h"
 #include "ir/number.h"
@@ -202,6 +202,23 @@ th_type *th_type_get_tuple(th_context *context, th_types elements) {
 
 th_types th_type_tuple_elements(th_type *tuple) {
   return (th_types){th_node_children(tuple), th_node_of(tuple)->child_count};
+}
+
+typedef TH_VECTOR(th_type *) type_list;
+
+static void add_leaves(th_arena *arena, type_list *leaves, th_types types) {
+  for (int i = 0; i < types.count; i++) {
+    if (th_type_kind(types.at[i]) == TH_TYPE_TUPLE)
+      add_leaves(arena, leaves, th_type_tuple_elements(types.at[i]));
+    else
+      TH_PUSH(arena, leaves, types.at[i]);
+  }
+}
+
+th_types th_types_flatten(th_arena *arena, th_types types) {
+  type_list leaves = {0};
+  add_leaves(arena, &leaves, types);
+  return (th_types){leaves.at, leaves.count};
 }
 
 th_type *th_type_get_function(th_context *context, th_types inputs, th_types results) {

@@ -1,5 +1,7 @@
 #include "support/ints.h"
 
+#include <stdlib.h>
+
 th_dims th_dims_from(th_ints ints) {
   th_dims dims = {.count = ints.count};
   for (int i = 0; i < ints.count; i++)
@@ -29,6 +31,22 @@ th_dims th_dims_pick(th_ints values, th_ints indices) {
   for (int i = 0; i < indices.count; i++)
     picked.at[i] = values.at[indices.at[i]];
   return picked;
+}
+
+th_dims th_dims_invert(th_ints permutation) {
+  th_dims inverse = {.count = permutation.count};
+  for (int i = 0; i < permutation.count; i++)
+    inverse.at[permutation.at[i]] = i;
+  return inverse;
+}
+
+th_dims th_dims_join(th_ints first, th_ints second, th_ints third) {
+  th_dims joined = {0};
+  const th_ints lists[] = {first, second, third};
+  for (int i = 0; i < TH_COUNT(lists); i++)
+    for (int d = 0; d < lists[i].count; d++)
+      th_dims_add(&joined, lists[i].at[d]);
+  return joined;
 }
 
 th_dims th_dims_strides(th_ints shape) {
@@ -78,3 +96,10 @@ int64_t th_ints_product(th_ints ints) {
   }
   return is_empty ? 0 : fits ? product : -1;
 }
+
+static int compare(const void *a, const void *b) {
+  int64_t x = *(const int64_t *)a, y = *(const int64_t *)b;
+  return (x > y) - (x < y);
+}
+
+void th_ints_sort(int64_t *values, size_t count) { qsort(values, count, sizeof *values, compare); }

@@ -37,6 +37,10 @@ th_dims th_dims_iota(int count);
 th_dims th_dims_others(int rank, th_ints dims);
 // values[indices[0]], values[indices[1]], ...
 th_dims th_dims_pick(th_ints values, th_ints indices);
+// The permutation that undoes this one.
+th_dims th_dims_invert(th_ints permutation);
+// The three lists, one after another. Together they have at most TH_MAX_RANK entries.
+th_dims th_dims_join(th_ints first, th_ints second, th_ints third);
 // The strides of a row-major array of a static shape, in elements.
 th_dims th_dims_strides(th_ints shape);
 
@@ -47,5 +51,6 @@ bool th_ints_is_iota(th_ints ints);
 int th_ints_find(th_ints ints, int64_t value);
 // -1 if an entry is negative or the product does not fit.
 int64_t th_ints_product(th_ints ints);
+void th_ints_sort(int64_t *values, size_t count);
 
 #endif

@@ -9,6 +9,7 @@
 #include "tinyhlo/attr.h"
 #include "tinyhlo/location.h"
 #include "tinyhlo/tensor.h"
+#include "support/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -110,14 +111,6 @@ TH_PRINTF(2) static bool refuse(const npy_file *file, const char *format, ...) {
   return false;
 }
 
-static bool starts_with(th_text text, const char *prefix) {
-  return text.size >= strlen(prefix) && memcmp(text.at, prefix, strlen(prefix)) == 0;
-}
-
-static bool equals(th_text text, const char *string) {
-  return text.size == strlen(string) && starts_with(text, string);
-}
-
 static void skip_spaces(npy_file *file) {
   while (file->at < file->end && (*file->at == ' ' || *file->at == '\n' || *file->at == '\t'))
     file->at++;
@@ -125,7 +118,7 @@ static void skip_spaces(npy_file *file) {
 
 static bool accept(npy_file *file, const char *token) {
   skip_spaces(file);
-  if (!starts_with((th_text){file->at, (size_t)(file->end - file->at)}, token))
+  if (!th_text_starts_with((th_text){file->at, (size_t)(file->end - file->at)}, token))
     return false;
   file->at += strlen(token);
   return true;
@@ -174,11 +167,11 @@ static bool read_dictionary(npy_file *file) {
     bool is_read = false;
     if (!read_string(file, &key) || !accept(file, ":"))
       return false;
-    if (equals(key, "descr")) {
+    if (th_text_is(key, "descr")) {
       is_read = read_string(file, &file->descr);
-    } else if (equals(key, "shape")) {
+    } else if (th_text_is(key, "shape")) {
       is_read = has_shape = read_shape(file);
-    } else if (equals(key, "fortran_order")) {
+    } else if (th_text_is(key, "fortran_order")) {
       file->is_fortran = accept(file, "True");
       is_read = has_order = file->is_fortran || accept(file, "False");
     }
@@ -207,12 +200,12 @@ static bool read_descr(npy_file *file) {
 }
 
 static bool read_header(npy_file *file, th_text contents) {
-  if (starts_with(contents, "PK"))
+  if (th_text_starts_with(contents, "PK"))
     return refuse(file, "is a .npz or other zip archive, not a .npy file; save each array to a "
                         "file of its own with np.save");
-  if (starts_with(contents, "\x80"))
+  if (th_text_starts_with(contents, "\x80"))
     return refuse(file, "is a Python pickle, not a .npy file; save the array with np.save");
-  if (!starts_with(contents, MAGIC))
+  if (!th_text_starts_with(contents, MAGIC))
     return refuse(file, contents.size ? "is not a .npy file" : "is empty, not a .npy file");
   int version = contents.size > MAGIC_SIZE ? (unsigned char)contents.at[MAGIC_SIZE] : 1;
   if (version < 1 || version > 3)

@@ -9,6 +9,7 @@
 #include "tinyhlo/affine.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/type.h"
+#include "dialects/hlo/hlo.h"
 
 #include <inttypes.h>
 
@@ -238,7 +239,7 @@ static const char *take_apart(th_type *type, array_parts *parts) {
 th_xla_shape *th_xla_shape_from_type(th_type *type, th_attr *location,
                                      th_xla_representation *choose, void *data) {
   th_context *context = th_type_context(type);
-  if (th_type_is_token(type))
+  if (th_hlo_is_token(type))
     return create_shape(context, TH_XLA_TOKEN);
   if (th_type_kind(type) == TH_TYPE_TUPLE) {
     th_types members = th_type_tuple_elements(type);

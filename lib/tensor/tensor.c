@@ -15,11 +15,6 @@ struct th_tensor {
   size_t size;
 };
 
-bool th_type_is_token(th_type *type) {
-  const th_type_def *definition = th_type_definition(type);
-  return definition && strcmp(definition->name, "token") == 0;
-}
-
 void th_dense_expand(th_attr *dense, void *elements, size_t size) {
   th_text stored = th_attr_data(dense);
   if (!size)

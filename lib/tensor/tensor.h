@@ -4,9 +4,6 @@
 
 #include "tinyhlo/tensor.h"
 
-// Whether the type is !stablehlo.token in any spelling.
-bool th_type_is_token(th_type *type);
-
 // Fills `size` bytes with the elements of a dense attribute, writing out a splat.
 void th_dense_expand(th_attr *dense, void *elements, size_t size);
 

@@ -4,12 +4,8 @@
 #include "text/characters.h"
 #include "text/parser.h"
 
-static th_type *scalar_of(th_type *element) {
-  return th_type_kind(element) == TH_TYPE_COMPLEX ? th_type_complex_part(element) : element;
-}
-
 static bool is_storable(th_type *element) {
-  int width = th_type_width(scalar_of(element));
+  int width = th_type_width(th_type_part(element));
   return width > 0 && width <= 64;
 }
 
@@ -88,7 +84,7 @@ static bool append_hex(th_parser *parser, th_text string, th_buffer *bytes) {
 
 // In the text, numbers lie `stride` bits apart; in an attribute each has a power of two of bytes.
 static th_attr *unpack(th_type *type, th_text bytes, size_t count, size_t stride) {
-  th_type *scalar = scalar_of(th_type_element(type));
+  th_type *scalar = th_type_part(th_type_element(type));
   int size = th_type_size(scalar), width = th_type_width(scalar);
   if (width == 8 * size)
     return th_attr_get_dense(type, bytes.at, bytes.size);
@@ -107,8 +103,8 @@ static th_attr *unpack(th_type *type, th_text bytes, size_t count, size_t stride
 // The bytes hold all elements, or one for a splat. An i1 takes a bit or a byte.
 static th_attr *dense_from_bytes(th_parser *parser, const char *at, th_type *type, th_text bytes) {
   th_type *element = th_type_element(type);
-  size_t count = (size_t)th_type_count(type), parts = element == scalar_of(element) ? 1 : 2;
-  size_t part_size = ((size_t)th_type_width(scalar_of(element)) + 7) / 8, each = parts * part_size;
+  size_t count = (size_t)th_type_count(type), parts = element == th_type_part(element) ? 1 : 2;
+  size_t part_size = ((size_t)th_type_width(th_type_part(element)) + 7) / 8, each = parts * part_size;
   bool is_bit = th_type_width(element) == 1;
   if (bytes.size % each == 0 && bytes.size / each == count)
     return unpack(type, bytes, count * parts, 8 * part_size);
@@ -175,7 +171,7 @@ static void parse_list(th_parser *parser, literal *literal, int dimension) {
 }
 
 static th_attr *parse_elements(th_parser *parser, th_type *type) {
-  th_type *element = th_type_element(type), *scalar = scalar_of(element);
+  th_type *element = th_type_element(type), *scalar = th_type_part(element);
   literal literal = {type, scalar, th_type_size(scalar), scalar != element,
                      th_context_buffer(parser->context)};
   if (th_lex_peek(parser) == '[')

@@ -24,13 +24,9 @@ static const struct {
      "with numpy.save and pass it with --input, and the program as MLIR text"},
 };
 
-static bool starts_with(const char *at, const char *end, const char *prefix) {
-  return (size_t)(end - at) >= strlen(prefix) && memcmp(at, prefix, strlen(prefix)) == 0;
-}
-
 static void refuse_other_files(th_parser *parser) {
   for (int i = 0; i < TH_COUNT(other_files); i++)
-    if (starts_with(parser->at, parser->end, other_files[i].magic))
+    if (th_text_starts_with((th_text){parser->at, (size_t)(parser->end - parser->at)}, other_files[i].magic))
       th_lex_fail(parser, parser->at, "%s", other_files[i].message);
   // Without a byte-order mark, every other byte of UTF-16 is zero.
   const char *at = parser->start;
@@ -108,7 +104,7 @@ static bool run_job(void *data) {
   static const char byte_order_mark[] = "\xEF\xBB\xBF";
   parse_job *job = data;
   const char *start = job->text.size ? job->text.at : "", *end = start + job->text.size;
-  if (starts_with(start, end, byte_order_mark))
+  if (th_text_starts_with(job->text, byte_order_mark))
     start += strlen(byte_order_mark);
   th_parser parser = {.context = job->context,
                       .arena = th_context_scratch(job->context),

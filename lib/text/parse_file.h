@@ -1,3 +1,4 @@
+// Parsing one of the parts into which a tool has split its input.
 #ifndef TINYHLO_TEXT_PARSE_FILE_H
 #define TINYHLO_TEXT_PARSE_FILE_H
 

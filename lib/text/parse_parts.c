@@ -196,7 +196,8 @@ bool th_parse_attach(th_parser *parser, bool is_custom) {
 
 // ---- Attributes and successors
 
-bool th_parse_merge_attrs(th_parser *parser, th_attr *dictionary, const char *at) {
+// Adds the entries to the pending op's attributes.
+static bool merge_attrs(th_parser *parser, th_attr *dictionary, const char *at) {
   th_op *op = parser->pending.op;
   if (!dictionary)
     return false;
@@ -216,7 +217,7 @@ bool th_parse_attr_dict(th_parser *parser) {
   const char *at = parser->at;
   if (th_lex_peek(parser) != '{' || th_parse_peek(parser, "{-#"))
     return !parser->has_failed;
-  return th_parse_merge_attrs(parser, th_parse_dictionary(parser), at);
+  return merge_attrs(parser, th_parse_dictionary(parser), at);
 }
 
 bool th_parse_attr_dict_with_keyword(th_parser *parser) {

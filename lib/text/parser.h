@@ -263,8 +263,6 @@ bool th_parse_use(th_parser *parser, th_pending_operand *operand);
 bool th_parse_attach(th_parser *parser, bool is_custom);
 // Makes the pending arguments those of `block`.
 bool th_parse_attach_arguments(th_parser *parser, th_block *block);
-// Adds the entries to the pending op's attributes.
-bool th_parse_merge_attrs(th_parser *parser, th_attr *dictionary, const char *at);
 // Pops the types above `first` into the pending op's results.
 void th_parse_pop_results(th_parser *parser, int first, int group);
 

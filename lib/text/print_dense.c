@@ -19,14 +19,10 @@ bool th_print_number(th_printer *printer, th_type *type, uint64_t bits) {
   return true;
 }
 
-static th_type *scalar_of(th_type *element) {
-  return th_type_kind(element) == TH_TYPE_COMPLEX ? th_type_complex_part(element) : element;
-}
-
 // ---- As numbers. These return where the next element lies.
 
 static const char *print_element(th_printer *printer, th_type *element, const char *data) {
-  th_type *scalar = scalar_of(element);
+  th_type *scalar = th_type_part(element);
   if (scalar != element) {
     th_print_char(printer, '(');
     data = print_element(printer, scalar, data);
@@ -80,8 +76,8 @@ static void print_hex(th_printer *printer, const char *bytes, size_t size) {
 
 // Each number takes the fewest bytes that hold it.
 static void print_hex_numbers(th_printer *printer, th_type *element, th_text data) {
-  size_t stored = (size_t)th_type_size(scalar_of(element));
-  size_t written = ((size_t)th_type_width(scalar_of(element)) + 7) / 8;
+  size_t stored = (size_t)th_type_size(th_type_part(element));
+  size_t written = ((size_t)th_type_width(th_type_part(element)) + 7) / 8;
   if (written == stored)
     print_hex(printer, data.at, data.size);
   else
@@ -140,7 +136,7 @@ void th_print_dense(th_printer *printer, th_attr *dense) {
 // A blob starts with the alignment that it needs, and holds even a splat in full.
 static void print_blob(th_printer *printer, th_attr *dense) {
   th_type *element = th_type_element(th_attr_type(dense));
-  uint32_t alignment = (uint32_t)th_type_size(scalar_of(element));
+  uint32_t alignment = (uint32_t)th_type_size(th_type_part(element));
   th_print(printer, "\"0x");
   print_hex(printer, (const char *)&alignment, sizeof alignment);
   for (int64_t i = th_attr_is_splat(dense) ? th_attr_count(dense) : 1; i > 0; i--)

@@ -6,6 +6,7 @@
 #include "tinyhlo/attr.h"
 #include "tinyhlo/text.h"
 #include "tinyhlo/type.h"
+#include "support/text.h"
 
 typedef struct {
   th_attr *implied; // a dictionary
@@ -31,7 +32,7 @@ static bool fail(compiler *self, const char *expected) {
 
 static bool accept(compiler *self, const char *token) {
   self->at += strspn(self->at, " \n");
-  bool is_next = strncmp(self->at, token, strlen(token)) == 0;
+  bool is_next = th_starts_with(self->at, token);
   self->at += is_next ? strlen(token) : 0;
   return is_next;
 }

@@ -67,7 +67,7 @@ static th_printed_name *intern_text(namer *self) {
 }
 
 static void write_legal_name(th_buffer *text, const char *suggestion) {
-  if (th_is_digit(suggestion[strncmp(suggestion, "arg", 3) == 0 ? 3 : 0]))
+  if (th_is_digit(suggestion[th_starts_with(suggestion, "arg") ? 3 : 0]))
     th_buffer_add_char(text, '_');
   for (const char *at = suggestion; *at; at++) {
     if (th_continues_name(*at) || *at == ' ')

@@ -1,3 +1,4 @@
+// An analysis that stops looking once it has seen a few values.
 #include "bounds/passes.h"
 
 static bool is_spent(void *allowance, th_value *value, int dimension) {

@@ -1,3 +1,4 @@
+// Registers the passes that suit any dialect.
 #include "cleanup/cleanup.h"
 
 #include "tinyhlo/registry.h"

@@ -9,7 +9,7 @@
 
 // Where the dimensions of an operand go in a result of `rank` dimensions.
 static th_dims broadcast_dimensions(th_op *op, th_value *operand, int rank) {
-  int own_rank = th_expand_shape(operand).count;
+  int own_rank = th_value_shape(operand).count;
   th_ints stated = th_op_ints(op, "broadcast_dimensions");
   if (own_rank < rank && stated.count == own_rank)
     return th_dims_from(stated);
@@ -41,13 +41,13 @@ static th_value *broadcast_operand(th_builder *builder, th_op *op, int index, th
   th_ints shape = th_type_shape(th_op_result_type(op, 0));
   th_dims dimensions = broadcast_dimensions(op, operand, shape.count);
   if (!sizes)
-    return th_ints_equal(th_expand_shape(operand), shape)
+    return th_ints_equal(th_value_shape(operand), shape)
                ? operand
                : th_hlo_broadcast_in_dim(builder, operand, shape, th_dims_ints(&dimensions));
   th_attr *list = th_hlo_ints_attr(builder, th_dims_ints(&dimensions));
   return TH_BUILD(builder, .kind = TH_HLO_DYNAMIC_BROADCAST_IN_DIM,
                   .operands = TH_VALUES(operand, sizes),
-                  .results = TH_TYPES(th_type_get_tensor(shape, th_expand_element(operand))),
+                  .results = TH_TYPES(th_type_get_tensor(shape, th_value_element(operand))),
                   .attrs = TH_NAMED_ATTRS(th_named("broadcast_dimensions", list)));
 }
 
@@ -111,7 +111,7 @@ bool th_expand_top_k(th_builder *builder, th_op *op, th_hlo_direction direction)
   th_context *context = th_op_context(op);
   th_value *input = th_op_operand(op, 0);
   th_type *index = th_type_get_tensor((th_ints){0}, th_type_get_int(context, 32));
-  th_type *key = th_type_get_tensor((th_ints){0}, th_expand_element(input));
+  th_type *key = th_type_get_tensor((th_ints){0}, th_value_element(input));
   th_attr *order = NULL;
   if (th_type_kind(th_type_element(key)) == TH_TYPE_FLOAT)
     order = th_hlo_enum_attr(builder, TH_HLO_ENUM_COMPARISON_TYPE, TH_HLO_COMPARE_TOTALORDER);
@@ -126,7 +126,7 @@ bool th_expand_top_k(th_builder *builder, th_op *op, th_hlo_direction direction)
   th_hlo_return(builder, TH_VALUES(precedes));
   th_builder_set_place(builder, place);
 
-  th_ints shape = th_expand_shape(input);
+  th_ints shape = th_value_shape(input);
   th_value *positions = th_hlo_iota(builder, th_type_with_shape(index, shape), shape.count - 1);
   return th_expand_replace_with_sorted(builder, op, TH_VALUES(input, positions),
                                        th_region_create(context, comparator), shape.count - 1);
@@ -135,7 +135,7 @@ bool th_expand_top_k(th_builder *builder, th_op *op, th_hlo_direction direction)
 static bool expand_elementwise(th_builder *builder, th_op *op) {
   int kind = th_op_kind(op);
   th_type *element = th_type_element(th_op_operand_type(op, 0));
-  bool is_complex = th_expand_is_complex(element);
+  bool is_complex = th_type_is_complex(element);
   const th_formula *formula =
       th_formula_find(is_complex ? th_chlo_complex_formulas : th_chlo_elementary_formulas, kind);
   if (!formula && !is_complex)
@@ -176,13 +176,13 @@ static bool is_native(th_op *op) {
   case TH_CHLO_NEXT_AFTER:
   case TH_CHLO_SINH:
   case TH_CHLO_TAN:
-  case TH_CHLO_TOP_K: return !th_expand_is_complex(th_op_operand_type(op, 0));
+  case TH_CHLO_TOP_K: return !th_type_is_complex(th_op_operand_type(op, 0));
   default: return false;
   }
 }
 
 static bool is_legal(th_op *op, void *keeps_native) {
-  return th_op_kind(op) / TH_KINDS_EACH != TH_KINDS_CHLO / TH_KINDS_EACH ||
+  return !th_hlo_is_chlo(th_op_kind(op)) ||
          (*(bool *)keeps_native && is_native(op));
 }
 

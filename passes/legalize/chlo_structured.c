@@ -7,8 +7,8 @@
 // The start indices of the slice at `position` of `dimension`.
 static th_values slice_starts(th_builder *builder, th_value *whole, int64_t dimension,
                               th_value *position, th_value **starts) {
-  th_value *zero = th_expand_scalar(builder, th_expand_element(position), 0);
-  int rank = th_expand_shape(whole).count;
+  th_value *zero = th_expand_scalar(builder, th_value_element(position), 0);
+  int rank = th_value_shape(whole).count;
   for (int i = 0; i < rank; i++)
     starts[i] = i == dimension ? position : zero;
   return (th_values){starts, rank};
@@ -16,7 +16,7 @@ static th_values slice_starts(th_builder *builder, th_value *whole, int64_t dime
 
 static th_value *read_slice(th_builder *builder, th_value *whole, int64_t dimension,
                             th_value *position) {
-  th_ints shape = th_expand_shape(whole);
+  th_ints shape = th_value_shape(whole);
   th_dims sizes = th_dims_from(shape), others = th_dims_others(shape.count, TH_INTS(dimension));
   th_dims kept = th_dims_pick(shape, th_dims_ints(&others));
   sizes.at[dimension] = 1;
@@ -29,7 +29,7 @@ static th_value *read_slice(th_builder *builder, th_value *whole, int64_t dimens
 
 static th_value *write_slice(th_builder *builder, th_value *whole, int64_t dimension,
                              th_value *position, th_value *slice) {
-  th_dims sizes = th_dims_from(th_expand_shape(whole));
+  th_dims sizes = th_dims_from(th_value_shape(whole));
   sizes.at[dimension] = 1;
   th_value *starts[TH_MAX_RANK], *update = th_hlo_reshape(builder, slice, th_dims_ints(&sizes));
   return th_hlo_dynamic_update_slice(builder, whole, update,
@@ -45,7 +45,7 @@ static bool build_scan_step(th_builder *builder, th_op *op, th_values state, int
   int64_t dimension = th_op_int(op, "dimension", 0);
   int first_carry = state.count - inits.count;
   th_value *position = state.at[0];
-  th_type *index = th_expand_element(position);
+  th_type *index = th_value_element(position);
   if (th_op_int(op, "is_reverse", false))
     position = th_hlo_binary(builder, TH_HLO_SUBTRACT,
                              th_expand_scalar(builder, index, (double)(length - 1)), position);
@@ -74,7 +74,7 @@ bool th_expand_scan(th_builder *builder, th_op *op) {
   th_context *context = th_op_context(op);
   th_values inputs = th_op_operand_group(op, 0), inits = th_op_operand_group(op, 1);
   int count = 1 + th_op_results(op).count, first_carry = count - inits.count;
-  int64_t length = inputs.count ? th_expand_shape(inputs.at[0]).at[th_op_int(op, "dimension", 0)]
+  int64_t length = inputs.count ? th_value_shape(inputs.at[0]).at[th_op_int(op, "dimension", 0)]
                                 : th_op_int(op, "scan_dim_size", 0);
   th_type *index = th_type_get_int(context, 64);
   th_value **state = new_values(op, count);
@@ -115,12 +115,12 @@ static th_dims shifted_by_one(th_ints dimensions) {
 
 // Where each group ends: the running sums of the sizes.
 static th_value *group_ends(th_builder *builder, th_value *sizes) {
-  th_ints shape = th_expand_shape(sizes);
+  th_ints shape = th_value_shape(sizes);
   int last = shape.count - 1;
   th_dims window = th_dims_filled(shape.count, 1), low = th_dims_filled(shape.count, 0), high = low;
   window.at[last] = th_max(shape.at[last], 1);
   low.at[last] = window.at[last] - 1;
-  th_value *zero = th_expand_scalar(builder, th_expand_element(sizes), 0);
+  th_value *zero = th_expand_scalar(builder, th_value_element(sizes), 0);
   return th_hlo_reduce_window(builder, TH_HLO_ADD, sizes, zero,
                               &(th_hlo_window){.sizes = th_dims_ints(&window),
                                                .padding_low = th_dims_ints(&low),
@@ -133,9 +133,9 @@ static th_value *mask_groups(th_builder *builder, th_op *op, const th_hlo_dot_di
   th_value *lhs = th_op_operand(op, 0);
   th_type *index = th_type_get_int(th_op_context(op), 64);
   th_value *sizes = th_expand_convert(builder, th_op_operand(op, 2), index);
-  th_ints lhs_shape = th_expand_shape(lhs);
-  int leading = th_expand_shape(sizes).count - 1;
-  th_dims shape = th_dims_filled(1, th_expand_shape(sizes).at[leading]), all = {0};
+  th_ints lhs_shape = th_value_shape(lhs);
+  int leading = th_value_shape(sizes).count - 1;
+  th_dims shape = th_dims_filled(1, th_value_shape(sizes).at[leading]), all = {0};
   for (int i = 0; i < lhs_shape.count; i++) {
     th_dims_add(&shape, lhs_shape.at[i]);
     th_dims_add(&all, i + 1);
@@ -179,7 +179,7 @@ bool th_expand_ragged_dot(th_builder *builder, th_op *op) {
   th_type *type = th_op_result_type(op, 0), *element = th_type_element(type);
   if (th_ints_find(dims.lhs_batching, ragged) >= 0)
     return th_expand_replace(builder, op, th_hlo_dot_general(builder, lhs, rhs, &dims, element));
-  if (th_expand_shape(lhs).count == TH_MAX_RANK)
+  if (th_value_shape(lhs).count == TH_MAX_RANK)
     return th_decline(op, "its lhs has the largest rank, which leaves none for the groups");
 
   // The groups are contracted with those of rhs if it has any, and else come first in the result.

@@ -28,7 +28,7 @@ th_value *th_expand_size_of(th_builder *builder, th_value *value, int dimension)
 
 th_value *th_expand_broadcast_like(th_builder *builder, th_value *operand, th_value *like,
                                    th_ints dimensions) {
-  th_ints shape = th_expand_shape(like);
+  th_ints shape = th_value_shape(like);
   if (!operand || th_type_is_static(th_value_type(like)))
     return th_hlo_broadcast_in_dim(builder, operand, shape, dimensions);
   th_value *sizes[TH_MAX_RANK];
@@ -37,7 +37,7 @@ th_value *th_expand_broadcast_like(th_builder *builder, th_value *operand, th_va
   th_value *all = th_hlo_concatenate(builder, (th_values){sizes, shape.count}, 0);
   return TH_BUILD(
       builder, .kind = TH_HLO_DYNAMIC_BROADCAST_IN_DIM, .operands = TH_VALUES(operand, all),
-      .results = TH_TYPES(th_type_get_tensor(shape, th_expand_element(operand))),
+      .results = TH_TYPES(th_type_get_tensor(shape, th_value_element(operand))),
       .attrs =
           TH_NAMED_ATTRS(th_named("broadcast_dimensions", th_hlo_ints_attr(builder, dimensions))));
 }
@@ -45,13 +45,13 @@ th_value *th_expand_broadcast_like(th_builder *builder, th_value *operand, th_va
 th_value *th_expand_splat_like(th_builder *builder, th_value *like, th_type *element,
                                double number) {
   if (th_type_is_static(th_value_type(like)))
-    return th_hlo_splat(builder, th_type_get_tensor(th_expand_shape(like), element), number);
+    return th_hlo_splat(builder, th_type_get_tensor(th_value_shape(like), element), number);
   return th_expand_broadcast_like(builder, th_expand_scalar(builder, element, number), like,
                                   (th_ints){0});
 }
 
 th_value *th_expand_convert(th_builder *builder, th_value *operand, th_type *element) {
-  if (!operand || th_expand_element(operand) == element)
+  if (!operand || th_value_element(operand) == element)
     return operand;
   return th_hlo_convert(builder, operand, element);
 }
@@ -59,7 +59,7 @@ th_value *th_expand_convert(th_builder *builder, th_value *operand, th_type *ele
 th_value *th_expand_sum(th_builder *builder, th_value *operand, th_ints dimensions) {
   if (!operand || !dimensions.count)
     return operand;
-  th_value *zero = th_expand_scalar(builder, th_expand_element(operand), 0);
+  th_value *zero = th_expand_scalar(builder, th_value_element(operand), 0);
   return th_hlo_reduce(builder, TH_HLO_ADD, operand, zero, dimensions);
 }
 

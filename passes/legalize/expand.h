@@ -9,25 +9,11 @@
 #include "tinyhlo/pass.h"
 #include "tinyhlo/pattern.h"
 #include "tinyhlo/type.h"
+#include "ir/op.h"
 
 extern const th_pass_def th_chlo_legalize_pass, th_expand_ops_pass, th_expand_complex_pass;
 
-// ---- Types
-
-static inline th_type *th_expand_element(th_value *value) {
-  return th_type_element(th_value_type(value));
-}
-static inline th_ints th_expand_shape(th_value *value) {
-  return th_type_shape(th_value_type(value));
-}
-// Of a tensor or of an element.
-static inline bool th_expand_is_complex(th_type *type) {
-  return th_type_kind(th_type_element(type)) == TH_TYPE_COMPLEX;
-}
-// A real type is its own part.
-static inline th_type *th_expand_part_type(th_type *element) {
-  return th_expand_is_complex(element) ? th_type_complex_part(element) : element;
-}
+// ---- Shapes
 
 // Declines unless all of the op's operands and results have static shapes.
 bool th_expand_require_static(th_op *op);

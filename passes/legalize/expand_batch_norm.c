@@ -15,7 +15,7 @@ static th_value *operand(norm *norm, int index) {
 }
 
 static norm start(th_builder *builder, th_op *op) {
-  th_type *given = th_expand_element(th_op_operand(op, 0));
+  th_type *given = th_value_element(th_op_operand(op, 0));
   norm norm = {builder, op, th_formula_element(given, TH_FORMULA_AT_LEAST_F32),
                .feature = th_op_int(op, "feature_index", 0)};
   norm.input = operand(&norm, 0);
@@ -48,12 +48,12 @@ static th_value *with_number(norm *norm, int kind, th_value *value, double numbe
 }
 
 static th_value *feature_sum(norm *norm, th_value *whole) {
-  th_dims others = th_dims_others(th_expand_shape(norm->input).count, TH_INTS(norm->feature));
+  th_dims others = th_dims_others(th_value_shape(norm->input).count, TH_INTS(norm->feature));
   return th_expand_sum(norm->builder, whole, th_dims_ints(&others));
 }
 
 static th_value *per_element(norm *norm, th_value *sum) {
-  th_ints shape = th_expand_shape(norm->input);
+  th_ints shape = th_value_shape(norm->input);
   double count = 1;
   for (int i = 0; i < shape.count; i++)
     count *= i == norm->feature ? 1 : (double)shape.at[i];

@@ -48,7 +48,7 @@ static bool cancel_part(th_builder *builder, th_op *op) {
 static bool expand_clamp(th_builder *builder, th_op *op) {
   th_value *x = th_op_operand(op, 1), *limits[] = {th_op_operand(op, 0), th_op_operand(op, 2)};
   for (int i = 0; i < 2; i++)
-    if (th_expand_shape(limits[i]).count < th_expand_shape(x).count)
+    if (th_value_shape(limits[i]).count < th_value_shape(x).count)
       limits[i] = th_expand_broadcast_like(builder, limits[i], x, (th_ints){0});
   th_value *raised = th_hlo_binary(builder, TH_HLO_MAXIMUM, x, limits[0]);
   return th_expand_replace(builder, op, th_hlo_binary(builder, TH_HLO_MINIMUM, raised, limits[1]));
@@ -86,8 +86,8 @@ static bool expand_sum(th_builder *builder, th_op *op) {
 static bool is_complex(th_op *op) {
   if (!th_hlo_is_hlo(th_op_kind(op)) || !th_op_results(op).count)
     return false;
-  return th_expand_is_complex(th_op_result_type(op, 0)) ||
-         (th_op_operands(op).count && th_expand_is_complex(th_op_operand_type(op, 0)));
+  return th_type_is_complex(th_op_result_type(op, 0)) ||
+         (th_op_operands(op).count && th_type_is_complex(th_op_operand_type(op, 0)));
 }
 
 static bool expand(th_builder *builder, th_op *op) {
@@ -103,7 +103,7 @@ static bool expand(th_builder *builder, th_op *op) {
   case TH_HLO_IOTA: return expand_iota(builder, op);
   case TH_HLO_CONVOLUTION:
   case TH_HLO_DOT_GENERAL:
-    return th_expand_is_complex(result_element(op)) && expand_product(builder, op);
+    return th_type_is_complex(result_element(op)) && expand_product(builder, op);
   case TH_HLO_REDUCE:
   case TH_HLO_REDUCE_WINDOW: return expand_sum(builder, op);
   default: return false;

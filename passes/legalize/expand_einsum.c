@@ -52,12 +52,12 @@ static bool read_equation(th_op *op, const char *text, labelled *inputs, th_dims
   for (int i = 0; i < count; i++) {
     inputs[i].value = th_op_operand(op, i);
     if ((i && *text++ != ',') ||
-        !read_labels(&text, th_expand_shape(inputs[i].value).count, &inputs[i].labels))
+        !read_labels(&text, th_value_shape(inputs[i].value).count, &inputs[i].labels))
       return false;
   }
   if (!*text)
     return imply_output(inputs, count, output);
-  if (strncmp(text, "->", 2) != 0)
+  if (!th_starts_with(text, "->"))
     return false;
   text += 2;
   return read_labels(&text, th_type_rank(th_op_result_type(op, 0)), output) && !*text;
@@ -122,7 +122,7 @@ static bool sizes_agree(const labelled *inputs, int count) {
       for (int j = 0; j <= i; j++) {
         int match = find(&inputs[j].labels, inputs[i].labels.at[d]);
         if (match >= 0 &&
-            th_expand_shape(inputs[j].value).at[match] != th_expand_shape(inputs[i].value).at[d])
+            th_value_shape(inputs[j].value).at[match] != th_value_shape(inputs[i].value).at[d])
           return false;
       }
   return true;

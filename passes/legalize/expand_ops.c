@@ -46,8 +46,8 @@ static bool expand_index_select(th_builder *builder, th_op *op) {
   if (!th_expand_require_static(op))
     return false;
   th_value *operand = th_op_operand(op, 0), *index = th_op_operand(op, 1);
-  th_dims sizes = th_dims_from(th_expand_shape(operand)), offsets = {0};
-  int index_rank = th_expand_shape(index).count;
+  th_dims sizes = th_dims_from(th_value_shape(operand)), offsets = {0};
+  int index_rank = th_value_shape(index).count;
   int64_t picked = th_op_int(op, "dim", 0), batch_count = th_op_int(op, "batch_dims", 0);
   picked += picked < 0 ? sizes.count : 0;
   batch_count += batch_count < 0 ? index_rank : 0;
@@ -236,9 +236,8 @@ static const plain_call PLAIN_CALLS[] = {
 };
 
 static const plain_call *find_plain_call(th_op *op) {
-  const char *target = th_attr_string(th_op_attr(op, "call_target_name"));
   for (int i = 0; i < TH_COUNT(PLAIN_CALLS); i++)
-    if (strcmp(target, PLAIN_CALLS[i].target) == 0)
+    if (th_hlo_calls(op, PLAIN_CALLS[i].target))
       return &PLAIN_CALLS[i];
   return NULL;
 }
@@ -249,7 +248,7 @@ static bool expand_custom_call(th_builder *builder, th_op *op) {
          (call->rewrite ? call->rewrite(builder, op) : call_unary(builder, op, call->unary_kind));
 }
 
-static bool is_sharding(th_op *op) { return strncmp(th_op_name(op), "sdy.", 4) == 0; }
+static bool is_sharding(th_op *op) { return th_starts_with(th_op_name(op), "sdy."); }
 
 bool th_expand_keeps_shapes(th_op *op) {
   const plain_call *call = th_op_kind(op) == TH_HLO_CUSTOM_CALL ? find_plain_call(op) : NULL;

@@ -27,8 +27,8 @@ th_op *th_term_op(th_term *term) { return term->graph->op; }
 th_type *th_term_element(th_term *term) { return term->element; }
 
 bool th_term_is_widened(th_term *term) {
-  th_type *given = th_expand_element(th_op_operand(term->graph->op, 0));
-  return th_expand_part_type(given) != term->graph->element;
+  th_type *given = th_value_element(th_op_operand(term->graph->op, 0));
+  return th_type_part(given) != term->graph->element;
 }
 
 // ---- Writing terms
@@ -65,7 +65,7 @@ th_term *th_term_unary(int kind, th_term *x) {
     return x->operands[kind == TH_HLO_IMAG];
   if (kind == TH_HLO_NEGATE && x->kind == TH_HLO_NEGATE)
     return x->operands[0];
-  th_type *element = is_part || kind == TH_HLO_ABS ? th_expand_part_type(x->element) : x->element;
+  th_type *element = is_part || kind == TH_HLO_ABS ? th_type_part(x->element) : x->element;
   return new_term(x->graph, (th_term){.kind = kind, .element = element, .operands = {x}});
 }
 
@@ -102,7 +102,7 @@ th_term *th_term_select(th_term *predicate, th_term_operand on_true, th_term_ope
 th_term *th_term_cast(int kind, th_term *x, th_type *element) {
   if (x->element == element)
     return x;
-  if (x->kind == TH_HLO_COMPLEX && th_expand_is_complex(element))
+  if (x->kind == TH_HLO_COMPLEX && th_type_is_complex(element))
     return COMPLEX(th_term_cast(kind, REAL(x), th_type_complex_part(element)),
                    th_term_cast(kind, IMAG(x), th_type_complex_part(element)));
   return new_term(x->graph, (th_term){.kind = kind, .element = element, .operands = {x}});
@@ -159,14 +159,14 @@ static th_value *make(th_term *term) {
 }
 
 static th_term *value_term(graph *graph, th_value *value) {
-  return new_term(graph, (th_term){.element = th_expand_element(value), .value = value});
+  return new_term(graph, (th_term){.element = th_value_element(value), .value = value});
 }
 
 static th_term *operand_term(graph *graph, int index) {
   th_value *value = th_op_operand(graph->op, index);
   th_op *definer = th_value_op(value);
   th_term *given = value_term(graph, value);
-  if (!th_expand_is_complex(given->element))
+  if (!th_type_is_complex(given->element))
     return th_term_cast(TH_HLO_CONVERT, given, graph->element);
   if (th_op_kind(definer) == TH_HLO_COMPLEX)
     given = COMPLEX(value_term(graph, th_op_operand(definer, 0)),
@@ -189,7 +189,7 @@ const th_formula *th_formula_find(const th_formula *list, int kind) {
 }
 
 bool th_formula_rewrite(th_builder *builder, th_op *op, const th_formula *formula) {
-  th_type *type = th_op_operand_type(op, 0), *given = th_expand_part_type(th_type_element(type));
+  th_type *type = th_op_operand_type(op, 0), *given = th_type_part(th_type_element(type));
   if (th_type_rank(type) < 0 || !th_type_width(given))
     return th_decline(op, "its operand is %s, not a ranked tensor of numbers", th_type_str(type));
 

@@ -54,7 +54,7 @@ th_value *th_tf_conjugate(th_tf_op *tf, th_value *value) {
 }
 
 th_value *th_tf_reshape(th_tf_op *tf, th_value *value, th_dims shape) {
-  if (!value || th_ints_equal(th_type_shape(value->type), ints(&shape)))
+  if (!value || th_ints_equal(th_value_shape(value), ints(&shape)))
     return value;
   if (th_ints_product(ints(&shape)) != th_type_count(value->type))
     return DECLINE("shape %s cannot be reshaped to %s", th_tf_show(tf, shape_of(value)),

@@ -146,7 +146,7 @@ static th_dims read_letters(const char **text, int *ellipsis) {
   *ellipsis = -1;
   for (;;) {
     char c = **text;
-    if (*ellipsis < 0 && strncmp(*text, "...", 3) == 0) {
+    if (*ellipsis < 0 && th_starts_with(*text, "...")) {
       *ellipsis = letters.count;
       *text += 3;
     } else if (c > ' ' && !strchr(".,->", c) && letters.count < TH_TF_MAX_RANK) {
@@ -176,7 +176,7 @@ static th_value *einsum(th_tf_op *tf) {
     terms[i] = (term){tf->in[i], fill_ellipsis(letters, ellipsis, unnamed)};
     most_unnamed = (int)th_max(most_unnamed, unnamed);
     fits =
-        terms[i].labels.count == rank_of(tf->in[i]) && !strncmp(text, separator, strlen(separator));
+        terms[i].labels.count == rank_of(tf->in[i]) && th_starts_with(text, separator);
     text += fits ? strlen(separator) : 0;
   }
   th_dims output = read_letters(&text, &ellipsis);

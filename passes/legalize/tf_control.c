@@ -34,13 +34,6 @@ static bool any_yield_is_pending(th_tf_op *tf) {
   return false;
 }
 
-static bool have_same_types(th_values a, th_values b) {
-  for (int i = 0; i < a.count && a.count == b.count; i++)
-    if (a.at[i]->type != b.at[i]->type)
-      return false;
-  return a.count == b.count;
-}
-
 static const char *show_types(th_tf_op *tf, th_values values) {
   return th_types_str(tf->context, th_values_types(tf->context, values));
 }
@@ -115,7 +108,7 @@ static bool branch(th_tf_op *tf) {
     return true;
   }
   for (int i = 1; i < th_op_regions(op).count; i++)
-    if (!have_same_types(th_op_operands(yield), th_op_operands(yield_of(op, i))))
+    if (!th_values_same_types(th_op_operands(yield), th_op_operands(yield_of(op, i))))
       return th_decline(op, "its branches yield %s and %s, so a shape depends on the data",
                         show_types(tf, th_op_operands(yield)),
                         show_types(tf, th_op_operands(yield_of(op, i))));
@@ -202,7 +195,7 @@ static bool loop(th_tf_op *tf) {
     return true;
 
   th_values state = th_op_operands(op), next = th_op_operands(yield_of(op, BODY));
-  if (!have_same_types(state, next))
+  if (!th_values_same_types(state, next))
     return th_decline(op, "its state changes from %s to %s, so a shape depends on the data",
                       show_types(tf, state), show_types(tf, next));
   th_op *test = yield_of(op, CONDITION);

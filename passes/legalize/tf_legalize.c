@@ -136,7 +136,7 @@ static bool is_variable(th_value *value) {
   if (!holds(value, TH_TYPE_OPAQUE))
     return false;
   const char *name = th_type_str(element_of(value));
-  return strncmp(name, "!tf", 3) == 0 &&
+  return th_starts_with(name, "!tf") &&
          (strstr(name, ".resource") || strcmp(name + strlen(name) - 3, "ref") == 0);
 }
 
@@ -223,7 +223,7 @@ const th_pass_def th_legalize_tf_pass = {"xla-legalize-tf", "Convert TensorFlow 
 
 static bool is_tf_attribute(const char *name) {
   // JAX writes tf.aliasing_output too, and it has a meaning here.
-  return (strncmp(name, "tf.", 3) == 0 && strcmp(name, "tf.aliasing_output") != 0) ||
+  return (th_starts_with(name, "tf.") && strcmp(name, "tf.aliasing_output") != 0) ||
          strcmp(name, "allow_soft_placement") == 0;
 }
 

@@ -67,11 +67,11 @@ bool th_tf_expand_functional_op(th_builder *builder, th_op *op);
 // ---- Values
 
 static inline th_dims shape_of(th_value *value) {
-  return value ? th_dims_from(th_type_shape(value->type)) : (th_dims){0};
+  return value ? th_dims_from(th_value_shape(value)) : (th_dims){0};
 }
 static inline int rank_of(th_value *value) { return value ? th_type_rank(value->type) : 0; }
 static inline th_type *element_of(th_value *value) {
-  return value ? th_type_element(value->type) : NULL;
+  return value ? th_value_element(value) : NULL;
 }
 static inline bool holds(th_value *value, th_type_class kind) {
   return value && th_type_kind(element_of(value)) == kind;

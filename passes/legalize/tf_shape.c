@@ -187,10 +187,7 @@ static th_value *invert_permutation(th_tf_op *tf) {
   th_dims permutation;
   if (!read_permutation(tf, 0, -1, &permutation))
     return NULL;
-  th_dims inverse = permutation;
-  for (int i = 0; i < permutation.count; i++)
-    inverse.at[permutation.at[i]] = i;
-  return vector_of(tf, inverse);
+  return vector_of(tf, th_dims_invert(ints(&permutation)));
 }
 
 // ---- Repeating and counting

@@ -200,10 +200,9 @@ static th_value *reverse_sequence(th_tf_op *tf) {
     return NULL;
   if (batch == time)
     return DECLINE("batch_dim and seq_dim are both %" PRId64, batch);
-  th_dims order = th_dims_others(shape.count, TH_INTS(batch, time)), back = shape;
+  th_dims order = th_dims_others(shape.count, TH_INTS(batch, time));
   order = th_tf_insert_dim(th_tf_insert_dim(order, 0, time), 0, batch);
-  for (int i = 0; i < order.count; i++)
-    back.at[order.at[i]] = i;
+  th_dims back = th_dims_invert(ints(&order));
   th_value *steps =
       th_tf_iota(tf, th_dims_pick(ints(&shape), TH_INTS(batch, time)), element_of(tf->in[1]), 1);
   th_value *lengths = th_tf_spread(tf, tf->in[1], steps, 0);

@@ -7,15 +7,9 @@
 // A copy of more bytes than this goes to the kernel that can use threads.
 enum { SMALL_COPY_BYTES = 128 * 1024 };
 
-static bool is_complex(th_type *element) { return th_type_kind(element) == TH_TYPE_COMPLEX; }
-
-static th_type *part_of(th_type *element) {
-  return is_complex(element) ? th_type_complex_part(element) : element;
-}
-
 // What a part takes up in memory: a whole number of bytes.
 static th_type *stored_type(th_lowering *lowering, th_type *element) {
-  th_type *part = part_of(element);
+  th_type *part = th_type_part(element);
   if (part == lowering->loops.f32 || part == lowering->loops.f64 || part == lowering->loops.i32)
     return part;
   return th_type_get_int(lowering->loops.context, 8 * th_type_size(part));
@@ -30,12 +24,12 @@ th_type *th_scalar_type(th_lowering *lowering, th_type *element) {
 th_value *th_typed_buffer(th_lowering *lowering, th_value *buffer, th_type *element,
                           int64_t count) {
   return th_loops_typed(&lowering->loops, buffer, stored_type(lowering, element),
-                        is_complex(element) ? 2 * count : count);
+                        th_type_is_complex(element) ? 2 * count : count);
 }
 
 th_scalar th_load_from(th_lowering *lowering, th_value *typed, th_type *element, th_value *index) {
   th_loops *loops = &lowering->loops;
-  if (is_complex(element)) {
+  if (th_type_is_complex(element)) {
     th_value *real = th_loops_load(loops, typed, th_loops_linear(loops, index, 2, 0));
     return (th_scalar){real, th_loops_load(loops, typed, th_loops_linear(loops, index, 2, 1))};
   }
@@ -47,12 +41,12 @@ th_scalar th_load_from(th_lowering *lowering, th_value *typed, th_type *element,
 void th_store_to(th_lowering *lowering, th_scalar scalar, th_value *typed, th_type *element,
                  th_value *index) {
   th_loops *loops = &lowering->loops;
-  if (is_complex(element)) {
+  if (th_type_is_complex(element)) {
     th_loops_store(loops, scalar.real, typed, th_loops_linear(loops, index, 2, 0));
     th_loops_store(loops, scalar.imag, typed, th_loops_linear(loops, index, 2, 1));
     return;
   }
-  th_type *stored = th_type_element(th_value_type(typed));
+  th_type *stored = th_value_element(typed);
   th_loops_store(loops, th_loops_cast(loops, TH_ARITH_EXTUI, scalar.real, stored), typed, index);
 }
 
@@ -71,14 +65,14 @@ static th_scalar constant_at(th_lowering *lowering, const th_view *view, int64_t
   int size = th_type_size(element);
   const char *bytes = th_attr_data(view->constant).at + position * size;
   th_value *real = constant_part(lowering, element, bytes);
-  return (th_scalar){real, is_complex(element) ? constant_part(lowering, element, bytes + size / 2)
+  return (th_scalar){real, th_type_is_complex(element) ? constant_part(lowering, element, bytes + size / 2)
                                                : NULL};
 }
 
 // Made right after the buffer, so that it is in reach wherever the buffer is.
 static th_value *typed_storage(th_lowering *lowering, th_storage *storage, th_type *element) {
   if (storage->typed &&
-      th_type_element(th_value_type(storage->typed)) == stored_type(lowering, element))
+      th_value_element(storage->typed) == stored_type(lowering, element))
     return storage->typed;
   th_loops *loops = &lowering->loops;
   th_op *definer = th_value_op(storage->buffer);

@@ -39,7 +39,7 @@ static th_view *detached(th_lowering *lowering, th_view *view) {
   return th_view_of_scalars(lowering, th_load_all(lowering, view), view->type);
 }
 
-void th_bind(th_lowering *lowering, th_value *value, th_view *view) {
+static void bind_value(th_lowering *lowering, th_value *value, th_view *view) {
   view = detached(lowering, view);
   th_map_put(lowering->arena, &lowering->views, value, view);
   if (view->kind != TH_IN_STORAGE && view->kind != TH_IN_TUPLE)
@@ -51,13 +51,13 @@ void th_bind(th_lowering *lowering, th_value *value, th_view *view) {
 }
 
 bool th_bind_result(th_lowering *lowering, th_op *op, int index, th_view *view) {
-  th_bind(lowering, th_op_result(op, index), view);
+  bind_value(lowering, th_op_result(op, index), view);
   return true;
 }
 
 void th_bind_flat(th_lowering *lowering, th_values values, th_views leaves) {
   for (int i = 0; i < values.count; i++)
-    th_bind(lowering, values.at[i],
+    bind_value(lowering, values.at[i],
             th_view_unflatten(lowering, th_value_type(values.at[i]), &leaves));
 }
 
@@ -139,7 +139,7 @@ bool th_lower_scalar_body(th_lowering *lowering, th_block *body, const th_scalar
   th_enter_scope(lowering, NULL);
   th_values parameters = th_block_arguments(body);
   for (int i = 0; i < parameters.count; i++)
-    th_bind(lowering, parameters.at[i],
+    bind_value(lowering, parameters.at[i],
             th_view_of_splat(lowering, arguments[i], th_value_type(parameters.at[i])));
   th_views returned;
   if (!th_lower_block(lowering, body, &returned))

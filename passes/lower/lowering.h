@@ -13,6 +13,7 @@
 #include "tinyhlo/attr.h"
 #include "tinyhlo/context.h"
 #include "tinyhlo/type.h"
+#include "ir/op.h"
 
 // Up to this many elements, scalar code both compiles and runs faster than calls of kernels.
 enum { TH_TINY_COUNT = 4 };
@@ -108,7 +109,6 @@ bool th_lower_check(th_lowering *lowering, th_op *op);
 // The one rule for all elementwise ops that are in no fusion.
 bool th_lower_elementwise(th_lowering *lowering, th_op *op);
 
-void th_bind(th_lowering *lowering, th_value *value, th_view *view);
 // Binds result `index`, and returns true.
 bool th_bind_result(th_lowering *lowering, th_op *op, int index, th_view *view);
 // Binds values, which may be tuples, to their tensors.
@@ -169,7 +169,6 @@ void th_view_reach(const th_view *view, int64_t *lowest, int64_t *highest);
 // front of `leaves`.
 th_views th_views_flatten(th_lowering *lowering, th_views views);
 th_view *th_view_unflatten(th_lowering *lowering, th_type *type, th_views *leaves);
-th_types th_types_flatten(th_lowering *lowering, th_types types);
 
 // ---- Reading and writing through views: access.c
 

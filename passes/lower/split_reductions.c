@@ -40,7 +40,7 @@ static int extremum_of(th_block *body) {
   th_op *or_is_nan = definer(wins, TH_HLO_OR);
   if (or_is_nan && compares(th_op_operand(or_is_nan, 1), TH_HLO_NE, a, a))
     wins = th_op_operand(or_is_nan, 0);
-  else if (th_type_kind(th_type_element(th_value_type(a))) != TH_TYPE_INTEGER)
+  else if (th_type_kind(th_value_element(a)) != TH_TYPE_INTEGER)
     return 0;
   return compares(wins, TH_HLO_GT, a, b)   ? TH_HLO_MAXIMUM
          : compares(wins, TH_HLO_LT, a, b) ? TH_HLO_MINIMUM
@@ -50,7 +50,7 @@ static int extremum_of(th_block *body) {
 // Where `x` is the extremum, or NaN.
 static th_value *is_extreme(th_builder *builder, th_value *x, th_value *extremum) {
   th_value *is_equal = th_hlo_compare(builder, TH_HLO_EQ, x, extremum);
-  if (th_type_kind(th_type_element(th_value_type(x))) != TH_TYPE_FLOAT)
+  if (th_type_kind(th_value_element(x)) != TH_TYPE_FLOAT)
     return is_equal;
   return th_hlo_binary(builder, TH_HLO_OR, is_equal, th_hlo_compare(builder, TH_HLO_NE, x, x));
 }
@@ -58,7 +58,7 @@ static th_value *is_extreme(th_builder *builder, th_value *x, th_value *extremum
 static bool split_arg_extremum(th_builder *builder, th_op *op) {
   th_value *x = th_op_operand(op, 0), *positions = th_op_operand(op, 1);
   th_value *init = th_op_operand(op, 2), *init_position = th_op_operand(op, 3);
-  th_ints dimensions = th_op_ints(op, "dimensions"), shape = th_type_shape(th_value_type(x));
+  th_ints dimensions = th_op_ints(op, "dimensions"), shape = th_value_shape(x);
   th_op *iota = definer(positions, TH_HLO_IOTA);
   th_type *position_type = th_op_result_type(op, 1);
   int kind = extremum_of(th_op_body(op, 0));
@@ -66,8 +66,8 @@ static bool split_arg_extremum(th_builder *builder, th_op *op) {
   if (!kind || th_value_is_used(th_op_result(op, 0)) || !iota || dimensions.count != 1 ||
       th_op_int(iota, "iota_dimension", 0) != dimensions.at[0] ||
       shape.at[dimensions.at[0]] > INT32_MAX ||
-      th_type_element(th_value_type(x)) != th_type_element(th_op_result_type(op, 0)) ||
-      th_type_element(th_value_type(positions)) != th_type_element(position_type) ||
+      th_value_element(x) != th_type_element(th_op_result_type(op, 0)) ||
+      th_value_element(positions) != th_type_element(position_type) ||
       th_type_width(th_type_element(position_type)) < 32)
     return false;
 
@@ -99,7 +99,7 @@ enum { LONG_REDUCTION = 1 << 18, FEW_RESULTS = 4096, MOST_PARTS = 32 };
 static bool split_long_reduction(th_builder *builder, th_op *op) {
   th_value *x = th_op_operand(op, 0), *init = th_op_operand(op, 1);
   th_ints dimensions = th_op_ints(op, "dimensions");
-  th_dims shape = th_dims_from(th_type_shape(th_value_type(x)));
+  th_dims shape = th_dims_from(th_value_shape(x));
   int first = 0;
   while (first < shape.count && shape.at[first] == 1)
     first++;

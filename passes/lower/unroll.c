@@ -10,7 +10,7 @@ enum { MOST_ROUNDS = 8, MOST_OPS = 512, FEWEST_ELEMENTS = 1 << 15 };
 
 static bool constant_of(th_value *value, int64_t *number) {
   th_attr *splat = th_hlo_splat_of(value);
-  th_type *element = th_type_element(th_value_type(value));
+  th_type *element = th_value_element(value);
   if (!splat || th_type_kind(element) != TH_TYPE_INTEGER || th_type_width(element) < 32)
     return false;
   *number = th_attr_int_at(splat, 0);

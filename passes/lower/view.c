@@ -119,7 +119,6 @@ void th_view_reach(const th_view *view, int64_t *lowest, int64_t *highest) {
 // ---- Tuples
 
 typedef TH_VECTOR(th_view *) view_list;
-typedef TH_VECTOR(th_type *) type_list;
 
 static void add_leaves(th_arena *arena, view_list *leaves, th_views views) {
   for (int i = 0; i < views.count; i++) {
@@ -150,19 +149,4 @@ th_view *th_view_unflatten(th_lowering *lowering, th_type *type, th_views *leave
   for (int i = 0; i < types.count; i++)
     tuple->elements[i] = th_view_unflatten(lowering, types.at[i], leaves);
   return tuple;
-}
-
-static void add_leaf_types(th_arena *arena, type_list *leaves, th_types types) {
-  for (int i = 0; i < types.count; i++) {
-    if (th_type_kind(types.at[i]) == TH_TYPE_TUPLE)
-      add_leaf_types(arena, leaves, th_type_tuple_elements(types.at[i]));
-    else
-      TH_PUSH(arena, leaves, types.at[i]);
-  }
-}
-
-th_types th_types_flatten(th_lowering *lowering, th_types types) {
-  type_list leaves = {0};
-  add_leaf_types(lowering->arena, &leaves, types);
-  return (th_types){leaves.at, leaves.count};
 }

@@ -11,20 +11,20 @@
 #include "lower/passes.h"
 #include "runtime/float_format.h"
 
-static th_type *element_of(th_value *value) { return th_type_element(th_value_type(value)); }
+#include "ir/op.h"
 
 static th_type *f32_like(th_type *type) { return th_type_get_float(th_type_context(type), TH_F32); }
 
 // The type in which a kernel computes such elements.
 static th_type *kernel_element(th_type *element) {
-  if (th_kernel_number_type(element) >= 0 || th_type_kind(element) == TH_TYPE_COMPLEX)
+  if (th_kernel_number_type(element) >= 0 || th_type_is_complex(element))
     return element;
   return th_is_narrow_float(element) ? f32_like(element)
                                      : th_type_get_int(th_type_context(element), 32);
 }
 
 static th_value *converted(th_builder *builder, th_value *value, th_type *element) {
-  if (element_of(value) == element)
+  if (th_value_element(value) == element)
     return value;
   return TH_BUILD(builder, .kind = TH_HLO_CONVERT, .operands = TH_VALUES(value),
                   .results = TH_TYPES(th_type_with_element(th_value_type(value), element)));
@@ -38,7 +38,7 @@ static void convert_operand(th_builder *builder, th_op *op, int index, th_type *
 // Has the op make `element`, and converts that to what its users expect.
 static void convert_result(th_builder *builder, th_op *op, th_type *element) {
   th_value *result = th_op_result(op, 0);
-  th_type *narrow = element_of(result);
+  th_type *narrow = th_value_element(result);
   if (narrow == element)
     return;
   th_value_set_type(result, th_type_with_element(th_value_type(result), element));
@@ -50,11 +50,11 @@ static void convert_result(th_builder *builder, th_op *op, th_type *element) {
 
 // Computes in `wide` what the op computes in the type of its first operand.
 static void compute_in(th_builder *builder, th_op *op, th_type *wide) {
-  th_type *narrow = element_of(th_op_operand(op, 0));
+  th_type *narrow = th_value_element(th_op_operand(op, 0));
   for (int i = 0; i < th_op_operands(op).count; i++)
-    if (element_of(th_op_operand(op, i)) == narrow)
+    if (th_value_element(th_op_operand(op, i)) == narrow)
       convert_operand(builder, op, i, wide);
-  if (element_of(th_op_result(op, 0)) == narrow)
+  if (th_value_element(th_op_result(op, 0)) == narrow)
     convert_result(builder, op, wide);
 }
 
@@ -84,10 +84,10 @@ static void widen_narrow_float(th_builder *builder, th_op *op, th_type *element)
 
 // A product accumulates in its result's type, or in 32 bits if that has fewer.
 static void widen_product(th_builder *builder, th_op *op) {
-  th_type *result = element_of(th_op_result(op, 0)), *wide = kernel_element(result);
+  th_type *result = th_value_element(th_op_result(op, 0)), *wide = kernel_element(result);
   for (int i = 0; i < 2; i++) {
     if (th_type_kind(result) == TH_TYPE_INTEGER &&
-        th_type_kind(element_of(th_op_operand(op, i))) != TH_TYPE_INTEGER)
+        th_type_kind(th_value_element(th_op_operand(op, i))) != TH_TYPE_INTEGER)
       convert_operand(builder, op, i, result);
     convert_operand(builder, op, i, wide);
   }
@@ -110,9 +110,9 @@ static th_type *exact_accumulator(th_op *op, int kind, th_type *element) {
 
 static void widen_reduction(th_builder *builder, th_op *op) {
   th_block *body = th_op_body(op, 0);
-  th_type *element = element_of(th_op_operand(op, 0));
+  th_type *element = th_value_element(th_op_operand(op, 0));
   th_type *wide = exact_accumulator(op, th_hlo_region_kind(th_block_region(body)), element);
-  if (!wide || element != element_of(th_op_result(op, 0)))
+  if (!wide || element != th_value_element(th_op_result(op, 0)))
     return;
   compute_in(builder, op, wide);
   th_type *scalar = th_type_get_tensor((th_ints){0}, wide);
@@ -123,7 +123,7 @@ static void widen_reduction(th_builder *builder, th_op *op) {
 
 // Kernels read indices that fill their bytes.
 static void widen_indices(th_builder *builder, th_op *op, int index) {
-  th_type *element = element_of(th_op_operand(op, index));
+  th_type *element = th_value_element(th_op_operand(op, index));
   if (th_type_width(element) % 8)
     convert_operand(builder, op, index, kernel_element(element));
 }
@@ -132,8 +132,8 @@ static void widen_scatter(th_builder *builder, th_op *op) {
   int count = th_op_results(op).count;
   widen_indices(builder, op, count);
   for (int i = 0; i < count; i++) {
-    convert_operand(builder, op, i, element_of(th_op_result(op, i)));
-    convert_operand(builder, op, count + 1 + i, element_of(th_op_result(op, i)));
+    convert_operand(builder, op, i, th_value_element(th_op_result(op, i)));
+    convert_operand(builder, op, count + 1 + i, th_value_element(th_op_result(op, i)));
   }
 }
 
@@ -174,7 +174,7 @@ static th_type *conversion_stop(th_type *from, th_type *to) {
 }
 
 static void detour(th_builder *builder, th_op *op, th_type *element) {
-  th_type *result = element_of(th_op_result(op, 0));
+  th_type *result = th_value_element(th_op_result(op, 0));
   bool is_conversion = th_op_kind(op) == TH_HLO_CONVERT;
   th_type *stop = is_conversion ? conversion_stop(element, result) : NULL;
   if (!is_conversion && is_small_integer(element) && survives_extension(op, element))
@@ -195,7 +195,7 @@ static void widen_elementwise(th_builder *builder, th_op *op, th_type *element) 
 }
 
 static void widen(th_builder *builder, th_op *op) {
-  th_type *element = th_op_operands(op).count ? element_of(th_op_operand(op, 0)) : NULL;
+  th_type *element = th_op_operands(op).count ? th_value_element(th_op_operand(op, 0)) : NULL;
   switch (th_op_kind(op)) {
   case TH_HLO_IOTA: widen_iota(builder, op); break;
   case TH_HLO_DOT_GENERAL:

@@ -1,5 +1,4 @@
-// The pass that applies the simplifier's rules, the two rules that suit any op, and the helpers
-// that the other rules share.
+// --algebraic-simplify applies the tables of rules, and the two rules that suit any op.
 #include "simplify/rules.h"
 #include "simplify/simplify.h"
 
@@ -10,72 +9,11 @@
 // A broadcast or an iota costs nothing where it is read, so it becomes a constant only if tiny.
 enum { LARGEST_EXPANSION = 64 };
 
-static bool is_plain_type(th_type *type) {
-  return th_type_kind(type) == TH_TYPE_TENSOR && th_type_count(type) >= 0 &&
-         !th_type_encoding(type) && th_type_width(th_type_element(type));
-}
-
-static bool are_plain(th_values values) {
-  for (int i = 0; i < values.count; i++)
-    if (!is_plain_type(values.at[i]->type))
-      return false;
-  return true;
-}
-
-static bool is_plain(th_op *op) {
-  return are_plain(th_op_results(op)) && are_plain(th_op_operands(op));
-}
-
-// ---- Helpers
-
-th_op *th_defined_by(th_value *value, int kind) {
-  th_op *op = th_value_op(value);
-  return th_op_kind(op) == kind && is_plain(op) ? op : NULL;
-}
-
-th_attr *th_splat_constant(th_value *value) {
-  th_attr *constant = th_value_constant(value);
-  return th_attr_is(constant, TH_ATTR_DENSE) && th_attr_is_splat(constant) &&
-                 th_attr_count(constant) > 0
-             ? constant
-             : NULL;
-}
-
-bool th_same_value(th_value *a, th_value *b) {
-  // Two constants whose data is missing look alike, but may differ.
-  th_attr *constant = th_value_constant(a);
-  return a == b || (th_attr_is(constant, TH_ATTR_DENSE) && constant == th_value_constant(b));
-}
-
-bool th_forward(th_op *op, th_value *value) {
-  return value && value->type == op->results[0]->type && value != op->results[0] &&
-         th_replace(op, value);
-}
-
-bool th_replace_with_fill(th_builder *builder, th_op *op, th_value *scalar) {
-  return th_forward(op,
-                    th_hlo_broadcast_in_dim(builder, scalar, th_result_shape(op), (th_ints){0}));
-}
-
-th_op *th_rebuild(th_builder *builder, th_op *op, th_values operands, th_types results) {
-  th_regions old = th_op_regions(op);
-  th_region **regions = th_context_allocate(th_op_context(op), old.count, sizeof *regions);
-  for (int i = 0; i < old.count; i++)
-    regions[i] = th_region_take(old.at[i]);
-  return TH_BUILD_OP(builder, .kind = th_op_kind(op), .operands = operands, .results = results,
-                     .attrs = th_op_attrs(op), .regions = {regions, old.count});
-}
-
-int64_t th_constant_index(th_attr *dense, int64_t position) {
-  int64_t index = th_attr_int_at(dense, position);
-  return index < 0 && th_type_is_unsigned(th_type_element(th_attr_type(dense))) ? INT64_MAX : index;
-}
-
 // ---- Rules for any op
 
 static bool is_tensor_computation(th_op *op) {
   int kind = th_op_kind(op);
-  return kind >= TH_KINDS_HLO && kind < TH_KINDS_CHLO + TH_KINDS_EACH && op->result_count &&
+  return (th_hlo_is_hlo(kind) || th_hlo_is_chlo(kind)) && op->result_count &&
          !th_op_has_trait(op, TH_CONSTANT);
 }
 
@@ -84,7 +22,7 @@ static bool fold_empty_results(th_builder *builder, th_op *op) {
   bool has_changed = false;
   for (int i = 0; i < op->result_count && is_tensor_computation(op); i++) {
     th_value *result = op->results[i];
-    if (th_type_count(result->type) != 0 || !is_plain_type(result->type) || !result->first_use)
+    if (th_type_count(result->type) != 0 || !th_is_plain_type(result->type) || !result->first_use)
       continue;
     th_value *empty = th_hlo_constant(builder, th_attr_get_dense(result->type, "", 0));
     if (empty)
@@ -112,13 +50,15 @@ static bool evaluate(th_builder *builder, th_op *op, int64_t limit, th_arena *ar
   return true;
 }
 
-bool th_simplify_fold(th_builder *builder, th_op *op, int64_t limit) {
+// Replaces a pure op, whose operands are constants, by its results.
+static bool fold(th_builder *builder, th_op *op) {
+  int64_t limit = *(const int64_t *)th_pattern_data(builder);
   if (!is_tensor_computation(op))
     return false;
   for (int i = 0; i < op->operand_count; i++)
     if (!th_attr_is(th_value_constant(op->operands[i]), TH_ATTR_DENSE))
       return false;
-  if (!is_plain(op) || !th_op_is_pure(op))
+  if (!th_is_plain(op) || !th_op_is_pure(op))
     return false;
   int kind = th_op_kind(op);
   int64_t count = th_type_count(op->results[0]->type);
@@ -135,11 +75,7 @@ bool th_simplify_fold(th_builder *builder, th_op *op, int64_t limit) {
 
 static bool apply_rule(th_builder *builder, th_op *op) {
   const th_rule *rule = th_pattern_data(builder);
-  return is_plain(op) && rule->rewrite(builder, op);
-}
-
-static bool apply_fold(th_builder *builder, th_op *op) {
-  return th_simplify_fold(builder, op, *(const int64_t *)th_pattern_data(builder));
+  return th_is_plain(op) && rule->rewrite(builder, op);
 }
 
 static void add_pattern(th_context *context, th_pattern_set *set, th_pattern pattern) {
@@ -147,7 +83,7 @@ static void add_pattern(th_context *context, th_pattern_set *set, th_pattern pat
 }
 
 // Folding comes last, since a rule that applies is quicker than the evaluator.
-void th_simplify_add_patterns(th_context *context, th_pattern_set *set, int64_t fold_limit) {
+static void add_patterns(th_context *context, th_pattern_set *set, int64_t fold_limit) {
   static const th_rule *const tables[] = {
       th_elementwise_rules, th_shape_rules,       th_slicing_rules,
       th_indexing_rules,    th_contraction_rules, th_reduction_rules,
@@ -164,26 +100,23 @@ void th_simplify_add_patterns(th_context *context, th_pattern_set *set, int64_t 
   if (fold_limit > 0)
     add_pattern(
         context, set,
-        (th_pattern){.rewrite = apply_fold,
+        (th_pattern){.rewrite = fold,
                      .data = th_arena_copy(&context->arena, &fold_limit, sizeof fold_limit)});
 }
 
 static bool simplify(th_pass *pass, th_op *root) {
   th_context *context = th_op_context(root);
   th_pattern_set *set = th_pattern_set_create(context, NULL);
-  th_simplify_add_patterns(context, set,
+  add_patterns(context, set,
                            th_pass_bool(pass, "fold") ? th_pass_int(pass, "fold-limit") : 0);
   bool succeeded = th_apply_patterns(root, set, 0);
   th_pattern_set_destroy(set);
   return succeeded;
 }
 
-#define QUOTED(number) #number
-#define TEXT_OF(macro) QUOTED(macro)
-
 static const th_pass_option options[] = {
     {"fold", TH_OPTION_BOOL, "true", "Evaluate ops on constants"},
-    {"fold-limit", TH_OPTION_INT, TEXT_OF(TH_FOLD_LIMIT), "The most elements or steps of one fold"},
+    {"fold-limit", TH_OPTION_INT, "1024", "The most elements or steps of one fold"},
     {0},
 };
 

@@ -31,7 +31,7 @@ static bool replace_keeping_precision(th_op *op, th_value *value) {
 static bool spell_dot_general(th_builder *builder, th_op *op) {
   th_hlo_dot_dims dims = th_hlo_dot_dims_of(op);
   th_value *product = th_hlo_dot_general(builder, op->operands[0], op->operands[1], &dims,
-                                         th_element_of(op->results[0]));
+                                         th_value_element(op->results[0]));
   return replace_keeping_precision(op, product);
 }
 
@@ -74,7 +74,7 @@ static bool swap_dot_operands(th_builder *builder, th_op *op) {
   th_hlo_dot_dims dims = th_hlo_dot_dims_of(dot);
   th_ints order = th_op_ints(op, "permutation");
   int batch = dims.lhs_batching.count, free_count = order.count - batch;
-  int lhs_free = th_shape_of(lhs).count - batch - dims.lhs_contracting.count;
+  int lhs_free = th_value_shape(lhs).count - batch - dims.lhs_contracting.count;
   for (int i = 0; i < order.count; i++)
     if (order.at[i] != (i < batch ? i : batch + (i - batch + lhs_free) % free_count))
       return false;
@@ -126,10 +126,7 @@ static bool transpose_of_convolution(th_builder *builder, th_op *op) {
   th_op *convolution = sole_source(op, TH_HLO_CONVOLUTION);
   if (!convolution)
     return false;
-  th_ints order = th_op_ints(op, "permutation");
-  th_dims places = {.count = order.count};
-  for (int i = 0; i < order.count; i++)
-    places.at[order.at[i]] = i;
+  th_dims places = th_dims_invert(th_op_ints(op, "permutation"));
   renumber(builder, convolution, OUTPUT, th_dims_ints(&places));
   return take_over(convolution, op);
 }
@@ -149,7 +146,7 @@ static bool reverse_into_convolution(th_builder *builder, th_op *op) {
     window.reversed ^= UINT32_C(1) << spatial;
   }
   th_value *result = th_hlo_convolution(builder, op->operands[INPUT], reverse->operands[0], &dims,
-                                        &window, th_element_of(op->results[0]));
+                                        &window, th_value_element(op->results[0]));
   return replace_keeping_precision(op, result);
 }
 

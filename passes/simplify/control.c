@@ -11,8 +11,8 @@ static bool redirect(th_value *value, th_value *replacement) {
 
 // ---- if and case
 
-static bool replace_with_branch(th_op *op, int64_t index) {
-  th_block *branch = th_op_body(op, (int)index);
+static bool replace_with_branch(th_op *op, int index) {
+  th_block *branch = th_op_body(op, index);
   if (!th_values_same_types(th_op_results(op), th_op_operands(branch->last)))
     return false;
   while (branch->first != branch->last)
@@ -21,17 +21,12 @@ static bool replace_with_branch(th_op *op, int64_t index) {
   return true;
 }
 
-// An index that is out of range takes the last branch.
 static bool take_constant_branch(th_builder *builder, th_op *op) {
   (void)builder;
   th_attr *choice = th_splat_constant(op->operands[0]);
-  int last = th_op_regions(op).count - 1;
   if (!choice)
-    return last == 0 && replace_with_branch(op, 0);
-  int64_t index = th_attr_int_at(choice, 0);
-  if (th_op_kind(op) == TH_HLO_IF)
-    index = !index;
-  return replace_with_branch(op, index < 0 || index > last ? last : index);
+    return th_op_regions(op).count == 1 && replace_with_branch(op, 0);
+  return replace_with_branch(op, th_hlo_taken_branch(op, choice));
 }
 
 // A result that every branch takes from the same outer value is that value.
@@ -109,25 +104,6 @@ static bool drop_repacking(th_builder *builder, th_op *op) {
   return th_forward(op, whole);
 }
 
-typedef TH_VECTOR(th_type *) type_list;
-
-static void add_leaf_types(th_arena *arena, type_list *leaves, th_type *type) {
-  if (!is_tuple(type)) {
-    TH_PUSH(arena, leaves, type);
-    return;
-  }
-  th_types elements = th_type_tuple_elements(type);
-  for (int i = 0; i < elements.count; i++)
-    add_leaf_types(arena, leaves, elements.at[i]);
-}
-
-static th_types leaf_types(th_arena *arena, th_values values) {
-  type_list leaves = {0};
-  for (int i = 0; i < values.count; i++)
-    add_leaf_types(arena, &leaves, values.at[i]->type);
-  return (th_types){leaves.at, leaves.count};
-}
-
 static void add_leaves(th_builder *builder, th_arena *arena, th_value_list *leaves,
                        th_value *value) {
   if (!is_tuple(value->type)) {
@@ -174,7 +150,7 @@ static void repack(th_builder *builder, th_arena *arena, th_values values, th_va
 
 static void flatten_arguments(th_builder *builder, th_arena *arena, th_block *block) {
   int count = block->arguments.count;
-  th_types types = leaf_types(arena, th_block_arguments(block));
+  th_types types = th_types_flatten(arena, th_values_types(block->context, th_block_arguments(block)));
   bool *is_old = TH_NEW_ARRAY(arena, bool, count + types.count);
   memset(is_old, true, count);
   for (int i = 0; i < types.count; i++)
@@ -200,7 +176,8 @@ static bool flatten_tuples(th_builder *builder, th_op *op) {
       th_op_set_operands(block->last, unpack_operands(builder, &arena, block->last));
   }
   th_values operands = unpack_operands(builder, &arena, op);
-  th_op *flat = th_rebuild(builder, op, operands, leaf_types(&arena, th_op_results(op)));
+  th_types results = th_values_types(th_op_context(op), th_op_results(op));
+  th_op *flat = th_rebuild(builder, op, operands, th_types_flatten(&arena, results));
   if (flat) {
     repack(builder, &arena, th_op_results(op), th_op_results(flat), 0);
     th_op_erase(op);

@@ -40,7 +40,7 @@ static const binary_laws laws[] = {
 };
 
 static bool holds(th_value *value, th_type_class elements) {
-  return th_type_kind(th_element_of(value)) == elements;
+  return th_type_kind(th_value_element(value)) == elements;
 }
 
 static int classify_float(double number) {
@@ -64,7 +64,7 @@ static int classify(th_value *value) {
   if (splat && holds(value, TH_TYPE_FLOAT))
     return classify_float(th_attr_float_at(splat, 0));
   if (splat && holds(value, TH_TYPE_INTEGER))
-    return classify_integer(th_element_of(value), th_attr_int_at(splat, 0));
+    return classify_integer(th_value_element(value), th_attr_int_at(splat, 0));
   return 0;
 }
 
@@ -106,7 +106,7 @@ static bool multiply_by_reciprocal(th_builder *builder, th_op *op) {
       fabs(frexp(th_attr_float_at(splat, 0), &exponent)) != 0.5)
     return false;
   double reciprocal = 1 / th_attr_float_at(splat, 0);
-  th_float_kind kind = th_type_float_kind(th_element_of(divisor));
+  th_float_kind kind = th_type_float_kind(th_value_element(divisor));
   if (!isnormal(reciprocal) ||
       th_float_from_bits(kind, th_float_to_bits(kind, reciprocal)) != reciprocal)
     return false;
@@ -182,7 +182,7 @@ static bool widens(th_type *from, th_type *to) {
 static bool merge_converts(th_builder *builder, th_op *op) {
   (void)builder;
   th_op *inner = th_defined_by(op->operands[0], TH_HLO_CONVERT);
-  if (!inner || !widens(th_element_of(inner->operands[0]), th_element_of(inner->results[0])))
+  if (!inner || !widens(th_value_element(inner->operands[0]), th_value_element(inner->results[0])))
     return false;
   th_op_set_operand(op, 0, inner->operands[0]);
   return true;
@@ -218,7 +218,7 @@ static th_op *common_broadcast(th_op *op) {
     first = first ? first : broadcast;
     if (broadcast &&
         (!th_ints_equal(th_result_shape(broadcast), th_result_shape(op)) ||
-         !th_ints_equal(th_shape_of(broadcast->operands[0]), th_shape_of(first->operands[0])) ||
+         !th_ints_equal(th_value_shape(broadcast->operands[0]), th_value_shape(first->operands[0])) ||
          !th_ints_equal(th_op_ints(broadcast, "broadcast_dimensions"),
                         th_op_ints(first, "broadcast_dimensions"))))
       return NULL;
@@ -236,7 +236,7 @@ static bool sink_broadcast(th_builder *builder, th_op *op) {
   th_op *broadcast = common_broadcast(op);
   if (!broadcast)
     return false;
-  th_ints shape = th_shape_of(broadcast->operands[0]);
+  th_ints shape = th_value_shape(broadcast->operands[0]);
   for (int i = 0; i < op->operand_count; i++) {
     th_attr *splat = th_splat_constant(op->operands[i]);
     th_type *type = th_type_with_shape(op->operands[i]->type, shape);

@@ -18,7 +18,7 @@ static th_value *build_window(th_builder *builder, th_value *source, const th_di
 
 // dynamic_slice(x, 3)  =>  slice(x), with the start clamped as the op would
 static bool slice_at_constant(th_builder *builder, th_op *op) {
-  th_ints shape = th_shape_of(op->operands[0]), sizes = th_result_shape(op);
+  th_ints shape = th_value_shape(op->operands[0]), sizes = th_result_shape(op);
   th_dims starts = th_dims_filled(shape.count, 0);
   for (int i = 0; i < shape.count; i++) {
     th_attr *start = dense_constant(op->operands[1 + i]);
@@ -72,17 +72,17 @@ static bool scatter_one_window(th_builder *builder, th_op *op) {
     return false;
   th_value *target = op->operands[0], *update = op->operands[2], *start_values[TH_MAX_RANK];
   th_hlo_scatter_dims dims = th_hlo_scatter_dims_of(op);
-  th_ints shape = th_shape_of(target), indexed = dims.scatter_dims_to_operand_dims;
+  th_ints shape = th_value_shape(target), indexed = dims.scatter_dims_to_operand_dims;
   int combiner = th_hlo_region_kind(th_op_regions(op).at[0]);
   if (dims.input_batching_dims.count || !indexed.count || th_attr_count(indices) != indexed.count ||
-      target->type != op->results[0]->type || th_element_of(update) != th_element_of(target) ||
+      target->type != op->results[0]->type || th_value_element(update) != th_value_element(target) ||
       !(combiner || overwrites(th_op_body(op, 0))))
     return false;
 
   th_dims starts = th_dims_filled(shape.count, 0), sizes = th_dims_filled(shape.count, 1);
   th_dims spanned = th_dims_others(shape.count, dims.inserted_window_dims);
   for (int i = 0; i < spanned.count; i++)
-    sizes.at[spanned.at[i]] = th_shape_of(update).at[dims.update_window_dims.at[i]];
+    sizes.at[spanned.at[i]] = th_value_shape(update).at[dims.update_window_dims.at[i]];
   for (int i = 0; i < indexed.count; i++)
     starts.at[indexed.at[i]] = th_constant_index(indices, i);
   th_type *index_type = th_type_get_tensor((th_ints){0}, th_type_get_int(th_op_context(op), 64));

@@ -89,7 +89,7 @@ static bool absorb_pads(th_builder *builder, th_op *op, int count, const th_dims
     padded input = padding_of(op->operands[i]);
     th_value *source = input.pad->operands[0];
     if (input.convert)
-      source = th_hlo_convert(builder, source, th_element_of(op->operands[i]));
+      source = th_hlo_convert(builder, source, th_value_element(op->operands[i]));
     if (!source)
       return false;
     th_op_set_operand(op, i, source);

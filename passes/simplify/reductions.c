@@ -3,7 +3,7 @@
 
 // Whether the op has one input, and a body that works in that input's element type.
 static bool is_simple(th_op *op) {
-  return op->result_count == 1 && th_element_of(op->operands[0]) == th_element_of(op->results[0]);
+  return op->result_count == 1 && th_value_element(op->operands[0]) == th_value_element(op->results[0]);
 }
 
 static int combiner_of(th_op *op) {
@@ -44,7 +44,7 @@ static bool window_of_one_element(th_builder *builder, th_op *op) {
   th_dims starts = th_dims_filled(window.sizes.count, 0);
   return combine_with_init(
       builder, op,
-      th_hlo_slice(builder, input, th_dims_ints(&starts), th_shape_of(input), window.strides));
+      th_hlo_slice(builder, input, th_dims_ints(&starts), th_value_shape(input), window.strides));
 }
 
 // A window that spans whole dimensions, as in global pooling, is a reduce.
@@ -52,7 +52,7 @@ static bool window_of_whole_dimensions(th_builder *builder, th_op *op) {
   th_hlo_window window = th_hlo_window_of(op);
   if (!is_simple(op) || !reads_only_input(&window))
     return false;
-  th_ints shape = th_shape_of(op->operands[0]);
+  th_ints shape = th_value_shape(op->operands[0]);
   th_dims reduced = {.count = 0};
   for (int i = 0; i < shape.count; i++) {
     if (window.sizes.at[i] == 1 && window.strides.at[i] == 1)

@@ -7,18 +7,11 @@
 
 #include <stdlib.h>
 
-static bool calls(th_op *op, const char *target) {
-  return th_op_kind(op) == TH_HLO_CUSTOM_CALL &&
-         strcmp(th_attr_string(th_op_attr(op, "call_target_name")), target) == 0;
-}
-
 // The integers of a constant operand. Empty if it is anything else.
 static th_ints operand_ints(th_op *op, int index) {
   th_ints ints = {0};
   return th_hlo_constant_ints(th_op_operand(op, index), &ints) ? ints : (th_ints){0};
 }
-
-static th_ints result_shape(th_op *op) { return th_type_shape(th_op_result_type(op, 0)); }
 
 // Replaces `op` with `twin`, which may be NULL, if their results agree.
 static bool replace_with(th_op *op, th_op *twin) {
@@ -48,7 +41,7 @@ static void split_pairs(th_ints pairs, th_dims *low, th_dims *high) {
 
 static bool make_broadcast(th_builder *builder, th_op *op) {
   return replace_with_value(op,
-                            th_hlo_broadcast_in_dim(builder, th_op_operand(op, 0), result_shape(op),
+                            th_hlo_broadcast_in_dim(builder, th_op_operand(op, 0), th_result_shape(op),
                                                     th_op_ints(op, "broadcast_dimensions")));
 }
 
@@ -57,7 +50,7 @@ static bool make_convolution(th_builder *builder, th_op *op) {
   th_hlo_window window = th_hlo_window_of(op);
   return replace_with_value(op, th_hlo_convolution(builder, th_op_operand(op, 0),
                                                    th_op_operand(op, 1), &dims, &window,
-                                                   th_expand_element(th_op_result(op, 0))));
+                                                   th_value_element(th_op_result(op, 0))));
 }
 
 static bool make_gather(th_builder *builder, th_op *op) {
@@ -78,13 +71,13 @@ static bool make_pad(th_builder *builder, th_op *op) {
 }
 
 static bool make_reshape(th_builder *builder, th_op *op) {
-  return replace_with_value(op, th_hlo_reshape(builder, th_op_operand(op, 0), result_shape(op)));
+  return replace_with_value(op, th_hlo_reshape(builder, th_op_operand(op, 0), th_result_shape(op)));
 }
 
 // A slice of known size at an unknown place is a dynamic_slice, and then a slice for the strides.
 static bool make_slice(th_builder *builder, th_op *op) {
   th_value *operand = th_op_operand(op, 0), *start_list = th_op_operand(op, 1);
-  th_ints strides = operand_ints(op, 3), shape = result_shape(op);
+  th_ints strides = operand_ints(op, 3), shape = th_result_shape(op);
   if (th_value_constant(start_list) && th_value_constant(th_op_operand(op, 2)))
     return replace_with_value(
         op, th_hlo_slice(builder, operand, operand_ints(op, 1), operand_ints(op, 2), strides));
@@ -93,7 +86,7 @@ static bool make_slice(th_builder *builder, th_op *op) {
   th_dims spans = {0}, zeros = th_dims_filled(shape.count, 0);
   for (int i = 0; i < shape.count; i++) {
     th_value *start = th_hlo_slice(builder, start_list, TH_INTS(i), TH_INTS(i + 1), (th_ints){0});
-    if (start && th_type_kind(th_expand_element(start)) == TH_TYPE_INDEX)
+    if (start && th_type_kind(th_value_element(start)) == TH_TYPE_INDEX)
       return th_decline(op, "its start indices are of type index, and not constant");
     starts[i] = th_hlo_reshape(builder, start, (th_ints){0});
     int64_t span = 0;
@@ -112,11 +105,11 @@ static bool make_slice(th_builder *builder, th_op *op) {
 // The dimension is cut at its end, or grows by zeros.
 static bool make_resized(th_builder *builder, th_op *op) {
   th_value *operand = th_op_operand(op, 0);
-  th_ints shape = th_expand_shape(operand);
+  th_ints shape = th_value_shape(operand);
   int64_t dimension = th_op_int(op, "dimension", 0), size = operand_ints(op, 1).at[0];
   th_dims growth = th_dims_filled(shape.count, 0);
   growth.at[dimension] = size - shape.at[dimension];
-  th_value *zero = th_expand_scalar(builder, th_expand_element(operand), 0);
+  th_value *zero = th_expand_scalar(builder, th_value_element(operand), 0);
   return replace_with_value(
       op, th_hlo_pad(builder, operand, zero, (th_ints){0}, th_dims_ints(&growth), (th_ints){0}));
 }
@@ -253,7 +246,7 @@ static dynamic_op describe(th_op *op) {
   if (kind == TH_HLO_CUSTOM_CALL ||
       (kind >= TH_HLO_DYNAMIC_BROADCAST_IN_DIM && kind <= TH_HLO_SET_DIMENSION_SIZE))
     for (int i = 0; i < TH_COUNT(OPS); i++)
-      if (OPS[i].kind == kind && (!OPS[i].target || calls(op, OPS[i].target)))
+      if (OPS[i].kind == kind && (!OPS[i].target || th_hlo_calls(op, OPS[i].target)))
         return OPS[i];
   return (dynamic_op){0};
 }
@@ -298,7 +291,7 @@ bool th_refine_make_static(th_builder *builder, th_op *op) {
 
 // ---- Assertions
 
-bool th_refine_is_assertion(th_op *op) { return calls(op, "shape_assertion"); }
+bool th_refine_is_assertion(th_op *op) { return th_hlo_calls(op, "shape_assertion"); }
 
 // In the message, {0} stands for the operand after the condition, {1} for the next, and so on.
 static bool report_failure(th_op *op) {

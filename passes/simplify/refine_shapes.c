@@ -10,7 +10,7 @@
 #include "tinyhlo/text.h"
 
 static bool is_tensor_op(th_op *op) {
-  return th_op_kind(op) >= TH_KINDS_HLO && th_op_kind(op) < TH_KINDS_CHECK;
+  return th_hlo_is_hlo(th_op_kind(op)) || th_hlo_is_chlo(th_op_kind(op));
 }
 
 static bool is_dynamic(th_type *type) {
@@ -125,14 +125,10 @@ static bool holds_custom_call(th_op *op) {
 // on another platform.
 static bool take_known_branch(th_builder *builder, th_op *op) {
   bool matters = first_dynamic(th_op_results(op)) || holds_custom_call(op);
-  bool changed = matters && th_refine_fold(builder, th_op_operand(op, 0));
-  th_attr *selector = matters ? th_value_constant(th_op_operand(op, 0)) : NULL;
-  if (!th_attr_is(selector, TH_ATTR_DENSE))
-    return changed;
-  int64_t index = th_attr_int_at(selector, 0), last = th_op_regions(op).count - 1;
-  if (th_op_kind(op) == TH_HLO_IF)
-    index = !index;
-  th_block *taken = th_op_body(op, (int)(index < 0 || index > last ? last : index));
+  th_attr *selector = matters ? th_refine_evaluate(th_op_operand(op, 0)) : NULL;
+  if (!selector)
+    return false;
+  th_block *taken = th_op_body(op, th_hlo_taken_branch(op, selector));
   th_op_replace(op, th_block_inline_copy(builder, taken, (th_values){0}));
   return true;
 }

@@ -30,10 +30,8 @@ extern const th_rule th_elementwise_rules[], th_shape_rules[], th_slicing_rules[
 
 typedef TH_VECTOR(th_value *) th_value_list;
 
-static inline th_ints th_shape_of(th_value *value) { return th_type_shape(value->type); }
-static inline th_ints th_result_shape(th_op *op) { return th_shape_of(op->results[0]); }
-static inline th_type *th_element_of(th_value *value) { return th_type_element(value->type); }
-
+bool th_is_plain_type(th_type *type);
+bool th_is_plain(th_op *op);
 // The plain op of this kind that defines `value`, or NULL.
 th_op *th_defined_by(th_value *value, int kind);
 // The dense attribute of a constant that has elements, all of them equal, or NULL.

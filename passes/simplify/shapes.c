@@ -10,7 +10,7 @@ static th_ints permutation(th_op *op) { return th_op_ints(op, "permutation"); }
 // transpose(splat)  =>  splat
 static bool reshape_splat(th_builder *builder, th_op *op) {
   th_attr *splat = th_splat_constant(op->operands[0]);
-  return splat && th_element_of(op->operands[0]) == th_element_of(op->results[0]) &&
+  return splat && th_value_element(op->operands[0]) == th_value_element(op->results[0]) &&
          th_forward(op, th_hlo_constant(builder, th_attr_with_type(splat, op->results[0]->type)));
 }
 
@@ -60,7 +60,7 @@ static bool replace_with_broadcast(th_builder *builder, th_op *op, th_value *sou
 // ---- Broadcast
 
 static bool spell_broadcast_in_dim(th_builder *builder, th_op *op) {
-  int rank = th_shape_of(op->operands[0]).count, added = th_result_shape(op).count - rank;
+  int rank = th_value_shape(op->operands[0]).count, added = th_result_shape(op).count - rank;
   th_dims places = th_dims_iota(rank);
   for (int i = 0; i < rank; i++)
     places.at[i] += added;
@@ -73,13 +73,11 @@ static bool drop_idle_broadcast(th_builder *builder, th_op *op) {
   th_ints places = broadcast_dimensions(op);
   if (th_type_count(source->type) != th_type_count(op->results[0]->type))
     return false;
-  if (keeps_order(th_shape_of(source), places))
+  if (keeps_order(th_value_shape(source), places))
     return replace_with_reshape(builder, op);
   if (places.count != th_result_shape(op).count)
     return false;
-  th_dims inverse = {.count = places.count};
-  for (int i = 0; i < places.count; i++)
-    inverse.at[places.at[i]] = i;
+  th_dims inverse = th_dims_invert(places);
   return th_forward(op, th_hlo_transpose(builder, source, th_dims_ints(&inverse)));
 }
 
@@ -105,7 +103,7 @@ static bool broadcast_of_reshape(th_builder *builder, th_op *op) {
   th_op *reshape = th_defined_by(op->operands[0], TH_HLO_RESHAPE);
   if (!reshape)
     return false;
-  th_ints from = th_shape_of(reshape->operands[0]), outer = broadcast_dimensions(op);
+  th_ints from = th_value_shape(reshape->operands[0]), outer = broadcast_dimensions(op);
   th_dims places = th_dims_filled(from.count, ANYWHERE);
   for (int i = 0; i < from.count; i++) {
     if (from.at[i] == 1)
@@ -133,7 +131,7 @@ static bool reshape_of_broadcast(th_builder *builder, th_op *op) {
   th_op *broadcast = th_defined_by(op->operands[0], TH_HLO_BROADCAST_IN_DIM);
   if (!broadcast)
     return false;
-  th_ints from = th_shape_of(broadcast->operands[0]), inner = broadcast_dimensions(broadcast);
+  th_ints from = th_value_shape(broadcast->operands[0]), inner = broadcast_dimensions(broadcast);
   th_dims places = th_dims_filled(from.count, ANYWHERE);
   for (int i = 0; i < from.count; i++) {
     if (from.at[i] == 1)
@@ -194,7 +192,7 @@ static bool drop_iota_of_one(th_builder *builder, th_op *op) {
 }
 
 static bool read_static_dimension(th_builder *builder, th_op *op) {
-  int64_t size = th_shape_of(op->operands[0]).at[th_op_int(op, "dimension", 0)];
+  int64_t size = th_value_shape(op->operands[0]).at[th_op_int(op, "dimension", 0)];
   return size <= INT32_MAX &&
          th_forward(op, th_hlo_splat(builder, op->results[0]->type, (double)size));
 }

@@ -59,7 +59,7 @@ static bool slice_of_broadcast(th_builder *builder, th_op *op) {
   th_ints places = th_op_ints(broadcast, "broadcast_dimensions");
   box outer = box_of(op), taken = {.sizes.count = 0};
   for (int i = 0; i < places.count; i++) {
-    bool is_repeated = th_shape_of(source).at[i] == 1;
+    bool is_repeated = th_value_shape(source).at[i] == 1;
     th_dims_add(&taken.starts, is_repeated ? 0 : outer.starts.at[places.at[i]]);
     th_dims_add(&taken.sizes, is_repeated ? 1 : outer.sizes.at[places.at[i]]);
     th_dims_add(&taken.strides, is_repeated ? 1 : outer.strides.at[places.at[i]]);
@@ -125,7 +125,7 @@ static bool slice_of_pad(th_builder *builder, th_op *op) {
   th_op *pad = th_defined_by(op->operands[0], TH_HLO_PAD);
   if (!pad || !th_ints_all(th_op_ints(pad, "interior_padding"), 0))
     return false;
-  th_ints low = th_op_ints(pad, "edge_padding_low"), shape = th_shape_of(pad->operands[0]);
+  th_ints low = th_op_ints(pad, "edge_padding_low"), shape = th_value_shape(pad->operands[0]);
   box taken = box_of(op);
   bool is_inside = true;
   for (int i = 0; i < shape.count; i++) {
@@ -145,7 +145,7 @@ static bool slice_of_pad(th_builder *builder, th_op *op) {
 // A pad that adds nothing is a slice.
 static bool pad_as_slice(th_builder *builder, th_op *op) {
   th_ints low = th_op_ints(op, "edge_padding_low"), high = th_op_ints(op, "edge_padding_high");
-  th_ints interior = th_op_ints(op, "interior_padding"), shape = th_shape_of(op->operands[0]);
+  th_ints interior = th_op_ints(op, "interior_padding"), shape = th_value_shape(op->operands[0]);
   box taken = {th_dims_filled(low.count, 0), th_dims_from(th_result_shape(op)),
                th_dims_filled(low.count, 1)};
   for (int i = 0; i < low.count; i++) {
@@ -160,7 +160,7 @@ static bool pad_as_slice(th_builder *builder, th_op *op) {
 static bool pad_as_fill(th_builder *builder, th_op *op) {
   th_value *source = op->operands[0], *fill = op->operands[1];
   th_attr *splat = th_splat_constant(source);
-  bool is_same = splat && th_element_of(source) == th_element_of(fill) &&
+  bool is_same = splat && th_value_element(source) == th_value_element(fill) &&
                  th_attr_with_type(splat, fill->type) == th_value_constant(fill);
   return (is_same || th_type_count(source->type) == 0) && th_replace_with_fill(builder, op, fill);
 }

@@ -63,15 +63,7 @@ th_value *th_arith_create_constant(th_builder *builder, th_attr *constant, th_ty
 }
 
 th_value *th_arith_index(th_builder *builder, int64_t value) {
-  return th_arith_int(builder, th_type_get_index(th_builder_context(builder)), value);
-}
-
-th_value *th_arith_int(th_builder *builder, th_type *type, int64_t value) {
-  return th_arith_constant(builder, th_attr_get_integer(type, value));
-}
-
-th_value *th_arith_float(th_builder *builder, th_type *type, double value) {
-  return th_arith_constant(builder, th_attr_get_float(type, value));
+  return th_arith_constant(builder, th_attr_get_integer(th_type_get_index(th_builder_context(builder)), value));
 }
 
 th_value *th_arith_unary(th_builder *builder, int kind, th_value *operand) {

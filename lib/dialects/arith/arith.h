@@ -106,8 +106,6 @@ th_value *th_arith_constant(th_builder *builder, th_attr *value);
 // The `create_constant` hook of all the standard dialects.
 th_value *th_arith_create_constant(th_builder *builder, th_attr *constant, th_type *type);
 th_value *th_arith_index(th_builder *builder, int64_t value);
-th_value *th_arith_int(th_builder *builder, th_type *type, int64_t value);
-th_value *th_arith_float(th_builder *builder, th_type *type, double value);
 
 // An op of arith or math whose result has the type of its first operand.
 th_value *th_arith_unary(th_builder *builder, int kind, th_value *operand);

@@ -15,21 +15,6 @@ th_mixed_list th_op_mixed(th_op *op, const char *name, int group) {
   return th_mixed_join(th_op_ints(op, name), th_op_operand_group(op, group));
 }
 
-th_attr *th_mixed_split(th_context *context, const th_mixed_list *list, th_value **operands,
-                        int *count) {
-  int64_t constants[TH_MAX_RANK];
-  for (int i = 0; i < list->count; i++) {
-    constants[i] = list->at[i].value ? TH_DYNAMIC : list->at[i].constant;
-    if (list->at[i].value)
-      operands[(*count)++] = list->at[i].value;
-  }
-  return th_attr_get_ints(context, (th_ints){constants, list->count});
-}
-
-th_value *th_mixed_value(th_builder *builder, th_mixed mixed) {
-  return mixed.value ? mixed.value : th_arith_index(builder, mixed.constant);
-}
-
 th_affine *th_mixed_bound(th_bounds *bounds, th_mixed mixed) {
   return mixed.value ? th_bounds_get(bounds, mixed.value, TH_NO_DIMENSION)
                      : th_bounds_number(bounds, mixed.constant);

@@ -23,13 +23,6 @@ th_mixed_list th_mixed_join(th_ints constants, th_values values);
 // The list that a verified op keeps in this attribute and this operand group.
 th_mixed_list th_op_mixed(th_op *op, const char *name, int group);
 
-// The inverse of th_mixed_join. Appends the values to `operands`, advancing `*count`, and returns
-// the array<i64>.
-th_attr *th_mixed_split(th_context *context, const th_mixed_list *list, th_value **operands,
-                        int *count);
-
-// The value, or a new index constant.
-th_value *th_mixed_value(th_builder *builder, th_mixed mixed);
 th_affine *th_mixed_bound(th_bounds *bounds, th_mixed mixed);
 // Whether it is that constant, either way.
 bool th_mixed_is(th_mixed mixed, int64_t constant);

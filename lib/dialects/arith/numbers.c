@@ -52,7 +52,7 @@ th_attr *th_integer_constant(th_type *type, uint64_t bits) {
   return spread(type, th_attr_get_integer(element, (int64_t)bits));
 }
 
-th_attr *th_float_constant(th_type *type, double number) {
+static th_attr *float_constant(th_type *type, double number) {
   return spread(type, th_attr_get_float(th_type_element(type), number));
 }
 
@@ -62,6 +62,6 @@ bool th_fold_to_integer(th_op *op, th_folded *result, uint64_t bits) {
 }
 
 bool th_fold_to_float(th_op *op, th_folded *result, double number) {
-  result->constant = th_float_constant(th_op_result_type(op, 0), number);
+  result->constant = float_constant(th_op_result_type(op, 0), number);
   return result->constant;
 }

@@ -18,7 +18,6 @@ bool th_match_float(th_value *value, double *number);
 // A constant of `type`, cut or rounded to its elements. NULL if the type has a dynamic shape or
 // integers of more than 64 bits.
 th_attr *th_integer_constant(th_type *type, uint64_t bits);
-th_attr *th_float_constant(th_type *type, double number);
 
 // A fold hook can end in one of these. Each returns false if there is nothing to fold to.
 static inline bool th_fold_to_value(th_folded *result, th_value *value) {

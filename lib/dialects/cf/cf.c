@@ -4,7 +4,8 @@
 #include "dialects/scf/regions.h"
 #include "tinyhlo/context.h"
 
-th_values th_cf_successor_operands(th_op *branch, int successor) {
+// The values that a branch passes to one of its successors.
+static th_values successor_operands(th_op *branch, int successor) {
   return th_op_kind(branch) == TH_CF_BR ? th_op_operands(branch)
                                         : th_op_operand_group(branch, 1 + successor);
 }
@@ -12,7 +13,7 @@ th_values th_cf_successor_operands(th_op *branch, int successor) {
 static bool verify_branch(th_op *op) {
   th_blocks successors = th_op_successors(op);
   for (int i = 0; i < successors.count; i++)
-    if (!th_verify_same_types(op, "passed values", th_cf_successor_operands(op, i),
+    if (!th_verify_same_types(op, "passed values", successor_operands(op, i),
                               "successor's arguments", th_block_arguments(successors.at[i])))
       return false;
   return true;
@@ -23,7 +24,7 @@ static bool decide_branch(th_builder *builder, th_op *op) {
   int64_t condition;
   if (!th_arith_match_int(th_op_operand(op, 0), &condition))
     return false;
-  TH_BUILD_OP(builder, .kind = TH_CF_BR, .operands = th_cf_successor_operands(op, !condition),
+  TH_BUILD_OP(builder, .kind = TH_CF_BR, .operands = successor_operands(op, !condition),
               .successors = {&th_op_successors(op).at[!condition], 1});
   th_op_erase(op);
   return true;

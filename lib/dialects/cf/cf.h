@@ -11,7 +11,4 @@ enum {
 
 extern const th_dialect_def th_cf_dialect;
 
-// The values that a branch passes to one of its successors.
-th_values th_cf_successor_operands(th_op *branch, int successor);
-
 #endif

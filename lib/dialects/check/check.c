@@ -18,7 +18,7 @@ static bool describe_custom_call(th_op *op, th_check *check) {
       !th_types_compatible(th_op_operand_type(op, 0), th_op_operand_type(op, 1)))
     return false;
   for (int i = 0; i < TH_COUNT(custom_calls); i++)
-    if (th_text_is(th_attr_text(th_op_attr(op, "call_target_name")), custom_calls[i].name)) {
+    if (th_hlo_calls(op, custom_calls[i].name)) {
       *check = custom_calls[i];
       return true;
     }

@@ -3,14 +3,7 @@
 #include "dialects/hlo/family.h"
 #include "ir/context.h"
 
-#include <stdlib.h>
-
 // ---- Groups and pairs of processes
-
-static int compare_ids(const void *a, const void *b) {
-  int64_t x = *(const int64_t *)a, y = *(const int64_t *)b;
-  return (x > y) - (x < y);
-}
 
 enum {
   MAY_BE_RAGGED = 1 << 0, // short groups are filled up with -1
@@ -27,7 +20,7 @@ static bool check_ids(th_op *op, const char *rule, const char *name, int first, 
   for (int i = first; i < all.count; i += step)
     if (all.at[i] != -1 || !(flags & MAY_BE_RAGGED))
       ids[count++] = all.at[i];
-  qsort(ids, count, sizeof *ids, compare_ids);
+  th_ints_sort(ids, count);
   bool is_valid = true;
   for (int i = 0; is_valid && i < count; i++)
     if (ids[i] < 0)

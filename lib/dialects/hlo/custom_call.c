@@ -8,10 +8,6 @@ enum { API_ORIGINAL = 1, API_TYPED_FFI = 4 };
 static bool is_buffer(th_type *type) { return th_type_kind(type) == TH_TYPE_MEMREF; }
 static bool is_tuple(th_type *type) { return th_type_kind(type) == TH_TYPE_TUPLE; }
 
-static bool calls(th_op *op, const char *target) {
-  return th_text_is(th_attr_text(th_op_attr(op, "call_target_name")), target);
-}
-
 // All results as one type: the only one, or a tuple of them.
 static th_type *output_type(th_op *op) {
   th_types types = th_values_types(th_op_context(op), th_op_results(op));
@@ -128,9 +124,9 @@ static bool verify_pin(th_op *op, bool pins) {
 }
 
 static bool verify_buffers(th_op *op, int aliased) {
-  if (calls(op, "Pin") || calls(op, "Unpin"))
-    return verify_pin(op, calls(op, "Pin"));
-  if (calls(op, "CreateBuffer"))
+  if (th_hlo_calls(op, "Pin") || th_hlo_calls(op, "Unpin"))
+    return verify_pin(op, th_hlo_calls(op, "Pin"));
+  if (th_hlo_calls(op, "CreateBuffer"))
     return (!th_op_operands(op).count && is_buffer(output_type(op))) ||
            th_op_error(op, "must take nothing and give one buffer");
   int count = count_buffers(output_type(op));

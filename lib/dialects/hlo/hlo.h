@@ -16,7 +16,7 @@ extern const th_dialect_def th_stablehlo_dialect, th_mhlo_dialect, th_xla_hlo_di
 // ---- Kinds
 
 static inline bool th_hlo_is_hlo(int kind) { return kind >= TH_KINDS_HLO && kind < TH_KINDS_CHLO; }
-static inline bool th_hlo_is_unary(int kind) { return kind >= TH_HLO_ABS && kind <= TH_HLO_TANH; }
+static inline bool th_hlo_is_chlo(int kind) { return kind >= TH_KINDS_CHLO && kind < TH_KINDS_CHECK; }
 static inline bool th_hlo_is_binary(int kind) { return kind >= TH_HLO_ADD && kind <= TH_HLO_XOR; }
 
 // Whether the op, of HLO or CHLO, computes each element from the operands' elements at the same
@@ -93,6 +93,13 @@ th_hlo_dot_dims th_hlo_dot_dims_of(th_op *op);
 // Of gather or dynamic_gather.
 th_hlo_gather_dims th_hlo_gather_dims_of(th_op *op);
 th_hlo_scatter_dims th_hlo_scatter_dims_of(th_op *scatter);
+
+// ---- Calls and branches
+
+// Whether the op is a custom call to `target`.
+bool th_hlo_calls(th_op *op, const char *target);
+// The region that an if or a case runs, given the dense constant that its operand equals.
+int th_hlo_taken_branch(th_op *op, th_attr *selector);
 
 // ---- What values and regions are
 

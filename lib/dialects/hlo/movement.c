@@ -90,11 +90,8 @@ static bool infer_transpose(th_op *op, th_inferred *results) {
 }
 
 static bool verify_transpose(th_op *op) {
-  th_ints permutation = th_op_ints(op, "permutation");
-  int64_t inverse[TH_MAX_RANK];
-  for (int i = 0; i < permutation.count; i++)
-    inverse[permutation.at[i]] = i;
-  return th_hlo_check_moved_elements(op, "transpose_c1", (th_ints){inverse, permutation.count});
+  th_dims inverse = th_dims_invert(th_op_ints(op, "permutation"));
+  return th_hlo_check_moved_elements(op, "transpose_c1", th_dims_ints(&inverse));
 }
 
 static bool infer_reverse(th_op *op, th_inferred *results) {

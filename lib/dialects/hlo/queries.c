@@ -1,5 +1,6 @@
 // Questions that passes ask about HLO ops, values and regions.
 #include "dialects/hlo/family.h"
+#include "support/text.h"
 
 bool th_hlo_is_elementwise(th_op *op) {
   int kind = th_op_kind(op);
@@ -7,6 +8,19 @@ bool th_hlo_is_elementwise(th_op *op) {
     return th_type_rank(th_op_operand_type(op, 0)) == th_type_rank(th_op_result_type(op, 0));
   return (kind >= TH_HLO_ABS && kind <= TH_HLO_SELECT) ||
          (kind >= TH_CHLO_ACOS && kind <= TH_CHLO_ZETA);
+}
+
+bool th_hlo_calls(th_op *op, const char *target) {
+  return th_op_kind(op) == TH_HLO_CUSTOM_CALL &&
+         th_text_is(th_attr_text(th_op_attr(op, "call_target_name")), target);
+}
+
+// An index that is out of range takes the last branch.
+int th_hlo_taken_branch(th_op *op, th_attr *selector) {
+  int64_t index = th_attr_int_at(selector, 0), last = th_op_regions(op).count - 1;
+  if (th_op_kind(op) == TH_HLO_IF)
+    return !index;
+  return (int)(index < 0 || index > last ? last : index);
 }
 
 int th_hlo_region_kind(th_region *region) {

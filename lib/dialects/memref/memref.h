@@ -33,9 +33,6 @@ th_op *th_memref_store(th_builder *builder, th_value *value, th_value *memref, t
 // The static `type` laid over `bytes`, a memref<Nxi8>, from `byte_offset` on.
 th_value *th_memref_view(th_builder *builder, th_type *type, th_value *bytes,
                          th_value *byte_offset);
-// The result has the rank of `source`.
-th_value *th_memref_subview(th_builder *builder, th_value *source, const th_mixed_list *offsets,
-                            const th_mixed_list *sizes, const th_mixed_list *strides);
 
 // A private constant. `name` is a string, and `data` a dense attribute of the tensor type that has
 // the shape and elements of `type`. An `alignment` of 0 is left out.

@@ -145,26 +145,6 @@ static bool fold_subview(th_op *op, th_folded *result) {
   return th_slice_is_whole(op) && th_fold_to_value(result, th_op_operand(op, 0));
 }
 
-th_value *th_memref_subview(th_builder *builder, th_value *source, const th_mixed_list *offsets,
-                            const th_mixed_list *sizes, const th_mixed_list *strides) {
-  static const char *const names[] = {"static_offsets", "static_sizes", "static_strides"};
-  const th_mixed_list *lists[] = {offsets, sizes, strides};
-  th_context *context = th_builder_context(builder);
-  th_value *operands[1 + 3 * TH_MAX_RANK] = {source};
-  int32_t segments[4] = {1};
-  th_named_attr attrs[4];
-  int count = 1;
-  for (int i = 0; i < 3; i++) {
-    int before = count;
-    attrs[i] = th_named(names[i], th_mixed_split(context, lists[i], operands, &count));
-    segments[1 + i] = count - before;
-  }
-  attrs[3] = th_operand_segments(context, segments, 4);
-  th_type *type = subview_type(th_value_type(source), &(th_slice){*offsets, *sizes, *strides});
-  return TH_BUILD(builder, .kind = TH_MEMREF_SUBVIEW, .operands = {operands, count},
-                  .results = TH_TYPES(type), .attrs = {attrs, 4});
-}
-
 // ---- cast
 
 static bool could_be_equal(int64_t a, int64_t b) {

@@ -4,7 +4,6 @@
 #include "support/ints.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 static bool parse_results(th_parser *parser) {
   return !th_parse_optional(parser, "->") ||
@@ -169,14 +168,10 @@ static void print_switch(th_printer *printer, th_op *op) {
   th_print_body(printer, op, DEFAULT);
 }
 
-static int compare_ints(const void *a, const void *b) {
-  return (*(const int64_t *)a > *(const int64_t *)b) - (*(const int64_t *)a < *(const int64_t *)b);
-}
-
 static bool verify_distinct_cases(th_op *op, th_ints cases) {
   th_arena arena = th_context_scratch(th_op_context(op));
   int64_t *sorted = th_arena_copy(&arena, cases.at, sizeof *sorted * cases.count);
-  qsort(sorted, cases.count, sizeof *sorted, compare_ints);
+  th_ints_sort(sorted, cases.count);
   bool are_distinct = true;
   for (int i = 1; are_distinct && i < cases.count; i++)
     are_distinct =

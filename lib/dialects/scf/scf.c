@@ -111,16 +111,6 @@ th_op *th_scf_parallel(th_builder *builder, th_values lower, th_values upper, th
                      .regions = {&body, 1});
 }
 
-th_op *th_scf_index_switch(th_builder *builder, th_value *index, th_ints cases, th_types results) {
-  th_context *context = th_builder_context(builder);
-  th_region **regions = TH_NEW_ARRAY(&context->arena, th_region *, cases.count + 1);
-  for (int i = 0; i <= cases.count; i++)
-    regions[i] = create_branch(builder);
-  return TH_BUILD_OP(builder, .kind = TH_SCF_INDEX_SWITCH, .operands = TH_VALUES(index),
-                     .results = results, .regions = {regions, cases.count + 1},
-                     .attrs = TH_NAMED_ATTRS(th_named("cases", th_attr_get_ints(context, cases))));
-}
-
 th_block *th_scf_enter(th_builder *builder, th_op *op, int region) {
   th_block *block = th_op_body(op, region);
   th_builder_set_place(builder, th_before(th_block_last(block)));

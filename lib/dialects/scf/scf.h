@@ -33,7 +33,6 @@ th_op *th_scf_if(th_builder *builder, th_value *condition, th_types results, boo
 // Both blocks' arguments and the results have the types of `initial`.
 th_op *th_scf_while(th_builder *builder, th_values initial);
 th_op *th_scf_parallel(th_builder *builder, th_values lower, th_values upper, th_values steps);
-th_op *th_scf_index_switch(th_builder *builder, th_value *index, th_ints cases, th_types results);
 
 // Puts the builder before the terminator of one of the op's regions, and returns that block.
 th_block *th_scf_enter(th_builder *builder, th_op *op, int region);

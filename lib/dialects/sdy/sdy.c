@@ -6,6 +6,7 @@
 #include "tinyhlo/attr.h"
 #include "tinyhlo/context.h"
 #include "tinyhlo/op.h"
+#include "support/text.h"
 
 #include <string.h>
 
@@ -13,7 +14,7 @@ static const char mesh_prefix[] = "#sdy.mesh<", sharding_prefix[] = "#sdy.shardi
 
 static bool starts_with(th_attr *attr, const char *prefix) {
   return th_attr_is(attr, TH_ATTR_OPAQUE) && th_attr_opaque_text(attr).size > strlen(prefix) &&
-         memcmp(th_attr_opaque_text(attr).at, prefix, strlen(prefix)) == 0;
+         th_text_starts_with(th_attr_opaque_text(attr), prefix);
 }
 
 static th_attr *parse_stripped(th_parser *parser, const char *prefix) {

@@ -22,7 +22,7 @@ th_scalar th_scalar_zero(th_lowering *lowering, th_type *element) {
   th_value *zero = th_type_kind(type) == TH_TYPE_FLOAT
                        ? th_loops_float(&lowering->loops, type, 0)
                        : th_loops_integer(&lowering->loops, type, 0);
-  return (th_scalar){zero, th_type_kind(element) == TH_TYPE_COMPLEX ? zero : NULL};
+  return (th_scalar){zero, th_type_is_complex(element) ? zero : NULL};
 }
 
 // ---- convert

@@ -97,7 +97,7 @@ static bool lower_custom_call(th_lowering *lowering, th_op *op) {
     if (!add_operand(&site, operands.at[i], i))
       return false;
   th_types types =
-      th_types_flatten(lowering, th_values_types(th_op_context(op), th_op_results(op)));
+      th_types_flatten(lowering->arena, th_values_types(th_op_context(op), th_op_results(op)));
   th_views results = {TH_NEW_ARRAY(lowering->arena, th_view *, types.count), types.count};
   for (int i = 0; i < types.count; i++) {
     results.at[i] = add_result(&site, types.at[i], i);

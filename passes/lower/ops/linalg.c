@@ -4,12 +4,8 @@
 #include "runtime/fft.h"
 #include "runtime/triangular.h"
 
-static bool is_complex(th_type *type) {
-  return th_type_kind(th_type_element(type)) == TH_TYPE_COMPLEX;
-}
-
 static int64_t part_bytes(th_type *type) {
-  return th_type_size(th_type_element(type)) / (is_complex(type) ? 2 : 1);
+  return th_type_size(th_type_element(type)) / (th_type_is_complex(type) ? 2 : 1);
 }
 
 // The product of all dimensions but the last `inner`.
@@ -41,7 +37,7 @@ static bool lower_fft(th_lowering *lowering, th_op *op) {
 
 static th_rt_triangular_descriptor describe_triangle(th_op *op) {
   th_type *type = th_op_operand_type(op, 0);
-  return (th_rt_triangular_descriptor){part_bytes(type), is_complex(type), batch_of(type, 2),
+  return (th_rt_triangular_descriptor){part_bytes(type), th_type_is_complex(type), batch_of(type, 2),
                                        th_type_dim(type, th_type_rank(type) - 1),
                                        .lower = th_op_int(op, "lower", 0)};
 }

@@ -194,7 +194,7 @@ static bool lower_top_k(th_lowering *lowering, th_op *op) {
   th_type *type = th_op_operand_type(op, 0);
   th_rt_sort_descriptor sort = describe(type, th_type_rank(type) - 1);
   sort.descending = true;
-  if (th_type_kind(th_type_element(type)) == TH_TYPE_COMPLEX)
+  if (th_type_is_complex(type))
     return th_op_error(op, "cannot be compiled for complex elements");
   if (!check_length(op, sort.length))
     return false;
