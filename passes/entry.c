@@ -6,7 +6,7 @@
 #include "interp/interp.h"
 #include "ir/context.h"
 #include "ir/op.h"
-#include "legalize/tf.h"
+#include "legalize/tf/passes.h"
 #include "tensor/tensor.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/builder.h"

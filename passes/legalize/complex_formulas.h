@@ -1,9 +1,0 @@
-// What HLO's elementwise ops mean for complex numbers, in terms of real ones.
-#ifndef TINYHLO_LEGALIZE_COMPLEX_FORMULAS_H
-#define TINYHLO_LEGALIZE_COMPLEX_FORMULAS_H
-
-#include "legalize/formula.h"
-
-extern const th_formula th_hlo_complex_formulas[];
-
-#endif

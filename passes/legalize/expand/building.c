@@ -1,0 +1,118 @@
+// Small builders that the expansions share.
+#include "legalize/expand/expand.h"
+
+#include "dialects/func/func.h"
+
+static bool require_static(th_op *op, th_values values) {
+  for (int i = 0; i < values.count; i++)
+    if (!th_type_is_static(th_value_type(values.at[i])))
+      return th_decline(op, "%s is not static", th_type_str(th_value_type(values.at[i])));
+  return true;
+}
+
+bool th_expand_require_static(th_op *op) {
+  return require_static(op, th_op_operands(op)) && require_static(op, th_op_results(op));
+}
+
+th_value *th_expand_scalar(th_builder *builder, th_type *element, double number) {
+  return th_hlo_splat(builder, th_type_get_tensor((th_ints){0}, element), number);
+}
+
+th_value *th_expand_size_of(th_builder *builder, th_value *value, int dimension) {
+  th_attr *index = th_attr_get_i64(th_builder_context(builder), dimension);
+  th_value *size =
+      TH_BUILD(builder, .kind = TH_HLO_GET_DIMENSION_SIZE, .operands = TH_VALUES(value),
+               .attrs = TH_NAMED_ATTRS(th_named("dimension", index)));
+  return th_hlo_reshape(builder, size, TH_INTS(1));
+}
+
+th_value *th_expand_broadcast_like(th_builder *builder, th_value *operand, th_value *like,
+                                   th_ints dimensions) {
+  th_ints shape = th_value_shape(like);
+  if (!operand || th_type_is_static(th_value_type(like)))
+    return th_hlo_broadcast_in_dim(builder, operand, shape, dimensions);
+  th_value *sizes[TH_MAX_RANK];
+  for (int i = 0; i < shape.count; i++)
+    sizes[i] = th_expand_size_of(builder, like, i);
+  th_value *all = th_hlo_concatenate(builder, (th_values){sizes, shape.count}, 0);
+  return TH_BUILD(
+      builder, .kind = TH_HLO_DYNAMIC_BROADCAST_IN_DIM, .operands = TH_VALUES(operand, all),
+      .results = TH_TYPES(th_type_get_tensor(shape, th_value_element(operand))),
+      .attrs =
+          TH_NAMED_ATTRS(th_named("broadcast_dimensions", th_hlo_ints_attr(builder, dimensions))));
+}
+
+th_value *th_expand_splat_like(th_builder *builder, th_value *like, th_type *element,
+                               double number) {
+  if (th_type_is_static(th_value_type(like)))
+    return th_hlo_splat(builder, th_type_get_tensor(th_value_shape(like), element), number);
+  return th_expand_broadcast_like(builder, th_expand_scalar(builder, element, number), like,
+                                  (th_ints){0});
+}
+
+th_value *th_expand_convert(th_builder *builder, th_value *operand, th_type *element) {
+  if (!operand || th_value_element(operand) == element)
+    return operand;
+  return th_hlo_convert(builder, operand, element);
+}
+
+th_value *th_expand_sum(th_builder *builder, th_value *operand, th_ints dimensions) {
+  if (!operand || !dimensions.count)
+    return operand;
+  th_value *zero = th_expand_scalar(builder, th_value_element(operand), 0);
+  return th_hlo_reduce(builder, TH_HLO_ADD, operand, zero, dimensions);
+}
+
+th_region *th_expand_called_region(th_builder *builder, th_op *custom_call) {
+  th_attr *list = th_op_attr(custom_call, "called_computations");
+  th_attrs names = list ? th_attr_elements(list) : (th_attrs){0};
+  th_op *callee = names.count == 1 ? th_symbol_lookup(custom_call, names.at[0]) : NULL;
+  th_block *body = th_op_kind(callee) == TH_FUNC_FUNC ? th_op_body(callee, 0) : NULL;
+  if (!body || th_block_next(body) || th_op_contains(callee, custom_call)) {
+    th_op_error(custom_call, "must name one other function of one block in called_computations");
+    return NULL;
+  }
+  th_context *context = th_op_context(custom_call);
+  th_block *copy = th_block_create(context, th_type_inputs(th_func_type(callee)));
+  th_place place = th_builder_set_place(builder, th_at_end(copy));
+  th_hlo_return(builder, th_block_inline_copy(builder, body, th_block_arguments(copy)));
+  th_builder_set_place(builder, place);
+  return th_region_create(context, copy);
+}
+
+bool th_expand_replace(th_builder *builder, th_op *op, th_value *value) {
+  th_type *stated = th_op_result_type(op, 0);
+  if (!value || th_value_type(value) == stated)
+    return th_replace(op, value);
+  if (!th_shapes_compatible(th_value_type(value), stated))
+    return th_op_error(op, "yields %s, but states %s", th_type_str(th_value_type(value)),
+                       th_type_str(stated));
+  return th_replace(op, TH_BUILD(builder, .kind = TH_HLO_CONVERT, .operands = TH_VALUES(value),
+                                 .results = TH_TYPES(stated)));
+}
+
+bool th_expand_replace_with_sorted(th_builder *builder, th_op *op, th_values inputs,
+                                   th_region *comparator, int64_t dimension) {
+  th_context *context = th_op_context(op);
+  th_op *sort = TH_BUILD_OP(
+      builder, .kind = TH_HLO_SORT, .operands = inputs, .regions = TH_REGIONS(comparator),
+      .attrs = TH_NAMED_ATTRS(th_named("dimension", th_attr_get_i64(context, dimension)),
+                              th_named("is_stable", th_attr_get_bool(context, true))));
+  if (!sort || !th_op_verify(sort))
+    return false;
+  th_value **kept = th_context_allocate(context, (size_t)inputs.count, sizeof(th_value *));
+  for (int i = 0; i < inputs.count; i++) {
+    th_type *stated = th_op_result_type(op, i);
+    th_ints limits = th_type_shape(stated);
+    th_dims starts = th_dims_filled(limits.count, 0);
+    kept[i] =
+        th_hlo_slice(builder, th_op_result(sort, i), th_dims_ints(&starts), limits, (th_ints){0});
+    if (!kept[i])
+      return false;
+    if (th_value_type(kept[i]) != stated)
+      return th_op_error(op, "yields %s, but states %s", th_type_str(th_value_type(kept[i])),
+                         th_type_str(stated));
+  }
+  th_op_replace(op, (th_values){kept, inputs.count});
+  return true;
+}

@@ -1,0 +1,60 @@
+// The passes that expand ops into simpler ones, and what they share.
+#ifndef TINYHLO_LEGALIZE_EXPAND_EXPAND_H
+#define TINYHLO_LEGALIZE_EXPAND_EXPAND_H
+
+#include "dialects/hlo/hlo.h"
+#include "support/ints.h"
+#include "tinyhlo/attr.h"
+#include "tinyhlo/context.h"
+#include "tinyhlo/pass.h"
+#include "tinyhlo/pattern.h"
+#include "tinyhlo/type.h"
+#include "ir/op.h"
+
+extern const th_pass_def th_chlo_legalize_pass, th_expand_ops_pass, th_expand_complex_pass;
+
+// ---- Shapes
+
+// Declines unless all of the op's operands and results have static shapes.
+bool th_expand_require_static(th_op *op);
+
+// Whether the op is a sharding annotation, or a custom call that stands for an elementwise op.
+bool th_expand_keeps_shapes(th_op *op);
+
+// ---- Building. Like the HLO builders, these pass a NULL operand on.
+
+th_value *th_expand_scalar(th_builder *builder, th_type *element, double number);
+// The size of a dimension as a tensor<1xi32>.
+th_value *th_expand_size_of(th_builder *builder, th_value *value, int dimension);
+// `like` is ranked, and may be dynamic.
+th_value *th_expand_broadcast_like(th_builder *builder, th_value *operand, th_value *like,
+                                   th_ints dimensions);
+th_value *th_expand_splat_like(th_builder *builder, th_value *like, th_type *element,
+                               double number);
+// Makes no op if the elements are of that type already.
+th_value *th_expand_convert(th_builder *builder, th_value *operand, th_type *element);
+th_value *th_expand_sum(th_builder *builder, th_value *operand, th_ints dimensions);
+// A region that does what a custom call's called computation does, or NULL, with an error.
+th_region *th_expand_called_region(th_builder *builder, th_op *custom_call);
+
+// Like th_replace, but converts `value` if its type is not just the one that `op` states.
+bool th_expand_replace(th_builder *builder, th_op *op, th_value *value);
+// Replaces `op` with the start of each of `inputs`, sorted together. Its result types say how much.
+bool th_expand_replace_with_sorted(th_builder *builder, th_op *op, th_values inputs,
+                                   th_region *comparator, int64_t dimension);
+
+// ---- Patterns that have a file of their own
+
+bool th_expand_batch_norm_grad(th_builder *builder, th_op *op);
+bool th_expand_batch_norm_inference(th_builder *builder, th_op *op);
+bool th_expand_batch_norm_training(th_builder *builder, th_op *op);
+bool th_expand_einsum(th_builder *builder, th_op *op);
+bool th_expand_ragged_dot(th_builder *builder, th_op *op);
+bool th_expand_scan(th_builder *builder, th_op *op);
+// `direction` says whether the largest or the smallest elements come first.
+bool th_expand_top_k(th_builder *builder, th_op *op, th_hlo_direction direction);
+
+// Whether --hlo-expand-ops rewrites this kind of HLO op.
+bool th_expand_has_pattern(int kind);
+
+#endif

@@ -1,0 +1,247 @@
+// The pieces of HLO that many of TensorFlow's ops are made of.
+#include "legalize/tf/rules.h"
+
+#include <math.h>
+
+th_dims th_tf_insert_dim(th_dims dims, int64_t position, int64_t size) {
+  for (int i = dims.count++; i > position; i--)
+    dims.at[i] = dims.at[i - 1];
+  dims.at[position] = size;
+  return dims;
+}
+
+th_dims th_tf_remove_dim(th_dims dims, int64_t position) {
+  th_dims kept = th_dims_others(dims.count, TH_INTS(position));
+  return th_dims_pick(ints(&dims), ints(&kept));
+}
+
+// ---- Constants
+
+th_value *th_tf_scalar(th_tf_op *tf, th_value *like, double number) {
+  return like ? th_hlo_splat(tf->builder, th_type_get_tensor(NO_INTS, element_of(like)), number)
+              : NULL;
+}
+
+th_value *th_tf_zeros(th_tf_op *tf, th_dims shape, th_type *element) {
+  return th_tf_broadcast(tf, th_hlo_splat(tf->builder, th_type_get_tensor(NO_INTS, element), 0),
+                         shape);
+}
+
+th_value *th_tf_int_constant(th_tf_op *tf, th_ints shape, th_type *element, th_ints values) {
+  if (th_type_kind(element) != TH_TYPE_INTEGER)
+    return DECLINE("the result holds %s, and must hold integers", th_type_str(element));
+  return th_hlo_constant(tf->builder,
+                         th_attr_get_dense_ints(th_type_get_tensor(shape, element), values));
+}
+
+th_value *th_tf_iota(th_tf_op *tf, th_dims shape, th_type *element, int64_t axis) {
+  return th_hlo_iota(tf->builder, th_type_get_tensor(ints(&shape), element), axis);
+}
+
+// ---- Changing types and moving elements
+
+th_value *th_tf_convert(th_tf_op *tf, th_value *value, th_type *element) {
+  return element_of(value) == element ? value : th_hlo_convert(tf->builder, value, element);
+}
+
+th_value *th_tf_widen(th_tf_op *tf, th_value *value) {
+  bool is_narrow = holds(value, TH_TYPE_FLOAT) && th_type_width(element_of(value)) < 32;
+  return is_narrow ? th_tf_convert(tf, value, th_type_get_float(tf->context, TH_F32)) : value;
+}
+
+th_value *th_tf_conjugate(th_tf_op *tf, th_value *value) {
+  return holds(value, TH_TYPE_COMPLEX) ? th_hlo_unary(tf->builder, TH_CHLO_CONJ, value) : value;
+}
+
+th_value *th_tf_reshape(th_tf_op *tf, th_value *value, th_dims shape) {
+  if (!value || th_ints_equal(th_value_shape(value), ints(&shape)))
+    return value;
+  if (th_ints_product(ints(&shape)) != th_type_count(value->type))
+    return DECLINE("shape %s cannot be reshaped to %s", th_tf_show(tf, shape_of(value)),
+                   th_tf_show(tf, shape));
+  return th_hlo_reshape(tf->builder, value, ints(&shape));
+}
+
+th_value *th_tf_transpose(th_tf_op *tf, th_value *value, th_dims permutation) {
+  return th_ints_is_iota(ints(&permutation))
+             ? value
+             : th_hlo_transpose(tf->builder, value, ints(&permutation));
+}
+
+th_value *th_tf_reverse(th_tf_op *tf, th_value *value, th_ints axes) {
+  return axes.count ? th_hlo_reverse(tf->builder, value, axes) : value;
+}
+
+th_value *th_tf_slice_along(th_tf_op *tf, th_value *value, int64_t axis, int64_t start,
+                            int64_t limit) {
+  th_dims starts = th_dims_filled(rank_of(value), 0), limits = shape_of(value);
+  if (start == 0 && limit == limits.at[axis])
+    return value;
+  starts.at[axis] = start;
+  limits.at[axis] = limit;
+  return th_hlo_slice(tf->builder, value, ints(&starts), ints(&limits), NO_INTS);
+}
+
+th_value *th_tf_pick(th_tf_op *tf, th_value *vector, int64_t position) {
+  // Taking the piece itself shows a constant that was packed beside run-time values.
+  th_op *pack = th_value_op(vector);
+  bool is_packed =
+      th_op_kind(pack) == TH_HLO_CONCATENATE && pack->operand_count == shape_of(vector).at[0];
+  for (int i = 0; is_packed && i < pack->operand_count; i++)
+    is_packed = th_type_count(pack->operands[i]->type) == 1;
+  th_value *piece = is_packed ? pack->operands[position]
+                              : th_tf_slice_along(tf, vector, 0, position, position + 1);
+  return th_tf_reshape(tf, piece, (th_dims){0});
+}
+
+th_value *th_tf_gather(th_tf_op *tf, th_value *value, th_value *indices, int64_t axis,
+                       int64_t batch_rank) {
+  th_dims batch = th_dims_iota((int)batch_rank), sizes = shape_of(value), offsets = {0};
+  for (int i = 0; i < sizes.count; i++) {
+    if (i < batch_rank || i == axis)
+      sizes.at[i] = th_min(sizes.at[i], 1);
+    else
+      th_dims_add(&offsets, i < axis ? i : i - 1 + rank_of(indices) - batch_rank);
+  }
+  th_hlo_gather_dims dims = {.offset_dims = ints(&offsets),
+                             .collapsed_slice_dims = TH_INTS(axis),
+                             .operand_batching_dims = ints(&batch),
+                             .start_indices_batching_dims = ints(&batch),
+                             .start_index_map = TH_INTS(axis),
+                             .index_vector_dim = rank_of(indices)};
+  return th_hlo_gather(tf->builder, value, indices, &dims, ints(&sizes));
+}
+
+// ---- Reductions
+
+th_value *th_tf_identity_of(th_tf_op *tf, int kind, th_value *like) {
+  switch (kind) {
+  case TH_HLO_MULTIPLY:
+  case TH_HLO_AND: return NUMBER(like, 1);
+  case TH_HLO_MINIMUM: return NUMBER(like, INFINITY);
+  case TH_HLO_MAXIMUM:
+    return NUMBER(like, like && th_type_is_int(element_of(like), 1) ? 0 : -INFINITY);
+  default: return NUMBER(like, 0);
+  }
+}
+
+th_value *th_tf_reduce(th_tf_op *tf, int kind, th_value *value, th_ints axes) {
+  if (!axes.count)
+    return value;
+  return th_hlo_reduce(tf->builder, kind, value, th_tf_identity_of(tf, kind, value), axes);
+}
+
+th_value *th_tf_reduce_in_place(th_tf_op *tf, int kind, th_value *value, th_ints axes) {
+  th_dims shape = shape_of(value);
+  for (int i = 0; i < axes.count; i++)
+    shape.at[axes.at[i]] = 1;
+  return th_tf_reshape(tf, th_tf_reduce(tf, kind, value, axes), shape);
+}
+
+// ---- Broadcasting
+
+bool th_tf_broadcast_shapes(th_tf_op *tf, th_dims *shape, th_dims other) {
+  th_dims longer = shape->count >= other.count ? *shape : other;
+  th_dims shorter = shape->count >= other.count ? other : *shape;
+  for (int i = 0; i < shorter.count; i++) {
+    int64_t *size = &longer.at[longer.count - shorter.count + i];
+    if (*size == 1)
+      *size = shorter.at[i];
+    else if (shorter.at[i] != 1 && shorter.at[i] != *size)
+      return th_decline(tf->op, "shapes %s and %s do not broadcast", th_tf_show(tf, *shape),
+                        th_tf_show(tf, other));
+  }
+  *shape = longer;
+  return true;
+}
+
+th_value *th_tf_broadcast(th_tf_op *tf, th_value *value, th_dims shape) {
+  th_dims from = shape_of(value), dimensions = {0};
+  if (!value || th_ints_equal(ints(&from), ints(&shape)))
+    return value;
+  for (int i = 0, to = shape.count - from.count; i < from.count; i++, to++) {
+    if (to < 0 || (from.at[i] != 1 && from.at[i] != shape.at[to]))
+      return DECLINE("shape %s does not broadcast to %s", th_tf_show(tf, from),
+                     th_tf_show(tf, shape));
+    th_dims_add(&dimensions, to);
+  }
+  return th_hlo_broadcast_in_dim(tf->builder, value, ints(&shape), ints(&dimensions));
+}
+
+th_value *th_tf_spread(th_tf_op *tf, th_value *vector, th_value *like, int64_t axis) {
+  th_dims shape = shape_of(like);
+  if (!vector || !like)
+    return NULL;
+  if (rank_of(vector) != 1 || shape_of(vector).at[0] != shape.at[axis])
+    return DECLINE("shape %s does not match dimension %" PRId64 " of %s",
+                   th_tf_show(tf, shape_of(vector)), axis, th_tf_show(tf, shape));
+  return th_hlo_broadcast_in_dim(tf->builder, vector, ints(&shape), TH_INTS(axis));
+}
+
+// With dynamic shapes, broadcasting is left to CHLO.
+static bool any_is_dynamic(th_value **values, int count) {
+  for (int i = 0; i < count; i++)
+    if (values[i] && !th_type_is_static(values[i]->type))
+      return true;
+  return false;
+}
+
+static int broadcasting_form(int kind) {
+  switch (kind) {
+  case TH_HLO_ADD: return TH_CHLO_BROADCAST_ADD;
+  case TH_HLO_AND: return TH_CHLO_BROADCAST_AND;
+  case TH_HLO_ATAN2: return TH_CHLO_BROADCAST_ATAN2;
+  case TH_HLO_COMPLEX: return TH_CHLO_BROADCAST_COMPLEX;
+  case TH_HLO_DIVIDE: return TH_CHLO_BROADCAST_DIVIDE;
+  case TH_HLO_MAXIMUM: return TH_CHLO_BROADCAST_MAXIMUM;
+  case TH_HLO_MINIMUM: return TH_CHLO_BROADCAST_MINIMUM;
+  case TH_HLO_MULTIPLY: return TH_CHLO_BROADCAST_MULTIPLY;
+  case TH_HLO_OR: return TH_CHLO_BROADCAST_OR;
+  case TH_HLO_POWER: return TH_CHLO_BROADCAST_POWER;
+  case TH_HLO_REMAINDER: return TH_CHLO_BROADCAST_REMAINDER;
+  case TH_HLO_SHIFT_LEFT: return TH_CHLO_BROADCAST_SHIFT_LEFT;
+  case TH_HLO_SHIFT_RIGHT_ARITHMETIC: return TH_CHLO_BROADCAST_SHIFT_RIGHT_ARITHMETIC;
+  case TH_HLO_SHIFT_RIGHT_LOGICAL: return TH_CHLO_BROADCAST_SHIFT_RIGHT_LOGICAL;
+  case TH_HLO_SUBTRACT: return TH_CHLO_BROADCAST_SUBTRACT;
+  case TH_HLO_XOR: return TH_CHLO_BROADCAST_XOR;
+  case TH_CHLO_NEXT_AFTER: return TH_CHLO_BROADCAST_NEXT_AFTER;
+  case TH_CHLO_POLYGAMMA: return TH_CHLO_BROADCAST_POLYGAMMA;
+  default: return TH_CHLO_BROADCAST_ZETA;
+  }
+}
+
+static bool broadcast_together(th_tf_op *tf, th_value **values, int count) {
+  th_dims shape = {0};
+  for (int i = 0; i < count; i++)
+    if (!values[i] || !th_tf_broadcast_shapes(tf, &shape, shape_of(values[i])))
+      return false;
+  for (int i = 0; i < count; i++)
+    values[i] = th_tf_broadcast(tf, values[i], shape);
+  return true;
+}
+
+th_value *th_tf_binary(th_tf_op *tf, int kind, th_value *lhs, th_value *rhs) {
+  th_value *in[] = {lhs, rhs};
+  if (any_is_dynamic(in, 2))
+    return TH_BUILD(tf->builder, .kind = broadcasting_form(kind), .operands = {in, 2});
+  return broadcast_together(tf, in, 2) ? th_hlo_binary(tf->builder, kind, in[0], in[1]) : NULL;
+}
+
+th_value *th_tf_compare(th_tf_op *tf, th_hlo_direction direction, th_value *lhs, th_value *rhs) {
+  th_value *in[] = {lhs, rhs};
+  if (!any_is_dynamic(in, 2))
+    return broadcast_together(tf, in, 2) ? th_hlo_compare(tf->builder, direction, in[0], in[1])
+                                         : NULL;
+  th_attr *attr = th_hlo_enum_attr(tf->builder, TH_HLO_ENUM_DIRECTION, direction);
+  th_op *compare =
+      TH_HLO_BUILD_OP(tf->builder, .kind = TH_CHLO_BROADCAST_COMPARE, .operands = {in, 2},
+                      .attrs = TH_NAMED_ATTRS(th_named("comparison_direction", attr)));
+  return compare ? compare->results[0] : NULL;
+}
+
+th_value *th_tf_select(th_tf_op *tf, th_value *predicate, th_value *on_true, th_value *on_false) {
+  th_value *in[] = {predicate, on_true, on_false};
+  if (any_is_dynamic(in, 3))
+    return TH_BUILD(tf->builder, .kind = TH_CHLO_BROADCAST_SELECT, .operands = {in, 3});
+  return broadcast_together(tf, in, 3) ? th_hlo_select(tf->builder, in[0], in[1], in[2]) : NULL;
+}

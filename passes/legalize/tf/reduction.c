@@ -1,0 +1,118 @@
+// Reductions along axes, running sums and products, and the positions of extremes.
+#include "legalize/tf/rules.h"
+
+// Gives a reduced value the result's element type, and its axes back if `keep_dims` says so.
+static th_value *finish(th_tf_op *tf, th_value *reduced, th_dims axes) {
+  th_dims shape = shape_of(tf->in[0]);
+  for (int i = 0; i < axes.count; i++)
+    shape.at[axes.at[i]] = 1;
+  reduced = th_tf_convert(tf, reduced, element_of(tf->in[0]));
+  return th_op_int(tf->op, "keep_dims", false) ? th_tf_reshape(tf, reduced, shape) : reduced;
+}
+
+static th_value *reduce(th_tf_op *tf) {
+  th_dims axes;
+  if (!th_tf_axes(tf, 1, rank_of(tf->in[0]), &axes))
+    return NULL;
+  bool rounds = tf->variant == TH_HLO_ADD || tf->variant == TH_HLO_MULTIPLY;
+  th_value *x = rounds ? th_tf_widen(tf, tf->in[0]) : tf->in[0];
+  return finish(tf, th_tf_reduce(tf, tf->variant, x, ints(&axes)), axes);
+}
+
+static th_value *mean(th_tf_op *tf) {
+  th_value *x = th_tf_widen(tf, tf->in[0]);
+  th_dims shape = shape_of(x), axes;
+  if (!th_tf_axes(tf, 1, shape.count, &axes))
+    return NULL;
+  if (holds(x, TH_TYPE_INTEGER) && th_type_width(element_of(x)) < 64) // the sum must not wrap
+    x = th_tf_convert(tf, x, th_type_get_int(tf->context, 64));
+  th_dims sizes = th_dims_pick(ints(&shape), ints(&axes));
+  th_value *sum = th_tf_reduce(tf, TH_HLO_ADD, x, ints(&axes));
+  return finish(tf, DIV(sum, NUMBER(x, (double)th_ints_product(ints(&sizes)))), axes);
+}
+
+static th_value *euclidean_norm(th_tf_op *tf) {
+  th_value *x = th_tf_widen(tf, tf->in[0]);
+  th_dims axes;
+  if (!th_tf_axes(tf, 1, rank_of(x), &axes))
+    return NULL;
+  th_value *sum = th_tf_reduce(tf, TH_HLO_ADD, MUL(x, th_tf_conjugate(tf, x)), ints(&axes));
+  return finish(tf, UNARY(SQRT, sum), axes);
+}
+
+// The first position that holds the extreme. TensorFlow passes over NaN.
+static th_value *position_of_extreme(th_tf_op *tf) {
+  th_value *x = tf->in[0];
+  th_dims shape = shape_of(x);
+  int64_t axis;
+  if (!th_tf_axis_operand(tf, 1, shape.count, &axis))
+    return NULL;
+  if (!shape.at[axis])
+    return DECLINE("dimension %" PRId64 " of %s is empty", axis, th_tf_show(tf, shape));
+  if (holds(x, TH_TYPE_FLOAT))
+    x = SELECT(IS(x, EQ, x), x, th_tf_identity_of(tf, tf->variant, x));
+  th_value *is_extreme = IS(x, EQ, th_tf_reduce_in_place(tf, tf->variant, x, TH_INTS(axis)));
+  th_value *positions = th_tf_iota(tf, shape, th_type_get_int(tf->context, 32), axis);
+  positions = SELECT(is_extreme, positions, th_tf_identity_of(tf, TH_HLO_MINIMUM, positions));
+  return th_tf_convert(tf, th_tf_reduce(tf, TH_HLO_MINIMUM, positions, TH_INTS(axis)), tf->element);
+}
+
+// A window as long as the axis, padded so that it ends at each element in turn, or just before it.
+static th_value *accumulate(th_tf_op *tf) {
+  th_value *x = th_tf_widen(tf, tf->in[0]);
+  th_dims shape = shape_of(x), sizes = th_dims_filled(shape.count, 1);
+  th_dims behind = th_dims_filled(shape.count, 0), ahead = behind;
+  int64_t axis;
+  if (!th_tf_axis_operand(tf, 1, shape.count, &axis))
+    return NULL;
+  if (!shape.at[axis])
+    return tf->in[0];
+  bool is_exclusive = th_op_int(tf->op, "exclusive", false),
+       is_reversed = th_op_int(tf->op, "reverse", false);
+  sizes.at[axis] = shape.at[axis];
+  behind.at[axis] = shape.at[axis] - 1;
+  th_hlo_window window = {ints(&sizes), .padding_low = ints(is_reversed ? &ahead : &behind),
+                          .padding_high = ints(is_reversed ? &behind : &ahead)};
+  th_value *identity = th_tf_identity_of(tf, tf->variant, x);
+  x = th_hlo_reduce_window(tf->builder, tf->variant, x, identity, &window);
+  if (is_exclusive) { // shifts by one
+    behind.at[axis] = 1;
+    ahead.at[axis] = -1;
+    x = th_hlo_pad(tf->builder, x, identity, window.padding_low, window.padding_high, NO_INTS);
+  }
+  return th_tf_convert(tf, x, element_of(tf->in[0]));
+}
+
+static th_value *top_k(th_tf_op *tf) {
+  th_dims shape = shape_of(tf->in[0]);
+  int64_t k;
+  if (!th_tf_check_rank(tf, 0, 1, TH_TF_MAX_RANK) || !th_tf_check_result_count(tf, 2) ||
+      !th_tf_int(tf, 1, &k))
+    return NULL;
+  if (k < 0 || k > shape.at[shape.count - 1])
+    return DECLINE("k is %" PRId64 ", and the shape is %s", k, th_tf_show(tf, shape));
+  th_op *top = TH_BUILD_OP(tf->builder, .kind = TH_CHLO_TOP_K, .operands = TH_VALUES(tf->in[0]),
+                           .attrs = TH_NAMED_ATTRS(th_named("k", th_attr_get_i64(tf->context, k))));
+  if (!top)
+    return NULL;
+  tf->results[1] = th_tf_convert(tf, top->results[1], element_of(tf->op->results[1]));
+  return top->results[0];
+}
+
+const th_tf_rule th_tf_reduction_rules[] = {
+    {"All", 2, reduce, .variant = TH_HLO_AND},
+    {"Any", 2, reduce, .variant = TH_HLO_OR},
+    {"Max", 2, reduce, .variant = TH_HLO_MAXIMUM},
+    {"Min", 2, reduce, .variant = TH_HLO_MINIMUM},
+    {"Prod", 2, reduce, .variant = TH_HLO_MULTIPLY},
+    {"Sum", 2, reduce, .variant = TH_HLO_ADD},
+    {"EuclideanNorm", 2, .convert = euclidean_norm},
+    {"Mean", 2, .convert = mean},
+
+    {"ArgMax", 2, position_of_extreme, .variant = TH_HLO_MAXIMUM},
+    {"ArgMin", 2, position_of_extreme, .variant = TH_HLO_MINIMUM},
+    {"Cumprod", 2, accumulate, .variant = TH_HLO_MULTIPLY},
+    {"Cumsum", 2, accumulate, .variant = TH_HLO_ADD},
+    {"TopKV2", 2, .convert = top_k},
+    {0},
+};

@@ -1,0 +1,233 @@
+// The ops that cut a tensor into pieces, join pieces, pad, and reverse.
+#include "legalize/tf/rules.h"
+
+// ---- Cutting
+
+static th_value *slice_at_run_time(th_tf_op *tf, th_dims sizes) {
+  th_value *starts[TH_TF_MAX_RANK];
+  for (int i = 0; i < sizes.count; i++)
+    starts[i] = th_tf_pick(tf, tf->in[1], i);
+  return th_hlo_dynamic_slice(tf->builder, tf->in[0], (th_values){starts, sizes.count},
+                              ints(&sizes));
+}
+
+static th_value *slice(th_tf_op *tf) {
+  th_dims shape = shape_of(tf->in[0]), starts = {0}, limits = {0};
+  th_ints given;
+  if (!th_tf_ints(tf, 2, &given) || !th_tf_check_rank(tf, 1, 1, 1))
+    return NULL;
+  if (given.count != shape.count || shape_of(tf->in[1]).at[0] != shape.count ||
+      !holds(tf->in[1], TH_TYPE_INTEGER))
+    return DECLINE("begin and size need an integer for each dimension of %s",
+                   th_tf_show(tf, shape));
+  th_dims sizes = th_dims_from(given);
+  bool is_constant = true;
+  for (int i = 0; i < shape.count; i++) {
+    th_attr *known = th_tf_evaluate(tf, th_tf_pick(tf, tf->in[1], i));
+    int64_t start = known ? th_attr_int_at(known, 0) : 0;
+    if (!known && sizes.at[i] == -1)
+      return DECLINE("the size in dimension %d depends on a value that is only known at run time",
+                     i);
+    if (start < 0 || start > shape.at[i] || sizes.at[i] < -1 || sizes.at[i] > shape.at[i] - start)
+      return DECLINE("begin %" PRId64 " and size %" PRId64 " do not fit dimension %d of %s", start,
+                     sizes.at[i], i, th_tf_show(tf, shape));
+    if (sizes.at[i] == -1)
+      sizes.at[i] = shape.at[i] - start;
+    is_constant &= known != NULL;
+    th_dims_add(&starts, start);
+    th_dims_add(&limits, start + sizes.at[i]);
+  }
+  if (!is_constant)
+    return slice_at_run_time(tf, sizes);
+  return th_hlo_slice(tf->builder, tf->in[0], ints(&starts), ints(&limits), NO_INTS);
+}
+
+static th_value *split(th_tf_op *tf) {
+  th_value *x = tf->in[1];
+  int64_t axis, count = tf->op->result_count;
+  if (!th_tf_axis_operand(tf, 0, rank_of(x), &axis))
+    return NULL;
+  int64_t size = shape_of(x).at[axis];
+  if (size % count)
+    return DECLINE("size %" PRId64 " does not split into %" PRId64 " equal parts", size, count);
+  for (int i = 0; i < count; i++)
+    tf->results[i] = th_tf_slice_along(tf, x, axis, size / count * i, size / count * (i + 1));
+  return tf->results[0];
+}
+
+static th_value *split_v(th_tf_op *tf) {
+  th_value *x = tf->in[0];
+  th_ints sizes;
+  int64_t axis;
+  if (!th_tf_ints(tf, 1, &sizes) || !th_tf_axis_operand(tf, 2, rank_of(x), &axis) ||
+      !th_tf_check_result_count(tf, sizes.count))
+    return NULL;
+  int64_t size = shape_of(x).at[axis], rest = size;
+  int unknown = th_ints_find(sizes, -1);
+  for (int i = 0; i < sizes.count && rest >= 0; i++)
+    if (i != unknown)
+      rest = sizes.at[i] < 0 ? -1 : rest - sizes.at[i];
+  if (unknown < 0 ? rest != 0 : rest < 0)
+    return DECLINE("sizes %s do not add up to %" PRId64, th_ints_str(tf->context, sizes), size);
+  for (int64_t i = 0, start = 0, limit; i < sizes.count; i++, start = limit) {
+    limit = start + (i == unknown ? rest : sizes.at[i]);
+    tf->results[i] = th_tf_slice_along(tf, x, axis, start, limit);
+  }
+  return tf->results[0];
+}
+
+static th_value *unpack(th_tf_op *tf) {
+  th_dims shape = shape_of(tf->in[0]);
+  int64_t axis = th_op_int(tf->op, "axis", 0);
+  if (!th_tf_wrap_axis(tf, &axis, shape.count) || !th_tf_check_result_count(tf, shape.at[axis]))
+    return NULL;
+  for (int i = 0; i < tf->op->result_count; i++)
+    tf->results[i] = th_tf_reshape(tf, th_tf_slice_along(tf, tf->in[0], axis, i, i + 1),
+                                   th_tf_remove_dim(shape, axis));
+  return tf->results[0];
+}
+
+// ---- Joining
+
+static th_value *join(th_tf_op *tf, th_values pieces, int64_t axis) {
+  return pieces.count == 1 ? pieces.at[0] : th_hlo_concatenate(tf->builder, pieces, axis);
+}
+
+static th_value *pack(th_tf_op *tf) {
+  int count = tf->op->operand_count;
+  int64_t axis = th_op_int(tf->op, "axis", 0);
+  th_value **pieces = TH_NEW_ARRAY(tf->arena, th_value *, count);
+  if (!th_tf_wrap_axis(tf, &axis, rank_of(tf->in[0]) + 1))
+    return NULL;
+  for (int i = 0; i < count; i++) {
+    if (tf->in[i]->type != tf->in[0]->type)
+      return DECLINE("it packs %s with %s", th_type_str(tf->in[0]->type),
+                     th_type_str(tf->in[i]->type));
+    pieces[i] = th_tf_reshape(tf, tf->in[i], th_tf_insert_dim(shape_of(tf->in[i]), axis, 1));
+  }
+  return join(tf, (th_values){pieces, count}, axis);
+}
+
+// The variant says whether the axis comes before the pieces.
+static th_value *concat(th_tf_op *tf) {
+  th_values pieces = {tf->in + tf->variant, tf->op->operand_count - 1};
+  int64_t axis;
+  if (!th_tf_axis_operand(tf, tf->variant ? 0 : pieces.count, rank_of(pieces.at[0]), &axis))
+    return NULL;
+  return join(tf, pieces, axis);
+}
+
+// ---- Padding
+
+static bool read_paddings(th_tf_op *tf, th_dims *low, th_dims *high) {
+  th_dims pairs;
+  *low = *high = (th_dims){0};
+  if (!th_tf_sizes(tf, 1, &pairs))
+    return false;
+  if (pairs.count != 2 * rank_of(tf->in[0]))
+    return th_decline(tf->op, "paddings %s are not a pair for each dimension of %s",
+                      th_tf_show(tf, pairs), th_tf_show(tf, shape_of(tf->in[0])));
+  for (int i = 0; i < pairs.count; i++)
+    th_dims_add(i % 2 ? high : low, pairs.at[i]);
+  return true;
+}
+
+static th_value *pad(th_tf_op *tf) {
+  th_dims low, high;
+  if (!read_paddings(tf, &low, &high))
+    return NULL;
+  th_value *fill = tf->op->operand_count == 3 ? tf->in[2] : NUMBER(tf->in[0], 0);
+  return th_hlo_pad(tf->builder, tf->in[0], fill, ints(&low), ints(&high), NO_INTS);
+}
+
+static th_value *mirror_pad(th_tf_op *tf) {
+  const char *mode = th_tf_string(tf, "mode", "missing");
+  int64_t edge = strcmp(mode, "REFLECT") == 0; // how many elements the mirror hides
+  th_dims shape = shape_of(tf->in[0]), low, high;
+  if (!edge && strcmp(mode, "SYMMETRIC") != 0)
+    return DECLINE("mode is %s, and must be REFLECT or SYMMETRIC", mode);
+  if (!read_paddings(tf, &low, &high))
+    return NULL;
+  th_value *x = tf->in[0];
+  for (int i = 0; i < shape.count; i++) {
+    int64_t most = th_max(low.at[i], high.at[i]), end = shape.at[i] - edge;
+    if (!most)
+      continue;
+    if (most > end)
+      return DECLINE("padding %" PRId64 " is too wide for dimension %d of %s", most, i,
+                     th_tf_show(tf, shape));
+    th_value *before =
+        th_tf_reverse(tf, th_tf_slice_along(tf, x, i, edge, edge + low.at[i]), TH_INTS(i));
+    th_value *after =
+        th_tf_reverse(tf, th_tf_slice_along(tf, x, i, end - high.at[i], end), TH_INTS(i));
+    x = join(tf, TH_VALUES(before, x, after), i);
+  }
+  return x;
+}
+
+// ---- Reordering
+
+static th_value *reverse(th_tf_op *tf) {
+  th_dims axes;
+  return th_tf_axes(tf, 1, rank_of(tf->in[0]), &axes) ? th_tf_reverse(tf, tf->in[0], ints(&axes))
+                                                      : NULL;
+}
+
+static th_value *roll(th_tf_op *tf) {
+  th_value *x = tf->in[0];
+  th_dims shape = shape_of(x);
+  th_ints shifts, axes;
+  if (!th_tf_ints(tf, 1, &shifts) || !th_tf_ints(tf, 2, &axes))
+    return NULL;
+  if (shifts.count != axes.count)
+    return DECLINE("it has %d shifts for %d axes", shifts.count, axes.count);
+  for (int i = 0; i < axes.count; i++) {
+    int64_t axis = axes.at[i];
+    if (!th_tf_wrap_axis(tf, &axis, shape.count))
+      return NULL;
+    int64_t size = shape.at[axis], cut = size - th_floor_mod(shifts.at[i], th_max(size, 1));
+    th_value *tail = th_tf_slice_along(tf, x, axis, cut, size);
+    x = join(tf, TH_VALUES(tail, th_tf_slice_along(tf, x, axis, 0, cut)), axis);
+  }
+  return x;
+}
+
+// Reverses the first lengths[b] steps of each batch entry b, by a gather with the batch in front.
+static th_value *reverse_sequence(th_tf_op *tf) {
+  th_dims shape = shape_of(tf->in[0]);
+  int64_t batch = th_op_int(tf->op, "batch_dim", 0), time = th_op_int(tf->op, "seq_dim", 0);
+  if (!th_tf_wrap_axis(tf, &batch, shape.count) || !th_tf_wrap_axis(tf, &time, shape.count))
+    return NULL;
+  if (batch == time)
+    return DECLINE("batch_dim and seq_dim are both %" PRId64, batch);
+  th_dims order = th_dims_others(shape.count, TH_INTS(batch, time));
+  order = th_tf_insert_dim(th_tf_insert_dim(order, 0, time), 0, batch);
+  th_dims back = th_dims_invert(ints(&order));
+  th_value *steps =
+      th_tf_iota(tf, th_dims_pick(ints(&shape), TH_INTS(batch, time)), element_of(tf->in[1]), 1);
+  th_value *lengths = th_tf_spread(tf, tf->in[1], steps, 0);
+  th_value *sources =
+      SELECT(IS(steps, LT, lengths), SUB(SUB(lengths, NUMBER(steps, 1)), steps), steps);
+  return th_tf_transpose(tf, th_tf_gather(tf, th_tf_transpose(tf, tf->in[0], order), sources, 1, 1),
+                         back);
+}
+
+const th_tf_rule th_tf_slicing_rules[] = {
+    {"Slice", 3, .convert = slice},
+    {"Split", 2, .convert = split},
+    {"SplitV", 3, .convert = split_v},
+    {"Unpack", 1, .convert = unpack},
+
+    {"Concat", AT_LEAST(2), concat, .variant = true},
+    {"ConcatV2", AT_LEAST(2), concat, .variant = false},
+    {"Pack", AT_LEAST(1), .convert = pack},
+
+    {"MirrorPad", 2, .convert = mirror_pad},
+    {"Pad", 2, .convert = pad},
+    {"PadV2", 3, .convert = pad},
+
+    {"ReverseSequence", 2, .convert = reverse_sequence},
+    {"ReverseV2", 2, .convert = reverse},
+    {"Roll", 3, .convert = roll},
+    {0},
+};
