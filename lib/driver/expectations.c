@@ -5,9 +5,9 @@
 // asks for a diagnostic of that severity, on that line, whose message holds that text.
 #include "driver/tool.h"
 
+#include "support/text.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/location.h"
-#include "support/text.h"
 
 #include <limits.h>
 #include <regex.h>

@@ -2,8 +2,8 @@
 #include "driver/tool.h"
 
 #include "support/file.h"
-#include "text/parse_file.h"
 #include "support/text.h"
+#include "text/parse_file.h"
 
 #include <errno.h>
 #include <signal.h>

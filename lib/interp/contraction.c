@@ -62,7 +62,7 @@ static void dot_general(th_step *step) {
   th_dims column_shape = th_dims_pick(rhs_shape, th_dims_ints(&rhs_free));
   th_dims depth_shape = th_dims_pick(lhs_shape, dims.lhs_contracting);
   th_dims shape = th_dims_join(th_dims_ints(&batch_shape), th_dims_ints(&row_shape),
-                                      th_dims_ints(&column_shape));
+                               th_dims_ints(&column_shape));
   th_array *sums = th_step_array(step, lhs->element.type, th_dims_ints(&shape));
 
   int64_t rows = th_ints_product(th_dims_ints(&row_shape));

@@ -36,8 +36,7 @@ void th_step_convolve(th_step *step, const th_hlo_window *window) {
   int64_t batches = input->shape.at[0] / dims.batch_groups, features = kernel->shape.at[0];
   int64_t group_size = features / (dims.feature_groups * dims.batch_groups);
   th_dims positions = th_step_window_counts(step, &sized, (th_ints){input->shape.at + 1, rank});
-  th_dims shape =
-      th_dims_join(TH_INTS(batches), th_dims_ints(&positions), TH_INTS(features));
+  th_dims shape = th_dims_join(TH_INTS(batches), th_dims_ints(&positions), TH_INTS(features));
   th_array *sums = th_step_array(step, input->element.type, th_dims_ints(&shape));
   th_array *patch =
       th_step_array(step, input->element.type, (th_ints){kernel->shape.at + 1, rank + 1});
@@ -51,8 +50,8 @@ void th_step_convolve(th_step *step, const th_hlo_window *window) {
     th_contraction_sum(sums, index.place, patch, 0, kernel, feature * patch->count, patch->count);
   }
 
-  th_dims places = th_dims_join(TH_INTS(dims.output_batch), dims.output_spatial,
-                                       TH_INTS(dims.output_feature));
+  th_dims places =
+      th_dims_join(TH_INTS(dims.output_batch), dims.output_spatial, TH_INTS(dims.output_feature));
   th_dims permutation = th_dims_invert(th_dims_ints(&places));
   th_contraction_finish(step, th_step_transpose(step, sums, th_dims_ints(&permutation)));
 }

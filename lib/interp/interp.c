@@ -5,8 +5,8 @@
 #include "dialects/func/func.h"
 #include "interp/evaluator.h"
 #include "ir/context.h"
-#include "tensor/tensor.h"
 #include "ir/type.h"
+#include "tensor/tensor.h"
 
 typedef struct request {
   void (*action)(struct request *request);

@@ -5,10 +5,10 @@
 #include "interp/interp.h"
 #include "ir/context.h"
 #include "ir/number.h"
+#include "ir/type.h"
 #include "runtime/lapack.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/op.h"
-#include "ir/type.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -4,8 +4,8 @@
 
 #include "dialects/func/func.h"
 #include "interp/interp.h"
-#include "tensor/tensor.h"
 #include "ir/type.h"
+#include "tensor/tensor.h"
 
 typedef struct {
   th_evaluator *evaluator;

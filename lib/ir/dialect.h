@@ -3,8 +3,8 @@
 #define TINYHLO_IR_DIALECT_H
 
 #include "ir/context.h"
-#include "tinyhlo/dialect.h"
 #include "support/text.h"
+#include "tinyhlo/dialect.h"
 
 typedef enum { TH_ONE, TH_OPTIONAL, TH_ANY_NUMBER } th_arity;
 

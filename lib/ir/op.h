@@ -3,8 +3,8 @@
 #define TINYHLO_IR_OP_H
 
 #include "ir/dialect.h"
-#include "tinyhlo/op.h"
 #include "ir/type.h"
+#include "tinyhlo/op.h"
 
 // A link in a value's list of uses. It lies beside the operand, at the same index of the user.
 struct th_use {

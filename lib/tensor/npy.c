@@ -5,11 +5,11 @@
 #include "ir/context.h"
 #include "ir/number.h"
 #include "support/ints.h"
+#include "support/text.h"
 #include "tensor/tensor.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/location.h"
 #include "tinyhlo/tensor.h"
-#include "support/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>

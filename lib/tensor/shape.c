@@ -2,6 +2,7 @@
 // the minor-to-major order, provided that each is the product of the dimensions before it.
 #include "tinyhlo/shape.h"
 
+#include "dialects/hlo/hlo.h"
 #include "ir/context.h"
 #include "ir/op.h"
 #include "support/ints.h"
@@ -9,7 +10,6 @@
 #include "tinyhlo/affine.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/type.h"
-#include "dialects/hlo/hlo.h"
 
 #include <inttypes.h>
 

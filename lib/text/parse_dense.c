@@ -104,7 +104,8 @@ static th_attr *unpack(th_type *type, th_text bytes, size_t count, size_t stride
 static th_attr *dense_from_bytes(th_parser *parser, const char *at, th_type *type, th_text bytes) {
   th_type *element = th_type_element(type);
   size_t count = (size_t)th_type_count(type), parts = element == th_type_part(element) ? 1 : 2;
-  size_t part_size = ((size_t)th_type_width(th_type_part(element)) + 7) / 8, each = parts * part_size;
+  size_t part_size = ((size_t)th_type_width(th_type_part(element)) + 7) / 8,
+         each = parts * part_size;
   bool is_bit = th_type_width(element) == 1;
   if (bytes.size % each == 0 && bytes.size / each == count)
     return unpack(type, bytes, count * parts, 8 * part_size);

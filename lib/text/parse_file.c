@@ -26,7 +26,8 @@ static const struct {
 
 static void refuse_other_files(th_parser *parser) {
   for (int i = 0; i < TH_COUNT(other_files); i++)
-    if (th_text_starts_with((th_text){parser->at, (size_t)(parser->end - parser->at)}, other_files[i].magic))
+    if (th_text_starts_with((th_text){parser->at, (size_t)(parser->end - parser->at)},
+                            other_files[i].magic))
       th_lex_fail(parser, parser->at, "%s", other_files[i].message);
   // Without a byte-order mark, every other byte of UTF-16 is zero.
   const char *at = parser->start;

@@ -2,11 +2,11 @@
 // before a step depends only on the steps before it, by MLIR's rules, so it is settled here too.
 #include "text/syntax.h"
 
+#include "support/text.h"
 #include "text/characters.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/text.h"
 #include "tinyhlo/type.h"
-#include "support/text.h"
 
 typedef struct {
   th_attr *implied; // a dictionary

@@ -65,14 +65,14 @@ static th_scalar constant_at(th_lowering *lowering, const th_view *view, int64_t
   int size = th_type_size(element);
   const char *bytes = th_attr_data(view->constant).at + position * size;
   th_value *real = constant_part(lowering, element, bytes);
-  return (th_scalar){real, th_type_is_complex(element) ? constant_part(lowering, element, bytes + size / 2)
-                                               : NULL};
+  return (th_scalar){real, th_type_is_complex(element)
+                               ? constant_part(lowering, element, bytes + size / 2)
+                               : NULL};
 }
 
 // Made right after the buffer, so that it is in reach wherever the buffer is.
 static th_value *typed_storage(th_lowering *lowering, th_storage *storage, th_type *element) {
-  if (storage->typed &&
-      th_value_element(storage->typed) == stored_type(lowering, element))
+  if (storage->typed && th_value_element(storage->typed) == stored_type(lowering, element))
     return storage->typed;
   th_loops *loops = &lowering->loops;
   th_op *definer = th_value_op(storage->buffer);

@@ -58,7 +58,7 @@ bool th_bind_result(th_lowering *lowering, th_op *op, int index, th_view *view) 
 void th_bind_flat(th_lowering *lowering, th_values values, th_views leaves) {
   for (int i = 0; i < values.count; i++)
     bind_value(lowering, values.at[i],
-            th_view_unflatten(lowering, th_value_type(values.at[i]), &leaves));
+               th_view_unflatten(lowering, th_value_type(values.at[i]), &leaves));
 }
 
 th_view *th_view_of(th_lowering *lowering, th_value *value) {
@@ -140,7 +140,7 @@ bool th_lower_scalar_body(th_lowering *lowering, th_block *body, const th_scalar
   th_values parameters = th_block_arguments(body);
   for (int i = 0; i < parameters.count; i++)
     bind_value(lowering, parameters.at[i],
-            th_view_of_splat(lowering, arguments[i], th_value_type(parameters.at[i])));
+               th_view_of_splat(lowering, arguments[i], th_value_type(parameters.at[i])));
   th_views returned;
   if (!th_lower_block(lowering, body, &returned))
     return false;

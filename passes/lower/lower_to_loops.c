@@ -111,8 +111,9 @@ static bool lower_function(th_lowering *lowering, th_op *function) {
   if (!th_check_runnable(function))
     return false;
   th_loops *loops = &lowering->loops;
-  boundary edge = {.inputs = th_types_flatten(lowering->arena, th_type_inputs(th_func_type(function))),
-                   .results = th_types_flatten(lowering->arena, th_type_results(th_func_type(function)))};
+  boundary edge = {
+      .inputs = th_types_flatten(lowering->arena, th_type_inputs(th_func_type(function))),
+      .results = th_types_flatten(lowering->arena, th_type_results(th_func_type(function)))};
   int count = count_tensors(edge.inputs) + count_tensors(edge.results);
   edge.attrs = TH_NEW_ARRAY(lowering->arena, th_attr *, count);
 

@@ -8,12 +8,12 @@
 #ifndef TINYHLO_LOWER_LOWERING_H
 #define TINYHLO_LOWER_LOWERING_H
 
+#include "ir/op.h"
 #include "lower/loops.h"
 #include "support/ints.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/context.h"
 #include "tinyhlo/type.h"
-#include "ir/op.h"
 
 // Up to this many elements, scalar code both compiles and runs faster than calls of kernels.
 enum { TH_TINY_COUNT = 4 };

@@ -7,11 +7,10 @@
 #include "dialects/hlo/hlo.h"
 #include "ir/context.h"
 #include "ir/number.h"
+#include "ir/op.h"
 #include "lower/fusion/fusion.h"
 #include "lower/passes.h"
 #include "runtime/float_format.h"
-
-#include "ir/op.h"
 
 static th_type *f32_like(th_type *type) { return th_type_get_float(th_type_context(type), TH_F32); }
 

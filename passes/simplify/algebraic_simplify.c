@@ -107,8 +107,7 @@ static void add_patterns(th_context *context, th_pattern_set *set, int64_t fold_
 static bool simplify(th_pass *pass, th_op *root) {
   th_context *context = th_op_context(root);
   th_pattern_set *set = th_pattern_set_create(context, NULL);
-  add_patterns(context, set,
-                           th_pass_bool(pass, "fold") ? th_pass_int(pass, "fold-limit") : 0);
+  add_patterns(context, set, th_pass_bool(pass, "fold") ? th_pass_int(pass, "fold-limit") : 0);
   bool succeeded = th_apply_patterns(root, set, 0);
   th_pattern_set_destroy(set);
   return succeeded;

@@ -150,7 +150,8 @@ static void repack(th_builder *builder, th_arena *arena, th_values values, th_va
 
 static void flatten_arguments(th_builder *builder, th_arena *arena, th_block *block) {
   int count = block->arguments.count;
-  th_types types = th_types_flatten(arena, th_values_types(block->context, th_block_arguments(block)));
+  th_types types =
+      th_types_flatten(arena, th_values_types(block->context, th_block_arguments(block)));
   bool *is_old = TH_NEW_ARRAY(arena, bool, count + types.count);
   memset(is_old, true, count);
   for (int i = 0; i < types.count; i++)

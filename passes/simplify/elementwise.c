@@ -216,11 +216,11 @@ static th_op *common_broadcast(th_op *op) {
     if (!broadcast && !th_splat_constant(op->operands[i]))
       return NULL;
     first = first ? first : broadcast;
-    if (broadcast &&
-        (!th_ints_equal(th_result_shape(broadcast), th_result_shape(op)) ||
-         !th_ints_equal(th_value_shape(broadcast->operands[0]), th_value_shape(first->operands[0])) ||
-         !th_ints_equal(th_op_ints(broadcast, "broadcast_dimensions"),
-                        th_op_ints(first, "broadcast_dimensions"))))
+    if (broadcast && (!th_ints_equal(th_result_shape(broadcast), th_result_shape(op)) ||
+                      !th_ints_equal(th_value_shape(broadcast->operands[0]),
+                                     th_value_shape(first->operands[0])) ||
+                      !th_ints_equal(th_op_ints(broadcast, "broadcast_dimensions"),
+                                     th_op_ints(first, "broadcast_dimensions"))))
       return NULL;
   }
   return first;

@@ -75,7 +75,8 @@ static bool scatter_one_window(th_builder *builder, th_op *op) {
   th_ints shape = th_value_shape(target), indexed = dims.scatter_dims_to_operand_dims;
   int combiner = th_hlo_region_kind(th_op_regions(op).at[0]);
   if (dims.input_batching_dims.count || !indexed.count || th_attr_count(indices) != indexed.count ||
-      target->type != op->results[0]->type || th_value_element(update) != th_value_element(target) ||
+      target->type != op->results[0]->type ||
+      th_value_element(update) != th_value_element(target) ||
       !(combiner || overwrites(th_op_body(op, 0))))
     return false;
 

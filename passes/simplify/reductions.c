@@ -3,7 +3,8 @@
 
 // Whether the op has one input, and a body that works in that input's element type.
 static bool is_simple(th_op *op) {
-  return op->result_count == 1 && th_value_element(op->operands[0]) == th_value_element(op->results[0]);
+  return op->result_count == 1 &&
+         th_value_element(op->operands[0]) == th_value_element(op->results[0]);
 }
 
 static int combiner_of(th_op *op) {

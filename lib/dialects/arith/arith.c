@@ -63,7 +63,8 @@ th_value *th_arith_create_constant(th_builder *builder, th_attr *constant, th_ty
 }
 
 th_value *th_arith_index(th_builder *builder, int64_t value) {
-  return th_arith_constant(builder, th_attr_get_integer(th_type_get_index(th_builder_context(builder)), value));
+  return th_arith_constant(
+      builder, th_attr_get_integer(th_type_get_index(th_builder_context(builder)), value));
 }
 
 th_value *th_arith_unary(th_builder *builder, int kind, th_value *operand) {

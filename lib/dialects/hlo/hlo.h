@@ -16,7 +16,9 @@ extern const th_dialect_def th_stablehlo_dialect, th_mhlo_dialect, th_xla_hlo_di
 // ---- Kinds
 
 static inline bool th_hlo_is_hlo(int kind) { return kind >= TH_KINDS_HLO && kind < TH_KINDS_CHLO; }
-static inline bool th_hlo_is_chlo(int kind) { return kind >= TH_KINDS_CHLO && kind < TH_KINDS_CHECK; }
+static inline bool th_hlo_is_chlo(int kind) {
+  return kind >= TH_KINDS_CHLO && kind < TH_KINDS_CHECK;
+}
 static inline bool th_hlo_is_binary(int kind) { return kind >= TH_HLO_ADD && kind <= TH_HLO_XOR; }
 
 // Whether the op, of HLO or CHLO, computes each element from the operands' elements at the same

@@ -1,12 +1,12 @@
 // The sdy ops that have a custom form. That form shows an attribute without its `#sdy.name`.
 #include "dialects/sdy/sdy.h"
 
+#include "support/text.h"
 #include "text/parser.h"
 #include "text/printer.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/context.h"
 #include "tinyhlo/op.h"
-#include "support/text.h"
 
 #include <string.h>
 

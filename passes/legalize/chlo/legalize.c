@@ -182,8 +182,7 @@ static bool is_native(th_op *op) {
 }
 
 static bool is_legal(th_op *op, void *keeps_native) {
-  return !th_hlo_is_chlo(th_op_kind(op)) ||
-         (*(bool *)keeps_native && is_native(op));
+  return !th_hlo_is_chlo(th_op_kind(op)) || (*(bool *)keeps_native && is_native(op));
 }
 
 static bool legalize(th_pass *pass, th_op *root) {

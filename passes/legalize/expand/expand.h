@@ -3,13 +3,13 @@
 #define TINYHLO_LEGALIZE_EXPAND_EXPAND_H
 
 #include "dialects/hlo/hlo.h"
+#include "ir/op.h"
 #include "support/ints.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/context.h"
 #include "tinyhlo/pass.h"
 #include "tinyhlo/pattern.h"
 #include "tinyhlo/type.h"
-#include "ir/op.h"
 
 extern const th_pass_def th_chlo_legalize_pass, th_expand_ops_pass, th_expand_complex_pass;
 

@@ -7,6 +7,10 @@
 
 #include <stdlib.h>
 
+static th_attr *evaluate(th_builder *builder, th_value *value) {
+  return th_evaluation_constant(th_pattern_shared_data(builder), value);
+}
+
 // The integers of a constant operand. Empty if it is anything else.
 static th_ints operand_ints(th_op *op, int index) {
   th_ints ints = {0};
@@ -40,9 +44,9 @@ static void split_pairs(th_ints pairs, th_dims *low, th_dims *high) {
 // ---- Ops
 
 static bool make_broadcast(th_builder *builder, th_op *op) {
-  return replace_with_value(op,
-                            th_hlo_broadcast_in_dim(builder, th_op_operand(op, 0), th_result_shape(op),
-                                                    th_op_ints(op, "broadcast_dimensions")));
+  return replace_with_value(op, th_hlo_broadcast_in_dim(builder, th_op_operand(op, 0),
+                                                        th_result_shape(op),
+                                                        th_op_ints(op, "broadcast_dimensions")));
 }
 
 static bool make_convolution(th_builder *builder, th_op *op) {
@@ -115,7 +119,7 @@ static bool make_resized(th_builder *builder, th_op *op) {
 }
 
 static bool make_size(th_builder *builder, th_op *op) {
-  th_attr *size = th_refine_evaluate(th_op_result(op, 0));
+  th_attr *size = evaluate(builder, th_op_result(op, 0));
   return size && th_replace(op, th_hlo_constant(builder, size));
 }
 
@@ -260,15 +264,33 @@ static th_values last_operands(th_op *op, int count) {
 th_values th_refine_size_operands(th_op *op) { return last_operands(op, describe(op).size_count); }
 bool th_refine_is_dynamic_op(th_op *op) { return describe(op).make_static; }
 
+// Has the users of `value` use a constant, if it can be evaluated. Returns whether they now do.
+static bool fold(th_builder *builder, th_value *value) {
+  th_attr *dense = th_value_constant(value) ? NULL : evaluate(builder, value);
+  if (!dense)
+    return false;
+  th_op *op = th_value_op(value);
+  th_block *block = th_value_block(value);
+  th_place place = th_builder_set_place(builder, op ? th_before(op) : th_at_start(block));
+  th_value *constant = th_hlo_constant(builder, dense);
+  th_builder_set_place(builder, place);
+  // A loop still hands its state on, so that its other views of that stay known.
+  th_op *end = op ? NULL : th_block_last(block);
+  TH_EACH_USE (use, value)
+    if (th_use_op(use) != end || th_use_index(use) != th_value_index(value))
+      th_op_set_operand(th_use_op(use), th_use_index(use), constant);
+  return true;
+}
+
 bool th_refine_fold_sizes(th_builder *builder, th_op *op) {
   bool changed = false;
   th_values sizes = th_refine_size_operands(op);
   for (int i = 0; i < sizes.count; i++)
-    changed |= th_refine_fold(builder, sizes.at[i]);
+    changed |= fold(builder, sizes.at[i]);
   // A slice's limits may be its unknown starts plus a known size.
   th_op *sum = th_op_kind(op) == TH_HLO_REAL_DYNAMIC_SLICE ? th_value_op(sizes.at[1]) : NULL;
   for (int i = 0; th_op_kind(sum) == TH_HLO_ADD && i < 2; i++)
-    changed |= th_refine_fold(builder, th_op_operand(sum, i));
+    changed |= fold(builder, th_op_operand(sum, i));
   return changed;
 }
 
@@ -294,7 +316,7 @@ bool th_refine_make_static(th_builder *builder, th_op *op) {
 bool th_refine_is_assertion(th_op *op) { return th_hlo_calls(op, "shape_assertion"); }
 
 // In the message, {0} stands for the operand after the condition, {1} for the next, and so on.
-static bool report_failure(th_op *op) {
+static bool report_failure(th_builder *builder, th_op *op) {
   th_attr *message = th_op_attr(op, "error_message");
   th_buffer text = th_context_buffer(th_op_context(op));
   for (const char *c = th_attr_is(message, TH_ATTR_STRING) ? th_attr_string(message) : ""; *c;
@@ -302,7 +324,7 @@ static bool report_failure(th_op *op) {
     char *end = NULL;
     long number = c[0] == '{' && c[1] >= '0' && c[1] <= '9' ? strtol(c + 1, &end, 10) : -1;
     th_attr *value = end && *end == '}' && number < th_op_operands(op).count - 1
-                         ? th_refine_evaluate(th_op_operand(op, (int)number + 1))
+                         ? evaluate(builder, th_op_operand(op, (int)number + 1))
                          : NULL;
     if (th_attr_ints(value).count == 1) {
       th_buffer_add_int(&text, th_attr_int_at(value, 0));
@@ -322,13 +344,11 @@ bool th_refine_check_assertion(th_builder *builder, th_op *op) {
   th_type *boolean = th_type_get_tensor((th_ints){0}, th_type_get_int(th_op_context(op), 1));
   if (!th_op_operands(op).count || th_op_operand_type(op, 0) != boolean || th_op_results(op).count)
     return th_op_error(op, "to @shape_assertion must take a tensor<i1> first, and yield nothing");
-  if (th_refine_fold(builder, th_op_operand(op, 0)))
-    return true;
-  th_attr *holds = th_value_constant(th_op_operand(op, 0));
-  if (!th_attr_is(holds, TH_ATTR_DENSE))
+  th_attr *holds = evaluate(builder, th_op_operand(op, 0));
+  if (!holds)
     return th_decline(op, "its condition is not constant");
   if (!th_attr_int_at(holds, 0))
-    return report_failure(op);
+    return report_failure(builder, op);
   th_op_erase(op);
   return true;
 }

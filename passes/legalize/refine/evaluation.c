@@ -1,24 +1,25 @@
-// Evaluates shape arithmetic on demand: from a value back to the constants and static dimensions
-// that it is computed from. What decides no shape is never evaluated.
-#include "legalize/refine/dynamic_ops.h"
+// A question walks back from its value with a stack, and folds each op whose operands are known.
+#include "legalize/refine/evaluation.h"
 
+#include "dialects/hlo/hlo.h"
 #include "interp/interp.h"
 #include "ir/context.h"
 #include "support/map.h"
+#include "tinyhlo/attr.h"
+#include "tinyhlo/type.h"
 
 // The most elements or steps that one op of shape arithmetic may take.
 enum { BUDGET = 1 << 16 };
 
-typedef struct th_evaluation {
+struct th_evaluation {
   th_arena arena;
-  th_map constants;            // of the evaluated values
-  TH_VECTOR(th_value *) found; // the same values, each after those that it needs
+  th_map constants; // of the evaluated values
   th_value *obstacle;
   // The number of the question during which a value was first looked at. If that question is over
   // and has left it without a constant, it has none.
   th_map first_visits;
   int64_t questions;
-} evaluation;
+};
 
 // If `value` is loop state that the loop hands on unchanged, its initial value; else NULL.
 static th_value *initial_value(th_value *value) {
@@ -31,18 +32,17 @@ static th_value *initial_value(th_value *value) {
   return is_unchanged ? th_op_operand(loop, index) : NULL;
 }
 
-static th_attr *constant_of(evaluation *evaluation, th_value *value) {
+static th_attr *constant_of(th_evaluation *evaluation, th_value *value) {
   th_attr *constant = th_value_constant(value);
   return th_attr_is(constant, TH_ATTR_DENSE) ? constant : th_map_get(&evaluation->constants, value);
 }
 
-static bool record(evaluation *evaluation, th_value *value, th_attr *constant) {
+static bool record(th_evaluation *evaluation, th_value *value, th_attr *constant) {
   th_map_put(&evaluation->arena, &evaluation->constants, value, constant);
-  TH_PUSH(&evaluation->arena, &evaluation->found, value);
   return true;
 }
 
-static bool evaluate_size(evaluation *evaluation, th_op *op) {
+static bool evaluate_size(th_evaluation *evaluation, th_op *op) {
   th_type *operand = th_op_operand_type(op, 0);
   if (th_type_rank(operand) < 0)
     return false;
@@ -52,7 +52,7 @@ static bool evaluate_size(evaluation *evaluation, th_op *op) {
                 th_attr_get_dense_ints(th_op_result_type(op, 0), TH_INTS(size)));
 }
 
-static bool evaluate_op(evaluation *evaluation, th_op *op) {
+static bool evaluate_op(th_evaluation *evaluation, th_op *op) {
   th_values operands = th_op_operands(op), results = th_op_results(op);
   th_attr **given = TH_NEW_ARRAY(&evaluation->arena, th_attr *, operands.count);
   th_attr **computed = TH_NEW_ARRAY(&evaluation->arena, th_attr *, results.count);
@@ -65,14 +65,14 @@ static bool evaluate_op(evaluation *evaluation, th_op *op) {
   return true;
 }
 
-static bool has_failed_before(evaluation *evaluation, th_value *value) {
+static bool has_failed_before(th_evaluation *evaluation, th_value *value) {
   th_map_slot *visit = th_map_entry(&evaluation->arena, &evaluation->first_visits, value);
   if (!visit->number)
     visit->number = evaluation->questions;
   return visit->number != evaluation->questions;
 }
 
-static th_attr *evaluate(evaluation *evaluation, th_value *wanted) {
+th_attr *th_evaluation_constant(th_evaluation *evaluation, th_value *wanted) {
   evaluation->questions++;
   TH_VECTOR(th_value *) pending = {0};
   TH_PUSH(&evaluation->arena, &pending, wanted);
@@ -106,17 +106,6 @@ static th_attr *evaluate(evaluation *evaluation, th_value *wanted) {
   return constant_of(evaluation, wanted);
 }
 
-static evaluation start(th_value *value) {
-  return (evaluation){.arena = th_context_scratch(th_type_context(th_value_type(value)))};
-}
-
-th_attr *th_refine_evaluate(th_value *value) {
-  evaluation evaluation = start(value);
-  th_attr *constant = evaluate(&evaluation, value);
-  th_arena_free(&evaluation.arena);
-  return constant;
-}
-
 th_evaluation *th_evaluation_create(th_context *context) {
   th_evaluation *evaluation = th_heap_allocate(&context->heap, sizeof *evaluation);
   *evaluation = (th_evaluation){.arena = th_context_scratch(context)};
@@ -128,35 +117,10 @@ void th_evaluation_destroy(th_evaluation *evaluation) {
   th_heap_free(evaluation);
 }
 
-th_attr *th_evaluation_constant(th_evaluation *evaluation, th_value *value) {
-  return evaluate(evaluation, value);
-}
-
-th_value *th_refine_obstacle(th_value *value) {
-  evaluation evaluation = start(value);
-  evaluate(&evaluation, value);
+// A new evaluation, because a remembered failure does not say what caused it.
+th_value *th_evaluation_obstacle(th_value *value) {
+  th_evaluation evaluation = {.arena = th_context_scratch(th_type_context(th_value_type(value)))};
+  th_evaluation_constant(&evaluation, value);
   th_arena_free(&evaluation.arena);
   return evaluation.obstacle;
-}
-
-bool th_refine_fold(th_builder *builder, th_value *value) {
-  if (th_value_constant(value))
-    return false;
-  evaluation evaluation = start(value);
-  bool folds = evaluate(&evaluation, value);
-  th_place place = th_builder_place(builder);
-  for (int i = 0; folds && i < evaluation.found.count; i++) {
-    th_value *found = evaluation.found.at[i];
-    th_op *op = th_value_op(found);
-    th_builder_set_place(builder, op ? th_before(op) : th_at_start(th_value_block(found)));
-    th_value *constant = th_hlo_constant(builder, constant_of(&evaluation, found));
-    // A loop still hands its state on, so that its other views of that stay known.
-    th_op *end = op ? NULL : th_block_last(th_value_block(found));
-    TH_EACH_USE (use, found)
-      if (th_use_op(use) != end || th_use_index(use) != th_value_index(found))
-        th_op_set_operand(th_use_op(use), th_use_index(use), constant);
-  }
-  th_builder_set_place(builder, place);
-  th_arena_free(&evaluation.arena);
-  return folds;
 }

@@ -2,11 +2,12 @@
 // order of the text. Each has its sizes evaluated, infers its results anew, and is swapped for its
 // static twin if it has one. A loop is taken to keep the shapes that it starts with, which its end
 // then confirms. Whatever is still dynamic afterwards is an error.
-#include "legalize/refine/dynamic_ops.h"
+#include "legalize/refine/refine_shapes.h"
 
 #include "dialects/func/func.h"
 #include "ir/context.h"
 #include "ir/op.h"
+#include "legalize/refine/dynamic_ops.h"
 #include "tinyhlo/text.h"
 
 static bool is_tensor_op(th_op *op) {
@@ -125,7 +126,9 @@ static bool holds_custom_call(th_op *op) {
 // on another platform.
 static bool take_known_branch(th_builder *builder, th_op *op) {
   bool matters = first_dynamic(th_op_results(op)) || holds_custom_call(op);
-  th_attr *selector = matters ? th_refine_evaluate(th_op_operand(op, 0)) : NULL;
+  th_attr *selector =
+      matters ? th_evaluation_constant(th_pattern_shared_data(builder), th_op_operand(op, 0))
+              : NULL;
   if (!selector)
     return false;
   th_block *taken = th_op_body(op, th_hlo_taken_branch(op, selector));
@@ -162,10 +165,6 @@ static const th_pattern patterns[] = {
     {TH_HLO_RETURN, .rewrite = refine_at_end},
     {.rewrite = refine},
 };
-
-void th_refine_add_patterns(th_pattern_set *set) {
-  th_pattern_set_add(set, patterns, TH_COUNT(patterns));
-}
 
 // ---- What stays dynamic
 
@@ -208,7 +207,7 @@ static bool check_static(th_op *op) {
     return true;
   th_values sizes = th_refine_size_operands(op);
   for (int i = 0; i < sizes.count; i++) {
-    th_value *obstacle = th_refine_obstacle(sizes.at[i]);
+    th_value *obstacle = th_evaluation_obstacle(sizes.at[i]);
     if (obstacle)
       return th_op_error(op, "stays dynamic: its sizes depend on %s, which is not a constant",
                          describe_value(obstacle));
@@ -302,10 +301,12 @@ static bool refine_shapes(th_pass *pass, th_op *root) {
   if ((*arguments && !specialize_main(root, arguments)) || !flatten(root))
     return false;
 
-  th_pattern_set *set = th_pattern_set_create(th_pass_context(pass), NULL);
-  th_refine_add_patterns(set);
+  th_evaluation *evaluation = th_evaluation_create(th_pass_context(pass));
+  th_pattern_set *set = th_pattern_set_create(th_pass_context(pass), evaluation);
+  th_pattern_set_add(set, patterns, TH_COUNT(patterns));
   bool succeeded = th_apply_patterns(root, set, 0);
   th_pattern_set_destroy(set);
+  th_evaluation_destroy(evaluation);
   for (th_op *op = root; succeeded && op; op = th_op_next_nested(op, root))
     succeeded = check_static(op);
   // An op whose results were static already has not looked at its refined operands.

@@ -175,8 +175,7 @@ static th_value *einsum(th_tf_op *tf) {
     const char *separator = i + 1 < count ? "," : "->";
     terms[i] = (term){tf->in[i], fill_ellipsis(letters, ellipsis, unnamed)};
     most_unnamed = (int)th_max(most_unnamed, unnamed);
-    fits =
-        terms[i].labels.count == rank_of(tf->in[i]) && th_starts_with(text, separator);
+    fits = terms[i].labels.count == rank_of(tf->in[i]) && th_starts_with(text, separator);
     text += fits ? strlen(separator) : 0;
   }
   th_dims output = read_letters(&text, &ellipsis);

@@ -2,7 +2,9 @@
 // so whatever is out of range is declined here, with the offending value.
 #include "legalize/tf/rules.h"
 
-bool th_tf_is_tf(th_op *op) { return op && !op->info->kind && th_starts_with(th_op_name(op), "tf."); }
+bool th_tf_is_tf(th_op *op) {
+  return op && !op->info->kind && th_starts_with(th_op_name(op), "tf.");
+}
 
 bool th_tf_is_named(th_op *op, const char *name) {
   return th_tf_is_tf(op) && strcmp(th_op_name(op) + strlen("tf."), name) == 0;

@@ -11,7 +11,7 @@
 
 #include "dialects/hlo/hlo.h"
 #include "ir/op.h"
-#include "legalize/refine/refine_shapes.h"
+#include "legalize/refine/evaluation.h"
 #include "support/ints.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/context.h"

@@ -13,13 +13,11 @@ typedef struct {
   th_types scalar_types;
 } state;
 
-static int parts_of(th_type *type) {
-  return th_type_is_complex(type) ? 2 : 1;
-}
+static int parts_of(th_type *type) { return th_type_is_complex(type) ? 2 : 1; }
 
 static state describe_state(th_lowering *lowering, th_op *op) {
-  th_types types =
-      th_types_flatten(lowering->arena, th_values_types(lowering->loops.context, th_op_results(op)));
+  th_types types = th_types_flatten(lowering->arena,
+                                    th_values_types(lowering->loops.context, th_op_results(op)));
   TH_VECTOR(th_type *) scalar_types = {0};
   for (int i = 0; i < types.count; i++)
     for (int j = 0;

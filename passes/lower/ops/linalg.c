@@ -37,8 +37,8 @@ static bool lower_fft(th_lowering *lowering, th_op *op) {
 
 static th_rt_triangular_descriptor describe_triangle(th_op *op) {
   th_type *type = th_op_operand_type(op, 0);
-  return (th_rt_triangular_descriptor){part_bytes(type), th_type_is_complex(type), batch_of(type, 2),
-                                       th_type_dim(type, th_type_rank(type) - 1),
+  return (th_rt_triangular_descriptor){part_bytes(type), th_type_is_complex(type),
+                                       batch_of(type, 2), th_type_dim(type, th_type_rank(type) - 1),
                                        .lower = th_op_int(op, "lower", 0)};
 }
 
