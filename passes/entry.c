@@ -2,6 +2,7 @@
 #include "entry.h"
 
 #include "dialects/func/func.h"
+#include "dialects/hlo/hlo.h"
 #include "dialects/memref/memref.h"
 #include "interp/interp.h"
 #include "ir/context.h"

@@ -16,6 +16,7 @@
 #include "dialects/test/test.h"
 #include "dialects/tf/tf.h"
 #include "dialects/tinyhlo/tinyhlo.h"
+#include "legalize/chlo/chlo.h"
 #include "legalize/expand/expand.h"
 #include "legalize/hlo_to_stablehlo.h"
 #include "legalize/refine/refine_shapes.h"

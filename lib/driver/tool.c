@@ -38,7 +38,8 @@ static bool read_input(th_tool *tool) {
   if (!(is_stdin ? th_buffer_read(&text, STDIN_FILENO)
                  : th_buffer_read_file(&text, tool->input_path)))
     return th_tool_error(tool, "cannot read %s: %s", tool->input_name, strerror(errno));
-  size_t byte_order_mark = th_text_starts_with(text, "\xef\xbb\xbf") ? 3 : 0;
+  size_t byte_order_mark =
+      th_text_starts_with((th_text){text.at, text.size}, "\xef\xbb\xbf") ? 3 : 0;
   tool->input = (th_source){{text.at + byte_order_mark, text.size - byte_order_mark}, 1};
   return true;
 }

@@ -2,12 +2,12 @@
 #include "interp/contraction.h"
 
 #include "interp/scalar.h"
+#include "ir/type.h"
 
 // The result's element type, except that narrow floats accumulate in f32.
 static th_type *accumulator_type(th_step *step) {
   th_type *element = th_type_element(th_op_result_type(step->op, 0));
-  bool is_narrow = th_type_kind(element) == TH_TYPE_FLOAT && th_type_width(element) < 32;
-  return is_narrow ? th_type_get_float(th_op_context(step->op), TH_F32) : element;
+  return th_is_narrow_float(element) ? th_type_get_float(th_op_context(step->op), TH_F32) : element;
 }
 
 th_array *th_contraction_arrange(th_step *step, int operand, th_ints first, th_ints second,

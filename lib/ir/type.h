@@ -5,6 +5,10 @@
 #include "support/arena.h"
 #include "tinyhlo/type.h"
 
+static inline bool th_is_narrow_float(th_type *element) {
+  return th_type_kind(element) == TH_TYPE_FLOAT && th_type_width(element) < 32;
+}
+
 // Whether the type is complex, or has complex elements.
 static inline bool th_type_is_complex(th_type *type) {
   return th_type_kind(th_type_element(type)) == TH_TYPE_COMPLEX;

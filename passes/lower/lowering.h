@@ -238,7 +238,6 @@ th_value *th_scalar_binary(th_lowering *lowering, int kind, th_type *element, th
 th_scalar th_scalar_select(th_lowering *lowering, th_value *condition, th_scalar yes, th_scalar no);
 th_scalar th_scalar_zero(th_lowering *lowering, th_type *element);
 bool th_is_unsigned_or_bool(th_type *element);
-bool th_is_narrow_float(th_type *element);
 // The integer with the bits of a float.
 th_value *th_scalar_bits(th_lowering *lowering, th_value *value);
 th_scalar th_scalar_bitcast(th_lowering *lowering, th_scalar scalar, th_type *from, th_type *to);

@@ -1,8 +1,9 @@
 // --chlo-legalize-to-stablehlo. An elementwise op becomes its formula, and a broadcasting op
 // becomes explicit broadcasts and an elementwise op. What these make may be CHLO again.
-#include "legalize/chlo/formulas.h"
+#include "legalize/chlo/chlo.h"
 
 #include "dialects/chlo/chlo.h"
+#include "legalize/chlo/formulas.h"
 #include "legalize/expand/expand.h"
 
 // ---- Broadcasting
@@ -102,34 +103,6 @@ static bool expand_constant_like(th_builder *builder, th_op *op) {
   th_value *scalar = th_hlo_constant(builder, th_attr_get_splat(scalar_type, number));
   return th_expand_replace(builder, op,
                            th_expand_broadcast_like(builder, scalar, like, (th_ints){0}));
-}
-
-// top_k(x)  =>  slice(sort(x, iota))
-bool th_expand_top_k(th_builder *builder, th_op *op, th_hlo_direction direction) {
-  if (!th_expand_require_static(op))
-    return false;
-  th_context *context = th_op_context(op);
-  th_value *input = th_op_operand(op, 0);
-  th_type *index = th_type_get_tensor((th_ints){0}, th_type_get_int(context, 32));
-  th_type *key = th_type_get_tensor((th_ints){0}, th_value_element(input));
-  th_attr *order = NULL;
-  if (th_type_kind(th_type_element(key)) == TH_TYPE_FLOAT)
-    order = th_hlo_enum_attr(builder, TH_HLO_ENUM_COMPARISON_TYPE, TH_HLO_COMPARE_TOTALORDER);
-
-  th_block *comparator = th_block_create(context, TH_TYPES(key, key, index, index));
-  th_place place = th_builder_set_place(builder, th_at_end(comparator));
-  th_attr *relation = th_hlo_enum_attr(builder, TH_HLO_ENUM_DIRECTION, (int)direction);
-  th_value *precedes =
-      TH_BUILD(builder, .kind = TH_HLO_COMPARE, .operands = {th_block_arguments(comparator).at, 2},
-               .attrs = TH_NAMED_ATTRS(th_named("comparison_direction", relation),
-                                       th_named("compare_type", order)));
-  th_hlo_return(builder, TH_VALUES(precedes));
-  th_builder_set_place(builder, place);
-
-  th_ints shape = th_value_shape(input);
-  th_value *positions = th_hlo_iota(builder, th_type_with_shape(index, shape), shape.count - 1);
-  return th_expand_replace_with_sorted(builder, op, TH_VALUES(input, positions),
-                                       th_region_create(context, comparator), shape.count - 1);
 }
 
 static bool expand_elementwise(th_builder *builder, th_op *op) {

@@ -1,5 +1,6 @@
 // scan becomes a loop, and ragged_dot a product with each group masked in turn.
 #include "dialects/hlo/attributes.h"
+#include "legalize/chlo/chlo.h"
 #include "legalize/expand/expand.h"
 
 // ---- scan. The loop's state is a counter, the outputs so far, and the carries.

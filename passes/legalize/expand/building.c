@@ -90,29 +90,3 @@ bool th_expand_replace(th_builder *builder, th_op *op, th_value *value) {
   return th_replace(op, TH_BUILD(builder, .kind = TH_HLO_CONVERT, .operands = TH_VALUES(value),
                                  .results = TH_TYPES(stated)));
 }
-
-bool th_expand_replace_with_sorted(th_builder *builder, th_op *op, th_values inputs,
-                                   th_region *comparator, int64_t dimension) {
-  th_context *context = th_op_context(op);
-  th_op *sort = TH_BUILD_OP(
-      builder, .kind = TH_HLO_SORT, .operands = inputs, .regions = TH_REGIONS(comparator),
-      .attrs = TH_NAMED_ATTRS(th_named("dimension", th_attr_get_i64(context, dimension)),
-                              th_named("is_stable", th_attr_get_bool(context, true))));
-  if (!sort || !th_op_verify(sort))
-    return false;
-  th_value **kept = th_context_allocate(context, (size_t)inputs.count, sizeof(th_value *));
-  for (int i = 0; i < inputs.count; i++) {
-    th_type *stated = th_op_result_type(op, i);
-    th_ints limits = th_type_shape(stated);
-    th_dims starts = th_dims_filled(limits.count, 0);
-    kept[i] =
-        th_hlo_slice(builder, th_op_result(sort, i), th_dims_ints(&starts), limits, (th_ints){0});
-    if (!kept[i])
-      return false;
-    if (th_value_type(kept[i]) != stated)
-      return th_op_error(op, "yields %s, but states %s", th_type_str(th_value_type(kept[i])),
-                         th_type_str(stated));
-  }
-  th_op_replace(op, (th_values){kept, inputs.count});
-  return true;
-}

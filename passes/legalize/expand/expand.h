@@ -11,7 +11,7 @@
 #include "tinyhlo/pattern.h"
 #include "tinyhlo/type.h"
 
-extern const th_pass_def th_chlo_legalize_pass, th_expand_ops_pass, th_expand_complex_pass;
+extern const th_pass_def th_expand_ops_pass, th_expand_complex_pass;
 
 // ---- Shapes
 
@@ -49,8 +49,6 @@ bool th_expand_batch_norm_grad(th_builder *builder, th_op *op);
 bool th_expand_batch_norm_inference(th_builder *builder, th_op *op);
 bool th_expand_batch_norm_training(th_builder *builder, th_op *op);
 bool th_expand_einsum(th_builder *builder, th_op *op);
-bool th_expand_ragged_dot(th_builder *builder, th_op *op);
-bool th_expand_scan(th_builder *builder, th_op *op);
 // `direction` says whether the largest or the smallest elements come first.
 bool th_expand_top_k(th_builder *builder, th_op *op, th_hlo_direction direction);
 

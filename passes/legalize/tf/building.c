@@ -45,7 +45,7 @@ th_value *th_tf_convert(th_tf_op *tf, th_value *value, th_type *element) {
 }
 
 th_value *th_tf_widen(th_tf_op *tf, th_value *value) {
-  bool is_narrow = holds(value, TH_TYPE_FLOAT) && th_type_width(element_of(value)) < 32;
+  bool is_narrow = value && th_is_narrow_float(element_of(value));
   return is_narrow ? th_tf_convert(tf, value, th_type_get_float(tf->context, TH_F32)) : value;
 }
 

@@ -8,10 +8,6 @@ static int format_of(th_type *element) {
   return th_float_infos[th_type_float_kind(element)].format;
 }
 
-bool th_is_narrow_float(th_type *element) {
-  return th_type_kind(element) == TH_TYPE_FLOAT && th_type_width(element) < 32;
-}
-
 th_value *th_scalar_bits(th_lowering *lowering, th_value *value) {
   th_type *integer = th_type_get_int(lowering->loops.context, th_type_width(th_value_type(value)));
   return th_loops_cast(&lowering->loops, TH_ARITH_BITCAST, value, integer);
