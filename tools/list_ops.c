@@ -5,9 +5,11 @@
 #include "interp/interp.h"
 #include "ir/dialect.h"
 #include "ir/op.h"
-#include "legalize/expand.h"
+#include "legalize/chlo/chlo.h"
+#include "legalize/expand/expand.h"
+#include "legalize/refine/dynamic_ops.h"
+#include "legalize/refine/refine_shapes.h"
 #include "lower/lowering.h"
-#include "simplify/refine_parts.h"
 #include "tinyhlo/tinyhlo.h"
 
 #include <stdio.h>
