@@ -72,10 +72,10 @@ static bool has_failed_before(th_evaluation *evaluation, th_value *value) {
   return visit->number != evaluation->questions;
 }
 
-th_attr *th_evaluation_constant(th_evaluation *evaluation, th_value *wanted) {
+th_attr *th_evaluation_constant(th_evaluation *evaluation, th_value *asked) {
   evaluation->questions++;
   TH_VECTOR(th_value *) pending = {0};
-  TH_PUSH(&evaluation->arena, &pending, wanted);
+  TH_PUSH(&evaluation->arena, &pending, asked);
   while (pending.count) {
     th_value *value = TH_LAST(&pending), *initial = initial_value(value);
     th_op *op = th_value_op(value);
@@ -103,7 +103,7 @@ th_attr *th_evaluation_constant(th_evaluation *evaluation, th_value *wanted) {
       return NULL;
     }
   }
-  return constant_of(evaluation, wanted);
+  return constant_of(evaluation, asked);
 }
 
 th_evaluation *th_evaluation_create(th_context *context) {

@@ -13,9 +13,9 @@ typedef struct th_evaluation th_evaluation;
 th_evaluation *th_evaluation_create(th_context *context);
 void th_evaluation_destroy(th_evaluation *evaluation);
 
-// The dense attribute that `value` always equals, if pure HLO ops compute it from constants and
+// The dense attribute that `asked` always equals, if pure HLO ops compute it from constants and
 // static dimensions in small steps; else NULL. It changes no op.
-th_attr *th_evaluation_constant(th_evaluation *evaluation, th_value *value);
+th_attr *th_evaluation_constant(th_evaluation *evaluation, th_value *asked);
 
 // For a message: the value that keeps `value` from being evaluated, or NULL.
 th_value *th_evaluation_obstacle(th_value *value);
