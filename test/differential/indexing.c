@@ -10,10 +10,9 @@ static th_type *random_index_element(generator *g) {
 static value *indices(generator *g, th_type *element, th_dims shape, int64_t size) {
   if (chance(g, 20))
     return obtain(g, element, shape);
-  value *centred = input(g, element, shape, (double)(size / 2 + 1));
-  return chance(g, 25)
-             ? centred
-             : binary_op(g, "add", centred, constant_like(g, centred, (double)(size / 2)));
+  double half = floor((double)size / 2);
+  value *centred = input(g, element, shape, half + 1);
+  return chance(g, 25) ? centred : binary_op(g, "add", centred, constant_like(g, centred, half));
 }
 
 static th_dims random_part(generator *g, th_dims shape) {
