@@ -10,6 +10,7 @@ foreach(target npy pipeline text)
   endif()
   target_link_libraries(fuzz-${target} PRIVATE tinyhlo)
 endforeach()
+target_sources(fuzz-text PRIVATE text_mutator.c)
 
 # The fuzzers hardly reach the SIMD kernels, which take minutes to build with the sanitizers.
 if(TINYHLO_FUZZ)

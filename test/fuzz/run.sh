@@ -13,5 +13,5 @@ mkdir -p build-fuzz/findings
 # Input may ask for more memory than there is, which the library has to survive.
 export ASAN_OPTIONS=allocator_may_return_null=1:max_allocation_size_mb=256
 exec "build-fuzz/bin/fuzz-$target" "build-fuzz/corpus/$target" -max_total_time="${2:-1200}" \
-  -max_len=4096 -timeout=60 -malloc_limit_mb=2147483647 -print_final_stats=1 \
+  -max_len=4096 -mutate_depth=2 -timeout=60 -malloc_limit_mb=2147483647 -print_final_stats=1 \
   -artifact_prefix="build-fuzz/findings/$target-"
