@@ -2,6 +2,13 @@
 
 #include "strided_arrays.h"
 
+// The plain loops crawl under AddressSanitizer.
+#ifdef __SANITIZE_ADDRESS__
+enum { TRIALS = 100 };
+#else
+enum { TRIALS = 1000 };
+#endif
+
 typedef struct {
   array input, windows; // `windows` has an element for each
   int64_t rank, window_sizes[ARRAY_MAX_RANK];
@@ -72,7 +79,7 @@ static array reduce_by_plain_loops(const problem *p, int64_t how, double init) {
 ISA_TEST(reduce_window_agrees_with_plain_loops) {
   th_rt_pool *pool = th_rt_pool_create(2);
   uint64_t seed = 4;
-  for (int trial = 0; trial < 1000; trial++) {
+  for (int trial = 0; trial < TRIALS; trial++) {
     int64_t type = one_in(&seed, 2) ? TH_RT_NUMBER_F32 : trial % 4;
     problem p = pick_problem(&seed, type, true);
     th_rt_reduce_window_descriptor descriptor = {
