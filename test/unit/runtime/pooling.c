@@ -162,7 +162,7 @@ static void scatter_by_plain_loops(const problem *p, int64_t select, double init
 ISA_TEST(select_and_scatter_agrees_with_plain_loops) {
   th_rt_pool *pool = th_rt_pool_create(2);
   uint64_t seed = 5;
-  for (int trial = 0; trial < 600; trial++) {
+  for (int trial = 0; trial < TRIALS * 3 / 5; trial++) {
     int64_t type = one_in(&seed, 2) ? TH_RT_NUMBER_F32 : trial % 4;
     problem p = pick_problem(&seed, type, false);
     array got = make_array(&seed, type, p.rank, p.input.sizes, one_in(&seed, 2));
