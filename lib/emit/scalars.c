@@ -193,6 +193,9 @@ static const char *template_of(th_emitter *emitter, th_op *op, const form *form)
   th_attr *constant = form->if_harmless ? th_value_constant(th_op_operand(op, 1)) : NULL;
   if (constant && is_harmless(form->harmless, constant))
     return form->if_harmless;
+  if (th_op_kind(op) == TH_ARITH_SUBF && emitter->flavor != TH_C_FOR_TCC &&
+      th_op_kind(th_value_op(th_op_operand(op, 0))) == TH_ARITH_MULF)
+    return "TH_ROUNDED($0) - $1";
   return form->for_tcc && emitter->flavor == TH_C_FOR_TCC ? form->for_tcc : form->text;
 }
 
