@@ -122,13 +122,14 @@ static double reach_of(th_op *op) {
 
 static bool check_reach(th_op *op) {
   double reach = reach_of(op);
-  int64_t bytes = reach ? th_max(bytes_of(th_op_operand_type(op, 0)),
-                                 bytes_of(th_op_result_type(op, 0))) : 0;
+  int64_t bytes =
+      reach ? th_max(bytes_of(th_op_operand_type(op, 0)), bytes_of(th_op_result_type(op, 0))) : 0;
   return reach * (double)bytes <= LARGEST_REACH_BYTES ||
-         th_op_error(op,
-                     "cannot run: its window, paddings, strides and dilations come to %.3g, and that "
-                     "times the %" PRId64 " bytes of its tensor may be at most 2^61",
-                     reach, bytes);
+         th_op_error(
+             op,
+             "cannot run: its window, paddings, strides and dilations come to %.3g, and that "
+             "times the %" PRId64 " bytes of its tensor may be at most 2^61",
+             reach, bytes);
 }
 
 // ---- Ops
