@@ -34,6 +34,8 @@ static const char preamble[] =
     "#pragma GCC diagnostic ignored \"-Wbool-compare\"\n"
     "#pragma GCC optimize(\"fp-contract=off\", \"no-math-errno\", \"no-trapping-math\")\n"
     "#pragma GCC optimize(\"no-strict-aliasing\")\n"
+    "// gcc 12 vectorises a pair of loads wrongly once it has sunk them into a branch.\n"
+    "#pragma GCC optimize(\"no-tree-sink\")\n"
     "#define TH_INDEPENDENT _Pragma(\"GCC ivdep\")\n"
     "#endif\n"
     "#endif\n\n";
