@@ -7,7 +7,14 @@
 //   th_x_kind     says which th_x_class it is of
 // A function that can fail reports a diagnostic and returns false or NULL. An index must be in
 // range, a handle of the kind that its parameter's name says, and no pointer NULL unless that is
-// allowed.
+// allowed. The handles given to one call belong to one context.
+//
+// Every th_x_destroy ignores NULL, and must come before the context's own. Programs and instances
+// are the only objects that a context does not free.
+//
+// Later releases add functions, enumerators at the end of an enum, and fields at the end of a
+// struct, where zero will mean what it means now. So fill structs with initialisers, and compile
+// again for a new release.
 #ifndef TINYHLO_BASE_H
 #define TINYHLO_BASE_H
 

@@ -12,7 +12,7 @@ const char *th_version(void);
 
 // A context that knows the builtin and func dialects, or NULL if there is no memory for one.
 th_context *th_context_create(void);
-// Frees the context and everything in it. NULL is ignored.
+// Frees the context and everything in it.
 void th_context_destroy(th_context *context);
 
 // Whether ops of unknown dialects may be parsed and created. Off at first.
@@ -38,7 +38,8 @@ typedef enum { TH_ERROR, TH_WARNING, TH_REMARK, TH_NOTE } th_severity;
 // "error", "warning", "remark" or "note".
 const char *th_severity_name(th_severity severity);
 
-// `location` is never NULL; th_loc_position finds its file, line and column.
+// `location` is never NULL; th_loc_position finds its file, line and column. `message` lasts only
+// until the handler returns.
 typedef void th_diagnostic_handler(void *data, th_severity severity, th_attr *location,
                                    const char *message);
 

@@ -13,23 +13,14 @@
 TH_BEGIN_API
 
 // Each dialect numbers its ops within a range of TH_KINDS_EACH kinds, so that a pass can switch on
-// th_op_kind. Other dialects than these start at TH_KINDS_USER or a later multiple, or leave every
-// kind 0 and go by names.
+// th_op_kind. Your dialects start at TH_KINDS_USER or a later multiple, or leave every kind 0 and
+// go by names. The library's other dialects, such as arith, are also made and matched by name.
 enum {
   TH_KINDS_EACH = 256,
   TH_KINDS_BUILTIN = 1 * TH_KINDS_EACH,
   TH_KINDS_FUNC = 2 * TH_KINDS_EACH,
-  TH_KINDS_ARITH = 3 * TH_KINDS_EACH,
-  TH_KINDS_MATH = 4 * TH_KINDS_EACH,
-  TH_KINDS_MEMREF = 5 * TH_KINDS_EACH,
-  TH_KINDS_TENSOR = 6 * TH_KINDS_EACH,
-  TH_KINDS_AFFINE = 7 * TH_KINDS_EACH,
-  TH_KINDS_SCF = 8 * TH_KINDS_EACH,
-  TH_KINDS_CF = 9 * TH_KINDS_EACH,
   TH_KINDS_HLO = 10 * TH_KINDS_EACH,
   TH_KINDS_CHLO = 11 * TH_KINDS_EACH,
-  TH_KINDS_CHECK = 12 * TH_KINDS_EACH,
-  TH_KINDS_TINYHLO = 20 * TH_KINDS_EACH,
   TH_KINDS_USER = 256 * TH_KINDS_EACH,
 };
 

@@ -12,6 +12,7 @@
 
 TH_BEGIN_API
 
+// The order of the kinds means nothing: a later release adds its own at the end.
 typedef enum {
   // Elementwise, of one operand.
   TH_HLO_ABS = TH_KINDS_HLO,

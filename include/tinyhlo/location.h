@@ -1,4 +1,5 @@
-// Locations: attributes that say where an op came from.
+// Locations: attributes that say where an op came from. A place that the parser has noted by itself
+// is not interned, so compare locations through th_loc_position.
 #ifndef TINYHLO_LOCATION_H
 #define TINYHLO_LOCATION_H
 
@@ -32,7 +33,8 @@ th_loc_class th_loc_kind(th_attr *location);
 th_attrs th_loc_children(th_attr *location);
 // The name of a name location or the metadata of a fused one, else NULL.
 th_attr *th_loc_label(th_attr *location);
-// The first place in a file that the location holds. Its `file` is NULL if there is none.
+// The first place in a file that the location holds. Its `file` is NULL if there is none. This only
+// reads, so a handler may call it on any thread.
 th_position th_loc_position(th_attr *location);
 
 TH_END_API

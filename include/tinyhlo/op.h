@@ -29,6 +29,7 @@ bool th_op_is_pure(th_op *op);
 // Whether the op can be erased without anything noticing.
 bool th_op_is_dead(th_op *op);
 
+// For an op whose text names no location, its place in that text.
 th_attr *th_op_loc(th_op *op);
 void th_op_set_loc(th_op *op, th_attr *location);
 
@@ -84,10 +85,10 @@ bool th_op_is_before(th_op *op, th_op *other);
 bool th_op_contains(th_op *op, th_op *inner);
 
 #define TH_EACH_OP(op, block) for (th_op *op = th_block_first(block); op; op = th_op_next(op))
+// The body of these two may erase or move `op`.
 #define TH_EACH_OP_REVERSE(op, block)                                                              \
   for (th_op *op = th_block_last(block), *op##_then; op && (op##_then = th_op_previous(op), 1);    \
        op = op##_then)
-// Like TH_EACH_OP_REVERSE, this lets the body erase or move `op`.
 #define TH_EACH_OP_SAFE(op, block)                                                                 \
   for (th_op *op = th_block_first(block), *op##_then; op && (op##_then = th_op_next(op), 1);       \
        op = op##_then)
@@ -113,7 +114,8 @@ void th_op_move(th_op *op, th_place place);
 // Removes an op whose results are unused, with all that is in it.
 void th_op_erase(th_op *op);
 bool th_op_is_erased(th_op *op);
-// Has the users of each result use the matching value instead, and erases the op.
+// Has the users of each result use the matching value instead, and erases the op. There must be a
+// value for each result.
 void th_op_replace(th_op *op, th_values values);
 
 // ---- Values
@@ -153,7 +155,7 @@ int th_use_index(th_use *use);
 th_block *th_block_create(th_context *context, th_types arguments);
 // Puts the block into `region` before `before`, or last if that is NULL.
 void th_block_move(th_block *block, th_region *region, th_block *before);
-// Removes the block and its ops.
+// Removes the block and its ops, whose values nothing else may use.
 void th_block_erase(th_block *block);
 
 th_values th_block_arguments(th_block *block);

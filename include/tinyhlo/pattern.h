@@ -39,7 +39,7 @@ typedef struct th_pattern_set th_pattern_set;
 // `data` is for the patterns' own use.
 th_pattern_set *th_pattern_set_create(th_context *context, void *data);
 void th_pattern_set_destroy(th_pattern_set *set);
-// The set keeps the pointer.
+// The set keeps the pointer, so the patterns must outlive it.
 void th_pattern_set_add(th_pattern_set *set, const th_pattern *patterns, int count);
 
 // What th_apply_patterns does besides applying the set and erasing dead ops.

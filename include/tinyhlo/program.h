@@ -31,7 +31,7 @@ th_types th_entry_argument_types(th_op *entry);
 // ---- Options. Setters copy what they are given, and th_compile reports any that makes no sense.
 
 th_options *th_options_create(th_context *context);
-// NULL is ignored. Programs do not need their options.
+// Programs do not need their options.
 void th_options_destroy(th_options *options);
 
 typedef enum {
@@ -92,7 +92,7 @@ const char *th_call_option(const th_call *call, const char *name);
 // Verifies `module`, and lowers it in place. `options` may be NULL. The program keeps its
 // constants, types and locations in the module's context, which must outlive it.
 th_program *th_compile(th_op *module, const th_options *options);
-// Its instances must be destroyed first. NULL is ignored.
+// Its instances must be destroyed first.
 void th_program_destroy(th_program *program);
 
 // Types are static tensors, and sizes are in bytes.
@@ -114,7 +114,6 @@ size_t th_program_workspace_size(const th_program *program);
 // nothing between calls; or NULL for the instance to have its own. The first instance starts the
 // program's threads.
 th_instance *th_instance_create(th_program *program, void *workspace);
-// NULL is ignored.
 void th_instance_destroy(th_instance *instance);
 // Starts the random ops afresh. The seed is 0 at first.
 void th_instance_set_seed(th_instance *instance, uint64_t seed);

@@ -18,7 +18,6 @@ th_tensor *th_tensor_create(th_type *type);
 th_tensor *th_tensor_create_view(th_type *type, void *data);
 // A copy of a dense attribute, with a splat written out. Fails for any other attribute.
 th_tensor *th_tensor_create_from_attr(th_attr *dense);
-// NULL is ignored.
 void th_tensor_destroy(th_tensor *tensor);
 
 th_type *th_tensor_type(th_tensor *tensor);

@@ -12,7 +12,7 @@ TH_BEGIN_API
 // ---- Reading. The text needs no zero at its end, and may be freed afterwards.
 
 // A verified module, or NULL. Unless the text is one module, its ops are put into a new one.
-// `file` is the name that locations get.
+// `file` is the name that locations get, or NULL for "-".
 th_op *th_parse(th_context *context, th_text text, const char *file);
 // The same for the contents of a file.
 th_op *th_parse_file(th_context *context, const char *path);

@@ -17,7 +17,15 @@ th_attr *th_attr_get_resource(th_attr *dense, th_attr *name);
 // A string, or NULL if the dense attribute is not a resource.
 th_attr *th_attr_resource_name(th_attr *dense);
 
-// A point in the text being parsed. It is not interned, since no other op starts there.
-th_attr *th_loc_create_point(th_attr *file, int line, int column);
+// A place in a text that has been parsed. It is a third as large as a location.
+typedef struct {
+  int file; // as th_context_add_file numbers them, or 0 for no place
+  int line, column;
+} th_point;
+
+int th_context_add_file(th_context *context, th_attr *name);
+// The location is not interned, since nothing else starts there.
+th_attr *th_loc_create_point(th_context *context, th_point point);
+bool th_loc_has_position(th_attr *location);
 
 #endif

@@ -7,7 +7,8 @@
 struct th_builder {
   th_context *context;
   th_place place;
-  th_attr *location, *text_location;
+  th_op *replaced;   // the op that it stands in for, or NULL
+  th_attr *location; // NULL for that op's
   th_dialect *dialect;
 };
 
@@ -20,7 +21,9 @@ th_builder *th_builder_create(th_context *context) {
 void th_builder_destroy(th_builder *builder) { th_heap_free(builder); }
 th_context *th_builder_context(th_builder *builder) { return builder->context; }
 th_place th_builder_place(th_builder *builder) { return builder->place; }
-th_attr *th_builder_loc(th_builder *builder) { return builder->location; }
+th_attr *th_builder_loc(th_builder *builder) {
+  return builder->location ? builder->location : th_op_loc(builder->replaced);
+}
 void th_builder_set_loc(th_builder *builder, th_attr *location) { builder->location = location; }
 void th_builder_set_dialect(th_builder *builder, th_dialect *dialect) {
   builder->dialect = dialect;
@@ -37,19 +40,19 @@ th_dialect *th_builder_dialect_for(th_builder *builder, int kind) {
 }
 
 void th_builder_stand_in(th_builder *builder, th_op *op) {
-  *builder = (th_builder){builder->context, th_before(op), op->location, op->text_location,
-                          op->info->dialect};
+  *builder = (th_builder){builder->context, th_before(op), op, NULL, op->info->dialect};
 }
 
 static th_op_info *find_info(th_builder *builder, const th_op_spec *spec) {
   if (spec->name) {
     th_op_info *info = th_op_info_get(builder->context, (th_text){spec->name, strlen(spec->name)});
-    return th_op_info_check(info, builder->location) ? info : NULL;
+    return th_op_info_is_allowed(info) || th_op_info_refuse(info, th_builder_loc(builder)) ? info
+                                                                                           : NULL;
   }
   th_dialect *dialect = th_builder_dialect_for(builder, spec->kind);
   th_op_info *info = dialect ? dialect->ops_by_kind[spec->kind % TH_KINDS_EACH] : NULL;
   if (!info)
-    th_error(builder->location, "no registered dialect has an op of kind %d", spec->kind);
+    th_error(th_builder_loc(builder), "no registered dialect has an op of kind %d", spec->kind);
   return info;
 }
 
@@ -72,8 +75,9 @@ th_op *th_op_create(th_builder *builder, const th_op_spec *spec) {
   if (!info)
     return NULL;
 
-  th_op *op = th_op_allocate(info, builder->location);
-  op->text_location = builder->text_location;
+  th_op *op = th_op_allocate(info, th_builder_loc(builder));
+  if (builder->replaced)
+    op->origin = builder->replaced->origin;
   th_op_set_operands(op, spec->operands);
   if (spec->attrs.count)
     th_op_set_attrs(op, th_attr_get_dictionary(builder->context, spec->attrs));

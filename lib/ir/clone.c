@@ -34,8 +34,8 @@ th_value *th_mapping_lookup(th_mapping *mapping, th_value *from) { return copy_o
 static th_region *outline_region(th_region *region, th_mapping *mapping);
 
 static th_op *outline_op(th_op *op, th_mapping *mapping) {
-  th_op *copy = th_op_allocate(op->info, op->location);
-  copy->text_location = op->text_location;
+  th_op *copy = th_op_allocate(op->info, th_op_loc(op));
+  copy->origin = op->origin;
   copy->attrs = op->attrs;
   th_op_add_results(copy, op->result_count == 1
                               ? TH_TYPES(op->results[0]->type)

@@ -27,6 +27,7 @@ struct th_context {
 
   th_set nodes;
   th_attr *unknown_location;
+  TH_VECTOR(th_attr *) files; // the names of the texts that have been parsed
   TH_VECTOR(th_dialect *) dialects;
   th_map op_infos; // by full name, a string attribute
   bool allows_unregistered;

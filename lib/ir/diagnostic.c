@@ -45,11 +45,6 @@ bool th_error(th_attr *location, const char *format, ...) {
   return false;
 }
 
-th_attr *th_op_report_loc(th_op *op) {
-  return op->text_location && !th_loc_position(op->location).file ? op->text_location
-                                                                  : op->location;
-}
-
 bool th_op_error(th_op *op, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);

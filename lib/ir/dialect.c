@@ -109,10 +109,12 @@ th_op_info *th_op_info_get(th_context *context, th_text name) {
   return info;
 }
 
-bool th_op_info_check(th_op_info *info, th_attr *location) {
-  if (info->def ||
-      (info->dialect ? info->dialect->def->is_open : info->context->allows_unregistered))
-    return true;
+bool th_op_info_is_allowed(const th_op_info *info) {
+  return info->def ||
+         (info->dialect ? info->dialect->def->is_open : info->context->allows_unregistered);
+}
+
+bool th_op_info_refuse(const th_op_info *info, th_attr *location) {
   const char *name = th_attr_string(info->name);
   if (info->dialect)
     return th_error(location, "unknown op '%s': the dialect '%s' has no such op", name,
@@ -161,17 +163,14 @@ static th_entries read_entries(th_op_info *info, const char *list, bool is_for_a
   return (th_entries){entries.at, entries.count, variable_count};
 }
 
-const th_signature *th_op_info_signature(th_op_info *info) {
-  if (!info->signature) {
-    th_signature *signature = TH_NEW(&info->context->arena, th_signature);
-    signature->operands = read_entries(info, info->def->operands, false);
-    signature->results = read_entries(info, info->def->results, false);
-    signature->attributes = read_entries(info, info->def->attributes, true);
-    signature->regions = read_entries(info, info->def->regions, false);
-    signature->successors = read_entries(info, info->def->successors, false);
-    info->signature = signature;
-  }
-  return info->signature;
+const th_signature *th_op_info_read_signature(th_op_info *info) {
+  th_signature *signature = TH_NEW(&info->context->arena, th_signature);
+  signature->operands = read_entries(info, info->def->operands, false);
+  signature->results = read_entries(info, info->def->results, false);
+  signature->attributes = read_entries(info, info->def->attributes, true);
+  signature->regions = read_entries(info, info->def->regions, false);
+  signature->successors = read_entries(info, info->def->successors, false);
+  return info->signature = signature;
 }
 
 const th_entry *th_entries_find(const th_entries *entries, th_attr *name) {
@@ -182,8 +181,10 @@ const th_entry *th_entries_find(const th_entries *entries, th_attr *name) {
 }
 
 th_range th_entries_range(const th_entries *entries, int index, int total) {
+  if (!entries->variable_count)
+    return (th_range){index, 1};
   int spare = total - (entries->count - entries->variable_count);
-  int share = entries->variable_count && spare > 0 ? spare / entries->variable_count : 0;
+  int share = spare > 0 ? spare / entries->variable_count : 0;
   th_range range = {0, 0};
   for (int i = 0; i <= index; i++)
     range = (th_range){range.start + range.count, entries->at[i].arity == TH_ONE ? 1 : share};

@@ -13,6 +13,7 @@ typedef struct {
   th_attr *name;
   th_arity arity;
   const th_constraint *constraint; // or NULL
+  th_type *accepted;               // the latest type that met the constraint
 } th_entry;
 
 typedef struct {
@@ -55,10 +56,17 @@ th_dialect *th_dialect_for_kind(th_context *context, int kind, th_dialect *prefe
 
 // The info for any name, whether or not an op may have it.
 th_op_info *th_op_info_get(th_context *context, th_text name);
-// Reports at `location` why no op may have this name, if that is so.
-bool th_op_info_check(th_op_info *info, th_attr *location);
+// Whether an op may have this name. If not, the second reports why at `location`.
+bool th_op_info_is_allowed(const th_op_info *info);
+bool th_op_info_refuse(const th_op_info *info, th_attr *location);
+
+const th_signature *th_op_info_read_signature(th_op_info *info);
+
 // The op must have a definition.
-const th_signature *th_op_info_signature(th_op_info *info);
+static inline const th_signature *th_op_info_signature(th_op_info *info) {
+  return info->signature ? info->signature : th_op_info_read_signature(info);
+}
+
 // The entry of that name, or NULL.
 const th_entry *th_entries_find(const th_entries *entries, th_attr *name);
 

@@ -15,9 +15,21 @@ int th_op_kind(th_op *op) { return op ? op->info->kind : 0; }
 const th_op_def *th_op_definition(th_op *op) { return op->info->def; }
 th_dialect *th_op_dialect(th_op *op) { return op->info->dialect; }
 bool th_op_has_trait(th_op *op, uint32_t traits) { return op->info->traits & traits; }
-th_attr *th_op_loc(th_op *op) { return op->location; }
 void th_op_set_loc(th_op *op, th_attr *location) { op->location = location; }
 bool th_op_is_erased(th_op *op) { return op->is_erased; }
+
+th_attr *th_op_loc(th_op *op) {
+  if (!op->location)
+    op->location = th_loc_create_point(op->info->context, op->origin);
+  return op->location;
+}
+
+th_attr *th_op_report_loc(th_op *op) {
+  th_attr *location = th_op_loc(op);
+  return op->origin.file && !th_loc_has_position(location)
+             ? th_loc_create_point(op->info->context, op->origin)
+             : location;
+}
 
 void th_op_notify_changed(th_op *op) {
   th_context *context = op->info->context;

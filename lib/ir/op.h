@@ -2,6 +2,7 @@
 #ifndef TINYHLO_IR_OP_H
 #define TINYHLO_IR_OP_H
 
+#include "ir/attr.h"
 #include "ir/dialect.h"
 #include "ir/type.h"
 #include "tinyhlo/op.h"
@@ -38,15 +39,15 @@ struct th_op {
   th_op_info *info;
   th_block *block;
   th_op *previous, *next;
-  uint64_t order; // grows along the block
-  th_attr *location;
-  th_attr *text_location; // where the op was read, for messages when `location` has no position
-  th_value **operands;    // followed by their uses
+  uint64_t order;      // grows along the block
+  th_attr *location;   // NULL stands for `origin`, until th_op_loc is asked
+  th_value **operands; // followed by their uses
   th_value **results;
   th_attr *attrs; // a dictionary, or NULL if there are none
   th_op_extras *extras;
   int operand_count, result_count;
-  int mark; // belongs to the pattern driver that is running, and is 0 otherwise
+  th_point origin; // where the op was read; messages use it if `location` has no position
+  uint8_t mark;    // belongs to the pattern driver that is running, and is 0 otherwise
   bool is_erased;
 };
 

@@ -36,19 +36,34 @@ static bool check_segments(th_op *op, const th_entries *entries) {
                      op->operand_count, plural(op->operand_count), th_attr_str(sizes));
 }
 
-static bool check_group(th_op *op, const th_entry *entry, th_values group, const char *noun) {
+static bool check_group(th_op *op, th_entry *entry, th_values group, const char *noun) {
   if (entry->arity == TH_OPTIONAL && group.count > 1)
     return th_op_error(op, "expects at most one %s '%s', but has %d", noun,
                        th_attr_string(entry->name), group.count);
-  for (int i = 0; entry->constraint && i < group.count; i++)
-    if (!entry->constraint->accepts_type(group.at[i]->type))
+  for (int i = 0; entry->constraint && i < group.count; i++) {
+    th_type *type = group.at[i]->type;
+    if (type != entry->accepted && !entry->constraint->accepts_type(type))
       return th_op_error(op, "%s '%s' must be %s, but is %s", noun, th_attr_string(entry->name),
-                         entry->constraint->description, th_type_str(group.at[i]->type));
+                         entry->constraint->description, th_type_str(type));
+    entry->accepted = type;
+  }
+  return true;
+}
+
+// The quick way, for the most common op: one value for each entry, of a type seen there before.
+static bool is_as_before(const th_entries *entries, th_values values) {
+  if (entries->variable_count || values.count != entries->count)
+    return false;
+  for (int i = 0; i < values.count; i++)
+    if (entries->at[i].constraint && values.at[i]->type != entries->at[i].accepted)
+      return false;
   return true;
 }
 
 static bool check_operands(th_op *op, const th_entries *entries) {
-  bool has_segments = th_op_has_trait(op, TH_OPERAND_SEGMENTS);
+  bool has_segments = op->info->traits & TH_OPERAND_SEGMENTS;
+  if (!has_segments && is_as_before(entries, (th_values){op->operands, op->operand_count}))
+    return true;
   if (has_segments ? !check_segments(op, entries)
                    : !check_count(op, entries, op->operand_count, "operand"))
     return false;
@@ -62,6 +77,8 @@ static bool check_operands(th_op *op, const th_entries *entries) {
 }
 
 static bool check_results(th_op *op, const th_entries *entries) {
+  if (is_as_before(entries, (th_values){op->results, op->result_count}))
+    return true;
   if (!check_count(op, entries, op->result_count, "result"))
     return false;
   for (int i = 0; op->result_count && i < entries->count; i++) {
@@ -92,9 +109,12 @@ static bool check_attrs(th_op *op, const th_entries *entries) {
 
 bool th_op_check_signature(th_op *op, bool with_results) {
   const th_signature *signature = th_op_info_signature(op->info);
-  return check_count(op, &signature->regions, th_op_regions(op).count, "region") &&
-         check_count(op, &signature->successors, th_op_successors(op).count, "successor") &&
-         check_attrs(op, &signature->attributes) && check_operands(op, &signature->operands) &&
+  if ((op->extras || signature->regions.count || signature->successors.count) &&
+      !(check_count(op, &signature->regions, th_op_regions(op).count, "region") &&
+        check_count(op, &signature->successors, th_op_successors(op).count, "successor")))
+    return false;
+  return (!signature->attributes.count || check_attrs(op, &signature->attributes)) &&
+         check_operands(op, &signature->operands) &&
          (!with_results || check_results(op, &signature->results));
 }
 

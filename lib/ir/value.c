@@ -18,7 +18,7 @@ th_block *th_value_block(th_value *value) {
 }
 
 th_attr *th_value_loc(th_value *value) {
-  return value->is_argument ? ((th_argument *)value)->location : th_value_op(value)->location;
+  return value->is_argument ? ((th_argument *)value)->location : th_op_loc(th_value_op(value));
 }
 
 void th_value_set_type(th_value *value, th_type *type) {

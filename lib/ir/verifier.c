@@ -25,8 +25,10 @@ static bool operand_error(th_op *op, int index, const char *problem) {
 
 static bool verify_operand(th_dominance *dominance, th_op *op, int index) {
   th_value *value = op->operands[index];
+  th_op *definer = value->is_argument ? NULL : value->owner;
+  if (definer && op->block && definer->block == op->block && definer->order < op->order)
+    return true;
   th_block *home = th_value_block(value);
-  th_op *definer = th_value_op(value);
   if (!home || (definer && definer->is_erased))
     return operand_error(op, index, "comes from an op that is not in the program");
 
@@ -125,8 +127,9 @@ static bool verify_op(th_dominance *dominance, th_op *op) {
   if (!def)
     return verify_successors(op) && verify_regions(dominance, op);
   return th_op_check_signature(op, true) && verify_successors(op) &&
-         (!th_op_has_trait(op, TH_SYMBOL) || verify_symbol(op)) && verify_regions(dominance, op) &&
-         th_op_check_result_types(op) && (!def->verify || def->verify(op));
+         (!th_op_has_trait(op, TH_SYMBOL) || verify_symbol(op)) &&
+         (!op->extras || verify_regions(dominance, op)) && th_op_check_result_types(op) &&
+         (!def->verify || def->verify(op));
 }
 
 static bool verify_root(void *root) {

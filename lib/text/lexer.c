@@ -27,7 +27,7 @@ void th_lex_advance(th_parser *parser, const char *at) {
 
 // Counts on from the place last asked for, so the text is counted once. A column is a character,
 // however many bytes that takes.
-th_attr *th_lex_loc(th_parser *parser, const char *at) {
+th_point th_lex_point(th_parser *parser, const char *at) {
   bool restarts = !parser->counted.at || at < parser->counted.at;
   const char *from = restarts ? parser->start : parser->counted.at;
   int64_t line = restarts ? parser->first_line : parser->counted.line;
@@ -41,7 +41,11 @@ th_attr *th_lex_loc(th_parser *parser, const char *at) {
   parser->counted.at = at;
   parser->counted.line = line < INT_MAX ? (int)line : INT_MAX;
   parser->counted.column = column < INT_MAX ? (int)column : INT_MAX;
-  return th_loc_create_point(parser->file, parser->counted.line, parser->counted.column);
+  return (th_point){parser->file, parser->counted.line, parser->counted.column};
+}
+
+th_attr *th_lex_loc(th_parser *parser, const char *at) {
+  return th_loc_create_point(parser->context, th_lex_point(parser, at));
 }
 
 th_context *th_parser_context(th_parser *parser) { return parser->context; }

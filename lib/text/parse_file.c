@@ -66,7 +66,8 @@ static th_op *as_module(th_parser *parser, th_block *block) {
     th_op_unlink(module);
     return module;
   }
-  module = th_op_allocate(info, th_loc_create_point(parser->file, 0, 0));
+  module =
+      th_op_allocate(info, th_loc_create_point(parser->context, (th_point){.file = parser->file}));
   th_op_add_region(module, th_region_create(parser->context, block));
   return module;
 }
@@ -107,12 +108,13 @@ static bool run_job(void *data) {
   const char *start = job->text.size ? job->text.at : "", *end = start + job->text.size;
   if (th_text_starts_with(job->text, byte_order_mark))
     start += strlen(byte_order_mark);
+  th_attr *file = th_attr_get_string(job->context, job->file ? job->file : "-");
   th_parser parser = {.context = job->context,
                       .arena = th_context_scratch(job->context),
                       .scratch = th_context_buffer(job->context),
                       .start = start,
                       .end = end,
-                      .file = th_attr_get_string(job->context, job->file ? job->file : "-"),
+                      .file = th_context_add_file(job->context, file),
                       .first_line = job->first_line};
   th_lex_advance(&parser, start);
   refuse_other_files(&parser);

@@ -60,7 +60,7 @@ bool th_parse_ensure_terminator(th_parser *parser, const char *name) {
   th_op *last = region->last->last;
   if (!last || !th_op_has_trait(last, TH_TERMINATOR)) {
     th_op_info *info = th_op_info_get(parser->context, (th_text){name, strlen(name)});
-    th_op_move(th_op_allocate(info, op->location), th_at_end(region->last));
+    th_op_move(th_op_allocate(info, th_op_loc(op)), th_at_end(region->last));
   }
   return true;
 }
@@ -100,7 +100,7 @@ static bool parse_generic(th_parser *parser, th_op *op) {
 static bool parse_custom(th_parser *parser, th_op *op) {
   const th_op_def *def = op->info->def;
   if (!def || (!def->parse && !def->format))
-    return th_parse_error(parser, op->location,
+    return th_parse_error(parser, th_op_loc(op),
                           "'%s' has no custom syntax; write it as \"%s\"(...) : (...) -> (...)",
                           th_op_name(op), th_op_name(op));
   int64_t errors = parser->context->error_count;
@@ -198,9 +198,11 @@ static void drop_implied_attrs(th_op *op) {
 
 // What a hook made at the op's own location, such as an implicit terminator, follows it.
 static void assign_loc(th_parser *parser, th_op *op, th_written_loc written) {
+  if (!written.at)
+    return;
   th_attr *old = op->location;
   th_parse_assign_loc(parser, &op->location, written);
-  th_regions regions = written.at ? th_op_regions(op) : (th_regions){0};
+  th_regions regions = old ? th_op_regions(op) : (th_regions){0};
   for (int i = 0; i < regions.count; i++) {
     th_block *block = regions.at[i]->last;
     for (int j = 0; block && j < block->arguments.count; j++) {
@@ -219,15 +221,16 @@ bool th_parse_op(th_parser *parser, th_block *block) {
   int first_name = parser->result_names.count;
   if (th_lex_peek(parser) == '%')
     parse_result_names(parser);
-  th_attr *location = th_parser_loc(parser);
+  th_point origin = th_lex_point(parser, parser->at);
   bool is_custom = th_lex_peek(parser) != '"';
   th_op_info *info = is_custom ? parse_bare_name(parser) : parse_quoted_name(parser);
   int64_t errors = parser->context->error_count;
-  if (!info || !th_op_info_check(info, location))
+  if (!info || !(th_op_info_is_allowed(info) ||
+                 th_op_info_refuse(info, th_loc_create_point(parser->context, origin))))
     return th_lex_abandon(parser, errors);
 
-  th_op *op = th_op_allocate(info, location);
-  op->text_location = location;
+  th_op *op = th_op_allocate(info, NULL);
+  op->origin = origin;
   th_pending_op outer = parser->pending;
   int first_argument = parser->arguments.count;
   parser->pending =
@@ -239,7 +242,7 @@ bool th_parse_op(th_parser *parser, th_block *block) {
   parser->arguments.count = first_argument;
   parser->pending = outer;
 
-  th_written_loc written = {.location = location};
+  th_written_loc written = {0};
   if (!is_read || !th_parse_trailing_loc(parser, &written))
     return false;
   assign_loc(parser, op, written);

@@ -24,7 +24,7 @@ static int next_group(int current, int next, int group) {
 
 static bool check_type_count(th_parser *parser, int count, const char *noun, th_types types) {
   return count == types.count ||
-         th_parse_error(parser, parser->pending.op->text_location,
+         th_parse_error(parser, th_op_loc(parser->pending.op),
                         "'%s' op has %d %s%s here, but %d type%s", th_op_name(parser->pending.op),
                         count, noun, count == 1 ? "" : "s", types.count,
                         types.count == 1 ? "" : "s");

@@ -137,9 +137,22 @@ static th_type *parse_complex(th_parser *parser) {
   return part ? th_type_get_complex(part) : NULL;
 }
 
+static bool push_type(th_parser *parser) {
+  th_type *type = th_parse_type(parser);
+  if (type)
+    TH_PUSH(&parser->arena, &parser->types, type);
+  return type;
+}
+
+static bool push_types(th_parser *parser) {
+  while (push_type(parser) && th_lex_accept(parser, ','))
+    continue;
+  return !parser->has_failed;
+}
+
 static th_type *parse_tuple(th_parser *parser) {
   int first = parser->types.count;
-  if (th_lex_peek(parser) != '>' && !th_parse_push_types(parser))
+  if (th_lex_peek(parser) != '>' && !push_types(parser))
     return NULL;
   return th_type_get_tuple(parser->context, TH_POP_RUN(th_types, &parser->types, first));
 }
@@ -247,19 +260,6 @@ th_type *th_parse_type(th_parser *parser) {
 
 // ---- Lists and functions
 
-static bool push_type(th_parser *parser) {
-  th_type *type = th_parse_type(parser);
-  if (type)
-    TH_PUSH(&parser->arena, &parser->types, type);
-  return type;
-}
-
-bool th_parse_push_types(th_parser *parser) {
-  while (push_type(parser) && th_lex_accept(parser, ','))
-    continue;
-  return !parser->has_failed;
-}
-
 bool th_parse_push_input_types(th_parser *parser) {
   th_lex_expect(parser, '(');
   for (int i = 0; th_parse_more(parser, i, ")"); i++)
@@ -279,7 +279,7 @@ static th_types parse_run(th_parser *parser, bool (*push)(th_parser *)) {
   return th_type_tuple_elements(th_type_get_tuple(parser->context, types));
 }
 
-th_types th_parse_types(th_parser *parser) { return parse_run(parser, th_parse_push_types); }
+th_types th_parse_types(th_parser *parser) { return parse_run(parser, push_types); }
 
 th_types th_parse_result_types(th_parser *parser) {
   return parse_run(parser, th_parse_push_result_types);

@@ -49,7 +49,8 @@ typedef struct {
   int number, group;
 } th_pending_operand;
 
-// A location in the text. One that names an alias defined further down has `alias` instead.
+// A location in the text. One that names an alias defined further down has `alias` instead, and an
+// op that names none has neither.
 typedef struct {
   th_attr *location;
   th_name *alias;
@@ -99,8 +100,7 @@ struct th_parser {
   bool has_failed;
   int depth;
 
-  th_attr *file;
-  int first_line;
+  int file, first_line;
   struct {
     const char *at;
     int line, column;
@@ -185,6 +185,7 @@ th_text th_lex_raw_string(th_parser *parser);
 // From a `<` to its `>`. Returns the end of that.
 const char *th_lex_balanced(th_parser *parser);
 
+th_point th_lex_point(th_parser *parser, const char *at);
 th_attr *th_lex_loc(th_parser *parser, const char *at);
 // These return NULL, which serves for `false` too.
 void *th_lex_fail(th_parser *parser, const char *at, const char *format, ...) TH_PRINTF(3);
@@ -199,9 +200,7 @@ void *th_lex_ascend(th_parser *parser, void *node);
 // ---- parse_type.c, parse_attr.c and their kin
 
 bool th_parse_peek_type(th_parser *parser);
-// Pushes one type or more on the stack.
-bool th_parse_push_types(th_parser *parser);
-// The same for any number in parentheses, and for what follows an arrow.
+// These push types on the stack: any number in parentheses, and what follows an arrow.
 bool th_parse_push_input_types(th_parser *parser);
 bool th_parse_push_result_types(th_parser *parser);
 // An alias, or a dialect's type or attribute: what starts with `!` or `#`.

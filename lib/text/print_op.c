@@ -218,6 +218,12 @@ static void print_custom(th_printer *printer, th_op *op) {
 
 // ---- Either
 
+// An op's location is made only when it is asked for.
+static void print_op_loc(th_printer *printer, th_op *op) {
+  if (printer->flags & TH_PRINT_LOCATIONS)
+    th_print_trailing_loc(printer, th_op_loc(op), false);
+}
+
 static bool types_have_aliases(th_printer *printer, th_values values) {
   for (int i = 0; i < values.count; i++)
     if (th_aliases_occur_in(printer, values.at[i]->type))
@@ -228,7 +234,7 @@ static bool types_have_aliases(th_printer *printer, th_values values) {
 // Only an op's own syntax knows which of its attributes and types it shows, but most need no
 // asking.
 static void collect(th_printer *printer, th_op *op) {
-  th_print_trailing_loc(printer, op->location, false);
+  print_op_loc(printer, op);
   if (!op->extras && !th_aliases_occur_in(printer, op->attrs) &&
       !types_have_aliases(printer, th_op_operands(op)) &&
       !types_have_aliases(printer, th_op_results(op)))
@@ -251,6 +257,6 @@ void th_print_op(th_printer *printer, th_op *op) {
     print_custom(printer, op);
   else
     print_generic(printer, op);
-  th_print_trailing_loc(printer, op->location, false);
+  print_op_loc(printer, op);
   printer->indentation = indentation;
 }

@@ -3,9 +3,9 @@
 #ifndef TINYHLO_DIALECTS_AFFINE_H
 #define TINYHLO_DIALECTS_AFFINE_H
 
+#include "dialects/kinds.h"
 #include "tinyhlo/affine.h"
 #include "tinyhlo/builder.h"
-#include "tinyhlo/dialect.h"
 
 // Beside each kind are its operands, and after a semicolon its attributes.
 enum {

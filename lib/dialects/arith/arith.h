@@ -3,8 +3,8 @@
 #ifndef TINYHLO_DIALECTS_ARITH_H
 #define TINYHLO_DIALECTS_ARITH_H
 
+#include "dialects/kinds.h"
 #include "tinyhlo/builder.h"
-#include "tinyhlo/dialect.h"
 
 enum {
   TH_ARITH_CONSTANT = TH_KINDS_ARITH, // value

@@ -2,7 +2,7 @@
 #ifndef TINYHLO_DIALECTS_CF_H
 #define TINYHLO_DIALECTS_CF_H
 
-#include "tinyhlo/dialect.h"
+#include "dialects/kinds.h"
 
 enum {
   TH_CF_BR = TH_KINDS_CF,

@@ -2,7 +2,7 @@
 #ifndef TINYHLO_DIALECTS_CHECK_H
 #define TINYHLO_DIALECTS_CHECK_H
 
-#include "tinyhlo/dialect.h"
+#include "dialects/kinds.h"
 
 enum {
   TH_CHECK_EXPECT_ALMOST_EQ = TH_KINDS_CHECK,

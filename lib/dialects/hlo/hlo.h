@@ -17,7 +17,7 @@ extern const th_dialect_def th_stablehlo_dialect, th_mhlo_dialect, th_xla_hlo_di
 
 static inline bool th_hlo_is_hlo(int kind) { return kind >= TH_KINDS_HLO && kind < TH_KINDS_CHLO; }
 static inline bool th_hlo_is_chlo(int kind) {
-  return kind >= TH_KINDS_CHLO && kind < TH_KINDS_CHECK;
+  return kind >= TH_KINDS_CHLO && kind < TH_KINDS_CHLO + TH_KINDS_EACH;
 }
 static inline bool th_hlo_is_binary(int kind) { return kind >= TH_HLO_ADD && kind <= TH_HLO_XOR; }
 

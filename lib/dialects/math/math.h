@@ -3,7 +3,7 @@
 #ifndef TINYHLO_DIALECTS_MATH_H
 #define TINYHLO_DIALECTS_MATH_H
 
-#include "tinyhlo/dialect.h"
+#include "dialects/kinds.h"
 
 enum {
   // Of one float.

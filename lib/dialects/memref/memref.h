@@ -3,8 +3,8 @@
 #define TINYHLO_DIALECTS_MEMREF_H
 
 #include "dialects/arith/mixed.h"
+#include "dialects/kinds.h"
 #include "support/ints.h"
-#include "tinyhlo/dialect.h"
 
 // Beside each kind are its operands, and after a semicolon its attributes.
 enum {

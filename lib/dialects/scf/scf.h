@@ -2,8 +2,8 @@
 #ifndef TINYHLO_DIALECTS_SCF_H
 #define TINYHLO_DIALECTS_SCF_H
 
+#include "dialects/kinds.h"
 #include "tinyhlo/builder.h"
-#include "tinyhlo/dialect.h"
 
 // Beside each kind are its operands, and after a semicolon its regions with their arguments.
 enum {

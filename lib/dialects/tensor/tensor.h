@@ -2,7 +2,7 @@
 #ifndef TINYHLO_DIALECTS_TENSOR_H
 #define TINYHLO_DIALECTS_TENSOR_H
 
-#include "tinyhlo/dialect.h"
+#include "dialects/kinds.h"
 
 // Beside each kind are its operands, and after a semicolon its attributes.
 enum {

@@ -2,7 +2,7 @@
 #ifndef TINYHLO_DIALECTS_TINYHLO_H
 #define TINYHLO_DIALECTS_TINYHLO_H
 
-#include "tinyhlo/dialect.h"
+#include "dialects/kinds.h"
 
 enum {
   // HLO ops that run as one loop. The body's arguments are the op's operands.
