@@ -3,11 +3,16 @@
 #include "tinyhlo/context.h"
 
 #include <libtcc.h>
+#include <pthread.h>
 #include <stdio.h>
 
 enum { MESSAGE_SIZE = 256 };
 // libtcc ends the process if it runs out of memory, so there must be room for the most it may need.
 enum { LEAST_ROOM = 4 << 20, ROOM_PER_CHARACTER = 32 };
+
+// libtcc compiles in global variables. It has a lock for them, but the first threads to come race
+// to set that up.
+static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
 
 // It must not allocate, since nothing may jump out of libtcc.
 static void keep_message(void *message, const char *text) {
@@ -40,7 +45,10 @@ bool th_load_with_tcc(th_attr *location, th_c_source *source, th_code *code) {
   TCCState *state = has_room ? tcc_new() : NULL;
   if (state) {
     tcc_set_error_func(state, message, keep_message);
-    if (compile(state, text)) {
+    pthread_mutex_lock(&turn);
+    bool is_compiled = compile(state, text);
+    pthread_mutex_unlock(&turn);
+    if (is_compiled) {
       *code = (th_code){(th_entry_point *)tcc_get_symbol(state, TH_ENTRY_SYMBOL), state, unload};
       return true;
     }

@@ -18,7 +18,7 @@
 #include <stdlib.h>
 
 // Beyond this many the smallest gap is given up, so that placing a buffer takes bounded time.
-enum { MAX_GAPS = 1024 };
+enum { MAX_GAPS = 64 };
 
 typedef struct {
   th_op *alloc;
