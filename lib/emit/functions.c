@@ -205,7 +205,9 @@ static const kernel *find_kernel(th_emitter *emitter, th_op *declaration) {
     th_buffer_add(&parameters, parameters.size ? ", " : "");
     th_buffer_add(&parameters, type->element ? "void*" : type->name);
   }
-  th_text name = th_attr_text(th_symbol_name(declaration));
+  th_attr *import = th_op_attr(declaration, "tinyhlo.import");
+  th_text name =
+      th_attr_text(th_attr_is(import, TH_ATTR_STRING) ? import : th_symbol_name(declaration));
   if (strlen(name.at) == name.size && name.at[0] != '_')
     found->name = th_emit_import(
         emitter, name.at, results.count ? th_c_type_of(emitter, results.at[0])->name : "void",

@@ -29,6 +29,7 @@ typedef struct {
   th_place symbols_place; // where new functions and globals go
   th_map symbols;         // each global, by its value
   th_map call_attrs;      // the attributes of a call, by the callee's name
+  th_map declared;        // the symbol of each kernel's name
   int64_t symbol_count;
 } th_loops;
 

@@ -95,18 +95,23 @@ static th_op *call(th_loops *loops, th_attr *name, th_values arguments, th_types
                      .results = results, .attrs = th_attr_entries(attrs));
 }
 
+// The declaration takes another name if the program has a function of this one.
 static th_attr *declare(th_loops *loops, const char *text, th_hidden_arguments hidden,
                         th_values arguments, th_types results) {
   th_context *context = loops->context;
-  th_attr *name = th_attr_get_string(context, text), *unit = th_attr_get_unit(context);
-  if (th_map_get(&loops->call_attrs, name))
+  th_attr *import = th_attr_get_string(context, text), *unit = th_attr_get_unit(context);
+  th_attr *name = th_map_get(&loops->declared, import);
+  if (name)
     return name;
+  name = th_symbol_unique_name(loops->module, text);
+  th_map_put(loops->arena, &loops->declared, import, name);
   th_type *type = th_type_get_function(context, th_values_types(context, arguments), results);
   th_place place = th_builder_set_place(loops->builder, loops->symbols_place);
   TH_BUILD_OP(loops->builder, .kind = TH_FUNC_FUNC,
               .attrs = TH_NAMED_ATTRS(
                   th_named("function_type", th_attr_get_type(type)), th_named("sym_name", name),
                   th_named("sym_visibility", th_attr_get_string(context, "private")),
+                  th_named("tinyhlo.import", name == import ? NULL : import),
                   th_named("tinyhlo.env", hidden == TH_PASS_ENV ? unit : NULL),
                   th_named("tinyhlo.site", hidden == TH_PASS_ENV_AND_SITE ? unit : NULL)));
   th_builder_set_place(loops->builder, place);

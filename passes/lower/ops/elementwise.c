@@ -56,7 +56,7 @@ static const struct {
     {TH_CHLO_TAN, .on_float = TH_MATH_TAN},
     {TH_HLO_LOGISTIC, .f32_function = "th_rt_logistic_f32"},
     {TH_CHLO_ERFC, .f32_function = "th_rt_erfc_f32", "erfc"},
-    {TH_CHLO_LGAMMA, .f32_function = "lgammaf", "lgamma"},
+    {TH_CHLO_LGAMMA, .f64_function = "lgamma"}, // lgammaf can be 5 ULP off
 };
 
 bool th_is_unsigned_or_bool(th_type *element) {
@@ -79,6 +79,11 @@ static th_value *apply_directly(th_loops *loops, int kind, th_type *element, th_
         element == loops->f32 ? direct_ops[row].f32_function : direct_ops[row].f64_function;
     if (function)
       return th_loops_call_scalar(loops, function, operands, element);
+    if (direct_ops[row].f64_function) {
+      th_value *wide = th_loops_cast(loops, TH_ARITH_EXTF, operands.at[0], loops->f64);
+      return th_loops_cast(loops, TH_ARITH_TRUNCF,
+                           apply_directly(loops, kind, loops->f64, TH_VALUES(wide)), element);
+    }
     loop_kind = direct_ops[row].on_float;
   }
   return loop_kind ? TH_BUILD(loops->builder, .kind = loop_kind, .operands = operands,
