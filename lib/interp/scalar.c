@@ -116,9 +116,33 @@ static wide complex_abs(wide z) { return cabsl(z); }
 static wide complex_imag(wide z) { return cimagl(z); }
 static wide complex_real(wide z) { return creall(z); }
 static wide complex_negate(wide z) { return -z; }
-static wide complex_logistic(wide z) { return 1 / (1 + cexpl(-z)); }
-static wide complex_rsqrt(wide z) { return 1 / csqrtl(z); }
 static wide complex_cbrt(wide z) { return cbrtl(cabsl(z)) * cexpl(make(0, cargl(z) / 3)); }
+
+// C's own * and / leave the signs of zeros, and the second part of an infinity, to the compiler.
+static wide product(wide z, wide w) {
+  long double a = creall(z), b = cimagl(z), c = creall(w), d = cimagl(w);
+  return make(a * c - b * d, a * d + b * c);
+}
+
+static wide times_i(wide z) { return make(-cimagl(z), creall(z)); }
+static bool is_infinite(wide z) { return isinf(creall(z)) || isinf(cimagl(z)); }
+
+// Of an infinity only the direction counts.
+static wide finite_stand_in(wide z) {
+  long double x = creall(z), y = cimagl(z);
+  return is_infinite(z) ? make(copysignl(isinf(x) != 0, x), copysignl(isinf(y) != 0, y)) : z;
+}
+
+static wide quotient(wide z, wide w) {
+  if (w == 0)
+    return z / creall(w);
+  long double scale = (is_infinite(z) ? INFINITY : 1) / (is_infinite(w) ? INFINITY : 1);
+  z = finite_stand_in(z);
+  w = finite_stand_in(w);
+  return product(z, conjl(w)) / creall(product(w, conjl(w))) * scale;
+}
+
+static wide complex_rsqrt(wide z) { return quotient(1, csqrtl(z)); }
 
 static wide complex_sign(wide z) {
   if (isnan(creall(z)) || isnan(cimagl(z)))
@@ -143,6 +167,33 @@ static wide complex_log1p(wide z) {
   return make(log1pl(fmal(x, x, fmal(y, y, 2 * x))) / 2, atan2l(y, 1 + x));
 }
 
+// Near a pole, 1 + exp(z) would cancel.
+static wide complex_logistic(wide z) {
+  bool is_left = creall(z) < 0;
+  wide inner = is_left ? z : -z, small = isinf(creall(z)) ? 0 : complex_exp(inner);
+  long double x = creall(inner), y = cimagl(inner), half_cosine = cosl(y / 2);
+  long double sum =
+      x > -1 ? expm1l(x) * cosl(y) + 2 * half_cosine * half_cosine : 1 + creall(small);
+  return quotient(is_left ? small : 1, make(sum, cimagl(small)));
+}
+
+// This is atan(y / x), or half a turn from it. The specification's formula tells which, but it
+// loses a small result, and the sign of one near half a turn.
+static wide arc_tangent(wide y, wide x) {
+  wide radius = csqrtl(product(x, x) + product(y, y)), ratio = quotient(y, x);
+  wide rough = -times_i(clogl(quotient(x + times_i(y), radius)));
+  long double size = fabsl(creall(rough)), side = creall(ratio) > 0 ? -1 : 1;
+  if (cabsl(ratio) < 0.25L && !isnan(size))
+    return size > 2 ? catanl(ratio) + side * M_PI : catanl(ratio);
+  return size > 2 ? make(side * size, cimagl(rough)) : rough;
+}
+
+static wide power(wide z, wide w) {
+  if (w == 0 || z == 1)
+    return 1;
+  return z == 0 && creall(w) > 0 ? 0 : cexpl(product(w, clogl(z)));
+}
+
 static bool is_before(wide z, wide w) {
   return creall(z) == creall(w) ? cimagl(z) < cimagl(w) : creall(z) < creall(w);
 }
@@ -155,11 +206,11 @@ static bool is_before(wide z, wide w) {
 
 // clang-format off
 COMPLEX(complex_add, make((double)creall(z) + (double)creall(w), (double)cimagl(z) + (double)cimagl(w)))
-COMPLEX(complex_atan2, make(0, -1) * clogl((w + make(0, 1) * z) / csqrtl(z * z + w * w)))
-COMPLEX(complex_divide, z / w)
+COMPLEX(complex_atan2, arc_tangent(z, w))
+COMPLEX(complex_divide, quotient(z, w))
 COMPLEX(complex_maximum, is_before(z, w) ? w : z)
 COMPLEX(complex_minimum, is_before(w, z) ? w : z)
-COMPLEX(complex_power, w == 0 || z == 1 ? 1 : z == 0 && creall(w) > 0 ? 0 : cpowl(z, w))
+COMPLEX(complex_power, power(z, w))
 COMPLEX(complex_subtract, complex_add(type, z, -w))
 // clang-format on
 

@@ -64,7 +64,10 @@ static th_term *complementary_error_function(th_term *x) {
   return SELECT(LT(size, 1), SUB(1, erf_below_one(x)), SELECT(LT(x, 0), SUB(2, tail), tail));
 }
 
-// erf_inv(x) / x, from w = -log(1 - x^2). Selecting each coefficient takes fewer ops than
+// -log(1 - x^2)
+static th_term *inverse_variable(th_term *x) { return NEG(LOG(MUL(SUB(1, x), ADD(1, x)))); }
+
+// erf_inv(x) / x. Selecting each coefficient takes fewer ops than
 // evaluating both polynomials.
 static th_term *inverse_ratio_f32(th_term *x) {
   static const double central[] = {2.81022636e-08,  3.43273939e-07, -3.5233877e-06,
@@ -73,7 +76,7 @@ static th_term *inverse_ratio_f32(th_term *x) {
   static const double tail[] = {-0.000200214257, 0.000100950558, 0.00134934322,
                                 -0.00367342844,  0.00573950773,  -0.0076224613,
                                 0.00943887047,   1.00167406,     2.83297682};
-  th_term *w = NEG(LOG1P(MUL(x, NEG(x)))), *is_central = LT(w, 5);
+  th_term *w = inverse_variable(x), *is_central = LT(w, 5);
   th_term *shifted = SELECT(is_central, SUB(w, 2.5), SUB(SQRT(w), 3));
   th_term *sum = SELECT(is_central, central[0], tail[0]);
   for (int i = 1; i < TH_COUNT(central); i++)
@@ -106,7 +109,7 @@ static th_term *inverse_ratio_f64(th_term *x) {
       -9.9298272942317e-07,    4.526062597223154e-06,   -1.968177810553167e-05,
       7.599527703001776e-05,   -0.00021503011930044477, -0.00013871931833623122,
       1.0103004648645344,      4.849906401408584};
-  th_term *w = NEG(LOG(MUL(SUB(1, x), ADD(1, x)))), *root = SQRT(w);
+  th_term *w = inverse_variable(x), *root = SQRT(w);
   th_term *outer =
       SELECT(LT(w, 16), POLYNOMIAL(SUB(root, 3.25), middle), POLYNOMIAL(SUB(root, 5), tail));
   return SELECT(LT(w, 6.25), POLYNOMIAL(SUB(w, 3.125), central), outer);
@@ -196,7 +199,7 @@ static th_term *polygamma(th_term *n, th_term *x) {
 // halved. Orders that are too small for the type are left out.
 static th_term *chebyshev(th_term *x, const double *coefficients, int count) {
   int i = 0;
-  while (!is_f64(x) && fabs(coefficients[i]) < 1e-9)
+  while (th_term_is_widened(x) && fabs(coefficients[i]) < 1e-10)
     i++;
   th_term *current = th_term_like(x, coefficients[i]), *previous = th_term_like(x, 0);
   th_term *earlier = previous;
@@ -236,13 +239,13 @@ static th_term *scaled_bessel_i1(th_term *x) {
   return MUL(SIGN(x), SELECT(LE(size, 8), inner, outer));
 }
 
-// The gamma family subtracts nearly equal sums, which f32 cannot afford.
+// Those in f64 subtract nearly equal sums, which f32 cannot afford.
 const th_formula th_chlo_special_formulas[] = {
-    {TH_CHLO_BESSEL_I1E, TH_FORMULA_AT_LEAST_F32, .unary = scaled_bessel_i1},
+    {TH_CHLO_BESSEL_I1E, TH_FORMULA_IN_F64, .unary = scaled_bessel_i1},
     {TH_CHLO_DIGAMMA, TH_FORMULA_IN_F64, .unary = digamma},
     {TH_CHLO_ERF, TH_FORMULA_AT_LEAST_F32, .unary = error_function},
     {TH_CHLO_ERF_INV, TH_FORMULA_AT_LEAST_F32, .unary = inverse_error_function},
-    {TH_CHLO_ERFC, TH_FORMULA_AT_LEAST_F32, .unary = complementary_error_function},
+    {TH_CHLO_ERFC, TH_FORMULA_IN_F64, .unary = complementary_error_function},
     {TH_CHLO_LGAMMA, TH_FORMULA_IN_F64, .unary = log_gamma},
     {TH_CHLO_POLYGAMMA, TH_FORMULA_IN_F64, .binary = polygamma},
     {TH_CHLO_ZETA, TH_FORMULA_IN_F64, .binary = zeta},

@@ -140,11 +140,14 @@ static th_term *exponential_minus_one(th_term *z) {
   return COMPLEX(SELECT(LT(ABS(x), 1), near, SUB(REAL(whole), 1)), IMAG(whole));
 }
 
+// Near a pole, 1 + exp(z) would cancel.
 static th_term *logistic(th_term *z) {
-  th_term *one = real_number(z, 1), *is_left = LT(REAL(z), 0);
-  th_term *vanishes = is_infinite(REAL(z));
-  th_term *small = SELECT(vanishes, real_number(z, 0), exponential(SELECT(is_left, z, negate(z))));
-  return divide(SELECT(is_left, small, one), add(one, small));
+  th_term *is_left = LT(REAL(z), 0), *inner = SELECT(is_left, z, negate(z));
+  th_term *x = REAL(inner), *y = IMAG(inner);
+  th_term *small = SELECT(is_infinite(x), real_number(z, 0), exponential(inner));
+  th_term *near = ADD(MUL(EXPM1(x), COS(y)), MUL(square_of(COS(MUL(y, 0.5))), 2));
+  th_term *sum = COMPLEX(SELECT(GT(x, -1), near, ADD(REAL(small), 1)), IMAG(small));
+  return divide(SELECT(is_left, small, real_number(z, 1)), sum);
 }
 
 static th_term *times_cosh(th_term *factor, th_term *x) {
@@ -226,20 +229,34 @@ static th_term *logarithm_plus_one(th_term *z) {
   return logarithm_with(COMPLEX(ADD(REAL(z), 1), IMAG(z)), squared_size_plus(z, MUL(REAL(z), 2)));
 }
 
+// A size of 0 or infinity needs no angle.
 static th_term *power(th_term *z, th_term *w) {
-  th_term *usual = exponential(multiply(w, logarithm(z)));
-  th_term *vanishes = AND(equals(z, 0), GT(REAL(w), 0));
+  th_term *exponent = multiply(w, logarithm(z)), *size = REAL(exponent);
+  th_term *usual = exponential(exponent), *has_no_angle = is_nan(REAL(usual));
+  th_term *vanishes = OR(AND(equals(z, 0), GT(REAL(w), 0)), AND(has_no_angle, EQ(size, -INFINITY)));
+  usual = COMPLEX(keep_infinite(REAL(usual), size), IMAG(usual));
   return SELECT(OR(equals(w, 0), equals(z, 1)), real_number(z, 1),
                 SELECT(vanishes, real_number(z, 0), usual));
 }
 
+// This is atan(y / x), or half a turn from it. The specification's formula tells which, but it
+// loses a small result, and the sign of one near half a turn.
 static th_term *arc_tangent(th_term *y, th_term *x) {
+  th_term *ratio = divide(y, x), *turned = times_i(ratio);
+  th_term *excess = divide(add(turned, turned), subtract(real_number(x, 1), turned));
+  th_term *twice = over_i(logarithm_plus_one(excess)), *angle = MUL(REAL(twice), 0.5);
+
   th_term *scale =
       th_term_scale(MAXIMUM(ABS(REAL(y)), ABS(IMAG(y))), MAXIMUM(ABS(REAL(x)), ABS(IMAG(x))));
   y = times_real(y, scale);
   x = times_real(x, scale);
   th_term *radius = square_root(add(multiply(x, x), multiply(y, y)));
-  return over_i(logarithm(divide(add(x, times_i(y)), radius)));
+  th_term *rough = over_i(logarithm(divide(add(x, times_i(y)), radius))), *size = ABS(REAL(rough));
+  th_term *is_turned = GT(size, 2), *side = SELECT(GT(REAL(ratio), 0), -1, 1);
+  th_term *small =
+      COMPLEX(SELECT(is_turned, ADD(angle, MUL(side, M_PI)), angle), MUL(IMAG(twice), 0.5));
+  return SELECT(AND(LT(squared_size(ratio), 0.0625), GE(size, 0)), small,
+                COMPLEX(SELECT(is_turned, MUL(side, size), REAL(rough)), IMAG(rough)));
 }
 
 const th_formula th_hlo_complex_formulas[] = {

@@ -18,7 +18,8 @@ extern const th_pass_def th_expand_ops_pass, th_expand_complex_pass;
 // Declines unless all of the op's operands and results have static shapes.
 bool th_expand_require_static(th_op *op);
 
-// Whether the op is a sharding annotation, or a custom call that stands for an elementwise op.
+// Whether the op is a sharding annotation, a custom call that stands for an elementwise op, or a
+// collective that would resize if there were more than one process.
 bool th_expand_keeps_shapes(th_op *op);
 
 // ---- Building. Like the HLO builders, these pass a NULL operand on.

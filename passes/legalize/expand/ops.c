@@ -251,6 +251,8 @@ static bool expand_custom_call(th_builder *builder, th_op *op) {
 static bool is_sharding(th_op *op) { return th_starts_with(th_op_name(op), "sdy."); }
 
 bool th_expand_keeps_shapes(th_op *op) {
+  if (th_op_kind(op) == TH_HLO_ALL_GATHER || th_op_kind(op) == TH_HLO_REDUCE_SCATTER)
+    return is_alone(op);
   const plain_call *call = th_op_kind(op) == TH_HLO_CUSTOM_CALL ? find_plain_call(op) : NULL;
   return call ? call->unary_kind || call->rewrite == pass_through : is_sharding(op);
 }

@@ -1,8 +1,10 @@
-// The expected values are SciPy's and NumPy's.
+// The expected values are SciPy's and NumPy's. Some functions have the name of the one in libm that
+// their compiled code calls.
 // RUN: tinyhlo-opt --split-input-file --chlo-legalize-to-stablehlo %s -o %t
 // RUN: not grep -F chlo. %t
 // RUN: tinyhlo-run --split-input-file --no-fold --backend=interp %t
 // RUN: tinyhlo-run --split-input-file --no-fold %t
+// RUN: tinyhlo-run --split-input-file --no-fold %s
 
 func.func @acos() {
   %x = stablehlo.constant dense<[-1.0, 0.3, 0.9999, 2.0]> : tensor<4xf32>
@@ -202,5 +204,49 @@ func.func @next_after() {
   %expected = stablehlo.constant dense<[-1.0e-45, 1.0000001, -0.99999994, 3.4028235e+38, 2.0]> : tensor<5xf32>
   %0 = "chlo.next_after"(%x, %y) : (tensor<5xf32>, tensor<5xf32>) -> tensor<5xf32>
   check.expect_close %0, %expected, max_ulp_difference = 0 : tensor<5xf32>, tensor<5xf32>
+  return
+}
+
+// -----
+
+// Computed in f32, 1 - erf(x) would cancel.
+func.func @hard_erfc() {
+  %x = stablehlo.constant dense<[0.9341668]> : tensor<1xf32>
+  %expected = stablehlo.constant dense<[0.18646424]> : tensor<1xf32>
+  %0 = "chlo.erfc"(%x) : (tensor<1xf32>) -> tensor<1xf32>
+  check.expect_close %0, %expected, max_ulp_difference = 3 : tensor<1xf32>, tensor<1xf32>
+  return
+}
+
+// -----
+
+// Computed in f32, the series would cancel.
+func.func @hard_bessel_i1e() {
+  %x = stablehlo.constant dense<[-7.898072]> : tensor<1xf32>
+  %expected = stablehlo.constant dense<[-0.13491116]> : tensor<1xf32>
+  %0 = "chlo.bessel_i1e"(%x) : (tensor<1xf32>) -> tensor<1xf32>
+  check.expect_close %0, %expected, max_ulp_difference = 3 : tensor<1xf32>, tensor<1xf32>
+  return
+}
+
+// -----
+
+// Rounding x^2 would lose most of 1 - x^2.
+func.func @hard_erf_inv() {
+  %x = stablehlo.constant dense<[0.9998464]> : tensor<1xf32>
+  %expected = stablehlo.constant dense<[2.676522]> : tensor<1xf32>
+  %0 = "chlo.erf_inv"(%x) : (tensor<1xf32>) -> tensor<1xf32>
+  check.expect_close %0, %expected, max_ulp_difference = 3 : tensor<1xf32>, tensor<1xf32>
+  return
+}
+
+// -----
+
+// glibc's lgammaf is 5 ULP off here.
+func.func @hard_lgamma() {
+  %x = stablehlo.constant dense<[-3.2238293]> : tensor<1xf32>
+  %expected = stablehlo.constant dense<[-0.49919528]> : tensor<1xf32>
+  %0 = "chlo.lgamma"(%x) : (tensor<1xf32>) -> tensor<1xf32>
+  check.expect_close %0, %expected, max_ulp_difference = 3 : tensor<1xf32>, tensor<1xf32>
   return
 }

@@ -3,6 +3,7 @@
 // RUN: grep complex %t | not grep -vE 'stablehlo.(constant|real|imag|complex) |check.expect'
 // RUN: tinyhlo-run --split-input-file --no-fold --backend=interp %t
 // RUN: tinyhlo-run --split-input-file --no-fold %s
+// RUN: tinyhlo-run --split-input-file --no-fold --backend=interp %s
 
 func.func @cbrt() {
   %x = stablehlo.constant dense<[(0.5, -2.0), (-3.0, 0.0), (1.0e-20, 1.0e-20)]> : tensor<3xcomplex<f32>>
@@ -214,5 +215,52 @@ func.func @maximum() {
   %expected = stablehlo.constant dense<[(1.0, 3.0), (2.0, 0.0)]> : tensor<2xcomplex<f32>>
   %0 = "stablehlo.maximum"(%x, %y) : (tensor<2xcomplex<f32>>, tensor<2xcomplex<f32>>) -> tensor<2xcomplex<f32>>
   check.expect_close %0, %expected, max_ulp_difference = 3 : tensor<2xcomplex<f32>>, tensor<2xcomplex<f32>>
+  return
+}
+
+// -----
+
+// A size of 0 or infinity needs no angle.
+func.func @infinite_power() {
+  %x = stablehlo.constant dense<[(0x7F800000, 0.0), (0x7F800000, 0.0), (-1.0, -1.0)]> : tensor<3xcomplex<f32>>
+  %y = stablehlo.constant dense<[(2.0, 0.0), (-1.0, 0.0), (0x7F800000, -4.0)]> : tensor<3xcomplex<f32>>
+  %expected = stablehlo.constant dense<[(0x7F800000, 0x7FC00000), (0.0, 0.0), (0x7F800000, 0x7FC00000)]> : tensor<3xcomplex<f32>>
+  %0 = "stablehlo.power"(%x, %y) : (tensor<3xcomplex<f32>>, tensor<3xcomplex<f32>>) -> tensor<3xcomplex<f32>>
+  check.expect_close %0, %expected, max_ulp_difference = 3 : tensor<3xcomplex<f32>>, tensor<3xcomplex<f32>>
+  return
+}
+
+// -----
+
+// Only the direction of an infinity counts.
+func.func @infinite_divide() {
+  %x = stablehlo.constant dense<[(0x7F800000, 0xFF800000), (1.0, 2.0)]> : tensor<2xcomplex<f32>>
+  %y = stablehlo.constant dense<[(-3.0, -4.0), (0x7F800000, 0.0)]> : tensor<2xcomplex<f32>>
+  %expected = stablehlo.constant dense<[(0x7F800000, 0x7F800000), (0.0, 0.0)]> : tensor<2xcomplex<f32>>
+  %0 = "stablehlo.divide"(%x, %y) : (tensor<2xcomplex<f32>>, tensor<2xcomplex<f32>>) -> tensor<2xcomplex<f32>>
+  check.expect_close %0, %expected, max_ulp_difference = 3 : tensor<2xcomplex<f32>>, tensor<2xcomplex<f32>>
+  return
+}
+
+// -----
+
+// These are atan(y / x), and that plus half a turn.
+func.func @small_atan2() {
+  %x = stablehlo.constant dense<[(1.0e-20, 2.0e-20), (1.0e-20, 2.0e-20)]> : tensor<2xcomplex<f64>>
+  %y = stablehlo.constant dense<[(3.0, -5.0), (-3.0, -5.0)]> : tensor<2xcomplex<f64>>
+  %expected = stablehlo.constant dense<[(-2.0588235294117645e-21, 3.235294117647059e-21), (3.141592653589793, -2.9411764705882357e-22)]> : tensor<2xcomplex<f64>>
+  %0 = "stablehlo.atan2"(%x, %y) : (tensor<2xcomplex<f64>>, tensor<2xcomplex<f64>>) -> tensor<2xcomplex<f64>>
+  check.expect_close %0, %expected, max_ulp_difference = 8 : tensor<2xcomplex<f64>>, tensor<2xcomplex<f64>>
+  return
+}
+
+// -----
+
+// On the imaginary axis it is 1/2 + i tan(y/2) / 2.
+func.func @logistic_near_pole() {
+  %x = stablehlo.constant dense<[(0.0, 3.14)]> : tensor<1xcomplex<f64>>
+  %expected = stablehlo.constant dense<[(0.5, 627.8827957503948)]> : tensor<1xcomplex<f64>>
+  %0 = "stablehlo.logistic"(%x) : (tensor<1xcomplex<f64>>) -> tensor<1xcomplex<f64>>
+  check.expect_close %0, %expected, max_ulp_difference = 3 : tensor<1xcomplex<f64>>, tensor<1xcomplex<f64>>
   return
 }

@@ -138,3 +138,23 @@ module @calls {
     return %0 : tensor<i32>
   }
 }
+
+// -----
+
+// The only process keeps all that it scatters.
+// CHECK-LABEL: module @scattered
+// CHECK: -> tensor<3xi32>
+// VALUE: dense<[1, 2, 3]> : tensor<3xi32>
+module @scattered {
+  func.func @main(%x: tensor<?xi32>) -> tensor<?xi32> {
+    %0 = "stablehlo.reduce_scatter"(%x) ({
+    ^bb0(%a: tensor<i32>, %b: tensor<i32>):
+      %sum = stablehlo.add %a, %b : tensor<i32>
+      stablehlo.return %sum : tensor<i32>
+    }) {scatter_dimension = 0, replica_groups = dense<0> : tensor<1x1xi64>}
+        : (tensor<?xi32>) -> tensor<?xi32>
+    %1 = "stablehlo.all_gather"(%0) {all_gather_dim = 0, replica_groups = dense<0> : tensor<1x1xi64>}
+        : (tensor<?xi32>) -> tensor<?xi32>
+    return %1 : tensor<?xi32>
+  }
+}
