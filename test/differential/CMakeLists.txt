@@ -5,6 +5,7 @@ add_library(differential_checks OBJECT ${sources})
 function(tinyhlo_differential name)
   add_executable(${name} main.c guards.c)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
+  target_compile_definitions(${name} PRIVATE "CACHE_FOLDER=\"${CMAKE_CURRENT_BINARY_DIR}\"")
   target_link_libraries(${name} PRIVATE differential_checks tinyhlo)
 endfunction()
 

@@ -1,8 +1,10 @@
-// The evaluator gets the program as it was written. The back end gets it once for each instruction
-// set, on one thread and on several in turn. libtcc also gets it lowered by hand, with red zones
-// around the planned buffers, and half of the time in the form meant for an optimising compiler.
+// The evaluator gets the plain text, unoptimised. The back end gets the other once for each
+// instruction set, on one thread and on several in turn. libtcc also gets it lowered by hand, with
+// red zones around the planned buffers, and half of the time in the form meant for an optimising
+// compiler.
 #include "check.h"
 
+#include "exec/program.h"
 #include "interp/interp.h"
 #include "ir/number.h"
 #include "runtime/symbols.h"
@@ -46,6 +48,24 @@ static bool are_close(const value *result, th_type *part, uint64_t expected, uin
          (result->distance > 0 && fabs(x - y) <= result->distance);
 }
 
+// As in C, any number with an infinite part is an infinity, and a zero beside a NaN has any sign.
+static bool is_close_as_whole(const value *result, const unsigned char *expected,
+                              const unsigned char *actual) {
+  th_type *part = part_of(result->element);
+  double x[2], y[2];
+  for (int i = 0, size = th_type_size(part); i < 2; i++) {
+    x[i] = th_float_from_bits(th_type_float_kind(part), th_load_bits(expected + i * size, size));
+    y[i] = th_float_from_bits(th_type_float_kind(part), th_load_bits(actual + i * size, size));
+  }
+  if (result->share > 0 && (isinf(x[0]) || isinf(x[1])))
+    return isinf(y[0]) || isinf(y[1]);
+  for (int i = 0; i < 2; i++)
+    if (isnan(x[i]) && isnan(y[i]))
+      return x[!i] == 0 && y[!i] == 0;
+  double distance = result->share * fmax(fabs(x[0]), fabs(x[1]));
+  return result->share > 0 && fabs(x[0] - y[0]) <= distance && fabs(x[1] - y[1]) <= distance;
+}
+
 static const char *number_text(th_type *part, uint64_t bits) {
   return th_attr_str(class_of(part) == REAL ? th_attr_get_float_bits(part, bits)
                                             : th_attr_get_integer(part, (int64_t)bits));
@@ -62,7 +82,10 @@ static bool result_agrees(const trial *trial, int index, const unsigned char *ac
   int size = th_type_size(part);
   for (size_t at = 0; at < total; at += size) {
     uint64_t want = th_load_bits(expected + at, size), got = th_load_bits(actual + at, size);
-    if (!are_close(result, part, want, got)) {
+    size_t start = at - at % th_type_size(result->element);
+    if (!are_close(result, part, want, got) &&
+        !(part != result->element && result->ulps > 0 &&
+          is_close_as_whole(result, expected + start, actual + start))) {
       printf("result %d has %s (0x%llx) instead of %s at element %zu\n", index,
              number_text(part, got), (unsigned long long)got, number_text(part, want),
              at / th_type_size(result->element));
@@ -74,25 +97,40 @@ static bool result_agrees(const trial *trial, int index, const unsigned char *ac
 
 // ---- Running
 
-static th_op *parse(const trial *trial) {
-  return th_parse(trial->context, trial->program.text, "program");
+// Without options, it is a pass that gives the arguments their shapes.
+static bool lower_by_hand(const trial *trial, th_op *module, const char *fusions) {
+  th_buffer types = th_context_buffer(trial->context);
+  for (int i = 0; i < trial->program.arguments.count; i++)
+    th_buffer_format(&types, "%s%s", i ? ", " : "",
+                     th_type_str(trial->program.arguments.at[i]->type));
+  return th_run_pipeline(module, th_context_format(
+                                     trial->context,
+                                     "hlo-refine-shapes{arguments=\"%s\"},hlo-to-loops{fusions=%s}",
+                                     th_buffer_string(&types), fusions)) &&
+         th_op_verify(module);
 }
 
 static th_program *compile(const trial *trial, way way, guarded_memory *memory) {
-  th_op *module = parse(trial);
+  th_op *module = th_parse(trial->context, trial->program.text, "program");
+  if (!module ||
+      (trial->program.expands_chlo && !th_run_pipeline(module, "chlo-legalize-to-stablehlo")))
+    return NULL;
   if (way.fusions) {
-    if (!th_run_pipeline(
-            module, th_context_format(trial->context, "hlo-to-loops{fusions=%s}", way.fusions)) ||
-        !th_op_verify(module))
+    if (!lower_by_hand(trial, module, way.fusions))
       return NULL;
     separate_planned_buffers(memory, th_entry_find(module, "main"));
   }
   th_options *options = th_options_create(trial->context);
+  add_targets(options);
+  for (int i = 0; i < trial->program.arguments.count && !way.fusions; i++) {
+    const value *argument = trial->program.arguments.at[i];
+    if (argument->stated != argument->type)
+      th_options_set_argument_shape(options, i, INTS(argument->shape));
+  }
   th_options_set_backend(options, way.backend);
   th_options_set_isa(options, way.isa);
   th_options_set_threads(options, way.threads);
   th_options_set_fold(options, way.folds);
-  th_options_set_cache(options, false);
   if (way.bound_argument >= 0)
     th_options_bind_argument(options, way.bound_argument,
                              th_tensor_data(trial->arguments[way.bound_argument]));
@@ -171,7 +209,8 @@ static verdict run_every_way(const trial *trial, uint64_t seed, settings setting
   int best = (int)th_rt_best_isa();
   int last = settings.backend == TH_BACKEND_TCC ? best + 1 : best;
   for (int i = 0; i <= last; i++) {
-    uint64_t draw = scramble(seed * 8 + i);
+    // The system's compiler is slow, so its runs share one C text, which the cache then has.
+    uint64_t draw = scramble(seed * 8 + (settings.backend == TH_BACKEND_TCC ? i : 0));
     way way = {settings.backend, th_rt_isa_name(i > best ? best : i), (seed + i) % 2 ? 3 : 1,
                .folds = draw % 4, .bound_argument = -1};
     if (i > best || settings.guards_all)
@@ -198,9 +237,15 @@ static bool evaluate(trial *trial) {
     trial->arguments[i] = th_tensor_create(arguments.at[i]->type);
     fill(arguments.at[i], th_tensor_data(trial->arguments[i]));
   }
-  th_op *module = parse(trial), *entry = module ? th_entry_find(module, "main") : NULL;
-  return entry && th_interp_check(entry) &&
-         th_interp_call(entry, &(th_rt_env){.threads = 1}, trial->arguments, trial->expected);
+  th_options *options = th_options_create(trial->context);
+  add_targets(options);
+  th_rt_env env = {.threads = 1, .targets = options->targets};
+  // The evaluator knows most of CHLO only by its expansion.
+  th_op *module = th_parse(trial->context, trial->program.plain_text, "plain program");
+  if (!module || !th_run_pipeline(module, "chlo-legalize-to-stablehlo{keep-native=true}"))
+    return false;
+  th_op *entry = th_entry_find(module, "main");
+  return th_interp_check(entry) && th_interp_call(entry, &env, trial->arguments, trial->expected);
 }
 
 verdict check(const recipe *recipe, settings settings, totals *totals) {

@@ -7,6 +7,13 @@ static value *new_like(generator *g, const value *model) {
   return new_value(g, model->element, model->shape, NO_FACTS);
 }
 
+static value *stated_like(generator *g, const value *model) {
+  value *made = new_like(g, model);
+  made->type = model->type;
+  made->stated = model->stated;
+  return made;
+}
+
 // Several of them have one type, and may be one value.
 static int pick_several(generator *g, value **picked) {
   int count = (int)between(g, 1, MOST_VALUES - 1);
@@ -28,7 +35,7 @@ static value *next_state(generator *g, values state, int index, value *counter) 
   value *own = state.at[index], *other = state.at[between(g, 0, state.count - 1)];
   other = other->type == own->type ? other : own;
   th_dims order = random_permutation(g, own->shape.count), shape = pick_dims(own->shape, order);
-  switch (between(g, 0, 7)) {
+  switch (between(g, 0, 8)) {
   case 0: return own;
   case 1: return other;
   case 2: return combine(g, own, other);
@@ -39,6 +46,10 @@ static value *next_state(generator *g, values state, int index, value *counter) 
     return chance(g, 50) ? moved : combine(g, own, moved);
   }
   case 5: return combine(g, own, obtain_like(g, own));
+  case 6: { // work that is the same in every round
+    value *invariant = input(g, own->element, own->shape, 5);
+    return combine(g, own, combine(g, invariant, input(g, own->element, own->shape, 5)));
+  }
   default: return obtain_like(g, own);
   }
 }
@@ -54,8 +65,8 @@ static value *while_step(generator *g) {
                                : input(g, index, (th_dims){0}, 3);
   initial[count] = constant(g, index, (th_dims){0}, chance(g, 15));
   for (int i = 0; i <= count; i++) {
-    tested[i] = new_like(g, initial[i]);
-    state[i] = new_like(g, initial[i]);
+    tested[i] = stated_like(g, initial[i]);
+    state[i] = stated_like(g, initial[i]);
     results[i] = new_like(g, initial[i]);
   }
 
@@ -118,14 +129,18 @@ static value *call_step(generator *g) {
   g->first_visible = g->pool.count;
   g->is_in_callee = true;
   for (int i = 0; i < count; i++)
-    offer(g, parameters[i] = new_like(g, operands[i]));
+    offer(g, parameters[i] = stated_like(g, operands[i]));
   write_steps(g, (int)between(g, 1, 3));
   value *returned = pick(g, ANY, 0);
   const char *name = close_function(g, &body, (values){parameters, count}, VALUES(returned));
   g->first_visible = first_visible;
   g->is_in_callee = was_in_callee;
-  return write_value(g, "func.call", (values){operands, count}, FORMAT(g, "{callee = %s}", name),
-                     new_like(g, returned));
+  value *result = write_value(g, "func.call", (values){operands, count},
+                              FORMAT(g, "{callee = %s}", name), stated_like(g, returned));
+  if (chance(g, 75) || g->is_dynamic)
+    return result;
+  return write_shorthand(g, result, "composite", (values){operands, count},
+                         FORMAT(g, "{name = \"some.op\", decomposition = %s}", name));
 }
 
 // ---- Tuples and barriers
@@ -134,8 +149,7 @@ static value *pass_through_branch(generator *g, value *tuple) {
   value *selector = obtain(g, element_named(g, "i1"), (th_dims){0});
   region branch = open_region(g, (values){0});
   const char *text = close_region(g, &branch, VALUES(tuple));
-  value *result = new_like(g, tuple);
-  result->type = tuple->type;
+  value *result = stated_like(g, tuple);
   write_op(g, "if", VALUES(selector), FORMAT(g, "(%s, %s)", text, text), VALUES(result));
   return result;
 }
@@ -145,14 +159,14 @@ static value *tuple_step(generator *g) {
   th_type *types[MOST_VALUES];
   int count = pick_several(g, elements), index = (int)between(g, 0, count - 1);
   for (int i = 0; i < count; i++)
-    types[i] = elements[i]->type;
+    types[i] = elements[i]->stated;
   value *tuple = new_like(g, elements[0]);
-  tuple->type = th_type_get_tuple(g->context, (th_types){types, count});
+  tuple->type = tuple->stated = th_type_get_tuple(g->context, (th_types){types, count});
   write_op(g, "tuple", (values){elements, count}, "", VALUES(tuple));
   if (chance(g, 60))
     tuple = pass_through_branch(g, tuple);
   return write_value(g, "get_tuple_element", VALUES(tuple), FORMAT(g, "{index = %d : i32}", index),
-                     new_like(g, elements[index]));
+                     stated_like(g, elements[index]));
 }
 
 static value *barrier_step(generator *g) {

@@ -21,6 +21,8 @@ static const exact_op UNARY_OPS[] = {
     {"sqrt", REAL, UNBOUNDED},
     {"real", REAL | COMPLEX, LARGER},
     {"imag", COMPLEX, LARGER},
+    {"chlo.square", REAL | COMPLEX, UNBOUNDED},
+    {"chlo.conj", COMPLEX, LARGER},
     {"not", BOOLEAN | INTEGER, UNBOUNDED},
     {"popcnt", INTEGER, UNBOUNDED},
     {"count_leading_zeros", INTEGER, UNBOUNDED},
@@ -34,11 +36,12 @@ static const exact_op BINARY_OPS[] = {
     {"multiply", ANY, PRODUCT},
     {"multiply", ANY, PRODUCT},
     {"subtract", INTEGER | REAL | COMPLEX, SUM},
-    {"maximum", ORDERED, LARGER},
-    {"minimum", ORDERED, LARGER},
+    {"maximum", ANY, LARGER},
+    {"minimum", ANY, LARGER},
     {"divide", INTEGER | REAL, UNBOUNDED},
     {"remainder", INTEGER | REAL, UNBOUNDED},
     {"power", INTEGER, UNBOUNDED},
+    {"chlo.mulhi", INTEGER, UNBOUNDED},
     {"and", BOOLEAN | INTEGER, UNBOUNDED},
     {"or", BOOLEAN | INTEGER, UNBOUNDED},
     {"xor", BOOLEAN | INTEGER, UNBOUNDED},
@@ -123,6 +126,10 @@ value *convert(generator *g, value *x, th_type *element) {
   return write_value(g, "convert", VALUES(x), "", new_value(g, element, x->shape, known));
 }
 
+value *at_least(generator *g, value *x, int bits) {
+  return th_type_width(part_of(x->element)) < bits ? convert(g, x, element_named(g, "f32")) : x;
+}
+
 value *make_complex(generator *g, value *real, value *imaginary) {
   return write_value(g, "complex", VALUES(real, imaginary), "",
                      new_value(g, th_type_get_complex(real->element), real->shape,
@@ -145,11 +152,13 @@ static value *chain_step(generator *g) {
 
 static value *compare_step(generator *g) {
   static const char *const directions[] = {"EQ", "NE", "LT", "LE", "GT", "GE"};
+  static const char *const kinds[] = {"is_finite", "is_finite", "chlo.is_inf", "chlo.is_neg_inf",
+                                      "chlo.is_pos_inf"};
   value *x = pick(g, ANY, 0), *y = obtain_like(g, x), *test;
-  const char *direction = directions[between(g, 0, class_of(x->element) == COMPLEX ? 1 : 5)];
+  const char *direction = ONE_OF(g, directions);
   int64_t way = class_of(x->element) == REAL ? between(g, 0, 9) : 9;
   if (way == 0) {
-    test = write_test(g, "is_finite", VALUES(x), "");
+    test = write_test(g, ONE_OF(g, kinds), VALUES(x), "");
   } else if (way < 3) {
     x = with_known_bits(g, x);
     test = compare_totally(g, direction, x, with_known_bits(g, y));
@@ -166,7 +175,7 @@ static value *select_step(generator *g) {
 }
 
 static value *clamp_step(generator *g) {
-  value *x = pick(g, ORDERED, 0), *ends[2];
+  value *x = pick(g, ANY, 0), *ends[2];
   for (int i = 0; i < 2; i++)
     ends[i] = obtain(g, x->element, chance(g, 50) ? (th_dims){0} : x->shape);
   facts all = join(x->facts, join(ends[0]->facts, ends[1]->facts));
@@ -182,8 +191,7 @@ static value *convert_step(generator *g) {
 }
 
 static value *complex_step(generator *g) {
-  value *x = pick(g, REAL, 0);
-  x = th_type_width(x->element) < 32 ? convert(g, x, element_named(g, "f32")) : x;
+  value *x = at_least(g, pick(g, REAL, 0), 32);
   return make_complex(g, x, obtain_like(g, x));
 }
 
@@ -217,8 +225,7 @@ static value *reduce_precision_step(generator *g) {
 }
 
 static value *next_after_step(generator *g) {
-  value *x = pick(g, REAL, 0);
-  x = th_type_width(x->element) < 16 ? convert(g, x, element_named(g, "f32")) : x;
+  value *x = at_least(g, pick(g, REAL, 0), 16);
   return binary_op(g, "chlo.next_after", x, obtain_like(g, x));
 }
 
@@ -234,20 +241,35 @@ static value *map_step(generator *g) {
                      new_value(g, x->element, x->shape, NO_FACTS));
 }
 
-static value *elementary_step(generator *g) {
-  static const char *const names[] = {
-      "atan2", "power",        "exponential", "exponential_minus_one",
-      "log",   "log_plus_one", "logistic",    "tanh",
-      "sine",  "cosine",       "tan",         "rsqrt",
-      "cbrt",  "chlo.erf",     "chlo.erfc"};
-  value *x = pick(g, REAL, 0);
-  // Three steps of a narrower float span too much to check anything.
-  x = th_type_width(x->element) < 16 ? convert(g, x, element_named(g, "f32")) : x;
-  int64_t row = between(g, 0, TH_COUNT(names) - 1);
-  value *result =
-      row < 2 ? binary_op(g, names[row], x, obtain_like(g, x)) : unary_op(g, names[row], x);
-  result->ulps = 3;
-  return result;
+// The second operand lacks some dimensions, and has size 1 in others.
+static value *broadcasting_step(generator *g) {
+  value *x = pick(g, ANY, 1);
+  bool is_implicit = chance(g, 50);
+  th_dims leading = th_dims_iota((int)between(g, 0, x->shape.count));
+  th_dims kept = is_implicit ? th_dims_others(x->shape.count, INTS(leading))
+                             : random_subset(g, x->shape.count, 60);
+  th_dims shape = pick_dims(x->shape, kept);
+  for (int i = 0; i < shape.count; i++)
+    shape.at[i] = chance(g, 30) ? 1 : shape.at[i];
+  value *y = obtain(g, x->element, shape), *spread = broadcast(g, y, x->shape, kept);
+  const char *dimensions =
+      is_implicit ? "" : FORMAT(g, "broadcast_dimensions = %s", array_text(g, kept));
+  const char *name = random_op(g, BINARY_OPS, x->element), *details = FORMAT(g, "{%s}", dimensions);
+  int64_t way = between(g, 0, 9);
+  if (way == 0 && is_implicit) {
+    value *condition = obtain(g, element_named(g, "i1"), x->shape);
+    return write_shorthand(g, choose(g, condition, x, spread), "chlo.broadcast_select",
+                           VALUES(condition, x, y), "");
+  }
+  if (way == 1 || strchr(name, '.'))
+    return write_shorthand(g, compare(g, "LT", spread, x), "chlo.broadcast_compare", VALUES(y, x),
+                           FORMAT(g, "{comparison_direction = #chlo<comparison_direction LT>%s%s}",
+                                  is_implicit ? "" : ", ", dimensions));
+  if (way == 2 && class_of(x->element) == REAL && th_type_width(x->element) >= 32)
+    return write_shorthand(g, make_complex(g, x, spread), "chlo.broadcast_complex", VALUES(x, y),
+                           details);
+  return write_shorthand(g, binary_op(g, name, spread, x), FORMAT(g, "chlo.broadcast_%s", name),
+                         VALUES(y, x), details);
 }
 
 const step elementwise_steps[] = {
@@ -262,6 +284,6 @@ const step elementwise_steps[] = {
     {reduce_precision_step, .weight = 4},
     {next_after_step, .weight = 2},
     {map_step, .weight = 4},
-    {elementary_step, 20, ONLY_IN_MAIN},
+    {broadcasting_step, .weight = 12},
     {0},
 };

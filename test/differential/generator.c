@@ -21,6 +21,8 @@ int64_t product_of(th_dims sizes) { return th_ints_product(INTS(sizes)); }
 
 th_dims pick_dims(th_dims list, th_dims places) { return th_dims_pick(INTS(list), INTS(places)); }
 
+const char *truth(bool condition) { return condition ? "true" : "false"; }
+
 facts join(facts a, facts b) {
   return (facts){fmax(a.bound, b.bound), a.specials > b.specials ? a.specials : b.specials};
 }
@@ -39,10 +41,12 @@ facts computed(th_type *element, double bound, specials specials) {
 
 value *new_value(generator *g, th_type *element, th_dims shape, facts facts) {
   value *made = TH_NEW(&g->context->arena, value);
+  th_type *type = th_type_get_tensor(INTS(shape), element);
   *made = (value){next_random(&g->stream),
                   FORMAT(g, "%%v%d", g->names++),
-                  th_type_get_tensor(INTS(shape), element),
+                  type,
                   element,
+                  type,
                   shape,
                   product_of(shape),
                   facts,
@@ -64,14 +68,26 @@ static void write_list(th_buffer *text, values list, int what) {
     th_buffer_add(text, i ? ", " : "");
     th_buffer_add(text, what & NAMES ? item->name : "");
     th_buffer_add(text, what == (NAMES | TYPES) ? ": " : "");
-    th_buffer_add(text, what & TYPES ? th_type_str(item->type) : "");
+    th_buffer_add(text, what & TYPES ? th_type_str(item->stated) : "");
     if (what == (NAMES | TYPES) && item->donated_to)
       th_buffer_format(text, " {tf.aliasing_output = %d : i32}", item->donated_to - 1);
   }
 }
 
+static bool infers_shapes(const char *name) {
+  static const char *const exceptions[] = {
+      "constant",    "iota",      "reshape",   "broadcast_in_dim",  "rng_bit_generator",
+      "custom_call", "func.call", "composite", "get_tuple_element", "tuple"};
+  for (int i = 0; i < TH_COUNT(exceptions); i++)
+    if (strcmp(name, exceptions[i]) == 0)
+      return false;
+  return true;
+}
+
 void write_op(generator *g, const char *name, values operands, const char *details,
               values results) {
+  for (int i = 0; i < results.count && infers_shapes(name); i++)
+    hide_sizes(g, results.at[i]);
   write_list(&g->text, results, NAMES);
   th_buffer_format(&g->text, "%s\"%s%s\"(", results.count ? " = " : "",
                    strchr(name, '.') ? "" : "stablehlo.", name);
@@ -91,6 +107,27 @@ value *write_value(generator *g, const char *name, values operands, const char *
   write_op(g, name, operands, details, VALUES(result));
   if (operands.count && result->identity % 5 == 0)
     offer(g, result);
+  return result;
+}
+
+void write_shorthands(generator *g, values plain, const char *name, values operands,
+                      const char *details, value **results) {
+  for (int i = 0; i < plain.count; i++) {
+    results[i] = new_value(g, plain.at[i]->element, plain.at[i]->shape, plain.at[i]->facts);
+    plain.at[i]->is_used = true;
+  }
+  size_t start = g->text.size;
+  write_op(g, name, operands, details, (values){results, plain.count});
+  if (g->is_plain) {
+    g->text.size = start;
+    write_op(g, "optimization_barrier", plain, "", (values){results, plain.count});
+  }
+}
+
+value *write_shorthand(generator *g, value *plain, const char *name, values operands,
+                       const char *details) {
+  value *result;
+  write_shorthands(g, VALUES(plain), name, operands, details, &result);
   return result;
 }
 
@@ -155,9 +192,10 @@ static bool keeps(generator *g, uint64_t part) {
 }
 
 static const step *random_step(generator *g) {
-  static const step *const families[] = {elementwise_steps, movement_steps, reduction_steps,
-                                         product_steps,     indexing_steps, sort_steps,
-                                         control_steps};
+  static const step *const families[] = {
+      elementwise_steps, function_steps, movement_steps,  chain_steps,  reduction_steps,
+      product_steps,     linalg_steps,   indexing_steps,  sort_steps,   control_steps,
+      call_steps,        random_steps,   shorthand_steps, dynamic_steps};
   const step *chosen = NULL;
   int total = 0;
   for (int i = 0; i < TH_COUNT(families); i++) {
@@ -230,14 +268,17 @@ static int choose_scale(generator *g) {
   return (int)between(g, 2, scales[row].most_steps);
 }
 
-program generate(th_context *context, const recipe *recipe) {
+static program write_program(th_context *context, const recipe *recipe, bool is_plain) {
   program made = {0};
   generator g = {context,
                  recipe,
                  &made,
                  th_context_buffer(context),
                  th_context_buffer(context),
+                 .is_plain = is_plain,
                  .stream = scramble(recipe->seed)};
+  g.is_dynamic = chance(&g, 12);
+  made.expands_chlo = chance(&g, 10) && !g.is_dynamic;
   g.usual_element = random_element(&g, ANY);
   g.theme = chance(&g, 60) ? next_random(&g.stream) : 0;
   int steps = choose_scale(&g);
@@ -250,5 +291,11 @@ program generate(th_context *context, const recipe *recipe) {
   add_function(&g, "@main", (values){made.arguments.at, made.arguments.count}, results,
                th_buffer_string(&g.text));
   made.text = (th_text){g.functions.at, g.functions.size};
+  return made;
+}
+
+program generate(th_context *context, const recipe *recipe) {
+  program made = write_program(context, recipe, false);
+  made.plain_text = write_program(context, recipe, true).text;
   return made;
 }

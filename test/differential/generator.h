@@ -8,6 +8,9 @@
 // Compiled code may reorder a sum, and need not keep the bits of a NaN that it computes. Each value
 // therefore carries facts, and a step that needs more than its operand is known to have first makes
 // it so, with `tame` or `with_known_bits`. Approximate values are results and nothing else.
+//
+// A program has two texts. The compiler's may have dynamic shapes, and ops that a pass expands. The
+// evaluator's says the same in plain ops on static shapes, so that it judges those passes too.
 #ifndef TINYHLO_TEST_GENERATOR_H
 #define TINYHLO_TEST_GENERATOR_H
 
@@ -45,11 +48,14 @@ typedef struct {
   uint64_t identity;
   const char *name;
   th_type *type, *element;
+  th_type *stated; // the type in the text, which may hide sizes
   th_dims shape;
   int64_t count;
   facts facts;
   double ulps, distance; // how far off it may be, by either measure; 0 for an exact value
-  int time;              // the number of its step
+  double share; // if not 0, a complex number is judged whole: each part may be off by this share of
+                // the larger
+  int time;     // the number of its step
   bool is_used;
   int donated_to; // for an argument: 1 more than the number of a result, or 0
 } value;
@@ -64,7 +70,8 @@ typedef struct {
 typedef TH_VECTOR(value *) value_list;
 
 typedef struct {
-  th_text text;
+  th_text text, plain_text;
+  bool expands_chlo; // even the ops that back ends could run as they are
   value_list arguments, results;
   TH_VECTOR(uint64_t) parts; // the steps and results that a recipe can leave out
 } program;
@@ -77,6 +84,7 @@ typedef struct {
   value_list pool;
   int first_visible; // in the pool; not 0 inside a function that main calls
   bool is_in_callee;
+  bool is_dynamic, is_plain; // the second is which text is being written, and decides nothing else
   int depth, time, names;
   uint64_t stream;
   int64_t budget; // about the most elements that a tensor should have
@@ -130,6 +138,7 @@ const char *list_text(generator *g, th_dims list);  // [1, 2]
 const char *array_text(generator *g, th_dims list); // array<i64: 1, 2>
 int64_t product_of(th_dims sizes);
 th_dims pick_dims(th_dims list, th_dims places);
+const char *truth(bool condition);
 facts join(facts a, facts b);
 // The facts of the result of arithmetic on operands that have `specials`.
 facts computed(th_type *element, double bound, specials specials);
@@ -141,6 +150,12 @@ value *new_value(generator *g, th_type *element, th_dims shape, facts facts);
 void write_op(generator *g, const char *name, values operands, const char *details, values results);
 value *write_value(generator *g, const char *name, values operands, const char *details,
                    value *result);
+
+// Writes an op that means what `plain` already holds. In the plain text its results are those.
+void write_shorthands(generator *g, values plain, const char *name, values operands,
+                      const char *details, value **results);
+value *write_shorthand(generator *g, value *plain, const char *name, values operands,
+                       const char *details);
 
 typedef struct {
   th_buffer outer_text;
@@ -172,8 +187,20 @@ value *obtain_like(generator *g, const value *model);
 value *tame(generator *g, value *x, double bound);
 // `x`, in a wider type if need be, made so that `terms` of its elements add up without rounding.
 value *summable(generator *g, value *x, int64_t terms);
+// Whole numbers up to 9, and nothing special.
+value *digits(generator *g, th_type *element, th_dims shape);
 value *without_nans(generator *g, value *x);
 value *with_known_bits(generator *g, value *x);
+
+// ---- Dynamic shapes: dynamic.c
+
+// In a dynamic program, leaves some of the sizes out of the value's stated type.
+void hide_sizes(generator *g, value *x);
+// Whether to write an op's twin that takes sizes as operands.
+bool wants_twin(generator *g);
+// A tensor of these numbers, some of which are computed from the sizes of other values.
+value *sizes_operand(generator *g, th_dims sizes);
+value *padding_operand(generator *g, th_dims low, th_dims high);
 
 // ---- Ops that steps share
 
@@ -189,7 +216,16 @@ value *make_complex(generator *g, value *real, value *imaginary);
 value *broadcast(generator *g, value *x, th_dims shape, th_dims dimensions);
 value *reshape(generator *g, value *x, th_dims shape);
 value *transpose(generator *g, value *x, th_dims permutation);
+value *slice(generator *g, value *x, th_dims starts, th_dims limits, th_dims strides);
+// Every `stride`th element from `start` up to `limit`, along one dimension.
+value *slice_along(generator *g, value *x, int dimension, int64_t start, int64_t limit,
+                   int64_t stride);
+value *pad(generator *g, value *x, th_dims low, th_dims high, th_dims interior);
 value *random_pad(generator *g, value *x);
+value *concatenate(generator *g, values parts, int dimension);
+value *random_reduction(generator *g, value *x);
+// The product of matrices, each of which may be transposed. Their first dimension is a batch.
+value *multiply(generator *g, value *a, bool transposes_a, value *b, bool transposes_b);
 // Slices and pads `x` to a shape of its rank.
 value *resize(generator *g, value *x, th_dims shape);
 // These read and overwrite a part of `x`. `start` serves as some of the indices, or is NULL.
@@ -198,6 +234,14 @@ value *update_slice(generator *g, value *x, value *start);
 // A region that returns the op of its two arguments.
 const char *binary_region(generator *g, const char *name, th_type *element);
 value *new_scalar(generator *g, th_type *element);
+// `x` in f32 if it is narrower than `bits`.
+value *at_least(generator *g, value *x, int bits);
+
+// ---- Custom calls: calls.c
+
+// The details of a custom_call. Each further attribute follows a comma.
+const char *call_text(generator *g, const char *target, const char *attributes);
+void add_targets(th_options *options);
 
 // ---- Steps. Each family has a table, which ends in {0}.
 
@@ -209,7 +253,8 @@ typedef struct {
 
 enum { ONLY_IN_MAIN = 1 };
 
-extern const step elementwise_steps[], movement_steps[], reduction_steps[], product_steps[],
-    indexing_steps[], sort_steps[], control_steps[];
+extern const step elementwise_steps[], function_steps[], movement_steps[], chain_steps[],
+    reduction_steps[], product_steps[], linalg_steps[], indexing_steps[], sort_steps[],
+    control_steps[], call_steps[], random_steps[], shorthand_steps[], dynamic_steps[];
 
 #endif

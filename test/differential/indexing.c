@@ -137,10 +137,39 @@ static value *gather_step(generator *g) {
                                       "start_index_map"};
   value *x = pick(g, ANY, 1);
   indexing made = random_indexing(g, x);
-  return write_value(g, "gather", VALUES(x, made.indices),
-                     FORMAT(g, "{dimension_numbers = #stablehlo.gather<%s>, slice_sizes = %s}",
-                            numbers_text(g, &made, names), array_text(g, made.slice_sizes)),
-                     new_value(g, x->element, made.shape, x->facts));
+  const char *numbers =
+      FORMAT(g, "dimension_numbers = #stablehlo.gather<%s>", numbers_text(g, &made, names));
+  value *result =
+      write_value(g, "gather", VALUES(x, made.indices),
+                  FORMAT(g, "{%s, slice_sizes = %s}", numbers, array_text(g, made.slice_sizes)),
+                  new_value(g, x->element, made.shape, x->facts));
+  if (!wants_twin(g))
+    return result;
+  return write_shorthand(g, result, "dynamic_gather",
+                         VALUES(x, made.indices, sizes_operand(g, made.slice_sizes)),
+                         FORMAT(g, "{%s}", numbers));
+}
+
+static value *index_select_step(generator *g) {
+  value *x = pick(g, ANY, 1);
+  int dimension = (int)between(g, 0, x->shape.count - 1);
+  th_dims shape = x->shape, sizes = x->shape;
+  if (!sizes.at[dimension])
+    return NULL;
+  shape.at[dimension] = random_size(g, shape.at[dimension] + 2);
+  sizes.at[dimension] = 1;
+  value *chosen = indices(g, random_index_element(g), (th_dims){{shape.at[dimension]}, 1},
+                          x->shape.at[dimension]);
+  const char *details = FORMAT(
+      g,
+      "{dimension_numbers = #stablehlo.gather<offset_dims = %s, collapsed_slice_dims = [%d], "
+      "start_index_map = [%d], index_vector_dim = 1>, slice_sizes = %s}",
+      list_text(g, th_dims_others(shape.count, TH_INTS(dimension))), dimension, dimension,
+      array_text(g, sizes));
+  value *plain = write_value(g, "gather", VALUES(x, chosen), details,
+                             new_value(g, x->element, shape, x->facts));
+  return write_shorthand(g, plain, "torch_index_select", VALUES(x, chosen),
+                         FORMAT(g, "{dim = %d, batch_dims = 0}", dimension));
 }
 
 static const char *scatter_text(generator *g, const char *body, const indexing *made) {
@@ -160,7 +189,6 @@ static const char *overwriting_region(generator *g, th_type *element) {
 // Every back end applies the slices in order, so only those that overlap in part need an op that
 // commutes.
 static value *scatter_step(generator *g) {
-
   static const char *const ops[] = {"add", "add", "maximum", "minimum", "multiply", "xor"};
   value *x = pick(g, ANY, 1);
   indexing made = random_indexing(g, x);
@@ -198,27 +226,12 @@ static value *double_scatter_step(generator *g) {
   return second;
 }
 
-static value *random_bits_step(generator *g) {
-  static const char *const elements[] = {"ui32", "ui32", "ui64", "ui16", "ui8"};
-  bool is_philox = chance(g, 50);
-  value *state = obtain(g, element_named(g, "ui64"), (th_dims){{2 + is_philox}, 1});
-  value *next = new_value(g, state->element, state->shape, NO_FACTS);
-  th_dims shape = pick(g, ANY, 0)->shape;
-  value *bits = new_value(g, element_named(g, ONE_OF(g, elements)), shape, NO_FACTS);
-  write_op(g, "rng_bit_generator", VALUES(state),
-           FORMAT(g, "{rng_algorithm = #stablehlo<rng_algorithm %s>}",
-                  is_philox ? "PHILOX" : "THREE_FRY"),
-           VALUES(next, bits));
-  offer(g, next);
-  return bits;
-}
-
 const step indexing_steps[] = {
     {dynamic_slice_step, .weight = 20},
     {update_step, .weight = 25},
     {gather_step, .weight = 25},
+    {index_select_step, .weight = 2},
     {scatter_step, .weight = 25},
     {double_scatter_step, .weight = 3},
-    {random_bits_step, .weight = 3},
     {0},
 };

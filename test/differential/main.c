@@ -142,6 +142,7 @@ int main(int argc, char **argv) {
     default: fputs(USAGE, stderr); return 2;
     }
   }
+  setenv("XDG_CACHE_HOME", CACHE_FOLDER, true);
 #ifdef SANITIZING_COMPILER
   setenv("CC", SANITIZING_COMPILER, true);
 #endif

@@ -6,38 +6,83 @@ static value *move(generator *g, const char *name, value *x, const char *details
 }
 
 value *broadcast(generator *g, value *x, th_dims shape, th_dims dimensions) {
-  return move(g, "broadcast_in_dim", x,
-              FORMAT(g, "{broadcast_dimensions = %s}", array_text(g, dimensions)), shape);
+  const char *details = FORMAT(g, "{broadcast_dimensions = %s}", array_text(g, dimensions));
+  value *result = move(g, "broadcast_in_dim", x, details, shape);
+  if (!shape.count || !wants_twin(g))
+    return result;
+  return write_shorthand(g, result, "dynamic_broadcast_in_dim", VALUES(x, sizes_operand(g, shape)),
+                         details);
 }
 
-value *reshape(generator *g, value *x, th_dims shape) { return move(g, "reshape", x, "", shape); }
+value *reshape(generator *g, value *x, th_dims shape) {
+  value *result = move(g, "reshape", x, "", shape);
+  if (!shape.count || !wants_twin(g))
+    return result;
+  return write_shorthand(g, result, "dynamic_reshape", VALUES(x, sizes_operand(g, shape)), "");
+}
+
+// The twin takes three lists after its other operands.
+static value *with_lists(generator *g, value *plain, const char *name, values first,
+                         const th_dims lists[3]) {
+  if (!plain->shape.count || !wants_twin(g))
+    return plain;
+  value *operands[5];
+  memcpy(operands, first.at, sizeof *operands * first.count);
+  for (int i = 0; i < 3; i++)
+    operands[first.count + i] = sizes_operand(g, lists[i]);
+  return write_shorthand(g, plain, name, (values){operands, first.count + 3}, "");
+}
 
 value *transpose(generator *g, value *x, th_dims permutation) {
   return move(g, "transpose", x, FORMAT(g, "{permutation = %s}", array_text(g, permutation)),
               pick_dims(x->shape, permutation));
 }
 
-static value *slice(generator *g, value *x, th_dims starts, th_dims limits, th_dims strides) {
+value *slice(generator *g, value *x, th_dims starts, th_dims limits, th_dims strides) {
   th_dims shape = x->shape;
   for (int d = 0; d < shape.count; d++)
     shape.at[d] = th_ceil_div(limits.at[d] - starts.at[d], strides.at[d]);
-  return move(g, "slice", x,
-              FORMAT(g, "{start_indices = %s, limit_indices = %s, strides = %s}",
-                     array_text(g, starts), array_text(g, limits), array_text(g, strides)),
-              shape);
+  value *result = move(g, "slice", x,
+                       FORMAT(g, "{start_indices = %s, limit_indices = %s, strides = %s}",
+                              array_text(g, starts), array_text(g, limits), array_text(g, strides)),
+                       shape);
+  return with_lists(g, result, "real_dynamic_slice", VALUES(x),
+                    (th_dims[]){starts, limits, strides});
 }
 
-static value *pad(generator *g, value *x, th_dims low, th_dims high, th_dims interior) {
+value *slice_along(generator *g, value *x, int dimension, int64_t start, int64_t limit,
+                   int64_t stride) {
+  th_dims starts = {.count = x->shape.count}, limits = x->shape,
+          strides = th_dims_filled(x->shape.count, 1);
+  starts.at[dimension] = start;
+  limits.at[dimension] = limit;
+  strides.at[dimension] = stride;
+  return slice(g, x, starts, limits, strides);
+}
+
+value *pad(generator *g, value *x, th_dims low, th_dims high, th_dims interior) {
   th_dims shape = x->shape;
   for (int d = 0; d < shape.count; d++)
     shape.at[d] += low.at[d] + high.at[d] + th_max(shape.at[d] - 1, 0) * interior.at[d];
   value *filler = chance(g, 50) ? constant(g, x->element, (th_dims){0}, 0)
                                 : input(g, x->element, (th_dims){0}, 3);
-  return write_value(
+  value *result = write_value(
       g, "pad", VALUES(x, filler),
       FORMAT(g, "{edge_padding_low = %s, edge_padding_high = %s, interior_padding = %s}",
              array_text(g, low), array_text(g, high), array_text(g, interior)),
       new_value(g, x->element, shape, join(x->facts, filler->facts)));
+  return with_lists(g, result, "dynamic_pad", VALUES(x, filler), (th_dims[]){low, high, interior});
+}
+
+value *concatenate(generator *g, values parts, int dimension) {
+  th_dims shape = parts.at[0]->shape;
+  facts known = parts.at[0]->facts;
+  for (int i = 1; i < parts.count; i++) {
+    shape.at[dimension] += parts.at[i]->shape.at[dimension];
+    known = join(known, parts.at[i]->facts);
+  }
+  return write_value(g, "concatenate", parts, FORMAT(g, "{dimension = %d}", dimension),
+                     new_value(g, parts.at[0]->element, shape, known));
 }
 
 value *resize(generator *g, value *x, th_dims shape) {
@@ -148,19 +193,12 @@ static value *concatenate_step(generator *g) {
   int count = (int)between(g, 1, TH_COUNT(parts)),
       dimension = (int)between(g, 0, x->shape.count - 1);
   int64_t place = between(g, 0, count - 1);
-  th_dims shape = x->shape;
-  shape.at[dimension] = 0;
-  facts known = x->facts;
   for (int i = 0; i < count; i++) {
     th_dims part = x->shape;
     part.at[dimension] = chance(g, 50) ? part.at[dimension] : between(g, 0, 3);
     parts[i] = i == place ? x : obtain(g, x->element, part);
-    shape.at[dimension] += parts[i]->shape.at[dimension];
-    known = join(known, parts[i]->facts);
   }
-  return write_value(g, "concatenate", (values){parts, count},
-                     FORMAT(g, "{dimension = %d}", dimension),
-                     new_value(g, x->element, shape, known));
+  return concatenate(g, (values){parts, count}, dimension);
 }
 
 const step movement_steps[] = {

@@ -29,8 +29,11 @@ value *constant_like(generator *g, const value *model, double number) {
 
 value *iota(generator *g, th_type *element, th_dims shape, int64_t dimension) {
   facts known = {(double)shape.at[dimension], NO_SPECIALS};
-  return write_value(g, "iota", (values){0}, FORMAT(g, "{iota_dimension = %d}", (int)dimension),
-                     new_value(g, element, shape, known));
+  const char *details = FORMAT(g, "{iota_dimension = %d}", (int)dimension);
+  value *result = write_value(g, "iota", (values){0}, details, new_value(g, element, shape, known));
+  return wants_twin(g)
+             ? write_shorthand(g, result, "dynamic_iota", VALUES(sizes_operand(g, shape)), details)
+             : result;
 }
 
 value *input(generator *g, th_type *element, th_dims shape, double bound) {
@@ -41,6 +44,7 @@ value *input(generator *g, th_type *element, th_dims shape, double bound) {
       new_value(g, element, shape, (facts){bound, has_specials ? KNOWN_SPECIALS : NO_SPECIALS});
   if (chance(g, 80) && !g->is_in_callee) {
     TH_PUSH(&g->context->arena, &g->program->arguments, made);
+    hide_sizes(g, made);
     if (chance(g, 40))
       offer(g, made);
     return made;
@@ -171,6 +175,17 @@ value *tame(generator *g, value *x, double bound) {
   x = binary_op(g, "maximum", x, constant_like(g, x, -bound));
   x = unary_op(g, "floor", binary_op(g, "minimum", x, constant_like(g, x, bound)));
   x->facts = (facts){bound, keeps_nans ? ANY_SPECIALS : NO_SPECIALS};
+  return x;
+}
+
+value *digits(generator *g, th_type *element, th_dims shape) {
+  if (class_of(element) == COMPLEX) {
+    value *real = digits(g, part_of(element), shape);
+    return make_complex(g, real, digits(g, part_of(element), shape));
+  }
+  value *x = obtain(g, element_named(g, "i32"), shape);
+  x = convert(g, binary_op(g, "remainder", x, constant_like(g, x, 10)), element);
+  x->facts = (facts){9, NO_SPECIALS};
   return x;
 }
 

@@ -1,4 +1,4 @@
-// Steps that add up products: dot_general, convolution, the FFT and linear algebra.
+// Steps that add up products: dot_general and convolution.
 #include "window.h"
 
 // Narrow floats are accumulated in f32.
@@ -52,6 +52,27 @@ static th_dims placed(th_dims list, th_dims places) {
   return result;
 }
 
+// The left operand's labels start at a, and those that only the right one has at n.
+static const char *equation_text(generator *g, th_dims lhs_order, th_dims rhs_order, int batching,
+                                 int contracting) {
+  char lhs[TH_MAX_RANK] = "", rhs[TH_MAX_RANK] = "", result[TH_MAX_RANK] = "", *end = result;
+  int shared = batching + contracting;
+  for (int i = 0; i < batching; i++)
+    *end++ = (char)('a' + lhs_order.at[i]);
+  for (int d = 0; d < lhs_order.count; d++) {
+    lhs[d] = (char)('a' + d);
+    if (th_ints_find(INTS(lhs_order), d) >= shared)
+      *end++ = lhs[d];
+  }
+  for (int d = 0; d < rhs_order.count; d++) {
+    int place = th_ints_find(INTS(rhs_order), d);
+    rhs[d] = (char)(place < shared ? 'a' + lhs_order.at[place] : 'n' + d);
+    if (place >= shared)
+      *end++ = rhs[d];
+  }
+  return FORMAT(g, "{einsum_config = \"%s,%s->%s\"}", lhs, rhs, result);
+}
+
 // The orders list the batching dimensions, the contracting ones and then the rest.
 static value *dot(generator *g, value *lhs, value *rhs, th_dims lhs_order, th_dims rhs_order,
                   int batching, int contracting) {
@@ -69,8 +90,20 @@ static value *dot(generator *g, value *lhs, value *rhs, th_dims lhs_order, th_di
              list_text(g, part(lhs_order, batching, contracting)),
              list_text(g, part(rhs_order, batching, contracting)));
   int64_t terms = product_of(pick_dims(lhs->shape, part(lhs_order, batching, contracting)));
-  return write_value(g, "dot_general", VALUES(lhs, rhs), details,
-                     new_product(g, lhs, rhs, terms, shape));
+  value *result = write_value(g, "dot_general", VALUES(lhs, rhs), details,
+                              new_product(g, lhs, rhs, terms, shape));
+  if (chance(g, 90) || lhs_order.count > 13 || rhs_order.count > 13)
+    return result;
+  if (!batching && contracting == 1 && lhs_order.count < 3 && rhs_order.count < 3 &&
+      lhs_order.at[0] == lhs_order.count - 1 && rhs_order.at[0] == 0)
+    return write_shorthand(g, result, "dot", VALUES(lhs, rhs), "");
+  return write_shorthand(g, result, "einsum", VALUES(lhs, rhs),
+                         equation_text(g, lhs_order, rhs_order, batching, contracting));
+}
+
+value *multiply(generator *g, value *a, bool transposes_a, value *b, bool transposes_b) {
+  return dot(g, a, b, (th_dims){{0, 2 - transposes_a, 1 + transposes_a}, 3},
+             (th_dims){{0, 1 + transposes_b, 2 - transposes_b}, 3}, 1, 1);
 }
 
 static value *dot_step(generator *g) {
@@ -149,98 +182,23 @@ static value *convolution_step(generator *g) {
   value *lhs = factor(g, obtain(g, element, placed(unpadded, layouts[0])), terms);
   lhs = resize(g, lhs, placed(lhs_sizes, layouts[0]));
   value *rhs = factor(g, obtain(g, lhs->element, placed(rhs_sizes, layouts[1])), terms);
-  const char *details = FORMAT(
+  const char *common = FORMAT(
       g,
-      "{dimension_numbers = #stablehlo.conv<[%s]x[%s]->[%s]>, %s, lhs_dilation = %s, "
-      "rhs_dilation = %s, window_reversal = %s, feature_group_count = %d, batch_group_count = %d}",
+      "dimension_numbers = #stablehlo.conv<[%s]x[%s]->[%s]>, lhs_dilation = %s, "
+      "rhs_dilation = %s, window_reversal = %s, feature_group_count = %d, batch_group_count = %d",
       layout_text(g, layouts[0], "bf"), layout_text(g, layouts[1], "io"),
-      layout_text(g, layouts[2], "bf"), window_text(g, &window),
-      array_text(g, window.base_dilations), array_text(g, window.window_dilations),
-      reversal_text(g, spatial), (int)feature_groups, (int)batch_groups);
+      layout_text(g, layouts[2], "bf"), array_text(g, window.base_dilations),
+      array_text(g, window.window_dilations), reversal_text(g, spatial), (int)feature_groups,
+      (int)batch_groups);
   th_dims shape = placed(joined((th_dims){{batch, outputs}, 2}, window.counts), layouts[2]);
-  return add_epilogue(g, write_value(g, "convolution", VALUES(lhs, rhs), details,
-                                     new_product(g, lhs, rhs, terms, shape)));
+  value *result = write_value(g, "convolution", VALUES(lhs, rhs),
+                              FORMAT(g, "{%s, %s}", common, window_text(g, &window)),
+                              new_product(g, lhs, rhs, terms, shape));
+  if (spatial && wants_twin(g))
+    result = write_shorthand(
+        g, result, "dynamic_conv", VALUES(lhs, rhs, padding_operand(g, window.low, window.high)),
+        FORMAT(g, "{%s, window_strides = %s}", common, array_text(g, window.strides)));
+  return add_epilogue(g, result);
 }
 
-// ---- Transforms and linear algebra
-
-static th_type *wide_real(generator *g) { return element_named(g, chance(g, 60) ? "f32" : "f64"); }
-
-// Whole numbers up to 9, and nothing special.
-static value *digits(generator *g, th_type *element, th_dims shape) {
-  value *x = obtain(g, element_named(g, "i32"), shape);
-  x = convert(g, binary_op(g, "remainder", x, constant_like(g, x, 10)), element);
-  x->facts = (facts){9, NO_SPECIALS};
-  return x;
-}
-
-// No result exceeds the sum of the magnitudes, or their mean for an inverse, and each of the
-// logarithmically many stages adds a few roundings of that.
-static value *fft_step(generator *g) {
-  static const char *const kinds[] = {"FFT", "IFFT", "RFFT", "IRFFT"};
-  int kind = (int)between(g, 0, 3), rank = (int)between(g, 1, 3), batch = (int)between(g, 0, 1);
-  th_dims shape = random_shape(g, batch + rank, th_min(g->budget, 5000));
-  for (int d = batch; d < shape.count; d++)
-    shape.at[d] = th_max(shape.at[d], 1);
-  th_dims lengths = part(shape, batch, rank), half = shape;
-  half.at[half.count - 1] = half.at[half.count - 1] / 2 + 1;
-  th_type *real = wide_real(g);
-  value *x = digits(g, real, kind == 3 ? half : shape);
-  x = kind == 2 ? x : make_complex(g, x, digits(g, real, x->shape));
-  value *result = new_value(g, kind == 3 ? real : th_type_get_complex(real),
-                            kind == 2 ? half : shape, NO_FACTS);
-  double length = (double)product_of(lengths);
-  result->distance = 13 * (kind % 2 ? 1 : length) * 8 * log2(4 * length) / exact_limit(real);
-  return write_value(g, "fft", VALUES(x),
-                     FORMAT(g, "{fft_type = #stablehlo<fft_type %s>, fft_length = %s}", kinds[kind],
-                            array_text(g, lengths)),
-                     result);
-}
-
-// The product of matrices, each of which may be transposed. Their first dimension is a batch.
-static value *multiply(generator *g, value *a, bool transposes_a, value *b, bool transposes_b) {
-  return dot(g, a, b, (th_dims){{0, 2 - transposes_a, 1 + transposes_a}, 3},
-             (th_dims){{0, 1 + transposes_b, 2 - transposes_b}, 3}, 1, 1);
-}
-
-static const char *truth(bool condition) { return condition ? "true" : "false"; }
-
-// The problem is made from its answer and a triangle with ones on the diagonal, so all stays whole.
-static value *triangular_step(generator *g) {
-  int64_t batch = between(g, 1, 2), side = random_size(g, th_min(g->budget / 8 + 2, 70));
-  th_dims shape = {{batch, side, side}, 3};
-  bool is_lower = chance(g, 50), is_left = chance(g, 50), transposes = chance(g, 50);
-  th_type *element = wide_real(g), *index = element_named(g, "i32");
-  value *rows = iota(g, index, shape, 1), *columns = iota(g, index, shape, 2);
-  value *entries = digits(g, element, shape);
-  value *ones = convert(g, compare(g, "EQ", rows, columns), element);
-  value *a = choose(g, compare(g, is_lower ? "GT" : "LT", rows, columns), entries, ones);
-  value *result;
-  if (chance(g, 30)) {
-    value *square = multiply(g, a, !is_lower, a, is_lower);
-    result = write_value(g, "cholesky", VALUES(square), FORMAT(g, "{lower = %s}", truth(is_lower)),
-                         new_value(g, element, shape, NO_FACTS));
-  } else {
-    shape.at[1 + is_left] = random_size(g, 20);
-    value *x = digits(g, element, shape);
-    value *b =
-        is_left ? multiply(g, a, transposes, x, false) : multiply(g, x, false, a, transposes);
-    const char *details = FORMAT(
-        g,
-        "{left_side = %s, lower = %s, unit_diagonal = %s, transpose_a = #stablehlo<transpose %s>}",
-        truth(is_left), truth(is_lower), truth(chance(g, 50)),
-        transposes ? "TRANSPOSE" : "NO_TRANSPOSE");
-    result = write_value(g, "triangular_solve", VALUES(a, b), details,
-                         new_value(g, element, shape, NO_FACTS));
-  }
-  result->distance = 0x1p-1074; // the sign of a zero depends on the order of the terms
-  return result;
-}
-
-const step product_steps[] = {
-    {dot_step, .weight = 55},
-    {convolution_step, .weight = 25},
-    {fft_step, 6, ONLY_IN_MAIN},
-    {triangular_step, 3, ONLY_IN_MAIN},
-    {0},
-};
+const step product_steps[] = {{dot_step, .weight = 55}, {convolution_step, .weight = 25}, {0}};

@@ -88,14 +88,15 @@ static th_dims kept_dims(const value *x, th_dims dimensions) {
   return th_dims_others(x->shape.count, INTS(dimensions));
 }
 
-static value *reduce_step(generator *g) {
-  value *x = pick(g, ANY, 1);
+value *random_reduction(generator *g, value *x) {
   th_dims dimensions = random_reduced(g, x->shape.count);
   dimensions = pick_dims(dimensions, random_permutation(g, dimensions.count));
   return write_reduction(g, "reduce", x, product_of(pick_dims(x->shape, dimensions)),
                          FORMAT(g, "dimensions = %s", array_text(g, dimensions)),
                          pick_dims(x->shape, kept_dims(x, dimensions)));
 }
+
+static value *reduce_step(generator *g) { return random_reduction(g, pick(g, ANY, 1)); }
 
 // The body's type may be wider than the operand's.
 static value *promoting_step(generator *g) {
@@ -148,8 +149,7 @@ static value *normalize_step(generator *g) {
 // Each exponential is within 3 ULP, and a sum of n positive terms adds at most n roundings on each
 // side. An ULP is between one and two roundings.
 static value *softmax_step(generator *g) {
-  value *x = pick(g, REAL, 1);
-  x = tame(g, th_type_width(x->element) < 32 ? convert(g, x, element_named(g, "f32")) : x, 9);
+  value *x = tame(g, at_least(g, pick(g, REAL, 1), 32), 9);
   th_dims dimensions = random_reduced(g, x->shape.count);
   reduced largest = {"maximum", x, constant(g, x->element, (th_dims){0}, -INFINITY), NO_FACTS};
   value *shifted =
@@ -206,8 +206,28 @@ static value *reduce_window_step(generator *g) {
       FORMAT(g, "%s, window_dimensions = %s, base_dilations = %s, window_dilations = %s",
              window_text(g, &window), array_text(g, window.sizes),
              array_text(g, window.base_dilations), array_text(g, window.window_dilations));
-  return write_reduction(g, "reduce_window", x, product_of(window.sizes), attributes,
-                         window.counts);
+  if (!wants_twin(g))
+    return write_reduction(g, "reduce_window", x, product_of(window.sizes), attributes,
+                           window.counts);
+
+  reduced operand = prepare_any(g, x, product_of(window.sizes));
+  th_type *element = operand.x->element;
+  value *plain =
+      write_value(g, "reduce_window", VALUES(operand.x, operand.init),
+                  FORMAT(g, "(%s) {%s}", binary_region(g, operand.name, element), attributes),
+                  new_value(g, element, window.counts, operand.facts));
+  value *a = new_scalar(g, element), *b = new_scalar(g, element),
+        *operands[7] = {operand.x, operand.init};
+  region body = open_region(g, (values){0});
+  const char *callee =
+      close_function(g, &body, VALUES(a, b), VALUES(binary_op(g, operand.name, a, b)));
+  th_dims lists[] = {window.sizes, window.strides, window.base_dilations, window.window_dilations};
+  for (int i = 0; i < TH_COUNT(lists); i++)
+    operands[2 + i] = sizes_operand(g, lists[i]);
+  operands[6] = padding_operand(g, window.low, window.high);
+  return write_shorthand(g, plain, "custom_call", (values){operands, 7},
+                         call_text(g, "stablehlo.dynamic_reduce_window",
+                                   FORMAT(g, ", called_computations = [%s]", callee)));
 }
 
 static value *select_and_scatter_step(generator *g) {

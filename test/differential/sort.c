@@ -69,11 +69,20 @@ static value *top_k_step(generator *g) {
   int64_t *k = &shape.at[shape.count - 1];
   int64_t wanted = random_size(g, *k);
   *k = th_min(*k, wanted);
-  value *largest = new_value(g, x->element, shape, x->facts);
-  value *positions = new_value(g, element_named(g, "i32"), shape, NO_FACTS);
-  write_op(g, "chlo.top_k", VALUES(x), FORMAT(g, "{k = %d}", (int)*k), VALUES(largest, positions));
-  offer(g, largest);
-  return positions;
+  value *results[] = {new_value(g, x->element, shape, x->facts),
+                      new_value(g, element_named(g, "i32"), shape, NO_FACTS)};
+  values plain = VALUES(results[0], results[1]);
+  write_op(g, "chlo.top_k", VALUES(x), FORMAT(g, "{k = %d}", (int)*k), plain);
+  value *count = constant(g, results[1]->element, (th_dims){0}, (double)*k);
+  if (wants_twin(g))
+    write_shorthands(g, plain, "custom_call", VALUES(x, count),
+                     call_text(g, "stablehlo.dynamic_top_k", ""), results);
+  else if (chance(g, 25))
+    write_shorthands(g, plain, "custom_call", VALUES(x),
+                     call_text(g, "mhlo.topk", FORMAT(g, ", mhlo.attributes = {k = %d}", (int)*k)),
+                     results);
+  offer(g, results[0]);
+  return results[1];
 }
 
 const step sort_steps[] = {{sort_step, .weight = 22}, {top_k_step, .weight = 4}, {0}};
