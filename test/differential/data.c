@@ -47,6 +47,8 @@ th_type *random_element(generator *g, int classes) {
   }
 }
 
+th_type *wide_real(generator *g) { return element_named(g, chance(g, 60) ? "f32" : "f64"); }
+
 th_type *part_of(th_type *element) {
   return class_of(element) == COMPLEX ? th_type_complex_part(element) : element;
 }

@@ -121,6 +121,7 @@ enum { INTEGER = SIGNED | UNSIGNED, ORDERED = BOOLEAN | INTEGER | REAL, ANY = OR
 int class_of(th_type *element);
 th_type *element_named(generator *g, const char *name);
 th_type *random_element(generator *g, int classes);
+th_type *wide_real(generator *g); // f32 or f64
 // The type of a complex number's parts; any other type itself.
 th_type *part_of(th_type *element);
 // The type holds every whole number of this magnitude or less, and of its signs.
@@ -254,7 +255,7 @@ typedef struct {
 enum { ONLY_IN_MAIN = 1 };
 
 extern const step elementwise_steps[], function_steps[], movement_steps[], chain_steps[],
-    reduction_steps[], product_steps[], linalg_steps[], indexing_steps[], sort_steps[],
-    control_steps[], call_steps[], random_steps[], shorthand_steps[], dynamic_steps[];
+    reduction_steps[], product_steps[], linalg_steps[], normalization_steps[], indexing_steps[],
+    sort_steps[], control_steps[], call_steps[], random_steps[], shorthand_steps[], dynamic_steps[];
 
 #endif

@@ -1,7 +1,5 @@
-// Steps for the FFT, triangular problems and batch normalization.
+// Steps for the FFT and triangular problems.
 #include "generator.h"
-
-static th_type *wide_real(generator *g) { return element_named(g, chance(g, 60) ? "f32" : "f64"); }
 
 // No result exceeds the sum of the magnitudes, or their mean for an inverse, and each of the
 // logarithmically many stages adds a few roundings of that.
@@ -97,53 +95,8 @@ static value *triangular_step(generator *g) {
   return result;
 }
 
-// ---- Batch normalization
-
-// Narrow floats are computed in f32.
-static value *inference_step(generator *g) {
-  value *operands[5] = {pick(g, REAL, 1)}, *wide[5];
-  int feature = (int)between(g, 0, operands[0]->shape.count - 1);
-  for (int i = 0; i < 5; i++) {
-    if (i)
-      operands[i] = obtain(g, operands[0]->element, (th_dims){{operands[0]->shape.at[feature]}, 1});
-    wide[i] = at_least(g, operands[i], 32);
-  }
-  const char *details = FORMAT(g, "{epsilon = 0.001 : f32, feature_index = %d}", feature);
-  value *plain = write_value(g, "batch_norm_inference", (values){wide, 5}, details,
-                             new_value(g, wide[0]->element, wide[0]->shape, NO_FACTS));
-  return write_shorthand(g, convert(g, plain, operands[0]->element), "batch_norm_inference",
-                         (values){operands, 5}, details);
-}
-
-// With operands up to 9 and an epsilon of 1, a normalized element is at most 18. Each result is
-// then off by at most n + 16 roundings of the largest term that it can have.
-static value *training_step(generator *g) {
-  th_type *element = wide_real(g);
-  th_dims shape = random_shape(g, (int)between(g, 1, 4), th_min(g->budget, 5000));
-  int feature = (int)between(g, 0, shape.count - 1);
-  th_dims features = {{shape.at[feature]}, 1};
-  bool is_gradient = chance(g, 50);
-  value *operands[5], *results[3];
-  for (int i = 0; i < (is_gradient ? 5 : 3); i++)
-    operands[i] = digits(g, element, i % 4 ? features : shape);
-  if (is_gradient)
-    operands[3] = unary_op(g, "abs", operands[3]);
-  double terms = (double)product_of(shape) / (double)th_max(features.at[0], 1);
-  double largest[2][3] = {{9 * 18 + 9, 0, 18 * 18}, {9 * 18 * 18 * 10, 9 * 18 * terms, 0}};
-  for (int i = 0; i < 3; i++) {
-    offer(g, results[i] = new_value(g, element, i ? features : shape, NO_FACTS));
-    results[i]->distance = largest[is_gradient][i] * (terms + 16) / exact_limit(element);
-  }
-  write_op(g, is_gradient ? "batch_norm_grad" : "batch_norm_training",
-           (values){operands, is_gradient ? 5 : 3},
-           FORMAT(g, "{epsilon = 1.0 : f32, feature_index = %d}", feature), (values){results, 3});
-  return NULL;
-}
-
 const step linalg_steps[] = {
     {fft_step, 6, ONLY_IN_MAIN},
     {triangular_step, 4, ONLY_IN_MAIN},
-    {inference_step, .weight = 3},
-    {training_step, 3, ONLY_IN_MAIN},
     {0},
 };
