@@ -1,15 +1,42 @@
 // Gather and scatter both walk the batch dimensions a few hundred windows at a time. One loop finds
 // the windows' places in the operand, and another, the mover, copies or combines a row of each.
+// Single elements under plain 32-bit indices are too little work for two loops, so there the mover
+// reads the indices itself.
 #include "runtime/indexing.h"
 
-#include "runtime/lanes.h"
+#include "runtime/math_lanes.h"
+#include "runtime/short_copy.h"
 
 #include <stdbool.h>
 
-enum { TH_RT_WINDOWS_AT_ONCE = 256, TH_RT_GATHER_SLICES = 8 };
+enum {
+  TH_RT_WINDOWS_AT_ONCE = 256,
+  TH_RT_WINDOWS_AHEAD = 16,
+  TH_RT_GATHER_SLICES = 8,
+  TH_RT_LONG_ROW_BYTES = 256
+};
 
 // The place of a window that lies outside the operand.
 #define TH_RT_DROPPED INT64_MIN
+
+// An unsigned index past the range of int64_t becomes its largest value.
+TH_RT_INLINE int64_t th_rt_read_index(const char *at, int64_t bytes, bool is_signed) {
+#define TH_RT_READ_INDEX(bits)                                                                     \
+  case bits / 8: {                                                                                 \
+    int##bits##_t index;                                                                           \
+    memcpy(&index, at, sizeof index);                                                              \
+    if (is_signed || index >= 0)                                                                   \
+      return index;                                                                                \
+    return bits == 64 ? INT64_MAX : (int64_t)(uint##bits##_t)index;                                \
+  }
+  switch (bytes) {
+    TH_RT_READ_INDEX(8)
+    TH_RT_READ_INDEX(16)
+    TH_RT_READ_INDEX(32)
+    TH_RT_READ_INDEX(64)
+  default: return 0;
+  }
+}
 
 // A distance in both tensors, in bytes, and how often it is gone.
 typedef struct {
@@ -20,51 +47,85 @@ typedef struct {
 typedef struct {
   th_rt_steps windows, row;
   const int64_t *places;
+  // Without places, each window is the element that its index picks along `picked`.
+  const char *indices;
+  th_rt_steps picked;
 } th_rt_rows;
 
-typedef void th_rt_row_mover(const th_rt_rows *rows, char *operand, char *packed);
+// Returns how many windows it did, which is all unless it stops at an index that is out of range.
+typedef int64_t th_rt_row_mover(const th_rt_rows *rows, char *operand, char *packed);
 
-// `one` moves an element between `at` in the operand and `other`, and `many` a register of them.
+// `one` moves an element between `at` in the operand and `other`. `many` moves contiguous ones, and
+// leaves `left` at the number that remain.
 #define TH_RT_DEFINE_MOVER(name, size, one, many)                                                  \
-  static void name(const th_rt_rows *rows, char *operand, char *packed) {                          \
-    const th_rt_steps windows = rows->windows, row = rows->row;                                    \
-    const int64_t *place = rows->places, *end = place + windows.count;                             \
-    const int64_t lanes = TH_RT_VECTOR_BYTES / (size);                                             \
-    bool dense = lanes && row.operand == (size) && row.packed == (size);                           \
-    if (row.count == 1)                                                                            \
-      for (; place < end; place++, operand += windows.operand, packed += windows.packed)           \
-        if (*place != TH_RT_DROPPED) {                                                             \
-          char *at = operand + *place, *other = packed;                                            \
-          one;                                                                                     \
-        }                                                                                          \
-    for (; place < end; place++, operand += windows.operand, packed += windows.packed) {           \
-      if (*place == TH_RT_DROPPED)                                                                 \
+  static int64_t name(const th_rt_rows *rows, char *operand, char *packed) {                       \
+    const th_rt_steps windows = rows->windows, row = rows->row, picked = rows->picked;             \
+    const int64_t *places = rows->places;                                                          \
+    const char *indices = rows->indices;                                                           \
+    int64_t i = 0;                                                                                 \
+    if (!places) {                                                                                 \
+      TH_RT_UNROLL(2)                                                                              \
+      for (; i < windows.count; i++) {                                                             \
+        int64_t start = th_rt_read_index(indices + 4 * i, 4, true);                                \
+        if ((uint64_t)start >= (uint64_t)picked.count)                                             \
+          break;                                                                                   \
+        char *at = operand + start * picked.operand, *other = packed + i * windows.packed;         \
+        one;                                                                                       \
+      }                                                                                            \
+      return i;                                                                                    \
+    }                                                                                              \
+    for (; row.count == 1 && i < windows.count; i++)                                               \
+      if (places[i] != TH_RT_DROPPED) {                                                            \
+        char *at = operand + i * windows.operand + places[i],                                      \
+             *other = packed + i * windows.packed;                                                 \
+        one;                                                                                       \
+      }                                                                                            \
+    bool dense = row.operand == (size) && row.packed == (size);                                    \
+    for (; i < windows.count; i++) {                                                               \
+      if (places[i] == TH_RT_DROPPED)                                                              \
         continue;                                                                                  \
-      char *at = operand + *place, *other = packed;                                                \
+      char *at = operand + i * windows.operand + places[i], *other = packed + i * windows.packed;  \
+      if (i + TH_RT_WINDOWS_AHEAD < windows.count && places[i + TH_RT_WINDOWS_AHEAD] >= 0)         \
+        TH_RT_PREFETCH(operand + places[i + TH_RT_WINDOWS_AHEAD]);                                 \
       int64_t left = row.count;                                                                    \
-      for (; dense && left >= lanes; left -= lanes, at += lanes * (size), other += lanes * (size)) \
+      if (dense)                                                                                   \
         many;                                                                                      \
       for (; left; left--, at += row.operand, other += row.packed)                                 \
         one;                                                                                       \
     }                                                                                              \
+    return i;                                                                                      \
   }
+
+TH_RT_INLINE void th_rt_copy_row(char *to, const char *from, int64_t bytes) {
+  if (bytes < TH_RT_LONG_ROW_BYTES)
+    th_rt_copy_short(to, from, bytes);
+  else
+    memcpy(to, from, bytes);
+}
 
 #define TH_RT_DEFINE_ROW_COPY(size)                                                                \
   TH_RT_DEFINE_MOVER(th_rt_take_rows_##size, size, memcpy(other, at, size),                        \
-                     th_rt_store_u8(other, th_rt_load_u8(at)))                                     \
+                     (th_rt_copy_row(other, at, left * (size)), left = 0))                         \
   TH_RT_DEFINE_MOVER(th_rt_put_rows_##size, size, memcpy(at, other, size),                         \
-                     th_rt_store_u8(at, th_rt_load_u8(other)))
+                     (th_rt_copy_row(at, other, left * (size)), left = 0))
 
 #define TH_RT_DEFINE_ROW_COMBINER(op, T, expression)                                               \
   TH_RT_INLINE th_rt_v##T th_rt_##op##_lanes_##T(th_rt_v##T a, th_rt_v##T b) {                     \
     return expression;                                                                             \
   }                                                                                                \
+  TH_RT_INLINE void th_rt_##op##_one_##T(char *at, const char *other) {                            \
+    th_rt_##T a, b;                                                                                \
+    memcpy(&a, at, sizeof a);                                                                      \
+    memcpy(&b, other, sizeof b);                                                                   \
+    th_rt_v##T both = th_rt_##op##_lanes_##T(th_rt_splat_##T(a), th_rt_splat_##T(b));              \
+    a = TH_RT_LANE(both, 0);                                                                       \
+    memcpy(at, &a, sizeof a);                                                                      \
+  }                                                                                                \
   TH_RT_DEFINE_MOVER(                                                                              \
-      th_rt_##op##_row_##T, (int64_t)sizeof(th_rt_##T),                                            \
-      th_rt_store_part_##T(                                                                        \
-          at, th_rt_##op##_lanes_##T(th_rt_load_part_##T(at, 1), th_rt_load_part_##T(other, 1)),   \
-          1),                                                                                      \
-      th_rt_store_##T(at, th_rt_##op##_lanes_##T(th_rt_load_##T(at), th_rt_load_##T(other))))
+      th_rt_##op##_row_##T, (int64_t)sizeof(th_rt_##T), th_rt_##op##_one_##T(at, other),           \
+      for (; left >= TH_RT_LANES(T);                                                               \
+           left -= TH_RT_LANES(T), at += sizeof(th_rt_v##T), other += sizeof(th_rt_v##T))          \
+          th_rt_store_##T(at, th_rt_##op##_lanes_##T(th_rt_load_##T(at), th_rt_load_##T(other))))
 #define TH_RT_DEFINE_ROW_ORDERING(T)                                                               \
   TH_RT_DEFINE_ROW_COMBINER(maximum, T, th_rt_maximum_##T(a, b))                                   \
   TH_RT_DEFINE_ROW_COMBINER(minimum, T, th_rt_minimum_##T(a, b))
@@ -75,13 +136,36 @@ typedef void th_rt_row_mover(const th_rt_rows *rows, char *operand, char *packed
   TH_RT_DEFINE_ROW_COMBINER(multiply, T, 1u * a * b)                                               \
   TH_RT_DEFINE_ROW_ORDERING(T)
 
+// Each sum is rounded to 16 bits. A lane of 32 bits holds two elements.
+#define TH_RT_DEFINE_ROW_HALVES(T)                                                                 \
+  TH_RT_INLINE th_rt_vu32 th_rt_add_low_##T(th_rt_vu32 a, th_rt_vu32 b) {                          \
+    return th_rt_##T##_from_vf32(th_rt_##T##_to_vf32(a & 0xffff) +                                 \
+                                 th_rt_##T##_to_vf32(b & 0xffff));                                 \
+  }                                                                                                \
+  TH_RT_OUT_OF_LINE void th_rt_add_run_##T(char *at, const char *other, int64_t count) {           \
+    const int64_t step = sizeof(th_rt_vu32);                                                       \
+    for (; 2 * count >= step; count -= step / 2, at += step, other += step) {                      \
+      th_rt_vu32 a = th_rt_load_u32(at), b = th_rt_load_u32(other);                                \
+      th_rt_store_u32(at, th_rt_add_low_##T(a, b) | th_rt_add_low_##T(a >> 16, b >> 16) << 16);    \
+    }                                                                                              \
+    for (; count; count--, at += 2, other += 2) {                                                  \
+      uint16_t a, b;                                                                               \
+      memcpy(&a, at, 2);                                                                           \
+      memcpy(&b, other, 2);                                                                        \
+      a = (uint16_t)th_rt_##T##_from_f32(th_rt_##T##_to_f32(a) + th_rt_##T##_to_f32(b));           \
+      memcpy(at, &a, 2);                                                                           \
+    }                                                                                              \
+  }                                                                                                \
+  TH_RT_DEFINE_MOVER(th_rt_add_row_##T, 2, th_rt_add_run_##T(at, other, 1),                        \
+                     (th_rt_add_run_##T(at, other, left), left = 0))
+
 // clang-format off
 TH_RT_DEFINE_ROW_COPY(1) TH_RT_DEFINE_ROW_COPY(2) TH_RT_DEFINE_ROW_COPY(4)
 TH_RT_DEFINE_ROW_COPY(8) TH_RT_DEFINE_ROW_COPY(16)
 TH_RT_DEFINE_ROW_ARITHMETIC(u8) TH_RT_DEFINE_ROW_ARITHMETIC(u16) TH_RT_DEFINE_ROW_ARITHMETIC(u32)
 TH_RT_DEFINE_ROW_ARITHMETIC(u64) TH_RT_DEFINE_ROW_ARITHMETIC(f32) TH_RT_DEFINE_ROW_ARITHMETIC(f64)
 TH_RT_DEFINE_ROW_ORDERING(i8) TH_RT_DEFINE_ROW_ORDERING(i16) TH_RT_DEFINE_ROW_ORDERING(i32)
-TH_RT_DEFINE_ROW_ORDERING(i64)
+TH_RT_DEFINE_ROW_ORDERING(i64) TH_RT_DEFINE_ROW_HALVES(f16) TH_RT_DEFINE_ROW_HALVES(bf16)
 
 #define TH_RT_ROW_MOVERS(op, sign) { \
   {th_rt_##op##_row_##sign##8, th_rt_##op##_row_##sign##16, th_rt_##op##_row_##sign##32, \
@@ -106,6 +190,8 @@ static th_rt_row_mover *th_rt_choose_mover(const th_rt_indexing_descriptor *desc
   int width = (bytes > 1) + (bytes > 2) + (bytes > 4) + (bytes > 8);
   if (!is_scatter || descriptor->combine == TH_RT_SCATTER_REPLACE)
     return th_rt_row_copies[is_scatter][width];
+  if (descriptor->element_kind >= TH_RT_SCATTER_F16)
+    return descriptor->element_kind == TH_RT_SCATTER_F16 ? th_rt_add_row_f16 : th_rt_add_row_bf16;
   return th_rt_row_combiners[descriptor->combine - TH_RT_SCATTER_ADD][descriptor->element_kind]
                             [width];
 }
@@ -120,6 +206,7 @@ typedef struct {
   const th_rt_indexing_descriptor *descriptor;
   bool is_scatter;
   bool trims; // a window may lie partly outside, or overlap another
+  bool picks; // a window is one element, and has one signed 32-bit index
   char *operand, *packed;
   const char *indices;
   th_rt_row_mover *mover;
@@ -142,25 +229,6 @@ static void th_rt_move_windows(const th_rt_indexing_job *job, const th_rt_steps 
                        packed + i * axis.packed);
 }
 
-// An unsigned index past the range of int64_t becomes its largest value.
-TH_RT_INLINE int64_t th_rt_read_index(const char *at, int64_t bytes, bool is_signed) {
-#define TH_RT_READ_INDEX(bits)                                                                     \
-  case bits / 8: {                                                                                 \
-    int##bits##_t index;                                                                           \
-    memcpy(&index, at, sizeof index);                                                              \
-    if (is_signed || index >= 0)                                                                   \
-      return index;                                                                                \
-    return bits == 64 ? INT64_MAX : (int64_t)(uint##bits##_t)index;                                \
-  }
-  switch (bytes) {
-    TH_RT_READ_INDEX(8)
-    TH_RT_READ_INDEX(16)
-    TH_RT_READ_INDEX(32)
-    TH_RT_READ_INDEX(64)
-  default: return 0;
-  }
-}
-
 // Moves the places of `count` whole windows along indexed dimension `d`, or sets them if it is the
 // first. Their indices lie `step` bytes apart.
 TH_RT_INLINE void th_rt_place_windows(const th_rt_indexing_job *job, int64_t d, int64_t *places,
@@ -170,13 +238,12 @@ TH_RT_INLINE void th_rt_place_windows(const th_rt_indexing_job *job, int64_t d, 
   const th_rt_indexing_dimension *dimension = &descriptor->dimensions[descriptor->batch_rank + d];
   const int64_t starts = dimension->operand_size - dimension->size + 1;
   const int64_t stride = dimension->operand_stride * descriptor->element_bytes;
-  const char *operand = job->operand;
   const char *at = indices + d * descriptor->index_vector_stride * index_bytes;
-  TH_RT_UNROLL(4)
+  TH_RT_UNROLL(2)
   for (int64_t i = 0; i < count; i++, at += step) {
     int64_t start = th_rt_read_index(at, index_bytes, is_signed), place = d ? places[i] : 0;
     if ((uint64_t)start < (uint64_t)starts && place != TH_RT_DROPPED)
-      TH_RT_PREFETCH(operand + (places[i] = place + start * stride));
+      places[i] = place + start * stride;
     else
       places[i] = job->is_scatter ? TH_RT_DROPPED : place + (start < 0 ? 0 : starts - 1) * stride;
   }
@@ -191,6 +258,8 @@ static void th_rt_find_places(const th_rt_indexing_job *job, int64_t *places, in
   for (int64_t d = 0; d < rank; d++)
     if (d == 0 && is_signed && bytes == 4)
       th_rt_place_windows(job, 0, places, count, indices, step, 4, true);
+    else if (is_signed && bytes == 4)
+      th_rt_place_windows(job, d, places, count, indices, step, 4, true);
     else if (d == 0 && is_signed && bytes == 8)
       th_rt_place_windows(job, 0, places, count, indices, step, 8, true);
     else
@@ -219,6 +288,18 @@ static int64_t th_rt_trim_window(const th_rt_indexing_job *job, th_rt_steps *axe
   return place;
 }
 
+// The mover takes the window's last axis for a run of windows, all at one place.
+static void th_rt_scatter_trimmed(const th_rt_indexing_job *job, th_rt_steps *axes,
+                                  const char *indices, char *operand, char *packed) {
+  static const int64_t no_places[TH_RT_WINDOWS_AT_ONCE];
+  int64_t place = th_rt_trim_window(job, axes, indices, &packed), rank = job->shape.rank;
+  th_rt_rows rows = {.windows = {1, 0, 0}, .places = no_places};
+  if (rank > 1 && axes[rank - 1].count <= TH_RT_WINDOWS_AT_ONCE)
+    rows.windows = axes[--rank];
+  if (place != TH_RT_DROPPED)
+    th_rt_move_windows(job, axes, rank, &rows, operand + place, packed);
+}
+
 // Moves one slice of as many windows from `first` on as can go together, and returns their number.
 static int64_t th_rt_visit_run(const th_rt_indexing_job *job, th_rt_steps *axes, int64_t slice,
                                int64_t first, int64_t most) {
@@ -242,17 +323,28 @@ static int64_t th_rt_visit_run(const th_rt_indexing_job *job, th_rt_steps *axes,
     packed += from * whole.packed;
   }
 
-  int64_t places[TH_RT_WINDOWS_AT_ONCE], step = last->indices_stride * index_bytes;
-  int64_t count = th_rt_min(last->size - first % last->size,
-                            th_rt_min(most, job->trims ? 1 : TH_RT_WINDOWS_AT_ONCE));
-  if (job->trims)
-    places[0] = th_rt_trim_window(job, axes, indices, &packed);
-  else
-    th_rt_find_places(job, places, count, indices, step);
-  th_rt_rows rows = {{count, last->operand_stride * bytes, last->packed_stride * bytes},
-                     .places = places};
-  th_rt_move_windows(job, axes, job->shape.rank, &rows, operand, packed);
-  return count;
+  int64_t step = last->indices_stride * index_bytes;
+  int64_t count = th_rt_min(last->size - first % last->size, most), done = 0;
+  th_rt_rows rows = {.windows = {count, last->operand_stride * bytes, last->packed_stride * bytes}};
+  if (job->trims) {
+    th_rt_scatter_trimmed(job, axes, indices, operand, packed);
+    return 1;
+  }
+  if (job->picks && step == 4 && !last->operand_stride) {
+    const th_rt_indexing_dimension *indexed = &batch[descriptor->batch_rank];
+    rows.indices = indices;
+    rows.picked = (th_rt_steps){indexed->operand_size, indexed->operand_stride * bytes, 0};
+    done = job->mover(&rows, operand, packed);
+  }
+  int64_t places[TH_RT_WINDOWS_AT_ONCE];
+  rows.places = places;
+  rows.windows.count = th_rt_min(count - done, TH_RT_WINDOWS_AT_ONCE);
+  if (rows.windows.count) {
+    th_rt_find_places(job, places, rows.windows.count, indices + done * step, step);
+    th_rt_move_windows(job, axes, job->shape.rank, &rows, operand,
+                       packed + done * rows.windows.packed);
+  }
+  return done + rows.windows.count;
 }
 
 static void th_rt_visit_windows(void *closure, int64_t begin, int64_t end) {
@@ -300,6 +392,8 @@ static void th_rt_plan_windows(th_rt_indexing_job *job) {
                      (th_rt_steps){window[d].size, window[d].operand_stride * bytes,
                                    window[d].packed_stride * bytes});
     }
+  job->picks = job->window_elements == 1 && descriptor->indexed_rank == 1 &&
+               descriptor->index_bytes == 4 && descriptor->index_is_signed;
 }
 
 // Where the windows lie closer together in the result than their own elements, threads take slices

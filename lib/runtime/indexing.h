@@ -6,8 +6,14 @@
 #include "runtime/env.h"
 
 // What elements are, beside their width. Booleans are unsigned: their `or` is the maximum and their
-// `and` the minimum. Only those of 4 and 8 bytes can be floats.
-enum { TH_RT_SCATTER_SIGNED, TH_RT_SCATTER_UNSIGNED, TH_RT_SCATTER_FLOAT };
+// `and` the minimum. Floats have 4 or 8 bytes; f16 and bf16 can only be added.
+enum {
+  TH_RT_SCATTER_SIGNED,
+  TH_RT_SCATTER_UNSIGNED,
+  TH_RT_SCATTER_FLOAT,
+  TH_RT_SCATTER_F16,
+  TH_RT_SCATTER_BF16
+};
 
 // Replacing works on any element; the others take those of up to 8 bytes.
 enum {

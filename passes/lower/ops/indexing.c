@@ -32,9 +32,38 @@ static th_rt_indexing_dimension along_operand(const th_view *operand, int64_t di
       .operand_size = th_view_shape(operand).at[dimension]};
 }
 
+// Adds a dimension to the group from `first` up to `end`, and returns the group's new end. It is
+// merged into the one before if every tensor is evenly spaced across both.
+static th_rt_indexing_dimension *append(const th_rt_indexing_dimension *first,
+                                        th_rt_indexing_dimension *end,
+                                        th_rt_indexing_dimension next) {
+  if (next.size == 1)
+    return end;
+  if (end > first && end[-1].packed_stride == next.packed_stride * next.size &&
+      end[-1].operand_stride == next.operand_stride * next.size &&
+      end[-1].indices_stride == next.indices_stride * next.size)
+    next.size *= (--end)->size;
+  *end = next;
+  return end + 1;
+}
+
+// The kernel takes a run of windows along the last batch dimension, so a short one trades places
+// with the one before, unless that would reorder a scatter's updates of one element.
+static void lengthen_runs(th_rt_indexing_descriptor *indexing, bool is_scatter) {
+  enum { SHORT_RUN = 16 };
+  if (indexing->batch_rank < 2)
+    return;
+  th_rt_indexing_dimension *pair = &indexing->dimensions[indexing->batch_rank - 2], last = pair[1];
+  if (last.size < SHORT_RUN && last.size < pair[0].size &&
+      (!is_scatter || pair[0].operand_stride)) {
+    pair[1] = pair[0];
+    pair[0] = last;
+  }
+}
+
 static th_value *describe(th_lowering *lowering, th_rt_indexing_descriptor *indexing,
                           const th_hlo_gather_dims *dims, const th_view *operand,
-                          const th_view *indices, const th_view *packed) {
+                          const th_view *indices, const th_view *packed, bool is_scatter) {
   indexing->element_bytes = th_type_size(th_view_element(operand));
   indexing->index_bytes = th_type_size(th_view_element(indices));
   indexing->index_is_signed = !th_is_unsigned_or_bool(th_view_element(indices));
@@ -46,21 +75,24 @@ static th_value *describe(th_lowering *lowering, th_rt_indexing_descriptor *inde
   for (int i = 0; i < batch.count; i++) {
     int in_indices = i + (i >= dims->index_vector_dim);
     int batching = th_ints_find(dims->start_indices_batching_dims, in_indices);
-    *next++ = (th_rt_indexing_dimension){
+    th_rt_indexing_dimension dimension = {
         th_view_shape(packed).at[batch.at[i]], packed->strides[batch.at[i]],
         batching < 0 ? 0 : operand->strides[dims->operand_batching_dims.at[batching]],
         .indices_stride = indices->strides[in_indices]};
+    next = append(indexing->dimensions, next, dimension);
   }
+  indexing->batch_rank = next - indexing->dimensions;
+  lengthen_runs(indexing, is_scatter);
   th_dims window = window_dimensions(dims, th_view_shape(operand).count);
   th_ints indexed = dims->start_index_map;
   for (int i = 0; i < indexed.count; i++)
     *next++ = along_operand(operand, indexed.at[i], packed, window.at[indexed.at[i]]);
+  const th_rt_indexing_dimension *unindexed = next;
   for (int i = 0; i < window.count; i++)
     if (window.at[i] >= 0 && th_ints_find(indexed, i) < 0)
-      *next++ = along_operand(operand, i, packed, window.at[i]);
-  indexing->batch_rank = batch.count;
+      next = append(unindexed, next, along_operand(operand, i, packed, window.at[i]));
   indexing->indexed_rank = indexed.count;
-  indexing->window_rank = next - indexing->dimensions - batch.count - indexed.count;
+  indexing->window_rank = next - unindexed;
   return th_loops_descriptor(&lowering->loops, indexing, (size_t)((char *)next - (char *)indexing));
 }
 
@@ -104,7 +136,7 @@ static bool lower_gather(th_lowering *lowering, th_op *op) {
     return th_bind_result(lowering, op, 0, result);
   result = th_allocate_result(lowering, op, 0);
   th_value *descriptor =
-      describe(lowering, &(th_rt_indexing_descriptor){0}, &dims, operand, indices, result);
+      describe(lowering, &(th_rt_indexing_descriptor){0}, &dims, operand, indices, result, false);
   th_loops_call(&lowering->loops, "th_rt_gather", TH_PASS_ENV,
                 TH_VALUES(descriptor, th_address(lowering, result), th_address(lowering, operand),
                           th_address(lowering, indices)));
@@ -112,6 +144,29 @@ static bool lower_gather(th_lowering *lowering, th_op *op) {
 }
 
 // ---- scatter
+
+// What `value` was converted from, or NULL.
+static th_value *before_conversion(th_value *value) {
+  th_op *op = th_value_op(value);
+  return op && th_op_kind(op) == TH_HLO_CONVERT ? th_op_operand(op, 0) : NULL;
+}
+
+// Whether the body is what --hlo-widen makes of the sum of two narrow floats.
+static bool adds_in_f32(th_block *body) {
+  th_value *sum = before_conversion(th_op_operand(th_block_last(body), 0));
+  th_op *add = sum ? th_value_op(sum) : NULL;
+  return add && th_op_kind(add) == TH_HLO_ADD && th_type_is_float(th_value_element(sum), TH_F32) &&
+         before_conversion(th_op_operand(add, 0)) == th_block_argument(body, 0) &&
+         before_conversion(th_op_operand(add, 1)) == th_block_argument(body, 1);
+}
+
+static int element_kind_of(th_type *element) {
+  if (th_type_kind(element) != TH_TYPE_FLOAT)
+    return th_is_unsigned_or_bool(element) ? TH_RT_SCATTER_UNSIGNED : TH_RT_SCATTER_SIGNED;
+  return th_type_is_float(element, TH_F16)    ? TH_RT_SCATTER_F16
+         : th_type_is_float(element, TH_BF16) ? TH_RT_SCATTER_BF16
+                                              : TH_RT_SCATTER_FLOAT;
+}
 
 // The TH_RT_SCATTER_... that the op's body is, or -1 if the kernel cannot do it.
 static int combination_of(th_op *op) {
@@ -121,6 +176,8 @@ static int combination_of(th_op *op) {
     return -1;
   if (th_op_operand(th_block_last(body), 0) == th_block_argument(body, 1))
     return TH_RT_SCATTER_REPLACE;
+  if (element_kind_of(element) >= TH_RT_SCATTER_F16)
+    return adds_in_f32(body) ? TH_RT_SCATTER_ADD : -1;
   bool is_bool = th_type_is_int(element, 1);
   bool fills_bytes = th_type_kind(element) == TH_TYPE_INTEGER && th_type_width(element) % 8 == 0;
   if (!is_bool && !fills_bytes && th_kernel_number_type(element) < 0)
@@ -139,15 +196,11 @@ static int combination_of(th_op *op) {
 static void call_scatter(th_lowering *lowering, th_op *op, const th_view *result, int combination) {
   th_view *indices = th_in_memory(lowering, th_operand_view(lowering, op, 1));
   th_view *updates = th_in_memory(lowering, th_operand_view(lowering, op, 2));
-  th_type *element = th_view_element(result);
-  th_rt_indexing_descriptor indexing = {
-      .element_kind = th_type_kind(element) == TH_TYPE_FLOAT ? TH_RT_SCATTER_FLOAT
-                      : th_is_unsigned_or_bool(element)      ? TH_RT_SCATTER_UNSIGNED
-                                                             : TH_RT_SCATTER_SIGNED,
-      .combine = combination};
+  th_rt_indexing_descriptor indexing = {.element_kind = element_kind_of(th_view_element(result)),
+                                        .combine = combination};
   th_hlo_gather_dims dims = mirror(th_hlo_scatter_dims_of(op));
   th_loops_call(&lowering->loops, "th_rt_scatter", TH_PASS_NOTHING,
-                TH_VALUES(describe(lowering, &indexing, &dims, result, indices, updates),
+                TH_VALUES(describe(lowering, &indexing, &dims, result, indices, updates, true),
                           th_address(lowering, result), th_address(lowering, indices),
                           th_address(lowering, updates)));
 }

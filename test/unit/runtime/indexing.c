@@ -162,6 +162,35 @@ LOOP_TEST(gather_along_an_inner_dimension, 2) {
             "element %ld", at);
 }
 
+// Few indices are out of range, so that long runs lie between them.
+TEST(single_elements_under_32_bit_indices) {
+  enum { SIZE = 50, N = 40000 };
+  th_rt_indexing_descriptor descriptor = {.element_bytes = 4,
+                                          .combine = TH_RT_SCATTER_ADD,
+                                          .index_bytes = 4,
+                                          .index_is_signed = 1,
+                                          .batch_rank = 1,
+                                          .indexed_rank = 1,
+                                          .dimensions = {{N, 1, 0, 1, 0}, {1, 0, 1, 0, SIZE}}};
+  int32_t *operand = guarded(4 * SIZE), *packed = guarded(4 * N), *indices = guarded(4 * N);
+  int32_t want[SIZE];
+  uint64_t state = 1;
+  for (int i = 0; i < SIZE; i++)
+    want[i] = operand[i] = 100 + i;
+  for (int n = 0; n < N; n++) {
+    int64_t excess = random_bits(&state) % 50 ? 0 : 3;
+    indices[n] = (int32_t)random_between(&state, -excess, SIZE - 1 + excess);
+  }
+  th_rt_gather(&BACKWARDS_ENV, &descriptor, packed, operand, indices);
+  for (int n = 0; n < N; n++) {
+    REQUIRE(packed[n] == 100 + th_rt_min(th_rt_max(indices[n], 0), SIZE - 1), "element %d", n);
+    if (indices[n] >= 0 && indices[n] < SIZE)
+      want[indices[n]] += packed[n];
+  }
+  th_rt_scatter(&descriptor, operand, indices, packed);
+  ck_assert_mem_eq(operand, want, sizeof want);
+}
+
 TEST(one_index_needs_no_batch) {
   th_rt_indexing_descriptor descriptor = {4, 0, 0, 4, 1, 1, 0, 1, 0, {{1, 0, 1, 0, 3}}};
   int32_t operand[] = {10, 20, 30}, index = 1, result = 0;
