@@ -5,7 +5,8 @@
 
 enum {
   TH_RT_INSERTION_LENGTH = 40, // up to here, insertion beats setting up the counts
-  TH_RT_RUNNING_TOP = 64,      // up to this k, top_k keeps the best so far instead of sorting
+  TH_RT_RUNNING_TOP = 16,      // up to this k, top_k keeps the best so far in order
+  TH_RT_SHORTLIST = 4, // past it, the candidates are sorted once there are this many times k
 };
 
 typedef struct {
@@ -77,11 +78,11 @@ static uint64_t *th_rt_radix_sort(uint64_t *items, uint64_t *spare, int64_t coun
 }
 
 // Gives each item the half of its key's rank that starts at bit `shift`.
-TH_RT_INLINE void th_rt_attach_keys(const th_rt_sort_job *job, uint64_t *items, const char *keys,
-                                    int64_t bytes, int shift) {
-  int64_t length = job->descriptor->length, step = job->descriptor->inner * bytes;
+TH_RT_INLINE void th_rt_attach_keys(const th_rt_sort_job *job, uint64_t *items, int64_t count,
+                                    const char *keys, int64_t bytes, int shift) {
+  int64_t step = job->descriptor->inner * bytes;
   uint64_t flip = job->flip, flip_if_negative = job->flip_if_negative;
-  for (int64_t i = 0; i < length; i++) {
+  for (int64_t i = 0; i < count; i++) {
     uint32_t position = (uint32_t)items[i];
     uint64_t rank = th_rt_rank_of_key(keys + position * step, bytes, flip, flip_if_negative);
     items[i] = rank >> shift << 32 | position;
@@ -125,27 +126,56 @@ TH_RT_INLINE void th_rt_keep_best(const th_rt_sort_job *job, uint64_t *items, co
     call;                                                                                          \
   } break;
 
+// Sorts `count` positions, which start either half of `room`. Returns the half that has them then.
+static uint64_t *th_rt_sort_items(const th_rt_sort_job *job, uint64_t *items, int64_t count,
+                                  const char *keys, uint64_t *room) {
+  int64_t size = job->descriptor->element_bytes;
+  for (int shift = 0; shift < 8 * size; shift += 32) {
+    TH_RT_BY_KEY_SIZE(size,
+                      th_rt_attach_keys(job, items, count, keys, bytes, bytes == 8 ? shift : 0))
+    if (count <= TH_RT_INSERTION_LENGTH)
+      th_rt_insertion_sort(items, count);
+    else
+      items = th_rt_radix_sort(items, items == room ? room + job->descriptor->length : room, count);
+  }
+  return items;
+}
+
+// Lists the keys that beat the worst of the best so far, and sorts the list each time it is full.
+TH_RT_INLINE uint64_t *th_rt_shortlist(const th_rt_sort_job *job, const char *keys, uint64_t *room,
+                                       int64_t bytes) {
+  int64_t length = job->descriptor->length, step = job->descriptor->inner * bytes;
+  int64_t full = TH_RT_SHORTLIST * job->kept, count = 0;
+  uint64_t *items = room, worst = 0, flip = job->flip, flip_if_negative = job->flip_if_negative;
+  for (int64_t i = 0; i < length; i++) {
+    if (th_rt_rank_of_key(keys + i * step, bytes, flip, flip_if_negative) >= worst && i >= full)
+      continue;
+    items[count++] = (uint64_t)i;
+    if (count == full) {
+      items = th_rt_sort_items(job, items, count, keys, room);
+      count = job->kept;
+      worst = th_rt_rank_of_key(keys + (uint32_t)items[count - 1] * step, bytes, flip,
+                                flip_if_negative);
+    }
+  }
+  return th_rt_sort_items(job, items, count, keys, room);
+}
+
 // `room` holds twice the row's length. Returns the sorted items, which lie somewhere in it.
 static const uint64_t *th_rt_sort_row(const th_rt_sort_job *job, int64_t start, uint64_t *room) {
   const th_rt_sort_descriptor *descriptor = job->descriptor;
   int64_t length = descriptor->length, size = descriptor->element_bytes;
   const char *keys = job->keys + start * size;
-  uint64_t *items = room;
-  if (job->kept <= TH_RT_RUNNING_TOP && job->kept <= length / 16) {
-    TH_RT_BY_KEY_SIZE(size, th_rt_keep_best(job, items, keys, bytes))
-    return items;
+  if (job->kept < length && job->kept <= TH_RT_RUNNING_TOP) {
+    TH_RT_BY_KEY_SIZE(size, th_rt_keep_best(job, room, keys, bytes))
+    return room;
   }
+  if (TH_RT_SHORTLIST * job->kept < length)
+    TH_RT_BY_KEY_SIZE(size, return th_rt_shortlist(job, keys, room, bytes))
   const int32_t *given = descriptor->refines ? job->positions + start : NULL;
   for (int64_t i = 0, inner = descriptor->inner; i < length; i++)
-    items[i] = (uint64_t)(given ? given[i * inner] : i);
-  for (int shift = 0; shift < 8 * size; shift += 32) {
-    TH_RT_BY_KEY_SIZE(size, th_rt_attach_keys(job, items, keys, bytes, bytes == 8 ? shift : 0))
-    if (length <= TH_RT_INSERTION_LENGTH)
-      th_rt_insertion_sort(items, length);
-    else
-      items = th_rt_radix_sort(items, items == room ? room + length : room, length);
-  }
-  return items;
+    room[i] = (uint64_t)(given ? given[i * inner] : i);
+  return th_rt_sort_items(job, room, length, keys, room);
 }
 
 static void th_rt_sort_rows_in(const th_rt_sort_job *job, int64_t begin, int64_t end,
@@ -159,8 +189,9 @@ static void th_rt_sort_rows_in(const th_rt_sort_job *job, int64_t begin, int64_t
     for (int64_t i = 0; i < kept; i++)
       job->positions[to + i * inner] = (int32_t)(items[i] & INT32_MAX);
     for (int64_t i = 0; job->values && i < kept; i++)
-      memcpy(job->values + (to + i * inner) * size,
-             job->keys + (from + job->positions[to + i * inner] * inner) * size, size);
+      TH_RT_BY_KEY_SIZE(
+          size, memcpy(job->values + (to + i * inner) * bytes,
+                       job->keys + (from + job->positions[to + i * inner] * inner) * bytes, bytes))
   }
 }
 

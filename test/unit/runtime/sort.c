@@ -83,6 +83,20 @@ LOOP_TEST(sorts_stably_on_one_key_and_on_two, COUNT_OF(lengths)) {
   }
 }
 
+// Each key beats all before it, so the shortlist fills again and again.
+TEST(top_k_of_ascending_keys) {
+  enum { LENGTH = 1000, K = 30 };
+  int32_t keys[LENGTH], values[K], positions[K];
+  for (int i = 0; i < LENGTH; i++)
+    keys[i] = i / 2;
+  th_rt_top_k(&BACKWARDS_ENV, &(th_rt_sort_descriptor){1, LENGTH, 1, 4, TH_RT_KEY_SIGNED, 1, 0}, K,
+              values, positions, keys, NULL);
+  for (int i = 0; i < K; i++) {
+    ck_assert_int_eq(positions[i], (LENGTH - 1 - i) ^ 1);
+    ck_assert_int_eq(values[i], positions[i] / 2);
+  }
+}
+
 TEST(floats_are_in_total_order) {
   const float keys[] = {NAN, 1, 0.0f, -INFINITY, -0.0f, -NAN, -1, INFINITY};
   int32_t order[8], want[8] = {5, 3, 6, 4, 2, 1, 7, 0};
