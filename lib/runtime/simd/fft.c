@@ -69,7 +69,46 @@ TH_RT_INLINE fft_lanes fft_times(fft_lanes a, th_rt_complex w) {
   return (fft_lanes){th_rt_fma_f64(a.re, re, -(a.im * im)), th_rt_fma_f64(a.re, im, a.im * re)};
 }
 
+TH_RT_INLINE fft_lanes fft_add_scaled(fft_lanes sum, fft_lanes a, double scale) {
+  th_rt_vf64 factor = th_rt_splat_f64(scale);
+  return (fft_lanes){th_rt_fma_f64(a.re, factor, sum.re), th_rt_fma_f64(a.im, factor, sum.im)};
+}
+
 // ---- Transforms of the work length
+
+// The butterfly of an odd radix. Inputs k and radix - k meet conjugate roots, so their sum takes a
+// cosine and their difference a sine, and outputs t and radix - t share both.
+TH_RT_INLINE void fft_odd_butterfly(const fft_pass *pass, const double *x, int64_t gap, double *y,
+                                    int64_t run, int64_t twiddle, int64_t turn, int64_t radix) {
+  const int64_t plane = pass->plane, half = radix / 2;
+  const th_rt_complex *roots = pass->roots;
+  fft_lanes sums[TH_RT_FFT_LARGEST_RADIX / 2], differences[TH_RT_FFT_LARGEST_RADIX / 2];
+  fft_lanes first = fft_load(x, plane), total = first;
+  TH_RT_UNROLL(2)
+  for (int64_t k = 0; k < half; k++) {
+    fft_lanes a = fft_load(x + (k + 1) * gap, plane),
+              b = fft_load(x + (radix - 1 - k) * gap, plane);
+    sums[k] = fft_plus(a, b);
+    differences[k] = (fft_lanes){b.im - a.im, a.re - b.re}; // times i
+    total = fft_plus(total, sums[k]);
+  }
+  fft_store(y, plane, total);
+  fft_lanes upper[TH_RT_FFT_LARGEST_RADIX / 2];
+  TH_RT_UNROLL(2)
+  for (int64_t t = 1; t <= half; t++) {
+    fft_lanes even = first, odd = {th_rt_splat_f64(0), th_rt_splat_f64(0)};
+    TH_RT_UNROLL(2)
+    for (int64_t k = 0, power = t; k < half; k++, power += power + t < radix ? t : t - radix) {
+      even = fft_add_scaled(even, sums[k], roots[power * turn].re);
+      odd = fft_add_scaled(odd, differences[k], roots[power * turn].im);
+    }
+    fft_store(y + t * run, plane, fft_times(fft_plus(even, odd), roots[t * twiddle]));
+    upper[half - t] = fft_minus(even, odd);
+  }
+  TH_RT_UNROLL(2)
+  for (int64_t t = half + 1; t < radix; t++)
+    fft_store(y + t * run, plane, fft_times(upper[t - half - 1], roots[t * twiddle]));
+}
 
 // One stage splits transforms of length radix * count, `span` of which each line interleaves.
 TH_RT_INLINE void fft_stage(const fft_pass *pass, fft_lines lines, int64_t count, int64_t span,
@@ -94,13 +133,7 @@ TH_RT_INLINE void fft_stage(const fft_pass *pass, fft_lines lines, int64_t count
         fft_store(y + 3 * run, plane,
                   fft_times(fft_minus(difference, turned), roots[3 * j * span]));
       } else {
-        for (int64_t t = 0; t < radix; t++) {
-          fft_lanes sum = a;
-          for (int64_t k = 1, power = t; k < radix; k++, power += power + t < radix ? t : t - radix)
-            sum =
-                fft_plus(sum, fft_times(fft_load(x + k * gap, plane), roots[power * count * span]));
-          fft_store(y + t * run, plane, fft_times(sum, roots[j * t * span]));
-        }
+        fft_odd_butterfly(pass, x, gap, y, run, j * span, count * span, radix);
       }
     }
 }
@@ -111,12 +144,13 @@ static fft_lines fft_stockham(const fft_pass *pass, fft_lines x) {
     while (left % radix)
       radix++;
     left /= radix;
-    if (radix == 4)
-      fft_stage(pass, x, left, span, 4);
-    else if (radix == 2)
-      fft_stage(pass, x, left, span, 2);
-    else
-      fft_stage(pass, x, left, span, radix);
+    switch (radix) {
+    case 2: fft_stage(pass, x, left, span, 2); break;
+    case 3: fft_stage(pass, x, left, span, 3); break;
+    case 4: fft_stage(pass, x, left, span, 4); break;
+    case 5: fft_stage(pass, x, left, span, 5); break;
+    default: fft_stage(pass, x, left, span, radix);
+    }
     span *= radix;
   }
   return x;
@@ -209,52 +243,97 @@ static void fft_fill_tables(const fft_pass *pass) {
 
 // ---- Passes
 
-TH_RT_INLINE void fft_read_line(const fft_pass *pass, int64_t line, double *to, int64_t width,
-                                int64_t part_bytes, bool is_complex) {
-  const int64_t count = pass->in_length, inner = pass->inner, plane = pass->plane;
+// Where a line starts, in a tensor whose lines have `count` elements.
+static int64_t fft_line_start(const fft_pass *pass, int64_t line, int64_t count) {
+  return line / pass->inner * count * pass->inner + line % pass->inner;
+}
+
+static void fft_read_line(const fft_pass *pass, int64_t line, double *to, int64_t width) {
+  const int64_t count = pass->in_length, plane = pass->plane;
   const double sign = pass->inverse ? -1 : 1;
-  const void *in = pass->in;
-  int64_t at = line / inner * count * inner + line % inner;
-  for (int64_t k = 0; k < count; k++, at += inner) {
-    th_rt_complex value = th_rt_get_number(in, at, part_bytes, is_complex);
+  for (int64_t k = 0, at = fft_line_start(pass, line, count); k < count; k++, at += pass->inner) {
+    th_rt_complex value = th_rt_get_number(pass->in, at, pass->part_bytes, !pass->real_in);
     to[k * width] = value.re;
     to[k * width + plane] = sign * value.im;
   }
-  for (int64_t k = count; k < pass->length; k++) {
-    to[k * width] = to[(pass->length - k) * width];
-    to[k * width + plane] = -to[(pass->length - k) * width + plane];
+}
+
+// Adding 0 undoes the conjugation of a zero.
+static void fft_write_line(const fft_pass *pass, int64_t line, const double *from, int64_t width,
+                           th_rt_complex scale) {
+  const int64_t count = pass->out_length, plane = pass->plane;
+  for (int64_t k = 0, at = fft_line_start(pass, line, count); k < count; k++, at += pass->inner)
+    th_rt_set_number(
+        pass->out, at, pass->part_bytes, !pass->real_out,
+        (th_rt_complex){from[k * width] * scale.re, from[k * width + plane] * scale.im + 0.0});
+}
+
+// The same for a line in each lane, where a pair of floats travels as one 64-bit number.
+static void fft_read_lanes(const fft_pass *pass, int64_t line, double *to, int64_t width) {
+  const int64_t count = pass->in_length, step = 8 * pass->inner, plane = pass->plane;
+  const uint64_t sign = (uint64_t)pass->inverse << 31;
+  const char *lines[FFT_LANES];
+  for (int i = 0; i < FFT_LANES; i++)
+    lines[i] = (const char *)pass->in + 8 * fft_line_start(pass, line + i, count);
+  for (int64_t k = 0; k < count; k++) {
+    th_rt_vu64 pairs = {0};
+    TH_RT_UNROLL(8)
+    for (int i = 0; i < FFT_LANES; i++) {
+      uint64_t pair;
+      memcpy(&pair, lines[i] + k * step, sizeof pair);
+      TH_RT_LANE(pairs, i) = pair;
+    }
+    fft_store(to + k * width, plane,
+              (fft_lanes){th_rt_halves_to_f64(pairs), th_rt_halves_to_f64(pairs >> 32 ^ sign)});
   }
 }
 
-TH_RT_INLINE void fft_write_line(const fft_pass *pass, int64_t line, const double *from,
-                                 int64_t width, int64_t part_bytes, bool is_complex) {
-  const int64_t count = pass->out_length, inner = pass->inner, plane = pass->plane;
-  const double scale = (pass->halved ? 0.5 : 1) / (pass->inverse ? (double)pass->length : 1);
-  const double signed_scale = pass->inverse ? -scale : scale;
-  void *out = pass->out;
-  int64_t at = line / inner * count * inner + line % inner;
-  for (int64_t k = 0; k < count; k++, at += inner) // adding 0 undoes the conjugation of a zero
-    th_rt_set_number(
-        out, at, part_bytes, is_complex,
-        (th_rt_complex){from[k * width] * scale, from[k * width + plane] * signed_scale + 0.0});
+static void fft_write_lanes(const fft_pass *pass, int64_t line, const double *from, int64_t width,
+                            th_rt_complex scale) {
+  const int64_t count = pass->out_length, step = 8 * pass->inner, plane = pass->plane;
+  char *lines[FFT_LANES];
+  for (int i = 0; i < FFT_LANES; i++)
+    lines[i] = (char *)pass->out + 8 * fft_line_start(pass, line + i, count);
+  for (int64_t k = 0; k < count; k++) {
+    fft_lanes a = fft_load(from + k * width, plane);
+    th_rt_vu64 pairs =
+        th_rt_halves_from_f64(a.re * scale.re) | th_rt_halves_from_f64(a.im * scale.im + 0.0) << 32;
+    TH_RT_UNROLL(8)
+    for (int i = 0; i < FFT_LANES; i++)
+      memcpy(lines[i] + k * step, &(uint64_t){TH_RT_LANE(pairs, i)}, sizeof(uint64_t));
+  }
+}
+
+// How many of a group's lines go in lanes.
+static int64_t fft_in_lanes(const fft_pass *pass, fft_lines x, bool is_real) {
+  return FFT_LANES > 1 && pass->part_bytes == 4 && !is_real ? x.width / FFT_LANES * FFT_LANES : 0;
 }
 
 static void fft_transform_group(const fft_pass *pass, int64_t first, fft_lines x) {
-  for (int64_t i = 0; i < x.width; i++)
-    if (pass->part_bytes == 4 && !pass->real_in)
-      fft_read_line(pass, first + i, x.at + i, x.width, 4, true);
-    else
-      fft_read_line(pass, first + i, x.at + i, x.width, pass->part_bytes, !pass->real_in);
+  int64_t i = 0;
+  for (; i < fft_in_lanes(pass, x, pass->real_in); i += FFT_LANES)
+    fft_read_lanes(pass, first + i, x.at + i, x.width);
+  for (; i < x.width; i++)
+    fft_read_line(pass, first + i, x.at + i, x.width);
+  for (int64_t k = pass->in_length; k < pass->length; k++) // the other half of a real spectrum
+    for (i = 0; i < x.width; i++) {
+      const double *mirror = x.at + (pass->length - k) * x.width + i;
+      x.at[k * x.width + i] = mirror[0];
+      x.at[k * x.width + i + pass->plane] = -mirror[pass->plane];
+    }
+
   if (pass->halved && pass->inverse)
     x = fft_untangle(pass, x);
   x = pass->work_length == pass->length ? fft_stockham(pass, x) : fft_bluestein(pass, x);
   if (pass->halved && !pass->inverse)
     x = fft_untangle(pass, x);
-  for (int64_t i = 0; i < x.width; i++)
-    if (pass->part_bytes == 4 && !pass->real_out)
-      fft_write_line(pass, first + i, x.at + i, x.width, 4, true);
-    else
-      fft_write_line(pass, first + i, x.at + i, x.width, pass->part_bytes, !pass->real_out);
+
+  double size = (pass->halved ? 0.5 : 1) / (pass->inverse ? (double)pass->length : 1);
+  th_rt_complex scale = {size, pass->inverse ? -size : size};
+  for (i = 0; i < fft_in_lanes(pass, x, pass->real_out); i += FFT_LANES)
+    fft_write_lanes(pass, first + i, x.at + i, x.width, scale);
+  for (; i < x.width; i++)
+    fft_write_line(pass, first + i, x.at + i, x.width, scale);
 }
 
 // A task is a slot of the scratch buffer, with its share of the groups of lines.
