@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { ROUNDS = 3 };
-static const double ROUND_SECONDS = 0.1;
+enum { ROUNDS = 8 }; // in which the two libraries take turns
+static const double ROUND_SECONDS = 0.04;
 
 typedef struct {
   const char *name;

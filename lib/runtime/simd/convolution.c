@@ -14,7 +14,7 @@
 
 #include <math.h>
 
-enum { CONVOLUTION_NARROW_GROUP = 4 }; // output features
+enum { CONVOLUTION_NARROW_GROUP = 4 }; // output features, from a single input feature
 
 // An axis of the windows, with its stride in the other buffer that has it: the result or rhs.
 typedef struct {
@@ -80,7 +80,9 @@ static void convolution_add_positions(th_rt_product *product, const convolution_
          axes[first - 1].other_stride == axes[first].other_stride * axes[first].in_lhs.size)
     first--;
   product->m_stride = 0;
-  bool in_runs = product->n_stride == 1 && th_rt_space_size(&product->rhs.free) > 1;
+  bool along_positions =
+      positions->count && axes[positions->count - 1].other_stride == 1 && product->n_stride != 1;
+  bool in_runs = !along_positions && th_rt_space_size(&product->rhs.free) > 1;
   for (int64_t i = 0; i < positions->count; i++) {
     if (i < first && !in_runs) {
       convolution_add_batch(product, axes[i].in_lhs, 0, axes[i].other_stride, 0);
@@ -230,8 +232,8 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_convolution)(th_rt_env *env,
       descriptor->type, result, &descriptor->epilogue, {extra0, extra1, extra2, extra3}};
   int64_t groups = descriptor->feature_groups * descriptor->batch_groups;
   bool one_channel = descriptor->output_features == 1 && descriptor->input_features == 1;
-  bool narrow = one_channel ||
-                (groups > 1 && descriptor->output_features <= groups * CONVOLUTION_NARROW_GROUP);
+  int64_t most = descriptor->input_features == 1 ? CONVOLUTION_NARROW_GROUP : 1;
+  bool narrow = one_channel || (groups > 1 && descriptor->output_features <= groups * most);
   if (narrow && convolution_may_skip(descriptor, rhs))
     TH_RT_NAME(th_rt_depthwise)(env, descriptor, &output, lhs, rhs);
   else if (convolution_first_dilated(descriptor) >= 0 && convolution_may_skip(descriptor, rhs))

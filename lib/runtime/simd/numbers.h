@@ -154,23 +154,29 @@ TH_RT_INLINE th_rt_numbers th_rt_numbers_sum(int64_t type, th_rt_numbers v){
 #undef TH_RT_EXPRESSION
 }
 
-// Every other 32-bit element, for windows with a stride of 2. The second load starts one element
-// early, so as to end on the last one that is wanted.
+// Every other 32-bit element, for windows with a stride of 2. No element leaves its 16 bytes of a
+// register. The second load starts one element early, so as to end on the last one that is wanted.
 TH_RT_INLINE th_rt_numbers th_rt_load_alternate(const char *from) {
-  enum { LANES = TH_RT_LANES(u32) };
-  th_rt_vu32 low = th_rt_load_u32(from), high = th_rt_load_u32(from + 4 * (LANES - 1)), v = {0};
+#if TH_RT_VECTOR_BYTES
+  enum { LANES = TH_RT_LANES(f32) };
+  th_rt_vf32 low = (th_rt_vf32)th_rt_load_pieces(from, 32);
+  th_rt_vf32 high = (th_rt_vf32)th_rt_load_pieces(from + 12, 32);
+  th_rt_vi32 sources = {0};
   TH_RT_UNROLL(16)
   for (int i = 0; i < LANES; i++)
-    TH_RT_LANE(v, i) = 2 * i < LANES ? 2 * i : 2 * i + 1;
-#if TH_RT_VECTOR_BYTES && !defined(__clang__)
-  v = __builtin_shuffle(low, high, v);
+    sources[i] = i % 4 < 2 ? i + i % 4 : LANES + i + i % 4 - 3;
+#ifdef __clang__
+  th_rt_vf32 v = {0};
+  TH_RT_UNROLL(16)
+  for (int i = 0; i < LANES; i++)
+    v[i] = sources[i] < LANES ? low[sources[i]] : high[sources[i] - LANES];
+  return v;
 #else
-  TH_RT_UNROLL(16)
-  for (int i = 0; i < LANES; i++)
-    TH_RT_LANE(v, i) = TH_RT_LANE(v, i) < LANES ? TH_RT_LANE(low, TH_RT_LANE(v, i))
-                                                : TH_RT_LANE(high, TH_RT_LANE(v, i) - LANES);
+  return __builtin_shuffle(low, high, sources);
 #endif
-  return TH_RT_FROM(u32, v);
+#else
+  return th_rt_numbers_load(TH_RT_NUMBER_F32, from);
+#endif
 }
 
 // The uneven cases of the two functions below. Lanes past `count` repeat an element or are zero.
@@ -210,6 +216,8 @@ TH_RT_INLINE th_rt_numbers th_rt_numbers_read(int64_t type, const char *from, in
     return th_rt_load_alternate(from);
   if (stride == 0 || count == 1)
     return th_rt_numbers_splat(type, from);
+  if (stride == 1 && TH_RT_VECTOR_BYTES > 16) // where it is a single instruction
+    return th_rt_numbers_load_part(type, from, count);
   return th_rt_number_bytes(type) == 4 ? th_rt_read_uneven_u32(from, stride, count)
                                        : th_rt_read_uneven_u64(from, stride, count);
 }

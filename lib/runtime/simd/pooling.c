@@ -67,8 +67,12 @@ TH_RT_INLINE void pooling_block(int64_t type, const th_rt_window_block *block) {
     pooling_reduce(type, TH_RT_COMBINE_ADD, POOLING_ROWS, block, lanes, 1);
   else if (large && stride == 1 && combine == TH_RT_COMBINE_MAXIMUM)
     pooling_reduce(type, TH_RT_COMBINE_MAXIMUM, POOLING_ROWS, block, lanes, 1);
-  else if (large && stride == 2)
-    pooling_reduce(type, combine, POOLING_ROWS, block, lanes, 2);
+  else if (large && stride == 2 && combine == TH_RT_COMBINE_ADD)
+    pooling_reduce(type, TH_RT_COMBINE_ADD, POOLING_ROWS, block, lanes, 2);
+  else if (large && stride == 2 && combine == TH_RT_COMBINE_MAXIMUM)
+    pooling_reduce(type, TH_RT_COMBINE_MAXIMUM, POOLING_ROWS, block, lanes, 2);
+  else if (type == TH_RT_NUMBER_F32 && block->rows >= POOLING_ROWS)
+    pooling_reduce(type, combine, POOLING_ROWS, block, th_rt_min(lanes, block->columns), stride);
   else
     pooling_reduce(type, combine, 1, block, th_rt_min(lanes, block->columns), stride);
 }

@@ -11,14 +11,16 @@
 
 enum {
   PRODUCT_MAX_SLICE = 288, // a divisor of the depth of most 3x3 convolutions
-  PRODUCT_PANELS_BYTES = 8 * TH_RT_PANEL_BYTES * PRODUCT_MAX_SLICE,
+  PRODUCT_PANELS_BYTES = 16 * TH_RT_PANEL_BYTES * PRODUCT_MAX_SLICE,
   PRODUCT_GATHER_BYTES = 6 * TH_RT_TILE_ROWS * 4 * PRODUCT_MAX_SLICE,
   PRODUCT_NEAR_BYTES = 16 << 10,     // what stays in the first cache, whatever its strides
   PRODUCT_FAR_BYTES = 256 << 10,     // what does not stay in the second
   PRODUCT_LOOKAHEAD_BYTES = 2 << 10, // of an operand, for each tile
   PRODUCT_COLUMN_GRAIN = 2 * TH_RT_PANEL_BYTES, // bytes of the widest tile
-  PRODUCT_TASK_COST = 1 << 19,                  // the multiplications that repay a thread
-  PRODUCT_VECTOR_WEIGHT = 8, // how much dearer they are when no element is used twice
+  PRODUCT_FEW_ROWS = 64,
+  PRODUCT_LONG_ROW = 16,
+  PRODUCT_TASK_COST = 1 << 19, // the multiplications that repay a thread
+  PRODUCT_VECTOR_WEIGHT = 8,   // how much dearer they are when no element is used twice
 };
 
 typedef struct {
@@ -55,7 +57,10 @@ static th_rt_matrix product_transpose(th_rt_matrix matrix) {
 
 static th_rt_matrix product_gather(const th_rt_view *view, const th_rt_point *origin,
                                    th_rt_span free, th_rt_span depth, char *buffer) {
-  th_rt_placement place = th_rt_view_gather(view, origin, free, depth, buffer);
+  th_rt_placement place = TH_RT_NAME(th_rt_view_runs_along_depth)(view, free, depth)
+                              ? (th_rt_placement){0, depth.count, 1}
+                              : (th_rt_placement){0, 1, free.count};
+  TH_RT_NAME(th_rt_view_gather)(view, origin, free, depth, buffer, place);
   return (th_rt_matrix){buffer, place.row_stride, place.column_stride};
 }
 
@@ -76,7 +81,7 @@ static void product_pack(int64_t type, const th_rt_view *view, const th_rt_point
 }
 
 // The task's slice of rhs as panels. It is read in place if it would be used too little, or lies
-// too close together, for packing to pay.
+// too close together, for packing to pay. Windows that few rows use are gathered but not packed.
 static th_rt_matrix product_panels(const product_plan *plan, const product_task *task,
                                    th_rt_span depth, char *panels, char *buffer) {
   const th_rt_view *rhs = plan->rhs;
@@ -93,6 +98,16 @@ static th_rt_matrix product_panels(const product_plan *plan, const product_task 
     if (task->rows.count <= 2 * TH_RT_TILE_ROWS || reach <= PRODUCT_NEAR_BYTES)
       return (th_rt_matrix){in_place.data, in_place.column_stride, width};
   }
+  if (!th_rt_view_is_plain(rhs) && task->rows.count <= PRODUCT_FEW_ROWS &&
+      !TH_RT_NAME(th_rt_view_runs_along_depth)(rhs, task->columns, depth)) {
+    // An odd number of cache lines spreads a column over all of the cache's sets.
+    int64_t used = th_rt_divide_up(task->columns.count, width), pitch = (used | 1) * width;
+    for (int64_t k = 0; task->columns.count % width && k < depth.count; k++)
+      memset(panels + (k * pitch + (used - 1) * width) * plan->bytes, 0, TH_RT_PANEL_BYTES);
+    TH_RT_NAME(th_rt_view_gather)
+    (rhs, &task->rhs_origin, task->columns, depth, panels, (th_rt_placement){0, 1, pitch});
+    return (th_rt_matrix){panels, pitch, width};
+  }
   product_pack(plan->type, rhs, &task->rhs_origin, task->columns, depth, panels,
                width * depth.count, buffer);
   return (th_rt_matrix){panels, width, width * depth.count};
@@ -100,7 +115,7 @@ static th_rt_matrix product_panels(const product_plan *plan, const product_task 
 
 static int64_t product_offset(const th_rt_space *space, int64_t index) {
   th_rt_point point = {0};
-  th_rt_point_move(&point, space, index);
+  TH_RT_NAME(th_rt_point_move)(&point, space, index);
   return point.offset;
 }
 
@@ -194,19 +209,29 @@ static th_rt_lookahead product_next_slice(const product_plan *plan, const produc
                         next.count * TH_RT_PANEL_BYTES, panels.column_stride * plan->bytes, tiles);
 }
 
+// Rows that lie whole pages apart would push each other out of the first cache between tiles.
+static bool product_reads_in_place(const product_plan *plan, const product_task *task) {
+  enum { PAGE_BYTES = 4096, MANY_PANELS = 8 };
+  const th_rt_view *lhs = plan->lhs;
+  bool collides = lhs->free.axes[0].stride * plan->bytes % PAGE_BYTES == 0 &&
+                  task->columns.count * plan->bytes >= MANY_PANELS * TH_RT_PANEL_BYTES;
+  return th_rt_view_is_plain(lhs) && !collides &&
+         plan->slice * th_rt_magnitude(lhs->depth.axes[0].stride) * plan->bytes <=
+             PRODUCT_NEAR_BYTES;
+}
+
 static void product_by_tiles(const product_plan *plan, const product_task *task) {
-  _Alignas(64) char panels[PRODUCT_PANELS_BYTES];
+  _Alignas(64) char panels[PRODUCT_PANELS_BYTES + TH_RT_PANEL_BYTES * PRODUCT_MAX_SLICE];
   _Alignas(64) char buffer[PRODUCT_GATHER_BYTES];
   const th_rt_view *lhs = plan->lhs;
-  int64_t lhs_step = th_rt_magnitude(lhs->depth.axes[0].stride) * plan->bytes;
-  bool in_place = th_rt_view_is_plain(lhs) && plan->slice * lhs_step <= PRODUCT_NEAR_BYTES;
+  bool in_place = product_reads_in_place(plan, task);
   // The rows done at a time fit the buffer, and their results stay near for the epilogue.
   int64_t strips =
       th_rt_min(PRODUCT_GATHER_BYTES / plan->slice, 2 * PRODUCT_NEAR_BYTES / task->columns.count) /
       (TH_RT_TILE_ROWS * plan->bytes);
   int64_t most_rows = th_rt_max(strips, 2) * TH_RT_TILE_ROWS;
   int64_t strip_tiles = th_rt_divide_up(task->columns.count * plan->bytes, TH_RT_PANEL_BYTES);
-  th_rt_lookahead ahead[2];
+  th_rt_lookahead ahead[2] = {0};
   for (int64_t k = 0; k < plan->depth; k += plan->slice) {
     th_rt_span depth = {k, th_rt_min(plan->slice, plan->depth - k)};
     th_rt_matrix right = product_panels(plan, task, depth, panels, buffer);
@@ -218,8 +243,9 @@ static void product_by_tiles(const product_plan *plan, const product_task *task)
                                    : product_gather(lhs, &task->lhs_origin, rows, depth, buffer);
       th_rt_block_product block = product_block(plan, task, rows, depth, left, right);
       next = product_rows(plan, task, rows.first + rows.count, most_rows);
-      ahead[0] = product_lookahead(lhs, &task->lhs_origin, next, depth,
-                                   strip_tiles * most_rows / TH_RT_TILE_ROWS);
+      if (!in_place) // the hardware keeps up with rows that are read at the microkernel's pace
+        ahead[0] = product_lookahead(lhs, &task->lhs_origin, next, depth,
+                                     strip_tiles * most_rows / TH_RT_TILE_ROWS);
       block.lookaheads = ahead[0].runs || ahead[1].runs ? ahead : NULL;
       TH_RT_NAME(th_rt_multiply_panels)(plan->type, &block);
       if (k + depth.count == plan->depth)
@@ -260,8 +286,8 @@ static void product_tasks(void *closure, int64_t begin, int64_t end) {
                          plan->product->result_offset +
                              product_offset(&plan->product->result_batch, batch),
                          product_offset(&plan->product->vector_batch, batch)};
-    th_rt_point_move(&task.lhs_origin, &plan->lhs->batch, batch);
-    th_rt_point_move(&task.rhs_origin, &plan->rhs->batch, batch);
+    TH_RT_NAME(th_rt_point_move)(&task.lhs_origin, &plan->lhs->batch, batch);
+    TH_RT_NAME(th_rt_point_move)(&task.rhs_origin, &plan->rhs->batch, batch);
     if (plan->depth == 0)
       product_of_nothing(plan, &task);
     else if (plan->by_vector)
@@ -275,7 +301,11 @@ static void product_tasks(void *closure, int64_t begin, int64_t end) {
 static void product_orient(product_plan *plan) {
   const th_rt_product *product = plan->product;
   int64_t m = th_rt_space_size(&product->lhs.free), n = th_rt_space_size(&product->rhs.free);
-  bool trade = m > 1 && (n == 1 || (product->m_stride == 1 && product->n_stride != 1));
+  // Long gathered rows meet a single column best as they lie.
+  const th_rt_axis *k = &product->lhs.depth.axes[product->lhs.depth.rank - 1];
+  bool by_rows =
+      !th_rt_view_is_plain(&product->lhs) && k->stride == 1 && k->size >= PRODUCT_LONG_ROW;
+  bool trade = m > 1 && (n == 1 ? !by_rows : product->m_stride == 1 && product->n_stride != 1);
   plan->lhs = trade ? &product->rhs : &product->lhs;
   plan->rhs = trade ? &product->lhs : &product->rhs;
   plan->rows = trade ? n : m;
@@ -286,6 +316,8 @@ static void product_orient(product_plan *plan) {
   places[TH_RT_EPILOGUE_ALONG_N] = (th_rt_placement){0, trade, !trade};
   places[TH_RT_EPILOGUE_FULL] = trade ? (th_rt_placement){0, product->n_stride, product->m_stride}
                                       : (th_rt_placement){0, product->m_stride, product->n_stride};
+  if (plan->columns == 1)
+    places[TH_RT_EPILOGUE_FULL].column_stride = 1;
   plan->by_vector = plan->rows == 1 && !product->rhs_packed && th_rt_view_is_plain(plan->lhs) &&
                     th_rt_view_is_plain(plan->rhs) &&
                     (plan->rhs->free.axes[0].stride == 1 || plan->rhs->depth.axes[0].stride == 1);
@@ -317,8 +349,8 @@ static void product_cut(product_plan *plan, int64_t batches, int64_t threads) {
 }
 
 TH_RT_KERNEL void TH_RT_NAME(th_rt_run_product)(th_rt_env *env, th_rt_product *product) {
-  th_rt_view_simplify(&product->lhs);
-  th_rt_view_simplify(&product->rhs);
+  TH_RT_NAME(th_rt_view_simplify)(&product->lhs);
+  TH_RT_NAME(th_rt_view_simplify)(&product->rhs);
   product_plan plan = {.product = product,
                        .type = product->output.type,
                        .bytes = product->lhs.element_bytes,
@@ -334,7 +366,8 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_run_product)(th_rt_env *env, th_rt_product *p
   int64_t most = transposed ? PRODUCT_MAX_SLICE / 2 : PRODUCT_MAX_SLICE;
   plan.slice = th_rt_divide_up(depth, th_rt_divide_up(depth, most));
 
-  double cost = (double)batches * (double)depth * (double)plan.columns *
+  double cost = (double)batches * (double)th_rt_max(depth, PRODUCT_VECTOR_WEIGHT) *
+                (double)th_rt_max(plan.columns, PRODUCT_VECTOR_WEIGHT) *
                 (double)th_rt_max(plan.rows, PRODUCT_VECTOR_WEIGHT);
   double tasks_repaid = cost / PRODUCT_TASK_COST;
   int64_t threads =
@@ -372,7 +405,7 @@ static void product_packing_tasks(void *closure, int64_t begin, int64_t end) {
 
 TH_RT_KERNEL void TH_RT_NAME(th_rt_pack_view)(th_rt_env *env, int64_t type, th_rt_view *view,
                                               void *packed) {
-  th_rt_view_simplify(view);
+  TH_RT_NAME(th_rt_view_simplify)(view);
   product_packing packing = {type, th_rt_space_size(&view->free), th_rt_space_size(&view->depth),
                              view, packed};
   int64_t tasks = th_rt_divide_up(packing.columns, PRODUCT_PACKING_COLUMNS);

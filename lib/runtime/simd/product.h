@@ -4,7 +4,7 @@
 
 #include "runtime/env.h"
 #include "runtime/simd/epilogue.h"
-#include "runtime/view.h"
+#include "runtime/simd/view.h"
 
 // The two views and the two spaces here have the same batch axes, but for their strides.
 typedef struct th_rt_product {
@@ -13,7 +13,7 @@ typedef struct th_rt_product {
   th_rt_output output;
   int64_t result_offset, m_stride, n_stride; // in the result
   // Where runs of m start in the result, if one stride does not reach them all. Then n must be
-  // contiguous there, and longer than 1.
+  // longer than 1, and contiguous there if m is.
   th_rt_space m_runs;
   th_rt_space result_batch;
   th_rt_space vector_batch; // in the epilogue's vectors along n

@@ -11,21 +11,33 @@ TH_RT_INLINE const char *tile_rhs(int64_t type, const th_rt_block_product *block
   return block->rhs.data + (column / width * block->rhs.column_stride + column % width) * bytes;
 }
 
-// Writes a tile that is cut short or is not contiguous. `sums` has two registers for each row.
-TH_RT_OUT_OF_LINE void tile_write_uneven(int64_t type, const th_rt_block_product *block, char *to,
-                                         int rows, int64_t columns, const th_rt_numbers *sums) {
-  int64_t bytes = th_rt_number_bytes(type), lanes = th_rt_numbers_count(type);
-  int64_t stride = block->result_column_stride;
-  for (int64_t row = 0; row < rows; row++)
-    for (int64_t v = 0; v < 2 && v * lanes < columns; v++) {
-      char *at = to + (row * block->result_row_stride + v * lanes * stride) * bytes;
-      int64_t count = th_rt_min(lanes, columns - v * lanes);
-      th_rt_numbers sum = sums[2 * row + v];
-      if (block->accumulate)
+typedef struct {
+  const th_rt_block_product *block;
+  char *to;
+  int64_t rows, columns;
+  const th_rt_numbers *sums; // two for each row
+} tile_sums;
+
+// Writes a tile that is cut short or is not contiguous.
+TH_RT_INLINE void tile_write_uneven(int64_t type, const tile_sums *shared) {
+  const tile_sums tile = *shared;
+  const int64_t bytes = th_rt_number_bytes(type), lanes = th_rt_numbers_count(type);
+  const int64_t stride = tile.block->result_column_stride, pitch = tile.block->result_row_stride;
+  const bool accumulate = tile.block->accumulate;
+  for (int64_t v = 0; v < 2 && v * lanes < tile.columns; v++)
+    for (int64_t row = 0; row < tile.rows; row++) {
+      char *at = tile.to + (row * pitch + v * lanes * stride) * bytes;
+      int64_t count = th_rt_min(lanes, tile.columns - v * lanes);
+      th_rt_numbers sum = tile.sums[2 * row + v];
+      if (accumulate)
         sum = th_rt_numbers_add(type, th_rt_numbers_read(type, at, stride, count), sum);
-      th_rt_numbers_write(type, at, stride, count, sum);
+      if (stride == 1)
+        th_rt_numbers_store_part(type, at, sum, count);
+      else
+        th_rt_numbers_write(type, at, stride, count, sum);
     }
 }
+TH_RT_SPECIALIZE(tile_write_uneven, tile_sums)
 
 TH_RT_INLINE void tile_multiply(int64_t type, int rows, int vectors,
                                 const th_rt_block_product *block, int64_t row, int64_t column) {
@@ -45,6 +57,7 @@ TH_RT_INLINE void tile_multiply(int64_t type, int rows, int vectors,
     sums[r][0] = sums[r][1] = th_rt_numbers_zero();
     TH_RT_PREFETCH(to + r * pitch);
   }
+  TH_RT_UNROLL(4)
   for (int64_t left = block->depth; left; left--, lhs += lhs_step, rhs += rhs_step) {
     if (rows == 4) // so few rows use up rhs faster than the hardware fetches it
       TH_RT_PREFETCH(rhs + 16 * TH_RT_PANEL_BYTES);
@@ -59,12 +72,18 @@ TH_RT_INLINE void tile_multiply(int64_t type, int rows, int vectors,
     }
   }
 
-  if (block->result_column_stride != 1 || block->columns - column < vectors * lanes) {
+  // What a short register spills past a dense row falls on rows that are yet to be written.
+  bool may_spill = vectors == 1 && !block->accumulate && column == 0 &&
+                   block->result_row_stride == block->columns &&
+                   (block->rows - row - rows + 1) * block->columns >= lanes;
+  if (block->result_column_stride != 1 ||
+      (block->columns - column < vectors * lanes && !may_spill)) {
     th_rt_numbers spilled[2 * TH_RT_TILE_ROWS];
     TH_RT_UNROLL(12)
     for (int i = 0; i < 2 * rows; i++)
       spilled[i] = sums[i / 2][i % 2];
-    tile_write_uneven(type, block, to, rows, block->columns - column, spilled);
+    tile_write_uneven_by_type[type](
+        &(tile_sums){block, to, rows, block->columns - column, spilled});
     return;
   }
   bool accumulate = block->accumulate;
@@ -77,28 +96,27 @@ TH_RT_INLINE void tile_multiply(int64_t type, int rows, int vectors,
   }
 }
 
-static void tile_look_ahead(th_rt_lookahead *lookaheads) {
+static void tile_look_ahead(th_rt_lookahead *ahead) {
   enum { CACHE_LINE = 64 };
-  for (int i = 0; i < 2; i++) {
-    th_rt_lookahead ahead = lookaheads[i];
-    for (int64_t left = ahead.bytes_per_tile; left > 0 && ahead.runs; left -= CACHE_LINE) {
-      TH_RT_PREFETCH(ahead.data + ahead.done);
-      ahead.done += CACHE_LINE;
-      if (ahead.done >= ahead.length) {
-        TH_RT_PREFETCH(ahead.data + ahead.length - 1);
-        ahead.done = 0;
-        ahead.data += --ahead.runs ? ahead.pitch : 0;
-      }
+  int64_t done = ahead->done;
+  for (int64_t left = ahead->bytes_per_tile; left > 0 && ahead->runs; left -= CACHE_LINE) {
+    TH_RT_PREFETCH(ahead->data + done);
+    done += CACHE_LINE;
+    if (done >= ahead->length) {
+      TH_RT_PREFETCH(ahead->data + ahead->length - 1);
+      done = 0;
+      ahead->data += --ahead->runs ? ahead->pitch : 0;
     }
-    lookaheads[i] = ahead;
   }
+  ahead->done = done;
 }
 
 TH_RT_INLINE int tile_strip(int64_t type, int rows, const th_rt_block_product *block, int64_t row) {
   int64_t lanes = th_rt_numbers_count(type), column = 0;
   for (; block->columns - column > lanes; column += 2 * lanes) {
-    if (block->lookaheads)
-      tile_look_ahead(block->lookaheads);
+    for (int i = 0; block->lookaheads && i < 2; i++)
+      if (block->lookaheads[i].runs)
+        tile_look_ahead(&block->lookaheads[i]);
     tile_multiply(type, rows, 2, block, row, column);
   }
   if (column < block->columns)
@@ -201,8 +219,13 @@ TH_RT_INLINE void vector_dots(int64_t type, int count, const th_rt_block_product
   }
   for (; k < block->depth; k += lanes) {
     int64_t left = th_rt_min(lanes, block->depth - k);
-    th_rt_numbers factor = th_rt_numbers_read(type, lhs + k * stride * bytes, stride, left);
-    factor = th_rt_numbers_load_part(type, &factor, left); // zero past the end, like rhs
+    const void *from = lhs + k * stride * bytes;
+    th_rt_numbers factor;
+    if (stride != 1) {
+      factor = th_rt_numbers_read(type, from, stride, left);
+      from = &factor;
+    }
+    factor = th_rt_numbers_load_part(type, from, left); // zero past the end, like rhs
     TH_RT_UNROLL(4)
     for (int c = 0; c < count; c++)
       sums[c][0] = th_rt_numbers_fma(
@@ -216,7 +239,8 @@ TH_RT_INLINE void vector_dots(int64_t type, int count, const th_rt_block_product
         th_rt_numbers_sum(type, th_rt_numbers_add(type, sums[c][0], sums[c][1])));
 }
 
-TH_RT_INLINE void vector_by_columns(int64_t type, const th_rt_block_product *block) {
+TH_RT_INLINE void vector_by_columns(int64_t type, const th_rt_block_product *shared) {
+  const th_rt_block_product copy = *shared, *block = &copy; // which no store can change
   int64_t column = 0;
   for (; column + VECTOR_STREAMS <= block->columns; column += VECTOR_STREAMS)
     vector_dots(type, VECTOR_STREAMS, block, column);

@@ -4,8 +4,8 @@
 // A step along an axis moves the address, and may also move the coordinate of a *bound*: a padded
 // or dilated dimension. An element whose coordinates fall on padding or on a hole is zero. So the
 // windows of a convolution are a matrix too, with both a position and a tap moving the same bound.
-#ifndef TINYHLO_RUNTIME_VIEW_H
-#define TINYHLO_RUNTIME_VIEW_H
+#ifndef TINYHLO_RUNTIME_SIMD_VIEW_H
+#define TINYHLO_RUNTIME_SIMD_VIEW_H
 
 #include "runtime/contraction.h"
 
@@ -74,14 +74,20 @@ static inline bool th_rt_view_is_plain(const th_rt_view *view) {
 }
 
 // Leaves the free and depth spaces with as few axes as can be, but at least one.
-TH_RT_KERNEL void th_rt_view_simplify(th_rt_view *view);
+TH_RT_KERNEL void TH_RT_NAME(th_rt_view_simplify)(th_rt_view *view);
 
 // Moves `point` to element `index` of a space.
-TH_RT_KERNEL void th_rt_point_move(th_rt_point *point, const th_rt_space *space, int64_t index);
+TH_RT_KERNEL void TH_RT_NAME(th_rt_point_move)(th_rt_point *point, const th_rt_space *space,
+                                               int64_t index);
 
-// Copies a block of the matrix at `origin` into a dense buffer, in whichever orientation is faster.
-// Returns where it lies there, with the free index as its row.
-TH_RT_KERNEL th_rt_placement th_rt_view_gather(const th_rt_view *view, const th_rt_point *origin,
-                                               th_rt_span free, th_rt_span depth, char *buffer);
+// Whether a block is gathered faster with its depth contiguous than with its free index so.
+TH_RT_KERNEL bool TH_RT_NAME(th_rt_view_runs_along_depth)(const th_rt_view *view, th_rt_span free,
+                                                          th_rt_span depth);
+
+// Copies a block of the matrix at `origin` to the start of a buffer. `place` has the free index as
+// its row, and a stride of 1.
+TH_RT_KERNEL void TH_RT_NAME(th_rt_view_gather)(const th_rt_view *view, const th_rt_point *origin,
+                                                th_rt_span free, th_rt_span depth, char *buffer,
+                                                th_rt_placement place);
 
 #endif
