@@ -206,13 +206,9 @@ static bool save_results(run *run, const char *folder) {
   return true;
 }
 
-static void write_to_stream(void *stream, const char *text, size_t size) {
-  fwrite(text, 1, size, stream);
-}
-
 static bool report(run *run) {
   if (th_tool_flag(run->tool, "profile"))
-    th_instance_print_profile(run->instance, write_to_stream, stderr);
+    th_instance_print_profile(run->instance, th_stream_write, stderr);
   const char *folder = th_tool_flag(run->tool, "output-dir");
   return folder ? save_results(run, folder) : run->settings->repeats || print_results(run);
 }

@@ -88,7 +88,8 @@ th_attr *th_attr_get_splat(th_type *type, th_attr *number);
 th_attr *th_attr_get_dense_ints(th_type *type, th_ints values);
 // The same data, not copied, under a type of as many bytes; a splat takes any shape.
 th_attr *th_attr_with_type(th_attr *dense, th_type *type);
-bool th_attr_is_splat(th_attr *dense);
+// Accepts any attribute, or NULL.
+bool th_attr_is_splat(th_attr *attr);
 
 th_attr *th_attr_get_dense_array(th_type *element, const void *data, int count);
 // array<i64: ...>

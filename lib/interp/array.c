@@ -3,8 +3,6 @@
 
 #include "ir/number.h"
 
-#include <math.h>
-
 th_array_element th_array_element_of(th_type *type) {
   th_array_element element = {type, TH_ARRAY_SIGNED, TH_F64, th_type_width(type),
                               th_type_size(type)};
@@ -81,20 +79,6 @@ int64_t th_array_get_index(const th_array *array, int64_t place) {
 
 // ---- Conversion
 
-// Truncates and saturates. NaN gives 0.
-static uint64_t real_to_integer(double value, const th_array_element *to) {
-  bool is_signed = to->kind == TH_ARRAY_SIGNED;
-  uint64_t largest = UINT64_MAX >> (64 - to->width) >> is_signed;
-  double limit = ldexp(1, to->width - is_signed);
-  if (isnan(value))
-    return 0;
-  if (value >= limit)
-    return largest;
-  if (!is_signed)
-    return value <= 0 ? 0 : (uint64_t)value;
-  return value <= -limit ? ~largest : (uint64_t)(int64_t)value;
-}
-
 static double integer_to_real(th_array_number value, const th_array_element *from,
                               const th_array_element *to) {
   bool is_negative = from->kind == TH_ARRAY_SIGNED && value.integer < 0;
@@ -112,7 +96,7 @@ static th_array_number convert(th_array_number value, const th_array_element *fr
   if (th_array_is_integer(from) == th_array_is_integer(to))
     return value;
   if (th_array_is_integer(to))
-    return (th_array_number){.bits = real_to_integer(value.real, to)};
+    return (th_array_number){.integer = th_integer_from_real(to->type, value.real)};
   return (th_array_number){.real = integer_to_real(value, from, to)};
 }
 

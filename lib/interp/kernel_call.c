@@ -98,17 +98,6 @@ bool th_describe_random_bits(th_op *rng_bit_generator, th_type *state,
 
 // ---- Custom calls
 
-static const char *const IDENTITIES[] = {
-    "Sharding",
-    "SPMDFullToShardShape",
-    "SPMDShardToFullShape",
-    "LayoutConstraint",
-    "annotate_device_placement",
-    "xla.sdy.FuncResultSharding",
-    "xla.sdy.GlobalToLocalShape",
-    "xla.sdy.LocalToGlobalShape",
-};
-
 static const char *target_of(th_op *call) {
   return th_attr_string(th_op_attr(call, "call_target_name"));
 }
@@ -117,20 +106,9 @@ th_target_class th_custom_call_class(th_op *custom_call) {
   const char *target = target_of(custom_call);
   if (th_check_of(custom_call, &(th_check){0}))
     return TH_TARGET_CHECK;
-  for (int i = 0; i < TH_COUNT(IDENTITIES); i++)
-    if (strcmp(target, IDENTITIES[i]) == 0)
-      return TH_TARGET_IDENTITY;
   if (strcmp(target, "shape_assertion") == 0)
     return TH_TARGET_ASSERTION;
   return th_rt_is_lapack_target(target) ? TH_TARGET_LAPACK : TH_TARGET_HOST;
-}
-
-static bool is_identity(th_op *call) {
-  int count = th_op_operands(call).count;
-  bool holds = count == th_op_results(call).count;
-  for (int i = 0; holds && i < count; i++)
-    holds = th_types_compatible(th_op_operand_type(call, i), th_op_result_type(call, i));
-  return holds;
 }
 
 static bool is_assertion(th_op *call) {
@@ -149,7 +127,7 @@ const char *th_custom_call_fault(th_op *custom_call) {
   const char *needs = NULL;
   if (kind == TH_TARGET_CHECK && th_op_results(custom_call).count)
     needs = "no results";
-  else if (kind == TH_TARGET_IDENTITY && !is_identity(custom_call))
+  else if (th_hlo_is_annotation(custom_call)) // --hlo-expand-ops has removed all others
     needs = "results of its operands' types, since there is only one device";
   else if (kind == TH_TARGET_ASSERTION && !is_assertion(custom_call))
     needs = "a tensor<i1>, then only tensor<i32> or tensor<i64> operands, and no results";

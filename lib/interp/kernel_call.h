@@ -20,7 +20,6 @@ bool th_describe_random_bits(th_op *rng_bit_generator, th_type *state,
 
 typedef enum {
   TH_TARGET_CHECK,     // th_check_of describes it
-  TH_TARGET_IDENTITY,  // a note on sharding or placement
   TH_TARGET_ASSERTION, // th_rt_assert
   TH_TARGET_LAPACK,    // th_rt_lapack
   TH_TARGET_HOST,      // th_rt_custom_call

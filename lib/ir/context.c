@@ -1,3 +1,4 @@
+// A context's life, its memory, and the guard that catches running out of that.
 #include "ir/context.h"
 
 #include "ir/node.h"

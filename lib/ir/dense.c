@@ -57,9 +57,9 @@ th_attr *th_attr_get_resource(th_attr *dense, th_attr *name) {
 
 th_attr *th_attr_resource_name(th_attr *dense) { return th_node_child(dense, RESOURCE_NAME); }
 
-bool th_attr_is_splat(th_attr *dense) {
-  return th_attr_is(dense, TH_ATTR_DENSE) &&
-         th_attr_data(dense).size == element_size(th_attr_type(dense));
+bool th_attr_is_splat(th_attr *attr) {
+  return th_attr_is(attr, TH_ATTR_DENSE) &&
+         th_attr_data(attr).size == element_size(th_attr_type(attr));
 }
 
 th_attr *th_attr_get_dense_array(th_type *element, const void *data, int count) {

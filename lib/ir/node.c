@@ -1,3 +1,4 @@
+// Interning: a key is hashed and looked up, and becomes a node only if it is new.
 #include "ir/node.h"
 
 #include "ir/context.h"

@@ -1,3 +1,4 @@
+// The formats of floats, and conversions between numbers and their bits.
 #include "ir/number.h"
 
 #include "runtime/float_format.h"
@@ -48,6 +49,20 @@ int64_t th_integer_from_bits(th_type *type, uint64_t bits) {
     return (int64_t)bits;
   uint64_t sign = UINT64_C(1) << (width - 1);
   return (int64_t)((bits ^ sign) - sign);
+}
+
+int64_t th_integer_from_real(th_type *type, double value) {
+  if (th_type_is_int(type, 1))
+    return value != 0;
+  bool is_signed = !th_type_is_unsigned(type);
+  uint64_t largest = th_integer_to_bits(type, -1) >> is_signed;
+  if (value != value || (!is_signed && value <= 0))
+    return 0;
+  // The limit is a power of two, which a double holds exactly.
+  double limit = 2 * (double)(largest / 2 + 1);
+  if (value >= limit || value <= -limit)
+    return (int64_t)(value > 0 ? largest : ~largest);
+  return is_signed ? (int64_t)value : (int64_t)(uint64_t)value;
 }
 
 // Each constant size compiles to one move.

@@ -21,6 +21,9 @@ double th_float_from_bits(th_float_kind kind, uint64_t bits);
 uint64_t th_integer_to_bits(th_type *type, int64_t value);
 int64_t th_integer_from_bits(th_type *type, uint64_t bits);
 
+// Truncates and saturates, and NaN gives 0; but for i1, whether the value is not 0.
+int64_t th_integer_from_real(th_type *type, double value);
+
 // `size` is 1, 2, 4 or 8, and `memory` need not be aligned.
 uint64_t th_load_bits(const void *memory, int size);
 void th_store_bits(void *memory, int size, uint64_t bits);

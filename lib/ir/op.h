@@ -92,6 +92,13 @@ static inline th_ints th_result_shape(th_op *op) { return th_value_shape(op->res
 // Whether the two runs are equally long and have the same types.
 bool th_values_same_types(th_values a, th_values b);
 
+// ---- Constants. Each gives the attribute of the op that defines the value, or NULL.
+
+// One whose elements are at hand, and not elided.
+th_attr *th_dense_constant(th_value *value);
+// One that has elements, all of them equal.
+th_attr *th_splat_constant(th_value *value);
+
 // ---- Shared among the files of lib/ir
 
 // Where to report something about the op.

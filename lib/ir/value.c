@@ -57,6 +57,16 @@ th_attr *th_value_constant(th_value *value) {
   return op && op->info->traits & TH_CONSTANT ? th_op_attr(op, "value") : NULL;
 }
 
+th_attr *th_dense_constant(th_value *value) {
+  th_attr *constant = th_value_constant(value);
+  return th_attr_is(constant, TH_ATTR_DENSE) ? constant : NULL;
+}
+
+th_attr *th_splat_constant(th_value *value) {
+  th_attr *constant = th_value_constant(value);
+  return th_attr_is_splat(constant) && th_attr_count(constant) > 0 ? constant : NULL;
+}
+
 bool th_value_is_used(th_value *value) { return value->first_use; }
 
 th_op *th_value_only_user(th_value *value) {

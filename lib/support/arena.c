@@ -1,3 +1,4 @@
+// An arena's chunks double in size, and a large request gets one of its own.
 #include "support/arena.h"
 
 #include <limits.h>

@@ -1,3 +1,4 @@
+// Growing a buffer, and writing numbers and formatted text into it.
 #include "support/buffer.h"
 
 #include <stdio.h>

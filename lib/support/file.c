@@ -1,3 +1,4 @@
+// Reads until the end, since a pipe or a growing file does not know its size.
 #include "support/file.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+// The hash of a run of bytes, and a set by open addressing with linear probing.
 #include "support/hash.h"
 
 static uint64_t word_at(const char *bytes) {

@@ -1,3 +1,4 @@
+// Each block is malloc's, behind a header that links it into its heap's list.
 #include "support/heap.h"
 
 #include <stdint.h>

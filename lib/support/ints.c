@@ -1,3 +1,4 @@
+// Making and comparing lists of sizes and dimensions.
 #include "support/ints.h"
 
 #include <stdlib.h>
@@ -38,6 +39,18 @@ th_dims th_dims_invert(th_ints permutation) {
   for (int i = 0; i < permutation.count; i++)
     inverse.at[permutation.at[i]] = i;
   return inverse;
+}
+
+th_dims th_dims_insert(th_dims dims, int64_t position, int64_t value) {
+  for (int i = dims.count++; i > position; i--)
+    dims.at[i] = dims.at[i - 1];
+  dims.at[position] = value;
+  return dims;
+}
+
+th_dims th_dims_remove(th_dims dims, int64_t position) {
+  th_dims kept = th_dims_others(dims.count, TH_INTS(position));
+  return th_dims_pick(th_dims_ints(&dims), th_dims_ints(&kept));
 }
 
 th_dims th_dims_join(th_ints first, th_ints second, th_ints third) {

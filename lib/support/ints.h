@@ -39,6 +39,9 @@ th_dims th_dims_others(int rank, th_ints dims);
 th_dims th_dims_pick(th_ints values, th_ints indices);
 // The permutation that undoes this one.
 th_dims th_dims_invert(th_ints permutation);
+// `dims` with one more entry, or one fewer.
+th_dims th_dims_insert(th_dims dims, int64_t position, int64_t value);
+th_dims th_dims_remove(th_dims dims, int64_t position);
 // The three lists, one after another. Together they have at most TH_MAX_RANK entries.
 th_dims th_dims_join(th_ints first, th_ints second, th_ints third);
 // The strides of a row-major array of a static shape, in elements.

@@ -1,3 +1,4 @@
+// Open addressing with linear probing. A table that is outgrown stays in its arena.
 #include "support/map.h"
 
 static void grow(th_arena *arena, th_map *map) {

@@ -1,3 +1,4 @@
+// The nearest name is the one at the least edit distance, if that is small for its length.
 #include "support/spelling.h"
 
 #include "support/ints.h"

@@ -1,3 +1,5 @@
+// One walk gives each symbol an edge for every reference in it; a second marks what the root
+// reaches.
 #include "cleanup/symbol_graph.h"
 
 #include "ir/node.h"

@@ -56,7 +56,7 @@ static bool fold(th_builder *builder, th_op *op) {
   if (!is_tensor_computation(op))
     return false;
   for (int i = 0; i < op->operand_count; i++)
-    if (!th_attr_is(th_value_constant(op->operands[i]), TH_ATTR_DENSE))
+    if (!th_dense_constant(op->operands[i]))
       return false;
   if (!th_is_plain(op) || !th_op_is_pure(op))
     return false;

@@ -2,12 +2,6 @@
 // slice whose start is known.
 #include "simplify/rules.h"
 
-// NULL unless `value` is a constant with data.
-static th_attr *dense_constant(th_value *value) {
-  th_attr *constant = th_value_constant(value);
-  return th_attr_is(constant, TH_ATTR_DENSE) ? constant : NULL;
-}
-
 static th_value *build_window(th_builder *builder, th_value *source, const th_dims *starts,
                               th_ints sizes) {
   th_dims limits = *starts;
@@ -21,7 +15,7 @@ static bool slice_at_constant(th_builder *builder, th_op *op) {
   th_ints shape = th_value_shape(op->operands[0]), sizes = th_result_shape(op);
   th_dims starts = th_dims_filled(shape.count, 0);
   for (int i = 0; i < shape.count; i++) {
-    th_attr *start = dense_constant(op->operands[1 + i]);
+    th_attr *start = th_dense_constant(op->operands[1 + i]);
     if (!start && sizes.at[i] != shape.at[i])
       return false;
     if (start)
@@ -67,7 +61,7 @@ static bool overwrites(th_block *body) {
 // scatter(x, one constant index vector, u)  =>  dynamic_update_slice(x, combine(slice(x), u))
 // A scatter drops what falls outside its operand, so the window must lie inside.
 static bool scatter_one_window(th_builder *builder, th_op *op) {
-  th_attr *indices = op->result_count == 1 ? dense_constant(op->operands[1]) : NULL;
+  th_attr *indices = op->result_count == 1 ? th_dense_constant(op->operands[1]) : NULL;
   if (!indices)
     return false;
   th_value *target = op->operands[0], *update = op->operands[2], *start_values[TH_MAX_RANK];

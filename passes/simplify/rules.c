@@ -22,18 +22,10 @@ th_op *th_defined_by(th_value *value, int kind) {
   return th_op_kind(op) == kind && th_is_plain(op) ? op : NULL;
 }
 
-th_attr *th_splat_constant(th_value *value) {
-  th_attr *constant = th_value_constant(value);
-  return th_attr_is(constant, TH_ATTR_DENSE) && th_attr_is_splat(constant) &&
-                 th_attr_count(constant) > 0
-             ? constant
-             : NULL;
-}
-
 bool th_same_value(th_value *a, th_value *b) {
   // Two constants whose data is missing look alike, but may differ.
-  th_attr *constant = th_value_constant(a);
-  return a == b || (th_attr_is(constant, TH_ATTR_DENSE) && constant == th_value_constant(b));
+  th_attr *constant = th_dense_constant(a);
+  return a == b || (constant && constant == th_value_constant(b));
 }
 
 bool th_forward(th_op *op, th_value *value) {

@@ -34,8 +34,6 @@ bool th_is_plain_type(th_type *type);
 bool th_is_plain(th_op *op);
 // The plain op of this kind that defines `value`, or NULL.
 th_op *th_defined_by(th_value *value, int kind);
-// The dense attribute of a constant that has elements, all of them equal, or NULL.
-th_attr *th_splat_constant(th_value *value);
 // Whether the two are one value, or equal constants.
 bool th_same_value(th_value *a, th_value *b);
 

@@ -1,3 +1,4 @@
+// Reads, writes and checks the lists of indices that are partly constant.
 #include "dialects/arith/mixed.h"
 
 #include "dialects/arith/families.h"

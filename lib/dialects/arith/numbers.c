@@ -1,3 +1,4 @@
+// Matches the constants among an op's operands, and makes those that it folds to.
 #include "dialects/arith/numbers.h"
 
 #include "ir/number.h"
@@ -5,8 +6,7 @@
 #include "tinyhlo/op.h"
 
 static bool is_splat_of(th_attr *constant, bool floats) {
-  if (!th_attr_is(constant, TH_ATTR_DENSE) || !th_attr_is_splat(constant) ||
-      th_attr_count(constant) == 0)
+  if (!th_attr_is_splat(constant) || th_attr_count(constant) == 0)
     return false;
   th_type_class element = th_type_kind(th_type_element(th_attr_type(constant)));
   return floats ? element == TH_TYPE_FLOAT : element == TH_TYPE_INTEGER || element == TH_TYPE_INDEX;

@@ -1,3 +1,4 @@
+// The two branches, and the rule that they pass a block the types that it takes.
 #include "dialects/cf/cf.h"
 
 #include "dialects/arith/arith.h"

@@ -187,6 +187,13 @@ static const th_op_def ops[] = {
      .results = "result:any_rank", .attributes = "value:typed", .infer = infer_constant_like},
 };
 
+int th_chlo_broadcasting_form(int kind) {
+  for (int i = 0; i < TH_COUNT(ops); i++)
+    if (ops[i].data && *(const int *)ops[i].data == kind)
+      return ops[i].kind;
+  return 0;
+}
+
 static void load(th_dialect *dialect) {
   th_hlo_add_enums(dialect);
   th_hlo_add_structs(dialect);

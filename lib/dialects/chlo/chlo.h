@@ -8,5 +8,7 @@ extern const th_dialect_def th_chlo_dialect;
 
 // The elementwise kind, of HLO or CHLO, that a broadcasting op applies; 0 for any other op.
 int th_chlo_broadcast_kind(th_op *op);
+// The other way round: the kind of the broadcasting op that applies `kind`, or 0.
+int th_chlo_broadcasting_form(int kind);
 
 #endif

@@ -2,9 +2,8 @@
 // op's own infer and verify hooks.
 #include "dialects/hlo/family.h"
 #include "ir/dialect.h"
+#include "ir/number.h"
 #include "ir/op.h"
-
-#include <math.h>
 
 // Makes the op and checks it, even where its result types are stated.
 static th_op *build_op(th_builder *builder, const th_op_spec *spec) {
@@ -72,21 +71,6 @@ th_value *th_hlo_constant(th_builder *builder, th_attr *value) {
   return BUILD(builder, TH_HLO_CONSTANT, .attrs = TH_NAMED_ATTRS(th_named("value", value)));
 }
 
-static int64_t saturate(double value, th_type *integer) {
-  if (th_type_width(integer) == 1)
-    return value != 0;
-  bool is_unsigned = th_type_is_unsigned(integer);
-  int bits = th_type_width(integer) - !is_unsigned;
-  uint64_t largest = UINT64_MAX >> (64 - bits);
-  if (value >= ldexp(1, bits))
-    return (int64_t)largest;
-  if (isnan(value) || (is_unsigned && value < 0))
-    return 0;
-  if (value <= -ldexp(1, bits))
-    return -(int64_t)largest - 1;
-  return is_unsigned ? (int64_t)(uint64_t)value : (int64_t)value;
-}
-
 th_value *th_hlo_splat(th_builder *builder, th_type *type, double value) {
   if (!th_hlo_is_tensor_of(type, TH_ELEMENT_PLAIN) || th_type_count(type) < 0) {
     th_error(th_builder_loc(builder), "a splat must be a static tensor of numbers, not %s",
@@ -103,7 +87,7 @@ th_value *th_hlo_splat(th_builder *builder, th_type *type, double value) {
   }
   th_attr *scalar = th_type_kind(element) == TH_TYPE_FLOAT
                         ? th_attr_get_float(element, value)
-                        : th_attr_get_integer(element, saturate(value, element));
+                        : th_attr_get_integer(element, th_integer_from_real(element, value));
   return th_hlo_constant(builder, th_attr_get_splat(type, scalar));
 }
 

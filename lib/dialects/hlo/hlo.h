@@ -100,6 +100,8 @@ th_hlo_scatter_dims th_hlo_scatter_dims_of(th_op *scatter);
 
 // Whether the op is a custom call to `target`.
 bool th_hlo_calls(th_op *op, const char *target);
+// Whether it is a custom call that only notes the sharding or placement of its operands.
+bool th_hlo_is_annotation(th_op *op);
 // The region that an if or a case runs, given the dense constant that its operand equals.
 int th_hlo_taken_branch(th_op *op, th_attr *selector);
 

@@ -1,5 +1,6 @@
 // Questions that passes ask about HLO ops, values and regions.
 #include "dialects/hlo/family.h"
+#include "ir/op.h"
 #include "support/text.h"
 
 bool th_hlo_is_elementwise(th_op *op) {
@@ -13,6 +14,17 @@ bool th_hlo_is_elementwise(th_op *op) {
 bool th_hlo_calls(th_op *op, const char *target) {
   return th_op_kind(op) == TH_HLO_CUSTOM_CALL &&
          th_text_is(th_attr_text(th_op_attr(op, "call_target_name")), target);
+}
+
+bool th_hlo_is_annotation(th_op *op) {
+  static const char *const targets[] = {
+      "annotate_device_placement",  "LayoutConstraint",          "Sharding",
+      "SPMDFullToShardShape",       "SPMDShardToFullShape",      "xla.sdy.FuncResultSharding",
+      "xla.sdy.GlobalToLocalShape", "xla.sdy.LocalToGlobalShape"};
+  for (int i = 0; i < TH_COUNT(targets); i++)
+    if (th_hlo_calls(op, targets[i]))
+      return true;
+  return false;
 }
 
 // An index that is out of range takes the last branch.
@@ -49,15 +61,13 @@ th_attr *th_hlo_splat_of(th_value *value) {
   enum { MAX_STEPS = 16 };
   for (int i = 0; i < MAX_STEPS && keeps_splats(th_op_kind(th_value_op(value))); i++)
     value = th_op_operand(th_value_op(value), 0);
-  th_attr *constant = th_value_constant(value);
-  bool is_splat = th_attr_is(constant, TH_ATTR_DENSE) && th_attr_is_splat(constant) &&
-                  th_attr_count(constant) > 0 && th_attr_type(constant) == th_value_type(value);
-  return is_splat ? constant : NULL;
+  th_attr *splat = th_splat_constant(value);
+  return splat && th_attr_type(splat) == th_value_type(value) ? splat : NULL;
 }
 
 bool th_hlo_constant_ints(th_value *value, th_ints *ints) {
-  th_attr *constant = th_value_constant(value);
-  if (!th_attr_is(constant, TH_ATTR_DENSE) || th_attr_count(constant) > (int64_t)2 * TH_MAX_RANK ||
+  th_attr *constant = th_dense_constant(value);
+  if (!constant || th_attr_count(constant) > (int64_t)2 * TH_MAX_RANK ||
       !th_hlo_is_tensor_of(th_value_type(value), TH_ELEMENT_INTEGER | TH_ELEMENT_INDEX))
     return false;
   *ints = th_attr_ints(constant);

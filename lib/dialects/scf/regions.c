@@ -1,3 +1,4 @@
+// The syntax, checks and rewrites that ops with carried values share.
 #include "dialects/scf/regions.h"
 
 #include "tinyhlo/context.h"

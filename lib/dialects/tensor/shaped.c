@@ -1,3 +1,4 @@
+// The rules, folds and bounds of the ops that tensor and memref both have, such as dim and cast.
 #include "dialects/tensor/shaped.h"
 
 #include "analysis/facts.h"

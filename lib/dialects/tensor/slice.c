@@ -1,3 +1,4 @@
+// The syntax, rules and bounds of the ops that take a slice.
 #include "dialects/tensor/slice.h"
 
 #include "dialects/tensor/tensor.h"

@@ -1,3 +1,4 @@
+// A fusion, and the op that ends its body.
 #include "dialects/tinyhlo/tinyhlo.h"
 
 #include "tinyhlo/context.h"

@@ -63,6 +63,28 @@ th_value *th_expand_sum(th_builder *builder, th_value *operand, th_ints dimensio
   return th_hlo_reduce(builder, TH_HLO_ADD, operand, zero, dimensions);
 }
 
+th_value *th_expand_take(th_builder *builder, th_value *operand, th_value *indices, int64_t axis,
+                         int64_t batch_rank) {
+  if (!operand || !indices)
+    return NULL;
+  int index_rank = th_value_shape(indices).count;
+  th_dims sizes = th_dims_from(th_value_shape(operand)), offsets = {0};
+  for (int i = 0; i < sizes.count; i++) {
+    if (i < batch_rank || i == axis)
+      sizes.at[i] = th_min(sizes.at[i], 1);
+    else
+      th_dims_add(&offsets, i < axis ? i : i - 1 + index_rank - batch_rank);
+  }
+  th_dims batch = th_dims_iota((int)batch_rank);
+  th_hlo_gather_dims dims = {.offset_dims = th_dims_ints(&offsets),
+                             .collapsed_slice_dims = TH_INTS(axis),
+                             .operand_batching_dims = th_dims_ints(&batch),
+                             .start_indices_batching_dims = th_dims_ints(&batch),
+                             .start_index_map = TH_INTS(axis),
+                             .index_vector_dim = index_rank};
+  return th_hlo_gather(builder, operand, indices, &dims, th_dims_ints(&sizes));
+}
+
 th_region *th_expand_called_region(th_builder *builder, th_op *custom_call) {
   th_attr *list = th_op_attr(custom_call, "called_computations");
   th_attrs names = list ? th_attr_elements(list) : (th_attrs){0};

@@ -35,6 +35,13 @@ th_value *th_expand_splat_like(th_builder *builder, th_value *like, th_type *ele
 // Makes no op if the elements are of that type already.
 th_value *th_expand_convert(th_builder *builder, th_value *operand, th_type *element);
 th_value *th_expand_sum(th_builder *builder, th_value *operand, th_ints dimensions);
+// The slices of `operand` along `axis` that `indices` names. Both start with the same batch sizes.
+th_value *th_expand_take(th_builder *builder, th_value *operand, th_value *indices, int64_t axis,
+                         int64_t batch_rank);
+// One or two static tensors, contracted as `equation` says, in elements of that type. If the
+// equation does not fit them, `*fault` says why.
+th_value *th_expand_contract(th_builder *builder, const char *equation, th_values operands,
+                             th_type *element, const char **fault);
 // A region that does what a custom call's called computation does, or NULL, with an error.
 th_region *th_expand_called_region(th_builder *builder, th_op *custom_call);
 

@@ -46,25 +46,16 @@ static bool expand_index_select(th_builder *builder, th_op *op) {
   if (!th_expand_require_static(op))
     return false;
   th_value *operand = th_op_operand(op, 0), *index = th_op_operand(op, 1);
-  th_dims sizes = th_dims_from(th_value_shape(operand)), offsets = {0};
-  int index_rank = th_value_shape(index).count;
+  int rank = th_value_shape(operand).count, index_rank = th_value_shape(index).count;
   int64_t picked = th_op_int(op, "dim", 0), batch_count = th_op_int(op, "batch_dims", 0);
-  picked += picked < 0 ? sizes.count : 0;
+  picked += picked < 0 ? rank : 0;
   batch_count += batch_count < 0 ? index_rank : 0;
-  if (batch_count < 0 || batch_count > th_min(picked, index_rank) || picked >= sizes.count)
+  if (batch_count < 0 || batch_count > th_min(picked, index_rank) || picked >= rank)
     return th_op_error(op, "has a dim or batch_dims that does not fit %s and %s",
                        th_type_str(th_value_type(operand)), th_type_str(th_value_type(index)));
 
-  for (int i = 0; i < sizes.count; i++)
-    if (i < batch_count || i == picked)
-      sizes.at[i] = th_min(sizes.at[i], 1);
-    else
-      th_dims_add(&offsets, i < picked ? i : i - 1 + index_rank - batch_count);
-  th_dims batch = th_dims_iota((int)batch_count);
-  th_hlo_gather_dims dims = {th_dims_ints(&offsets), TH_INTS(picked), th_dims_ints(&batch),
-                             th_dims_ints(&batch),   TH_INTS(picked), index_rank};
   return th_expand_replace(builder, op,
-                           th_hlo_gather(builder, operand, index, &dims, th_dims_ints(&sizes)));
+                           th_expand_take(builder, operand, index, picked, batch_count));
 }
 
 // The whole tensor that stands for a scalar of a map's body. One from outside is broadcast.
@@ -227,12 +218,6 @@ static const plain_call PLAIN_CALLS[] = {
     {"mhlo.erf", .unary_kind = TH_CHLO_ERF},
     {"mhlo.sinh", .unary_kind = TH_CHLO_SINH},
     {"mhlo.tan", .unary_kind = TH_HLO_TAN},
-    {"annotate_device_placement", .rewrite = pass_through},
-    {"LayoutConstraint", .rewrite = pass_through},
-    {"Sharding", .rewrite = pass_through},
-    {"SPMDFullToShardShape", .rewrite = pass_through},
-    {"SPMDShardToFullShape", .rewrite = pass_through},
-    {"xla.sdy.FuncResultSharding", .rewrite = pass_through},
 };
 
 static const plain_call *find_plain_call(th_op *op) {
@@ -243,6 +228,8 @@ static const plain_call *find_plain_call(th_op *op) {
 }
 
 static bool expand_custom_call(th_builder *builder, th_op *op) {
+  if (th_hlo_is_annotation(op))
+    return pass_through(builder, op);
   const plain_call *call = find_plain_call(op);
   return call &&
          (call->rewrite ? call->rewrite(builder, op) : call_unary(builder, op, call->unary_kind));
@@ -254,7 +241,7 @@ bool th_expand_keeps_shapes(th_op *op) {
   if (th_op_kind(op) == TH_HLO_ALL_GATHER || th_op_kind(op) == TH_HLO_REDUCE_SCATTER)
     return is_alone(op);
   const plain_call *call = th_op_kind(op) == TH_HLO_CUSTOM_CALL ? find_plain_call(op) : NULL;
-  return call ? call->unary_kind || call->rewrite == pass_through : is_sharding(op);
+  return call ? call->unary_kind : th_hlo_is_annotation(op) || is_sharding(op);
 }
 
 // ---- The pass

@@ -4,6 +4,7 @@
 #include "dialects/hlo/hlo.h"
 #include "interp/interp.h"
 #include "ir/context.h"
+#include "ir/op.h"
 #include "support/map.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/type.h"
@@ -33,8 +34,8 @@ static th_value *initial_value(th_value *value) {
 }
 
 static th_attr *constant_of(th_evaluation *evaluation, th_value *value) {
-  th_attr *constant = th_value_constant(value);
-  return th_attr_is(constant, TH_ATTR_DENSE) ? constant : th_map_get(&evaluation->constants, value);
+  th_attr *constant = th_dense_constant(value);
+  return constant ? constant : th_map_get(&evaluation->constants, value);
 }
 
 static bool record(th_evaluation *evaluation, th_value *value, th_attr *constant) {
@@ -58,7 +59,8 @@ static bool evaluate_op(th_evaluation *evaluation, th_op *op) {
   th_attr **computed = TH_NEW_ARRAY(&evaluation->arena, th_attr *, results.count);
   for (int i = 0; i < operands.count; i++)
     given[i] = constant_of(evaluation, operands.at[i]);
-  if (!th_interp_fold(op, (th_attrs){given, operands.count}, BUDGET, computed))
+  // Refining its operands may have shown an op to be invalid.
+  if (!th_op_verify(op) || !th_interp_fold(op, (th_attrs){given, operands.count}, BUDGET, computed))
     return false;
   for (int i = 0; i < results.count; i++)
     record(evaluation, results.at[i], computed[i]);

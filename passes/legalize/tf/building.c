@@ -1,30 +1,18 @@
 // The pieces of HLO that many of TensorFlow's ops are made of.
 #include "legalize/tf/rules.h"
 
+#include "dialects/chlo/chlo.h"
+
 #include <math.h>
-
-th_dims th_tf_insert_dim(th_dims dims, int64_t position, int64_t size) {
-  for (int i = dims.count++; i > position; i--)
-    dims.at[i] = dims.at[i - 1];
-  dims.at[position] = size;
-  return dims;
-}
-
-th_dims th_tf_remove_dim(th_dims dims, int64_t position) {
-  th_dims kept = th_dims_others(dims.count, TH_INTS(position));
-  return th_dims_pick(ints(&dims), ints(&kept));
-}
 
 // ---- Constants
 
 th_value *th_tf_scalar(th_tf_op *tf, th_value *like, double number) {
-  return like ? th_hlo_splat(tf->builder, th_type_get_tensor(NO_INTS, element_of(like)), number)
-              : NULL;
+  return like ? th_expand_scalar(tf->builder, element_of(like), number) : NULL;
 }
 
 th_value *th_tf_zeros(th_tf_op *tf, th_dims shape, th_type *element) {
-  return th_tf_broadcast(tf, th_hlo_splat(tf->builder, th_type_get_tensor(NO_INTS, element), 0),
-                         shape);
+  return th_tf_broadcast(tf, th_expand_scalar(tf->builder, element, 0), shape);
 }
 
 th_value *th_tf_int_constant(th_tf_op *tf, th_ints shape, th_type *element, th_ints values) {
@@ -40,13 +28,9 @@ th_value *th_tf_iota(th_tf_op *tf, th_dims shape, th_type *element, int64_t axis
 
 // ---- Changing types and moving elements
 
-th_value *th_tf_convert(th_tf_op *tf, th_value *value, th_type *element) {
-  return element_of(value) == element ? value : th_hlo_convert(tf->builder, value, element);
-}
-
 th_value *th_tf_widen(th_tf_op *tf, th_value *value) {
   bool is_narrow = value && th_is_narrow_float(element_of(value));
-  return is_narrow ? th_tf_convert(tf, value, th_type_get_float(tf->context, TH_F32)) : value;
+  return is_narrow ? CONVERT(value, th_type_get_float(tf->context, TH_F32)) : value;
 }
 
 th_value *th_tf_conjugate(th_tf_op *tf, th_value *value) {
@@ -92,24 +76,6 @@ th_value *th_tf_pick(th_tf_op *tf, th_value *vector, int64_t position) {
   th_value *piece = is_packed ? pack->operands[position]
                               : th_tf_slice_along(tf, vector, 0, position, position + 1);
   return th_tf_reshape(tf, piece, (th_dims){0});
-}
-
-th_value *th_tf_gather(th_tf_op *tf, th_value *value, th_value *indices, int64_t axis,
-                       int64_t batch_rank) {
-  th_dims batch = th_dims_iota((int)batch_rank), sizes = shape_of(value), offsets = {0};
-  for (int i = 0; i < sizes.count; i++) {
-    if (i < batch_rank || i == axis)
-      sizes.at[i] = th_min(sizes.at[i], 1);
-    else
-      th_dims_add(&offsets, i < axis ? i : i - 1 + rank_of(indices) - batch_rank);
-  }
-  th_hlo_gather_dims dims = {.offset_dims = ints(&offsets),
-                             .collapsed_slice_dims = TH_INTS(axis),
-                             .operand_batching_dims = ints(&batch),
-                             .start_indices_batching_dims = ints(&batch),
-                             .start_index_map = TH_INTS(axis),
-                             .index_vector_dim = rank_of(indices)};
-  return th_hlo_gather(tf->builder, value, indices, &dims, ints(&sizes));
 }
 
 // ---- Reductions
@@ -186,30 +152,6 @@ static bool any_is_dynamic(th_value **values, int count) {
   return false;
 }
 
-static int broadcasting_form(int kind) {
-  switch (kind) {
-  case TH_HLO_ADD: return TH_CHLO_BROADCAST_ADD;
-  case TH_HLO_AND: return TH_CHLO_BROADCAST_AND;
-  case TH_HLO_ATAN2: return TH_CHLO_BROADCAST_ATAN2;
-  case TH_HLO_COMPLEX: return TH_CHLO_BROADCAST_COMPLEX;
-  case TH_HLO_DIVIDE: return TH_CHLO_BROADCAST_DIVIDE;
-  case TH_HLO_MAXIMUM: return TH_CHLO_BROADCAST_MAXIMUM;
-  case TH_HLO_MINIMUM: return TH_CHLO_BROADCAST_MINIMUM;
-  case TH_HLO_MULTIPLY: return TH_CHLO_BROADCAST_MULTIPLY;
-  case TH_HLO_OR: return TH_CHLO_BROADCAST_OR;
-  case TH_HLO_POWER: return TH_CHLO_BROADCAST_POWER;
-  case TH_HLO_REMAINDER: return TH_CHLO_BROADCAST_REMAINDER;
-  case TH_HLO_SHIFT_LEFT: return TH_CHLO_BROADCAST_SHIFT_LEFT;
-  case TH_HLO_SHIFT_RIGHT_ARITHMETIC: return TH_CHLO_BROADCAST_SHIFT_RIGHT_ARITHMETIC;
-  case TH_HLO_SHIFT_RIGHT_LOGICAL: return TH_CHLO_BROADCAST_SHIFT_RIGHT_LOGICAL;
-  case TH_HLO_SUBTRACT: return TH_CHLO_BROADCAST_SUBTRACT;
-  case TH_HLO_XOR: return TH_CHLO_BROADCAST_XOR;
-  case TH_CHLO_NEXT_AFTER: return TH_CHLO_BROADCAST_NEXT_AFTER;
-  case TH_CHLO_POLYGAMMA: return TH_CHLO_BROADCAST_POLYGAMMA;
-  default: return TH_CHLO_BROADCAST_ZETA;
-  }
-}
-
 static bool broadcast_together(th_tf_op *tf, th_value **values, int count) {
   th_dims shape = {0};
   for (int i = 0; i < count; i++)
@@ -223,7 +165,7 @@ static bool broadcast_together(th_tf_op *tf, th_value **values, int count) {
 th_value *th_tf_binary(th_tf_op *tf, int kind, th_value *lhs, th_value *rhs) {
   th_value *in[] = {lhs, rhs};
   if (any_is_dynamic(in, 2))
-    return TH_BUILD(tf->builder, .kind = broadcasting_form(kind), .operands = {in, 2});
+    return TH_BUILD(tf->builder, .kind = th_chlo_broadcasting_form(kind), .operands = {in, 2});
   return broadcast_together(tf, in, 2) ? th_hlo_binary(tf->builder, kind, in[0], in[1]) : NULL;
 }
 

@@ -42,10 +42,10 @@ static const char *show_types(th_tf_op *tf, th_values values) {
 static th_value *truth_of(th_tf_op *tf, th_value *x) {
   th_type *flag = th_type_get_int(tf->context, 1);
   if (rank_of(x) == 0)
-    return th_tf_convert(tf, x, flag);
+    return CONVERT(x, flag);
   if (!th_type_is_static(x->type))
     return DECLINE("its condition has type %s, which is not static", th_type_str(x->type));
-  return th_hlo_splat(tf->builder, th_type_get_tensor(NO_INTS, flag), th_type_count(x->type) > 0);
+  return th_expand_scalar(tf->builder, flag, th_type_count(x->type) > 0);
 }
 
 static th_value *to_bool(th_tf_op *tf) { return truth_of(tf, tf->in[0]); }

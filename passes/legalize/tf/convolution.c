@@ -71,8 +71,8 @@ static th_value *forward(th_tf_op *tf) {
 
 // Whether the last operand has the shape of the forward convolution's result.
 static bool check_gradient(th_tf_op *tf, th_dims input, const convolution *conv) {
-  th_dims expected = th_tf_insert_dim(conv->window.output, 0, input.at[0]);
-  expected = th_tf_insert_dim(expected, conv->window.channel_axis, conv->filter.at[conv->outputs]);
+  th_dims expected = th_dims_insert(conv->window.output, 0, input.at[0]);
+  expected = th_dims_insert(expected, conv->window.channel_axis, conv->filter.at[conv->outputs]);
   return th_ints_equal(ints(&expected), th_type_shape(tf->in[2]->type)) ||
          th_decline(tf->op, "operand 2 has shape %s, but the convolution's result has shape %s",
                     th_tf_show(tf, shape_of(tf->in[2])), th_tf_show(tf, expected));
@@ -80,8 +80,7 @@ static bool check_gradient(th_tf_op *tf, th_dims input, const convolution *conv)
 
 // [spatial..., inputs of a group, outputs]  =>  [spatial..., inputs, outputs of a group]
 static th_value *regroup(th_tf_op *tf, th_value *filter, const convolution *conv) {
-  th_dims split = th_tf_insert_dim(conv->filter, conv->outputs, conv->groups),
-          merged = conv->filter;
+  th_dims split = th_dims_insert(conv->filter, conv->outputs, conv->groups), merged = conv->filter;
   merged.at[conv->inputs] *= conv->groups;
   split.at[split.count - 1] = merged.at[conv->outputs] /= conv->groups;
   if (conv->groups > 1 && conv->filter.at[conv->inputs] > 1) {

@@ -13,7 +13,7 @@ static th_value *square(th_tf_op *tf) { return MUL(tf->in[0], tf->in[0]); }
 static th_value *reciprocal(th_tf_op *tf) { return DIV(NUMBER(tf->in[0], 1), tf->in[0]); }
 static th_value *is_nan(th_tf_op *tf) { return IS(tf->in[0], NE, tf->in[0]); }
 static th_value *conjugate(th_tf_op *tf) { return th_tf_conjugate(tf, tf->in[0]); }
-static th_value *cast(th_tf_op *tf) { return th_tf_convert(tf, tf->in[0], tf->element); }
+static th_value *cast(th_tf_op *tf) { return CONVERT(tf->in[0], tf->element); }
 
 static th_value *bitcast(th_tf_op *tf) {
   return th_hlo_bitcast_convert(tf->builder, tf->in[0], tf->element);
@@ -24,7 +24,7 @@ static th_value *angle(th_tf_op *tf) {
 }
 
 static th_value *population_count(th_tf_op *tf) {
-  return th_tf_convert(tf, UNARY(POPCNT, tf->in[0]), tf->element);
+  return CONVERT(UNARY(POPCNT, tf->in[0]), tf->element);
 }
 
 static th_value *filled_like(th_tf_op *tf) {

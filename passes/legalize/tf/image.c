@@ -17,8 +17,8 @@ static th_value *source_positions(th_tf_op *tf, int64_t old_size, int64_t new_si
 
 // A gather clamps its indices, which is what the edges need.
 static th_value *take_rows(th_tf_op *tf, th_value *image, int axis, th_value *rows) {
-  return th_tf_gather(tf, image, th_tf_convert(tf, rows, th_type_get_int(tf->context, 32)), axis,
-                      0);
+  return th_expand_take(tf->builder, image, CONVERT(rows, th_type_get_int(tf->context, 32)), axis,
+                        0);
 }
 
 static th_value *nearest(th_tf_op *tf, th_value *image, int axis, th_value *positions) {
@@ -30,9 +30,9 @@ static th_value *linear(th_tf_op *tf, th_value *image, int axis, th_value *posit
   if (th_op_int(tf->op, "half_pixel_centers", false))
     positions = SUB(positions, NUMBER(positions, 0.5));
   th_value *below = UNARY(FLOOR, positions);
-  th_value *first = th_tf_convert(tf, take_rows(tf, image, axis, below), element_of(positions));
+  th_value *first = CONVERT(take_rows(tf, image, axis, below), element_of(positions));
   th_value *second =
-      th_tf_convert(tf, take_rows(tf, image, axis, UNARY(CEIL, positions)), element_of(positions));
+      CONVERT(take_rows(tf, image, axis, UNARY(CEIL, positions)), element_of(positions));
   return ADD(first, MUL(SUB(second, first), th_tf_spread(tf, SUB(positions, below), first, axis)));
 }
 
@@ -178,7 +178,7 @@ static th_value *extract_patches(th_tf_op *tf) {
   x = th_hlo_pad(tf->builder, x, NUMBER(x, 0), TH_INTS(0, window.low.at[0], window.low.at[1], 0),
                  TH_INTS(0, window.high.at[0], window.high.at[1], 0), NO_INTS);
   for (int i = 1; i >= 0; i--)
-    x = th_tf_gather(tf, x, window_rows(tf, &window, i), 1 + i, 0);
+    x = th_expand_take(tf->builder, x, window_rows(tf, &window, i), 1 + i, 0);
   x = th_hlo_transpose(tf->builder, x, TH_INTS(0, 1, 3, 2, 4, 5));
   th_dims shape = shape_of(x);
   shape.at[3] = th_ints_product((th_ints){shape.at + 3, 3});

@@ -20,7 +20,7 @@ static th_value *gather(th_tf_op *tf) {
                    " of %s and indices of shape %s",
                    th_op_int(tf->op, "batch_dims", 0), axis, th_tf_show(tf, shape),
                    th_tf_show(tf, indices));
-  return th_tf_gather(tf, tf->in[0], tf->in[1], axis, batch_rank);
+  return th_expand_take(tf->builder, tf->in[0], tf->in[1], axis, batch_rank);
 }
 
 // The last dimension of the indices holds positions in the first `depth` dimensions of a tensor.
@@ -66,8 +66,8 @@ static th_value *one_hot(th_tf_op *tf) {
   if (depth < 0)
     return DECLINE("depth is %" PRId64 ", and must not be negative", depth);
   if (th_type_width(element_of(indices)) < 32) // the depth may not fit
-    indices = th_tf_convert(tf, indices, th_type_get_int(tf->context, 32));
-  th_dims shape = th_tf_insert_dim(shape_of(indices), axis, depth);
+    indices = CONVERT(indices, th_type_get_int(tf->context, 32));
+  th_dims shape = th_dims_insert(shape_of(indices), axis, depth);
   th_dims others = th_dims_others(shape.count, TH_INTS(axis));
   th_value *spread = th_hlo_broadcast_in_dim(tf->builder, indices, ints(&shape), ints(&others));
   return spread ? SELECT(IS(spread, EQ, th_tf_iota(tf, shape, element_of(spread), axis)), tf->in[2],
@@ -110,7 +110,7 @@ static th_value *scatter(th_tf_op *tf, int kind, th_value *target, th_value *ind
 // Scatters along the first dimension alone.
 static th_value *scatter_rows(th_tf_op *tf, int kind, th_value *target, th_value *rows,
                               th_value *updates) {
-  th_value *indices = th_tf_reshape(tf, rows, th_tf_insert_dim(shape_of(rows), rank_of(rows), 1));
+  th_value *indices = th_tf_reshape(tf, rows, th_dims_insert(shape_of(rows), rank_of(rows), 1));
   return scatter(tf, kind, target, indices, updates);
 }
 

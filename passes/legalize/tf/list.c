@@ -40,7 +40,7 @@ static bool fill_reservation(th_tf_op *tf, th_type *item) {
   if (length.count != 1 || length.at[0] < 0)
     return th_decline(tf->op,
                       "the length of its list must be a constant, or follow from static shapes");
-  th_dims shape = th_tf_insert_dim(th_dims_from(th_type_shape(item)), 0, length.at[0]);
+  th_dims shape = th_dims_insert(th_dims_from(th_type_shape(item)), 0, length.at[0]);
   th_builder_set_place(tf->builder, th_before(origin.reservation));
   th_value *zeros = th_tf_zeros(tf, shape, th_type_element(item));
   if (!zeros)
@@ -116,11 +116,11 @@ static bool set_item(th_tf_op *tf) {
     return fill_reservation(tf, item->type);
   if (!check_list(tf))
     return false;
-  th_dims shape = th_tf_remove_dim(shape_of(list), 0);
+  th_dims shape = th_dims_remove(shape_of(list), 0);
   if (!th_ints_equal(ints(&shape), th_type_shape(item->type)))
     return th_decline(tf->op, "it stores shape %s among items of shape %s",
                       th_tf_show(tf, shape_of(item)), th_tf_show(tf, shape));
-  item = th_tf_reshape(tf, item, th_tf_insert_dim(shape, 0, 1));
+  item = th_tf_reshape(tf, item, th_dims_insert(shape, 0, 1));
   return th_replace(tf->op, th_hlo_dynamic_update_slice(tf->builder, list, item, item_start(tf)));
 }
 
@@ -133,7 +133,7 @@ static bool get_item(th_tf_op *tf) {
   th_dims sizes = shape_of(tf->in[0]);
   sizes.at[0] = 1;
   th_value *item = th_hlo_dynamic_slice(tf->builder, tf->in[0], item_start(tf), ints(&sizes));
-  return th_replace(tf->op, th_tf_reshape(tf, item, th_tf_remove_dim(sizes, 0)));
+  return th_replace(tf->op, th_tf_reshape(tf, item, th_dims_remove(sizes, 0)));
 }
 
 // ---- Whole lists
@@ -153,11 +153,13 @@ static th_value *length(th_tf_op *tf) {
   return th_tf_int_constant(tf, NO_INTS, tf->element, TH_INTS(shape_of(tf->in[0]).at[0]));
 }
 
-static th_value *gather(th_tf_op *tf) { return th_tf_gather(tf, from_tensor(tf), tf->in[1], 0, 0); }
+static th_value *gather(th_tf_op *tf) {
+  return th_expand_take(tf->builder, from_tensor(tf), tf->in[1], 0, 0);
+}
 
 // Joins the items along their first dimension, and also yields the size that each has there.
 static th_value *concat(th_tf_op *tf) {
-  th_dims shape = shape_of(tf->in[0]), joined = th_tf_remove_dim(shape, 0);
+  th_dims shape = shape_of(tf->in[0]), joined = th_dims_remove(shape, 0);
   if (!th_tf_check_rank(tf, 0, 2, TH_TF_MAX_RANK) || !th_tf_check_result_count(tf, 2))
     return NULL;
   th_value *size =

@@ -46,7 +46,7 @@ static th_value *with_diagonal(th_tf_op *tf, th_dims shape, th_value *diagonal, 
     return DECLINE("shape %s is not that of the diagonals of %s", th_tf_show(tf, given),
                    th_tf_show(tf, shape));
   bool is_wide = shape.at[rank - 2] <= shape.at[rank - 1];
-  diagonal = th_tf_reshape(tf, diagonal, th_tf_insert_dim(given, is_wide ? rank - 1 : rank - 2, 1));
+  diagonal = th_tf_reshape(tf, diagonal, th_dims_insert(given, is_wide ? rank - 1 : rank - 2, 1));
   return SELECT(is_on_diagonal(tf, shape), diagonal, rest);
 }
 

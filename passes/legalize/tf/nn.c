@@ -121,7 +121,7 @@ static th_value *bias_add_grad(th_tf_op *tf) {
   int64_t axis;
   if (!th_tf_channel_axis(tf, rank_of(tf->in[0]), &axis))
     return NULL;
-  return th_tf_convert(tf, sum_for_each_channel(tf, th_tf_widen(tf, tf->in[0]), axis), tf->element);
+  return CONVERT(sum_for_each_channel(tf, th_tf_widen(tf, tf->in[0]), axis), tf->element);
 }
 
 // ---- Softmax and losses
@@ -145,14 +145,13 @@ static th_value *softmax_of(th_tf_op *tf, th_value *logits, bool takes_log) {
 static th_value *softmax(th_tf_op *tf) {
   if (!th_tf_check_rank(tf, 0, 1, TH_TF_MAX_RANK))
     return NULL;
-  return th_tf_convert(tf, softmax_of(tf, tf->in[0], tf->variant), tf->element);
+  return CONVERT(softmax_of(tf, tf->in[0], tf->variant), tf->element);
 }
 
 // Both cross entropies yield the loss of each row, and its gradient.
 static th_value *finish_cross_entropy(th_tf_op *tf, th_value *terms, th_value *labels) {
-  tf->results[1] = th_tf_convert(tf, SUB(softmax_of(tf, tf->in[0], false), labels), tf->element);
-  return th_tf_convert(tf, UNARY(NEGATE, th_tf_reduce(tf, TH_HLO_ADD, terms, TH_INTS(1))),
-                       tf->element);
+  tf->results[1] = CONVERT(SUB(softmax_of(tf, tf->in[0], false), labels), tf->element);
+  return CONVERT(UNARY(NEGATE, th_tf_reduce(tf, TH_HLO_ADD, terms, TH_INTS(1))), tf->element);
 }
 
 static th_value *cross_entropy(th_tf_op *tf) {
@@ -178,8 +177,7 @@ static th_value *sparse_cross_entropy(th_tf_op *tf) {
 static th_value *l2_loss(th_tf_op *tf) {
   th_value *x = th_tf_widen(tf, tf->in[0]);
   th_dims all = th_dims_iota(rank_of(x));
-  return th_tf_convert(tf, times(tf, th_tf_reduce(tf, TH_HLO_ADD, MUL(x, x), ints(&all)), 0.5),
-                       tf->element);
+  return CONVERT(times(tf, th_tf_reduce(tf, TH_HLO_ADD, MUL(x, x), ints(&all)), 0.5), tf->element);
 }
 
 // ---- Normalization
@@ -199,11 +197,11 @@ static th_value *local_response_normalization(th_tf_op *tf) {
   th_value *base =
       plus(tf, times(tf, sum, th_tf_float(tf, "alpha", 1)), th_tf_float(tf, "bias", 1));
   th_value *factor = BINARY(POWER, base, NUMBER(x, -th_tf_float(tf, "beta", 0.5)));
-  return th_tf_convert(tf, MUL(x, factor), tf->element);
+  return CONVERT(MUL(x, factor), tf->element);
 }
 
 static double count_for_each_channel(th_value *x, int64_t axis) {
-  th_dims others = th_tf_remove_dim(shape_of(x), axis);
+  th_dims others = th_dims_remove(shape_of(x), axis);
   return (double)th_ints_product(ints(&others));
 }
 
@@ -223,7 +221,7 @@ static th_value *running_average(th_tf_op *tf, th_value *old, th_value *fresh) {
 // (x, scale, offset, mean, variance) to y, the running mean and variance, and for the gradient the
 // mean and variance that were used, and a value that nothing reads.
 static th_value *batch_norm(th_tf_op *tf) {
-  th_value *x = th_tf_convert(tf, tf->in[0], element_of(tf->in[1]));
+  th_value *x = CONVERT(tf->in[0], element_of(tf->in[1]));
   th_value *mean = tf->in[3], *variance = tf->in[4];
   bool is_training = th_op_int(tf->op, "is_training", true);
   int64_t axis;
@@ -247,14 +245,14 @@ static th_value *batch_norm(th_tf_op *tf) {
       tf->results[i] = reserves[i - 3];
   th_value *factor = MUL(tf->in[1], inverse_deviation(tf, variance));
   th_value *scaled = MUL(centered, th_tf_spread(tf, factor, x, axis));
-  return th_tf_convert(tf, ADD(scaled, th_tf_spread(tf, tf->in[2], x, axis)), tf->element);
+  return CONVERT(ADD(scaled, th_tf_spread(tf, tf->in[2], x, axis)), tf->element);
 }
 
 // (dy, x, scale, mean, variance) to the gradients of x, scale and offset.
 static th_value *batch_norm_grad(th_tf_op *tf) {
   th_value *scale = tf->in[2];
-  th_value *dy = th_tf_convert(tf, tf->in[0], element_of(scale));
-  th_value *x = th_tf_convert(tf, tf->in[1], element_of(scale));
+  th_value *dy = CONVERT(tf->in[0], element_of(scale));
+  th_value *x = CONVERT(tf->in[1], element_of(scale));
   int64_t axis;
   if (!th_tf_check_result_count(tf, 5) || !th_tf_channel_axis(tf, rank_of(x), &axis))
     return NULL;
@@ -268,7 +266,7 @@ static th_value *batch_norm_grad(th_tf_op *tf) {
                                        th_tf_spread(tf, tf->results[2], x, axis));
     dy = SUB(dy, DIV(through_statistics, NUMBER(x, count_for_each_channel(x, axis))));
   }
-  return th_tf_convert(tf, MUL(dy, th_tf_spread(tf, MUL(scale, inverse), x, axis)), tf->element);
+  return CONVERT(MUL(dy, th_tf_spread(tf, MUL(scale, inverse), x, axis)), tf->element);
 }
 
 const th_tf_rule th_tf_nn_rules[] = {

@@ -16,8 +16,7 @@ static bool read_attributes(th_tf_op *tf, th_dims input, th_tf_window *window) {
 
 // A spatial list, with `filler` added for the batch and the channels.
 static th_ints in_full(th_tf_op *tf, const th_tf_window *window, th_dims spatial, int64_t filler) {
-  th_dims full =
-      th_tf_insert_dim(th_tf_insert_dim(spatial, 0, filler), window->channel_axis, filler);
+  th_dims full = th_dims_insert(th_dims_insert(spatial, 0, filler), window->channel_axis, filler);
   return (th_ints){th_arena_copy(tf->arena, full.at, sizeof *full.at * full.count), full.count};
 }
 
@@ -93,7 +92,7 @@ static th_value *average_pool(th_tf_op *tf) {
   if (!read_attributes(tf, shape_of(tf->in[0]), &window))
     return NULL;
   th_value *sums = pool(tf, TH_HLO_ADD, th_tf_widen(tf, tf->in[0]), hlo_window(tf, &window));
-  return th_tf_convert(tf, divide_by_counts(tf, sums, &window), tf->element);
+  return CONVERT(divide_by_counts(tf, sums, &window), tf->element);
 }
 
 // (input's shape, gradient): each element gets a share from every window that it was in.
@@ -108,7 +107,7 @@ static th_value *average_pool_grad(th_tf_op *tf) {
                           .padding_high = in_full(tf, &given, high, 0),
                           .base_dilations = in_full(tf, &given, given.strides, 1)};
   th_value *shares = divide_by_counts(tf, th_tf_widen(tf, tf->in[1]), &given);
-  return th_tf_convert(tf, pool(tf, TH_HLO_ADD, shares, window), tf->element);
+  return CONVERT(pool(tf, TH_HLO_ADD, shares, window), tf->element);
 }
 
 const th_tf_rule th_tf_pooling_rules[] = {

@@ -43,9 +43,8 @@ static th_value *draw_floats(th_tf_op *tf, int kind, th_type *element, double a,
   if (th_type_kind(element) != TH_TYPE_FLOAT || th_type_width(element) < 16)
     return DECLINE("the result holds %s, and must hold f16, bf16, f32 or f64",
                    th_type_str(element));
-  th_type *scalar = th_type_get_tensor(NO_INTS, element);
-  th_value *first = th_hlo_splat(tf->builder, scalar, a);
-  return draw(tf, kind, first, th_hlo_splat(tf->builder, scalar, b));
+  th_value *first = th_expand_scalar(tf->builder, element, a);
+  return draw(tf, kind, first, th_expand_scalar(tf->builder, element, b));
 }
 
 // Uniform on [0, 1), or normal with mean 0 and deviation 1.

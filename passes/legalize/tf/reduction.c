@@ -6,7 +6,7 @@ static th_value *finish(th_tf_op *tf, th_value *reduced, th_dims axes) {
   th_dims shape = shape_of(tf->in[0]);
   for (int i = 0; i < axes.count; i++)
     shape.at[axes.at[i]] = 1;
-  reduced = th_tf_convert(tf, reduced, element_of(tf->in[0]));
+  reduced = CONVERT(reduced, element_of(tf->in[0]));
   return th_op_int(tf->op, "keep_dims", false) ? th_tf_reshape(tf, reduced, shape) : reduced;
 }
 
@@ -25,7 +25,7 @@ static th_value *mean(th_tf_op *tf) {
   if (!th_tf_axes(tf, 1, shape.count, &axes))
     return NULL;
   if (holds(x, TH_TYPE_INTEGER) && th_type_width(element_of(x)) < 64) // the sum must not wrap
-    x = th_tf_convert(tf, x, th_type_get_int(tf->context, 64));
+    x = CONVERT(x, th_type_get_int(tf->context, 64));
   th_dims sizes = th_dims_pick(ints(&shape), ints(&axes));
   th_value *sum = th_tf_reduce(tf, TH_HLO_ADD, x, ints(&axes));
   return finish(tf, DIV(sum, NUMBER(x, (double)th_ints_product(ints(&sizes)))), axes);
@@ -54,7 +54,7 @@ static th_value *position_of_extreme(th_tf_op *tf) {
   th_value *is_extreme = IS(x, EQ, th_tf_reduce_in_place(tf, tf->variant, x, TH_INTS(axis)));
   th_value *positions = th_tf_iota(tf, shape, th_type_get_int(tf->context, 32), axis);
   positions = SELECT(is_extreme, positions, th_tf_identity_of(tf, TH_HLO_MINIMUM, positions));
-  return th_tf_convert(tf, th_tf_reduce(tf, TH_HLO_MINIMUM, positions, TH_INTS(axis)), tf->element);
+  return CONVERT(th_tf_reduce(tf, TH_HLO_MINIMUM, positions, TH_INTS(axis)), tf->element);
 }
 
 // A window as long as the axis, padded so that it ends at each element in turn, or just before it.
@@ -80,7 +80,7 @@ static th_value *accumulate(th_tf_op *tf) {
     ahead.at[axis] = -1;
     x = th_hlo_pad(tf->builder, x, identity, window.padding_low, window.padding_high, NO_INTS);
   }
-  return th_tf_convert(tf, x, element_of(tf->in[0]));
+  return CONVERT(x, element_of(tf->in[0]));
 }
 
 static th_value *top_k(th_tf_op *tf) {
@@ -95,7 +95,7 @@ static th_value *top_k(th_tf_op *tf) {
                            .attrs = TH_NAMED_ATTRS(th_named("k", th_attr_get_i64(tf->context, k))));
   if (!top)
     return NULL;
-  tf->results[1] = th_tf_convert(tf, top->results[1], element_of(tf->op->results[1]));
+  tf->results[1] = CONVERT(top->results[1], element_of(tf->op->results[1]));
   return top->results[0];
 }
 

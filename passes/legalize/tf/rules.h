@@ -9,13 +9,8 @@
 #ifndef TINYHLO_LEGALIZE_TF_RULES_H
 #define TINYHLO_LEGALIZE_TF_RULES_H
 
-#include "dialects/hlo/hlo.h"
-#include "ir/op.h"
+#include "legalize/expand/expand.h"
 #include "legalize/refine/evaluation.h"
-#include "support/ints.h"
-#include "tinyhlo/attr.h"
-#include "tinyhlo/context.h"
-#include "tinyhlo/type.h"
 
 #include <inttypes.h>
 
@@ -144,7 +139,6 @@ th_value *th_tf_int_constant(th_tf_op *tf, th_ints shape, th_type *element, th_i
 th_value *th_tf_iota(th_tf_op *tf, th_dims shape, th_type *element, int64_t axis);
 
 // These make no op where there is nothing to change.
-th_value *th_tf_convert(th_tf_op *tf, th_value *value, th_type *element);
 th_value *th_tf_reshape(th_tf_op *tf, th_value *value, th_dims shape);
 th_value *th_tf_transpose(th_tf_op *tf, th_value *value, th_dims permutation);
 th_value *th_tf_reverse(th_tf_op *tf, th_value *value, th_ints axes);
@@ -156,18 +150,12 @@ th_value *th_tf_widen(th_tf_op *tf, th_value *value);
 
 // Element `position` of a vector, with rank 0.
 th_value *th_tf_pick(th_tf_op *tf, th_value *vector, int64_t position);
-// The slices of `value` along `axis` that `indices` names. Both start with the same batch sizes.
-th_value *th_tf_gather(th_tf_op *tf, th_value *value, th_value *indices, int64_t axis,
-                       int64_t batch_rank);
 
 // `kind` combines two elements, as TH_HLO_ADD does.
 th_value *th_tf_identity_of(th_tf_op *tf, int kind, th_value *like);
 th_value *th_tf_reduce(th_tf_op *tf, int kind, th_value *value, th_ints axes);
 // Leaves the axes in, with size 1.
 th_value *th_tf_reduce_in_place(th_tf_op *tf, int kind, th_value *value, th_ints axes);
-
-th_dims th_tf_insert_dim(th_dims dims, int64_t position, int64_t size);
-th_dims th_tf_remove_dim(th_dims dims, int64_t position);
 
 // ---- Formulas. Operands broadcast as in NumPy. Nested calls make their ops in no fixed order.
 
@@ -189,6 +177,7 @@ th_value *th_tf_select(th_tf_op *tf, th_value *predicate, th_value *on_true, th_
 #define MUL(a, b) BINARY(MULTIPLY, a, b)
 #define DIV(a, b) BINARY(DIVIDE, a, b)
 #define IS(a, direction, b) th_tf_compare(tf, TH_HLO_##direction, a, b)
+#define CONVERT(x, element) th_expand_convert(tf->builder, x, element)
 #define SELECT(predicate, a, b) th_tf_select(tf, predicate, a, b)
 
 #endif

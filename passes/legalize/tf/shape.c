@@ -125,7 +125,7 @@ static th_value *reshape(th_tf_op *tf) {
   shape = th_dims_from(given);
   int unknown = th_ints_find(given, -1);
   if (unknown >= 0) {
-    th_dims known = th_tf_remove_dim(shape, unknown);
+    th_dims known = th_dims_remove(shape, unknown);
     int64_t count = th_type_count(tf->in[0]->type), product = th_ints_product(ints(&known));
     if (product > 0 && count % product == 0)
       shape.at[unknown] = count / product;
@@ -137,7 +137,7 @@ static th_value *expand_dims(th_tf_op *tf) {
   int64_t axis;
   if (!th_tf_axis_operand(tf, 1, rank_of(tf->in[0]) + 1, &axis))
     return NULL;
-  return th_tf_reshape(tf, tf->in[0], th_tf_insert_dim(shape_of(tf->in[0]), axis, 1));
+  return th_tf_reshape(tf, tf->in[0], th_dims_insert(shape_of(tf->in[0]), axis, 1));
 }
 
 static th_value *squeeze(th_tf_op *tf) {

@@ -83,7 +83,7 @@ static th_value *unpack(th_tf_op *tf) {
     return NULL;
   for (int i = 0; i < tf->op->result_count; i++)
     tf->results[i] = th_tf_reshape(tf, th_tf_slice_along(tf, tf->in[0], axis, i, i + 1),
-                                   th_tf_remove_dim(shape, axis));
+                                   th_dims_remove(shape, axis));
   return tf->results[0];
 }
 
@@ -103,7 +103,7 @@ static th_value *pack(th_tf_op *tf) {
     if (tf->in[i]->type != tf->in[0]->type)
       return DECLINE("it packs %s with %s", th_type_str(tf->in[0]->type),
                      th_type_str(tf->in[i]->type));
-    pieces[i] = th_tf_reshape(tf, tf->in[i], th_tf_insert_dim(shape_of(tf->in[i]), axis, 1));
+    pieces[i] = th_tf_reshape(tf, tf->in[i], th_dims_insert(shape_of(tf->in[i]), axis, 1));
   }
   return join(tf, (th_values){pieces, count}, axis);
 }
@@ -201,15 +201,15 @@ static th_value *reverse_sequence(th_tf_op *tf) {
   if (batch == time)
     return DECLINE("batch_dim and seq_dim are both %" PRId64, batch);
   th_dims order = th_dims_others(shape.count, TH_INTS(batch, time));
-  order = th_tf_insert_dim(th_tf_insert_dim(order, 0, time), 0, batch);
+  order = th_dims_insert(th_dims_insert(order, 0, time), 0, batch);
   th_dims back = th_dims_invert(ints(&order));
   th_value *steps =
       th_tf_iota(tf, th_dims_pick(ints(&shape), TH_INTS(batch, time)), element_of(tf->in[1]), 1);
   th_value *lengths = th_tf_spread(tf, tf->in[1], steps, 0);
   th_value *sources =
       SELECT(IS(steps, LT, lengths), SUB(SUB(lengths, NUMBER(steps, 1)), steps), steps);
-  return th_tf_transpose(tf, th_tf_gather(tf, th_tf_transpose(tf, tf->in[0], order), sources, 1, 1),
-                         back);
+  return th_tf_transpose(
+      tf, th_expand_take(tf->builder, th_tf_transpose(tf, tf->in[0], order), sources, 1, 1), back);
 }
 
 const th_tf_rule th_tf_slicing_rules[] = {

@@ -87,11 +87,6 @@ static bool lower_custom_call(th_lowering *lowering, th_op *op) {
   if (kind == TH_TARGET_CHECK)
     return th_lower_check(lowering, op);
   th_views operands = th_views_flatten(lowering, th_views_of(lowering, th_op_operands(op)));
-  if (kind == TH_TARGET_IDENTITY) {
-    th_bind_flat(lowering, th_op_results(op), operands);
-    return true;
-  }
-
   call_site site = {.lowering = lowering, .op = op};
   for (int i = 0; i < operands.count; i++)
     if (!add_operand(&site, operands.at[i], i))

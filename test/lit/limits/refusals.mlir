@@ -126,3 +126,12 @@ func.func @main() -> tensor<5xf32> {
       interior = [0] : (tensor<20xf32>, tensor<f32>) -> tensor<5xf32>
   return %0 : tensor<5xf32>
 }
+
+// -----
+
+func.func @main() -> tensor<1xf32> {
+  %x = stablehlo.constant dense<1.0> : tensor<2xf32>
+  // expected-error @below {{must have results of its operands' types, since there is only one device}}
+  %0 = stablehlo.custom_call @SPMDFullToShardShape(%x) : (tensor<2xf32>) -> tensor<1xf32>
+  return %0 : tensor<1xf32>
+}

@@ -225,6 +225,8 @@ static const char *add_offset(const th_call *call, void *offset) {
   ck_assert(th_call_operand_count(call) == 1 && th_call_result_count(call) == 1);
   ck_assert_str_eq(th_call_buffer_element(call, 1), "i32");
   ck_assert_str_eq(th_call_config(call).at, "hello");
+  ck_assert_str_eq(th_call_option(call, "size"), "2");
+  ck_assert_ptr_null(th_call_option(call, "hello"));
   const int32_t *in = th_call_buffer(call, 0);
   for (int i = 0; i < th_call_buffer_shape(call, 0).at[0]; i++)
     ((int32_t *)th_call_buffer(call, 1))[i] = in[i] + *(int32_t *)offset;
@@ -236,7 +238,8 @@ BACKEND_TEST(calls_a_target_and_reports_its_failure_at_the_op) {
   begin(&test, _i);
   th_options_add_target(test.options, "add_offset", add_offset, &(int32_t){100});
   compile(&test, "func.func @main(%x: tensor<2xi32>) -> tensor<2xi32> {\n"
-                 "  %r = stablehlo.custom_call @add_offset(%x) {backend_config = \"hello\"}\n"
+                 "  %r = stablehlo.custom_call @add_offset(%x)\n"
+                 "      {backend_config = \"hello\", mhlo.backend_config = {size = 2}}\n"
                  "      : (tensor<2xi32>) -> tensor<2xi32>\n"
                  "  return %r : tensor<2xi32>\n"
                  "}");

@@ -49,6 +49,10 @@ TEST(a_hook_chooses_each_array) {
   th_xla_shape *shape = th_xla_shape_from_type(type, NULL, column_major, &calls);
   ck_assert_str_eq(th_xla_shape_str(shape), "(f32[2,3]{0,1}, pred[4,5]{0,1})");
   ck_assert_int_eq(calls, 2);
+  ck_assert(th_xla_shape_kind(shape) == TH_XLA_TUPLE && th_xla_shape_member_count(shape) == 2);
+  th_xla_shape *second = th_xla_shape_member(shape, 1);
+  ck_assert(th_xla_shape_kind(second) == TH_XLA_ARRAY);
+  ck_assert_str_eq(th_ints_str(state.context, th_xla_shape_minor_to_major(second)), "[0, 1]");
 
   type = th_type_parse(state.context, text_of("tensor<2xf32>"), "type");
   ck_assert_ptr_null(th_xla_shape_from_type(type, NULL, column_major, &calls));

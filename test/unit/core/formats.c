@@ -5,7 +5,19 @@ static const char *name_halves(th_op *op, int index) {
   return index == 0 ? "low" : index == th_op_results(op).count - 1 ? "high part" : NULL;
 }
 
-static const th_constraint constraints[] = {{"mode", "a mode", .implied = "\"plain\""}};
+static th_attr *parse_tile(th_parser *parser, th_op *op) {
+  (void)op;
+  return th_parse_shape(parser, false);
+}
+
+static void print_tile(th_printer *printer, th_op *op, th_attr *tile) {
+  (void)op;
+  th_print_shape(printer, th_attr_ints(tile));
+}
+
+static const th_constraint constraints[] = {
+    {"mode", "a mode", .implied = "\"plain\""},
+    {"tile", "a shape", .parse = parse_tile, .print = print_tile}};
 
 static const th_op_def ops[] = {
     {"scale", 0, TH_SAME_TYPES, .operands = "input", .results = "result",
@@ -19,6 +31,7 @@ static const th_op_def ops[] = {
     {"split", .results = "parts*", .regions = "body",
      .format = "attr-dict-with-keyword `:` type($parts) (`with` $body^)?",
      .name_result = name_halves},
+    {"tile", .attributes = "size:tile", .format = "$size attr-dict"},
     {"broken", .format = "$nothing"},
 };
 
@@ -53,6 +66,7 @@ static const struct {
     {"%0 = toy.mix %arg0, %arg0 : f32\n", "%0 = \"toy.mix\"(%arg0, %arg0) : (f32, f32) -> f32\n"},
     {"%0 = toy.mix %arg0, %arg1 : (f32, index) -> f32\n",
      "%0 = \"toy.mix\"(%arg0, %arg1) : (f32, index) -> f32\n"},
+    {"toy.tile 2x8\n", "\"toy.tile\"() <{size = array<i64: 2, 8>}> : () -> ()\n"},
     {"%low:2, %high_part = toy.split attributes {note} : i1, i2, i3\n",
      "%0:3 = \"toy.split\"() ({\n}) {note} : () -> (i1, i2, i3)\n"},
     {"%low = toy.split : i1 with {\n  %low_0 = toy.split : i1\n  \"any.end\"() : () -> ()\n}\n",

@@ -1,3 +1,4 @@
+// Interning, the order of ops, their uses, and copies of them.
 #include "fixture.h"
 
 TEST(equal_types_and_attributes_are_one_pointer) {
@@ -84,5 +85,63 @@ TEST(a_clone_prints_alike_and_can_take_a_new_name) {
   ck_assert_ptr_null(th_symbol_lookup(module, name));
   th_builder_destroy(builder);
   th_context_destroy(context);
+}
+END_TEST
+
+TEST(a_cloned_region_branches_among_its_own_blocks) {
+  fixture self;
+  set_up(&self);
+  th_op *module = parse(&self, "\"a.loop\"() ({ \"a.go\"()[^one] : () -> ()\n"
+                               "^one: \"a.go\"()[^two] : () -> ()\n"
+                               "^two: \"a.stop\"() : () -> () }) : () -> ()");
+  th_op *loop = th_block_first(th_op_body(module, 0));
+  th_region *original = th_op_regions(loop).at[0], *copy = th_region_clone(original, NULL);
+  ck_assert(th_region_parent(original) == loop && !th_region_parent(copy));
+  th_op *first = th_block_first(th_region_first(copy));
+  th_block *one = th_block_next(th_region_first(copy));
+  ck_assert_ptr_eq(th_op_successors(first).at[0], one);
+
+  th_op_set_successor(th_block_first(th_op_body(loop, 0)), 0, one);
+  ck_assert(!th_op_verify(module));
+  ASSERT_CONTAINS(self.error, "branches to a block of another region");
+  th_context_destroy(self.context);
+}
+END_TEST
+
+TEST(an_error_goes_to_the_text_unless_the_location_names_a_file) {
+  fixture self;
+  th_context *context = set_up(&self);
+  th_op *op = th_block_first(th_op_body(parse(&self, "\n  \"a.op\"() : () -> ()"), 0));
+  th_position read = th_loc_position(th_op_loc(op));
+  ck_assert(read.line == 2 && read.column == 3);
+  ck_assert_str_eq(th_attr_string(read.file), "test.mlir");
+
+  th_attr *name = th_loc_get_name(th_attr_get_string(context, "relu"), NULL);
+  th_op_set_loc(op, name);
+  th_op_error(op, "is wrong");
+  ck_assert_str_eq(self.error, "2:3: 'a.op' op is wrong");
+
+  th_attr *file = th_loc_get_file((th_position){th_attr_get_string(context, "f.py"), 7, 1, 7, 1});
+  th_op_set_loc(op,
+                th_loc_get_fused(context, TH_ATTRS(name, th_loc_get_call_site(name, file)), NULL));
+  self.error[0] = '\0';
+  th_op_error(op, "is wrong");
+  ck_assert_str_eq(self.error, "7:1: 'a.op' op is wrong");
+  th_context_destroy(context);
+}
+END_TEST
+
+static bool mark(th_pass *pass, th_op *op) {
+  th_op_set_attr(op, th_pass_definition(pass)->data, th_attr_get_unit(th_pass_context(pass)));
+  return true;
+}
+
+TEST(a_pass_reads_the_data_of_its_row) {
+  static const th_pass_def marker = {"mark", "Mark the op", .run = mark, .data = "a.seen"};
+  fixture self;
+  ck_assert(th_pass_register(set_up(&self), &marker));
+  th_op *module = parse(&self, caller);
+  ck_assert(th_run_pipeline(module, "mark") && th_op_attr(module, "a.seen"));
+  th_context_destroy(self.context);
 }
 END_TEST

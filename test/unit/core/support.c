@@ -1,3 +1,4 @@
+// Arenas, tables, buffers and lists of sizes.
 #include "fixture.h"
 #include "support/ints.h"
 

@@ -1,3 +1,4 @@
+// Parsing and printing through the C API.
 #include "fixture.h"
 #include "ir/number.h"
 #include "text/parse_file.h"

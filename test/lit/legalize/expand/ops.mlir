@@ -16,6 +16,12 @@ func.func @products() {
   check.expect_eq_const %3, dense<[11, 44]> : tensor<2xi32>
   %4 = "stablehlo.unary_einsum"(%a) {einsum_config = "ii->"} : (tensor<2x2xi32>) -> tensor<i32>
   check.expect_eq_const %4, dense<5> : tensor<i32>
+  // Under an ellipsis a size of 1 broadcasts, whether the result keeps the dimension or sums it.
+  %row = stablehlo.constant dense<[[10, 1]]> : tensor<1x2xi32>
+  %5 = "stablehlo.einsum"(%row, %a) {einsum_config = "...i,...i->..."} : (tensor<1x2xi32>, tensor<2x2xi32>) -> tensor<2xi32>
+  check.expect_eq_const %5, dense<[12, 34]> : tensor<2xi32>
+  %6 = "stablehlo.einsum"(%a, %row) {einsum_config = "...i,...i->i"} : (tensor<2x2xi32>, tensor<1x2xi32>) -> tensor<2xi32>
+  check.expect_eq_const %6, dense<[40, 6]> : tensor<2xi32>
   return
 }
 

@@ -30,7 +30,7 @@ func.func @general_body(%x: tensor<2xi32>, %table: tensor<9xf32>) -> tensor<2xf3
 // -----
 
 func.func @wrong_equation(%x: tensor<2x3xf32>) -> tensor<2xf32> {
-  // expected-error @+1 {{the equation "ii->i", which does not fit (tensor<2x3xf32>) -> tensor<2xf32>}}
+  // expected-error @+1 {{cannot be computed: dimensions 0 and 1 of [2, 3] share a label}}
   %0 = "stablehlo.unary_einsum"(%x) {einsum_config = "ii->i"} : (tensor<2x3xf32>) -> tensor<2xf32>
   return %0 : tensor<2xf32>
 }

@@ -57,3 +57,17 @@ func.func @main(%x: tensor<?xi32>, %y: tensor<?xi32>) -> tensor<?xi32> {
   }
   return %0 : tensor<?xi32>
 }
+
+// -----
+
+// Shape arithmetic is not evaluated once its operands have turned out not to fit it.
+func.func @main(%x: tensor<?xi32>, %y: tensor<?xi32>) -> tensor<?xi32> {
+  %one = stablehlo.constant dense<1> : tensor<1xi32>
+  %zero = stablehlo.constant dense<0> : tensor<i32>
+  %short = stablehlo.dynamic_iota %one, dim = 0 : (tensor<1xi32>) -> tensor<?xi32>
+  // expected-error @+1 {{'stablehlo.dynamic_slice' op}}
+  %long = stablehlo.dynamic_slice %short, %zero, sizes = [1000] : (tensor<?xi32>, tensor<i32>) -> tensor<1000xi32>
+  %size = stablehlo.slice %long [999:1000] : (tensor<1000xi32>) -> tensor<1xi32>
+  %0 = stablehlo.dynamic_iota %size, dim = 0 : (tensor<1xi32>) -> tensor<?xi32>
+  return %0 : tensor<?xi32>
+}
