@@ -18,11 +18,18 @@ config.environment["PATH"] = os.pathsep.join(folders)
 config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
 config.substitutions.append(("%python", sys.executable))
 config.substitutions.append(("%root", config.tinyhlo_source))
+config.substitutions.append(("%build", config.tinyhlo_build))
 
 # A test that needs one of these says so: `REQUIRES: mlir-opt`.
 for program in ("mlir-opt", "clang", "dot", "aarch64-linux-gnu-gcc", "qemu-aarch64"):
     if shutil.which(program, path=config.environment["PATH"]):
         config.available_features.add(program)
+
+# The manual's examples of exporting run where a variable names a Python that has the framework.
+for framework in ("jax", "tensorflow"):
+    if python := os.environ.get(f"TINYHLO_{framework.upper()}_PYTHON"):
+        config.available_features.add(framework)
+        config.substitutions.append((f"%{framework}-python", python))
 
 # A sanitizer reserves terabytes of addresses, so no test can limit them.
 if "-fsanitize" in config.c_flags:
