@@ -1,6 +1,6 @@
-// Output files. Each is written under a temporary name beside its destination and renamed when the
-// run has succeeded, so a failure leaves whatever was there. Devices and pipes are written
-// directly.
+// Output files. Each is written to a temporary file beside its destination and renamed when the run
+// has succeeded, so a failure leaves whatever was there. Where it can, that file has no name until
+// the end, so that a killed tool leaves nothing behind. Devices and pipes are written directly.
 #include "driver/tool.h"
 
 #include <errno.h>
@@ -11,11 +11,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+// A file without a name has to stay open.
+enum { MOST_UNNAMED = 16 };
+
 struct th_output {
   th_tool *tool;
   const char *name;                    // as the user gave it
   const char *temporary, *destination; // NULL if it is written directly
   FILE *file;                          // NULL while it is closed
+  bool is_unnamed;                     // `temporary` is only the name that it will get
   int error;                           // the errno of the first failure
 };
 
@@ -30,7 +34,7 @@ static void close_file(th_output *output) {
   output->file = NULL;
 }
 
-// One temporary file is open at a time, since a run may have more outputs than descriptors.
+// One named temporary file is open at a time, since a run may have more outputs than descriptors.
 static void open_temporary(th_output *output) {
   if (output->tool->open_output)
     close_file(output->tool->open_output);
@@ -47,20 +51,32 @@ static void create_temporary(th_output *output, const struct stat *existing) {
                             ? th_context_format(context, "%s", resolved)
                             : output->name;
   const char *slash = strrchr(output->destination, '/'), *path;
-  int folder_size = slash ? (int)(slash + 1 - output->destination) : 0, descriptor;
+  int folder_size = slash ? (int)(slash + 1 - output->destination) : 0, descriptor = -1;
+  const char *folder = th_context_format(context, "%.*s./", folder_size, output->destination);
   int number = output->tool->outputs.count;
-  do {
-    path = th_context_format(context, "%.*s.tinyhlo-%d-%d", folder_size, output->destination,
-                             (int)getpid(), number++);
+  do
+    path = th_context_format(context, "%s.tinyhlo-%d-%d", folder, (int)getpid(), number++);
+  while (access(path, F_OK) == 0);
+  if (output->tool->outputs.count <= MOST_UNNAMED && access("/proc/self/fd", X_OK) == 0)
+    descriptor = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+  output->is_unnamed = descriptor >= 0;
+  if (!output->is_unnamed)
     descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL, 0666);
-  } while (descriptor < 0 && errno == EEXIST);
   check(output, descriptor >= 0);
   if (descriptor < 0)
     return;
   output->temporary = path;
   if (existing)
     check(output, fchmod(descriptor, existing->st_mode & 0777) == 0);
-  check(output, close(descriptor) == 0);
+  output->file = output->is_unnamed ? fdopen(descriptor, "wb") : NULL;
+  check(output, output->is_unnamed ? output->file != NULL : close(descriptor) == 0);
+}
+
+static void name_temporary(th_output *output) {
+  char source[32];
+  snprintf(source, sizeof source, "/proc/self/fd/%d", fileno(output->file));
+  check(output, fflush(output->file) == 0 &&
+                    linkat(AT_FDCWD, source, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) == 0);
 }
 
 static bool is_stdout(const struct stat *file) {
@@ -137,8 +153,11 @@ void th_tool_print(th_tool *tool, const char *format, ...) {
 bool th_tool_close_outputs(th_tool *tool, bool keep) {
   bool all_written = true;
   for (int i = 0; i < tool->outputs.count; i++) {
-    close_file(tool->outputs.at[i]);
-    all_written &= report(tool->outputs.at[i]);
+    th_output *output = tool->outputs.at[i];
+    if (keep && output->is_unnamed && !output->error)
+      name_temporary(output);
+    close_file(output);
+    all_written &= report(output);
   }
   for (int i = 0; i < tool->outputs.count; i++) {
     th_output *output = tool->outputs.at[i];
