@@ -12,7 +12,7 @@ const char *th_version(void);
 
 // A context that knows the builtin and func dialects, or NULL if there is no memory for one.
 th_context *th_context_create(void);
-// Frees the context and everything in it.
+// Frees the context and everything in it. Programs compiled in it must be destroyed first.
 void th_context_destroy(th_context *context);
 
 // Whether ops of unknown dialects may be parsed and created. Off at first.

@@ -101,6 +101,8 @@ void *th_lex_expected(th_parser *parser, const char *what) {
                            : at;
   if (at == parser->end)
     return th_lex_fail(parser, blamed, "expected %s, but the text ends", what);
+  if (th_text_starts_with((th_text){at, (size_t)(parser->end - at)}, "\xC2\xA0"))
+    return th_lex_fail(parser, at, "expected %s, but found a no-break space", what);
   if (*at < ' ' || *at > '~')
     return th_lex_fail(parser, at, "expected %s, but found the byte 0x%02X", what, *at & 0xFF);
   if (th_continues_name(*at) || strchr("%^#!@", *at))

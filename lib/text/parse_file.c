@@ -33,6 +33,11 @@ static void refuse_other_files(th_parser *parser) {
   const char *at = parser->start;
   if (parser->end - at >= 4 && !at[0] == !at[2] && !at[1] == !at[3] && !at[0] != !at[1])
     th_lex_fail(parser, at, UTF16_MESSAGE);
+  for (int i = 0; i < 8 && i < parser->end - at; i++)
+    if ((unsigned char)at[i] < '\t' || (at[i] > '\r' && at[i] < ' ' && at[i] != '\033'))
+      th_lex_fail(
+          parser, at,
+          "this file is binary data such as a protocol buffer, not MLIR text" EXPORT_ADVICE);
 }
 
 // ---- The top level

@@ -47,9 +47,10 @@ TEST(other_kinds_of_file_are_named) {
   static const struct {
     th_text text;
     const char *kind;
-  } files[] = {{{"\xFF\xFEm\0", 4}, "UTF-16"},   {{"m\0o\0", 4}, "UTF-16"},
-               {{"ML\xEFR\x0D", 5}, "bytecode"}, {{"\nHloModule f", 12}, "HLO text"},
-               {{"\x93NUMPY\x01", 7}, "(.npy)"}, {{"PK\x03\x04", 4}, ".npz"}};
+  } files[] = {{{"\xFF\xFEm\0", 4}, "UTF-16"},       {{"m\0o\0", 4}, "UTF-16"},
+               {{"ML\xEFR\x0D", 5}, "bytecode"},     {{"\nHloModule f", 12}, "HLO text"},
+               {{"\x93NUMPY\x01", 7}, "(.npy)"},     {{"PK\x03\x04", 4}, ".npz"},
+               {{"\x08\x01\x12", 3}, "binary data"}, {{"module\xC2\xA0{}", 10}, "no-break space"}};
   for (int i = 0; i < TH_COUNT(files); i++) {
     fixture self;
     ck_assert_ptr_null(th_parse(set_up(&self), files[i].text, "file"));
