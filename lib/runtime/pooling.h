@@ -10,6 +10,9 @@
 
 enum { TH_RT_POOLING_MAX_RANK = 8 };
 
+// Further ways to combine f32 elements: sums that are rounded to a narrower float at every step.
+enum { TH_RT_COMBINE_ADD_F16 = TH_RT_COMBINE_MINIMUM + 1, TH_RT_COMBINE_ADD_BF16 };
+
 typedef struct th_rt_reduce_window_descriptor {
   int64_t type;    // TH_RT_NUMBER_...
   int64_t combine; // TH_RT_COMBINE_...
@@ -33,6 +36,7 @@ enum { TH_RT_SELECT_GE, TH_RT_SELECT_GT, TH_RT_SELECT_LE, TH_RT_SELECT_LT };
 typedef struct th_rt_select_and_scatter_descriptor {
   int64_t type;   // TH_RT_NUMBER_...
   int64_t select; // TH_RT_SELECT_...
+  int64_t add;    // TH_RT_COMBINE_ADD, or one of the rounded sums
   int64_t rank;
   int64_t scattered_strides[TH_RT_POOLING_MAX_RANK]; // of the result, which has the operand's shape
   th_rt_window_dimension dimensions[TH_RT_POOLING_MAX_RANK];

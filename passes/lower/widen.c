@@ -107,6 +107,42 @@ static th_type *exact_accumulator(th_op *op, int kind, th_type *element) {
   return th_type_width(element) < 32 ? kernel_element(element) : NULL;
 }
 
+// For a body that is one op on its two arguments.
+static void retype_body(th_block *body, th_type *element) {
+  th_type *scalar = th_type_get_tensor((th_ints){0}, element);
+  th_value_set_type(th_block_argument(body, 0), scalar);
+  th_value_set_type(th_block_argument(body, 1), scalar);
+  if (th_op_kind(th_block_first(body)) != TH_HLO_COMPARE)
+    th_value_set_type(th_op_result(th_block_first(body), 0), scalar);
+}
+
+static bool only_compares(th_block *body) {
+  th_op *compare = th_block_first(body);
+  return th_op_kind(compare) == TH_HLO_COMPARE && th_op_next(compare) == th_block_last(body) &&
+         th_hlo_comparison_type_of(compare) == TH_HLO_COMPARE_FLOAT &&
+         th_op_operand(compare, 0) == th_block_argument(body, 0) &&
+         th_op_operand(compare, 1) == th_block_argument(body, 1);
+}
+
+// Windows add 16-bit floats in f32, with a body that rounds each sum and widens it again.
+static bool widen_window_sum(th_builder *builder, th_op *op) {
+  bool selects = th_op_kind(op) == TH_HLO_SELECT_AND_SCATTER;
+  th_block *body = th_op_body(op, selects);
+  th_type *narrow = th_value_element(th_op_operand(op, 0)), *wide = f32_like(narrow);
+  if (!th_is_narrow_float(narrow) || th_type_width(narrow) != 16 ||
+      narrow != th_value_element(th_op_result(op, 0)) ||
+      th_hlo_region_kind(th_block_region(body)) != TH_HLO_ADD ||
+      (selects && !only_compares(th_op_body(op, 0))))
+    return false;
+  compute_in(builder, op, wide);
+  if (selects)
+    retype_body(th_op_body(op, 0), wide);
+  retype_body(body, wide);
+  convert_operand(builder, th_block_last(body), 0, narrow);
+  convert_operand(builder, th_block_last(body), 0, wide);
+  return true;
+}
+
 static void widen_reduction(th_builder *builder, th_op *op) {
   th_block *body = th_op_body(op, 0);
   th_type *element = th_value_element(th_op_operand(op, 0));
@@ -114,10 +150,7 @@ static void widen_reduction(th_builder *builder, th_op *op) {
   if (!wide || element != th_value_element(th_op_result(op, 0)))
     return;
   compute_in(builder, op, wide);
-  th_type *scalar = th_type_get_tensor((th_ints){0}, wide);
-  th_value_set_type(th_block_argument(body, 0), scalar);
-  th_value_set_type(th_block_argument(body, 1), scalar);
-  th_value_set_type(th_op_operand(th_block_last(body), 0), scalar);
+  retype_body(body, wide);
 }
 
 // Kernels read indices that fill their bytes.
@@ -199,8 +232,12 @@ static void widen(th_builder *builder, th_op *op) {
   case TH_HLO_IOTA: widen_iota(builder, op); break;
   case TH_HLO_DOT_GENERAL:
   case TH_HLO_CONVOLUTION: widen_product(builder, op); break;
-  case TH_HLO_REDUCE:
-  case TH_HLO_REDUCE_WINDOW: widen_reduction(builder, op); break;
+  case TH_HLO_REDUCE: widen_reduction(builder, op); break;
+  case TH_HLO_REDUCE_WINDOW:
+    if (!widen_window_sum(builder, op))
+      widen_reduction(builder, op);
+    break;
+  case TH_HLO_SELECT_AND_SCATTER: widen_window_sum(builder, op); break;
   case TH_HLO_GATHER: widen_indices(builder, op, 1); break;
   case TH_HLO_SCATTER: widen_scatter(builder, op); break;
   case TH_HLO_CHOLESKY:

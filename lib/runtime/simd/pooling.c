@@ -2,6 +2,7 @@
 // a window of its own and meets its taps in row-major order.
 #include "runtime/pooling.h"
 
+#include "runtime/math_lanes.h"
 #include "runtime/simd/numbers.h"
 #include "runtime/window_walk.h"
 
@@ -15,6 +16,18 @@ typedef struct {
   // The axis of a cumulative reduction, in the order of its steps.
   int64_t scan_size, scan_input_stride, scan_result_stride;
 } pooling_call;
+
+TH_RT_OUT_OF_LINE th_rt_vf32 pooling_round(int64_t combine, th_rt_vf32 sum) {
+  return combine == TH_RT_COMBINE_ADD_F16 ? th_rt_f16_to_vf32(th_rt_f16_from_vf32(sum))
+                                          : th_rt_bf16_to_vf32(th_rt_bf16_from_vf32(sum));
+}
+
+TH_RT_INLINE th_rt_numbers pooling_combine(int64_t type, int64_t combine, th_rt_numbers a,
+                                           th_rt_numbers b) {
+  if (type == TH_RT_NUMBER_F32 && combine >= TH_RT_COMBINE_ADD_F16)
+    return TH_RT_FROM(f32, pooling_round(combine, TH_RT_AS(f32, a) + TH_RT_AS(f32, b)));
+  return th_rt_numbers_combine(type, combine, a, b);
+}
 
 // Does a register of `count` positions in each of `rows` rows.
 TH_RT_INLINE void pooling_registers(int64_t type, int64_t combine, int rows,
@@ -32,7 +45,7 @@ TH_RT_INLINE void pooling_registers(int64_t type, int64_t combine, int rows,
     for (int64_t left = block->line.size; left; left--, tap += block->line.stride.input) {
       TH_RT_UNROLL(4)
       for (int i = 0; i < rows; i++)
-        values[i] = th_rt_numbers_combine(
+        values[i] = pooling_combine(
             type, combine, values[i],
             th_rt_numbers_read(type, input + tap * bytes + i * pitch, stride, count));
     }
@@ -51,7 +64,7 @@ TH_RT_INLINE void pooling_reduce(int64_t type, int64_t combine, int rows,
   const pooling_call *call = block->context;
   th_rt_numbers init = th_rt_numbers_splat(type, call->init), start = init;
   for (int64_t i = 0; !call->init_is_spent && i < block->skipped_taps; i++)
-    start = th_rt_numbers_combine(type, combine, start, init);
+    start = pooling_combine(type, combine, start, init);
   for (int64_t row = 0; row < block->rows; row += rows)
     for (int64_t column = 0; column < block->columns; column += count)
       pooling_registers(type, combine, rows, block, th_rt_min(row, block->rows - rows),
@@ -71,7 +84,7 @@ TH_RT_INLINE void pooling_block(int64_t type, const th_rt_window_block *block) {
     pooling_reduce(type, TH_RT_COMBINE_ADD, POOLING_ROWS, block, lanes, 2);
   else if (large && stride == 2 && combine == TH_RT_COMBINE_MAXIMUM)
     pooling_reduce(type, TH_RT_COMBINE_MAXIMUM, POOLING_ROWS, block, lanes, 2);
-  else if (type == TH_RT_NUMBER_F32 && block->rows >= POOLING_ROWS)
+  else if (type <= TH_RT_NUMBER_F64 && block->rows >= POOLING_ROWS)
     pooling_reduce(type, combine, POOLING_ROWS, block, th_rt_min(lanes, block->columns), stride);
   else
     pooling_reduce(type, combine, 1, block, th_rt_min(lanes, block->columns), stride);
@@ -90,10 +103,9 @@ TH_RT_INLINE void pooling_scan(int64_t type, const th_rt_window_block *block) {
       char *result = call.result + th_rt_place(block->result, row, column) * bytes;
       th_rt_numbers value = th_rt_numbers_splat(type, call.init);
       for (int64_t i = 0; i < call.scan_size; i++) {
-        value = th_rt_numbers_combine(type, call.combine, value,
-                                      th_rt_numbers_read(type,
-                                                         input + i * call.scan_input_stride * bytes,
-                                                         block->input.column_stride, count));
+        value = pooling_combine(type, call.combine, value,
+                                th_rt_numbers_read(type, input + i * call.scan_input_stride * bytes,
+                                                   block->input.column_stride, count));
         th_rt_numbers_write(type, result + i * call.scan_result_stride * bytes,
                             block->result.column_stride, count, value);
       }
@@ -135,7 +147,7 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_reduce_window)(th_rt_env *env,
                                                   const void *init) {
   int64_t type = descriptor->type, bytes = th_rt_number_bytes(type);
   th_rt_numbers once = th_rt_numbers_splat(type, init);
-  th_rt_numbers twice = th_rt_numbers_combine(type, descriptor->combine, once, once);
+  th_rt_numbers twice = pooling_combine(type, descriptor->combine, once, once);
   pooling_call call = {.combine = descriptor->combine,
                        .result = result,
                        .input = input,
@@ -152,7 +164,7 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_reduce_window)(th_rt_env *env,
 // ---- select_and_scatter. The walk's result is the source, and its companion the real result.
 
 typedef struct {
-  int64_t select;
+  int64_t select, add;
   char *scattered;
   const char *operand, *source;
 } scattering_call;
@@ -193,9 +205,10 @@ TH_RT_INLINE th_rt_numbers scattering_is_tap(int64_t type, th_rt_numbers numbers
 
 // One pass over the taps finds the number of the selected one, and a second adds the source there.
 // That one goes backwards, so that an element which several lanes select gets them in order.
-TH_RT_INLINE void scattering_register(int64_t type, int64_t select, const th_rt_window_block *block,
-                                      int64_t row, int64_t column, int64_t count,
-                                      int64_t operand_stride, int64_t scattered_stride) {
+TH_RT_INLINE void scattering_register(int64_t type, int64_t select, int64_t add,
+                                      const th_rt_window_block *block, int64_t row, int64_t column,
+                                      int64_t count, int64_t operand_stride,
+                                      int64_t scattered_stride) {
   const scattering_call *call = block->context;
   const int64_t bytes = th_rt_number_bytes(type);
   const th_rt_tap_axis line = block->line;
@@ -226,7 +239,7 @@ TH_RT_INLINE void scattering_register(int64_t type, int64_t select, const th_rt_
       th_rt_numbers old = th_rt_numbers_read(type, to, scattered_stride, count);
       th_rt_numbers_write(type, to, scattered_stride, count,
                           scattering_choose(scattering_is_tap(type, selected, l * line.size + i),
-                                            th_rt_numbers_add(type, old, source), old));
+                                            pooling_combine(type, add, old, source), old));
     }
   }
 }
@@ -235,15 +248,17 @@ TH_RT_INLINE void scattering_block(int64_t type, const th_rt_window_block *block
   const int64_t lanes = th_rt_numbers_count(type);
   int64_t operand_stride = block->input.column_stride,
           scattered_stride = block->companion.column_stride;
-  int64_t select = ((const scattering_call *)block->context)->select;
+  const scattering_call call = *(const scattering_call *)block->context;
   bool dense = type == TH_RT_NUMBER_F32 && operand_stride == 1 && scattered_stride == 1;
   for (int64_t row = 0; block->lines && row < block->rows; row++)
     for (int64_t column = 0; column < block->columns; column += lanes) {
       int64_t count = th_rt_min(lanes, block->columns - column);
-      if (dense && count == lanes && select == TH_RT_SELECT_GE)
-        scattering_register(type, TH_RT_SELECT_GE, block, row, column, lanes, 1, 1);
+      if (dense && count == lanes && call.select == TH_RT_SELECT_GE &&
+          call.add == TH_RT_COMBINE_ADD)
+        scattering_register(type, TH_RT_SELECT_GE, TH_RT_COMBINE_ADD, block, row, column, lanes, 1,
+                            1);
       else
-        scattering_register(type, select, block, row, column, count, operand_stride,
+        scattering_register(type, call.select, call.add, block, row, column, count, operand_stride,
                             scattered_stride);
     }
 }
@@ -265,7 +280,7 @@ TH_RT_SPECIALIZE(scattering_fill, th_rt_window_block)
 TH_RT_KERNEL void TH_RT_NAME(th_rt_select_and_scatter)(
     th_rt_env *env, const th_rt_select_and_scatter_descriptor *descriptor, void *result,
     const void *operand, const void *source, const void *init) {
-  scattering_call call = {descriptor->select, result, operand, init};
+  scattering_call call = {descriptor->select, descriptor->add, result, operand, init};
   th_rt_walk walk = {.kernel = scattering_fill_by_type[descriptor->type],
                      .context = &call,
                      .rank = descriptor->rank};

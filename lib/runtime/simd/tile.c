@@ -130,7 +130,7 @@ TH_RT_INLINE void tile_block(int64_t type, const th_rt_block_product *block) {
   const bool real = type == TH_RT_NUMBER_F32 || type == TH_RT_NUMBER_F64;
   for (int64_t row = 0; row < block->rows;) {
     int64_t left = block->rows - row;
-    if (real && left >= TH_RT_TILE_ROWS && left != 8)
+    if (type != TH_RT_NUMBER_I64 && left >= TH_RT_TILE_ROWS && left != 8)
       row += tile_strip(type, TH_RT_TILE_ROWS, block, row);
     else if (left >= 4)
       row += tile_strip(type, 4, block, row);

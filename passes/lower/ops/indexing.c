@@ -145,19 +145,13 @@ static bool lower_gather(th_lowering *lowering, th_op *op) {
 
 // ---- scatter
 
-// What `value` was converted from, or NULL.
-static th_value *before_conversion(th_value *value) {
-  th_op *op = th_value_op(value);
-  return op && th_op_kind(op) == TH_HLO_CONVERT ? th_op_operand(op, 0) : NULL;
-}
-
 // Whether the body is what --hlo-widen makes of the sum of two narrow floats.
 static bool adds_in_f32(th_block *body) {
-  th_value *sum = before_conversion(th_op_operand(th_block_last(body), 0));
+  th_value *sum = th_before_conversion(th_op_operand(th_block_last(body), 0));
   th_op *add = sum ? th_value_op(sum) : NULL;
   return add && th_op_kind(add) == TH_HLO_ADD && th_type_is_float(th_value_element(sum), TH_F32) &&
-         before_conversion(th_op_operand(add, 0)) == th_block_argument(body, 0) &&
-         before_conversion(th_op_operand(add, 1)) == th_block_argument(body, 1);
+         th_before_conversion(th_op_operand(add, 0)) == th_block_argument(body, 0) &&
+         th_before_conversion(th_op_operand(add, 1)) == th_block_argument(body, 1);
 }
 
 static int element_kind_of(th_type *element) {

@@ -2,6 +2,7 @@
 #ifndef TINYHLO_LOWER_KERNELS_H
 #define TINYHLO_LOWER_KERNELS_H
 
+#include "dialects/hlo/hlo.h"
 #include "lower/lowering.h"
 #include "runtime/contraction.h"
 #include "tinyhlo/hlo.h"
@@ -10,6 +11,12 @@
 int th_kernel_number_type(th_type *type);
 // The TH_RT_COMBINE_... for a kind of binary op, or -1.
 int th_kernel_combine(int kind);
+
+// What `value` was converted from. NULL if it is NULL or comes from no conversion.
+static inline th_value *th_before_conversion(th_value *value) {
+  th_op *op = value ? th_value_op(value) : NULL;
+  return th_op_kind(op) == TH_HLO_CONVERT ? th_op_operand(op, 0) : NULL;
+}
 
 // ---- Products: product.c
 
