@@ -33,8 +33,9 @@ static void refuse_other_files(th_parser *parser) {
   const char *at = parser->start;
   if (parser->end - at >= 4 && !at[0] == !at[2] && !at[1] == !at[3] && !at[0] != !at[1])
     th_lex_fail(parser, at, UTF16_MESSAGE);
-  for (int i = 0; i < 8 && i < parser->end - at; i++)
-    if ((unsigned char)at[i] < '\t' || (at[i] > '\r' && at[i] < ' ' && at[i] != '\033'))
+  // A string or a comment may hold any byte.
+  for (int i = 0; i < 32 && i < parser->end - at && at[i] != '"' && at[i] != '/'; i++)
+    if ((unsigned char)at[i] < ' ' && !memchr("\t\n\f\r\033", at[i], 5))
       th_lex_fail(
           parser, at,
           "this file is binary data such as a protocol buffer, not MLIR text" EXPORT_ADVICE);
