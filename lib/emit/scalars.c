@@ -195,7 +195,11 @@ static const char *template_of(th_emitter *emitter, th_op *op, const form *form)
     return form->if_harmless;
   if (th_op_kind(op) == TH_ARITH_SUBF && emitter->flavor != TH_C_FOR_TCC &&
       th_op_kind(th_value_op(th_op_operand(op, 0))) == TH_ARITH_MULF)
-    return "TH_ROUNDED($0) - $1";
+    return "TH_PRODUCT($0) - $1";
+  if (th_op_kind(op) == TH_ARITH_MULI && emitter->flavor != TH_C_FOR_TCC &&
+      (th_type_is_int(th_op_result_type(op, 0), 32) ||
+       th_type_is_int(th_op_result_type(op, 0), 64)))
+    return "TH_PRODUCT($u0 * $u1)";
   return form->for_tcc && emitter->flavor == TH_C_FOR_TCC ? form->for_tcc : form->text;
 }
 

@@ -54,6 +54,41 @@ static value *long_step(generator *g) {
   return finish(g, x);
 }
 
+// Narrow integers are widened, worked on, and narrowed or summed. C compilers look for these
+// idioms.
+static value *fixed_point_step(generator *g) {
+  static const char *const names[] = {"multiply", "multiply", "add", "subtract"};
+  static const char *const narrow[] = {"i8", "ui8", "i16", "i16", "ui16", "i32", "ui32"};
+  static const char *const wide[] = {"i32", "ui32", "i64", "ui64"};
+  th_dims shape = pick(g, ANY, 1)->shape;
+  th_type *element = element_named(g, ONE_OF(g, narrow));
+  int width = th_type_width(element), shared = g->pool.count;
+  th_type *wider = element_named(g, wide[between(g, width == 32 ? 2 : 0, 3)]);
+  value *x = convert(g, input(g, element, shape, INFINITY), wider);
+  value *y = chance(g, 25)
+                 ? constant_like(g, x, (double)between(g, -200, 200))
+                 : convert(g,
+                           input(g, chance(g, 85) ? element : element_named(g, ONE_OF(g, narrow)),
+                                 shape, INFINITY),
+                           wider);
+  x = binary_op(g, ONE_OF(g, names), x, y);
+  for (int64_t left = between(g, 0, 3); left > 0; left--) {
+    double amount = (double)(chance(g, 35) ? 1 : width - between(g, 0, 2));
+    switch (between(g, 0, 6)) {
+    case 0: x = binary_op(g, "add", x, constant_like(g, x, 1)); break;
+    case 1:
+      x = binary_op(g, "divide", x, constant_like(g, x, chance(g, 50) ? 255 : exp2(amount)));
+      break;
+    case 2: x = binary_op(g, "minimum", x, constant_like(g, x, exact_limit(element))); break;
+    case 3: x = unary_op(g, class_of(wider) == SIGNED ? "abs" : "negate", x); break;
+    case 4: x = binary_op(g, "shift_right_logical", x, constant_like(g, x, amount)); break;
+    default: x = binary_op(g, "shift_right_arithmetic", x, constant_like(g, x, amount));
+    }
+  }
+  g->pool.count = shared;
+  return chance(g, 20) ? random_reduction(g, x) : convert(g, x, element);
+}
+
 static value *stencil_step(generator *g) {
   value *x = short_chain(g, pick(g, ANY, 1)), *sum = NULL;
   x = chance(g, 60) ? random_pad(g, x) : x;
@@ -114,9 +149,6 @@ static value *interleave_step(generator *g) {
 }
 
 const step chain_steps[] = {
-    {long_step, .weight = 20},
-    {stencil_step, .weight = 20},
-    {swap_step, .weight = 15},
-    {interleave_step, .weight = 15},
-    {0},
+    {long_step, .weight = 20}, {fixed_point_step, .weight = 12}, {stencil_step, .weight = 20},
+    {swap_step, .weight = 15}, {interleave_step, .weight = 15},  {0},
 };
