@@ -15,7 +15,7 @@ endfunction()
 
 tinyhlo_instruction_set(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
-  set(avx2_flags -mavx2 -mfma)
+  set(avx2_flags -mavx2 -mfma -mf16c)
   tinyhlo_instruction_set(avx2 ${avx2_flags})
   tinyhlo_instruction_set(avx512 ${avx2_flags} -mavx512bw -mavx512dq -mavx512vl)
 endif()

@@ -8,8 +8,8 @@
 //   th_rt_widen(v, size)      the low half of the elements of `size` bytes, zero-extended
 //   th_rt_narrow(v, size)     the reverse: each element cut to `size` bytes, in the low half
 //   th_rt_swap(v, bytes)      each piece of `bytes` exchanged with its neighbour
-//   th_rt_zip(a, b, size, h)  the low (h = 0) or high elements of each 16 bytes, a's and b's in
-//   turn
+//   th_rt_zip(a, b, size, h)  each 16 bytes' low (h = 0) or high elements, a's and b's in turn
+//   th_rt_pick(v, places)     bytes from each 16, or 0 for a place of 128 and up; not on SSE2
 #ifndef TINYHLO_RUNTIME_LANES_NATIVE_H
 #define TINYHLO_RUNTIME_LANES_NATIVE_H
 
@@ -169,6 +169,8 @@ TH_RT_INLINE th_rt_vu8 th_rt_zip(th_rt_vu8 a, th_rt_vu8 b, size_t size, int high
   return high ? TH_RT_NEON_BY_SIZE(vzip2q, a, b, size) : TH_RT_NEON_BY_SIZE(vzip1q, a, b, size);
 }
 
+#define th_rt_pick(v, places) vqtbl1q_u8(v, places)
+
 TH_RT_INLINE th_rt_vu8 th_rt_widen(th_rt_vu8 v, size_t size) {
   return th_rt_zip(v, (th_rt_vu8){0}, size, 0);
 }
@@ -206,6 +208,11 @@ typedef __m512i th_rt_register;
 TH_RT_INLINE th_rt_vu64 th_rt_multiply_halves(th_rt_vu64 a, th_rt_vu64 b) {
   return (th_rt_vu64)TH_RT_X86(mul_epu32)((th_rt_register)a, (th_rt_register)b);
 }
+
+#if TH_RT_VECTOR_BYTES > 16
+#define th_rt_pick(v, places)                                                                      \
+  ((th_rt_vu8)TH_RT_X86(shuffle_epi8)((th_rt_register)(v), (th_rt_register)(places)))
+#endif
 
 TH_RT_INLINE th_rt_vu8 th_rt_zip(th_rt_vu8 first, th_rt_vu8 second, size_t size, int high) {
   th_rt_register a = (th_rt_register)first, b = (th_rt_register)second;

@@ -46,7 +46,10 @@ TH_RT_INLINE int th_rt_bit_length(uint64_t a) {
   STRIP(tan_f32, OF_ONE, f32, f32, tanf(a)) \
   STRIP(cbrt_f32, OF_ONE, f32, f32, cbrtf(a)) \
   STRIP(power_f64, OF_TWO, f64, f64, pow(a, b)) \
-  STRIP(popcnt_i32, OF_ONE, u32, u32, th_rt_count_ones(a)) \
+  STRIP(remainder_f64, OF_TWO, f64, f64, fmod(a, b)) \
+  STRIP(atan2_f64, OF_TWO, f64, f64, atan2(a, b)) \
+  STRIP(popcnt_i64, OF_ONE, u64, u64, th_rt_count_ones(a)) \
+  STRIP(sign_i64, OF_ONE, i64, i64, (a > 0) - (a < 0)) \
   STRIP(count_leading_zeros_i32, OF_ONE, u32, u32, 32 - th_rt_bit_length(a)) \
   STRIP(negate_i64, OF_ONE, u64, u64, -a) \
   STRIP(abs_i64, OF_ONE, u64, u64, a >> 63 ? -a : a) \
@@ -54,22 +57,12 @@ TH_RT_INLINE int th_rt_bit_length(uint64_t a) {
   STRIP(shift_right_arithmetic_i64, OF_TWO, i64, i64, a >> ((uint64_t)b < 63 ? b : 63)) \
   STRIP(lt_u64, OF_TWO, u64, u8, a < b) \
   STRIP(le_u64, OF_TWO, u64, u8, a <= b) \
-  STRIP(and_i16, OF_TWO, u16, u16, a & b) \
-  STRIP(or_i16, OF_TWO, u16, u16, a | b) \
-  STRIP(xor_i16, OF_TWO, u16, u16, a ^ b) \
-  STRIP(eq_i16, OF_TWO, i16, u8, a == b) \
-  STRIP(ne_i16, OF_TWO, i16, u8, a != b) \
-  STRIP(lt_i16, OF_TWO, i16, u8, a < b) \
-  STRIP(le_i16, OF_TWO, i16, u8, a <= b) \
-  STRIP(not_i8, OF_ONE, u8, u8, ~a) \
-  STRIP(convert_f32_i16, OF_ONE, f32, i16, TH_RT_SATURATE(i16, a, INT16_MIN, INT16_MAX)) \
   STRIP(convert_f32_u32, OF_ONE, f32, u32, TH_RT_SATURATE(u32, a, 0, UINT32_MAX)) \
   STRIP(convert_f32_i64, OF_ONE, f32, i64, TH_RT_SATURATE(i64, a, INT64_MIN, INT64_MAX)) \
   STRIP(convert_f64_i32, OF_ONE, f64, i32, TH_RT_SATURATE(i32, a, INT32_MIN, INT32_MAX)) \
   STRIP(convert_f64_i64, OF_ONE, f64, i64, TH_RT_SATURATE(i64, a, INT64_MIN, INT64_MAX)) \
   STRIP(convert_bool_f64, OF_ONE, u8, f64, a) \
-  STRIP(convert_u16_f32, OF_ONE, u16, f32, a) \
-  STRIP(convert_u16_i32, OF_ONE, u16, i32, a) \
+  STRIP(convert_u32_f64, OF_ONE, u32, f64, a) \
   STRIP(convert_i32_f64, OF_ONE, i32, f64, a) \
   STRIP(convert_i64_f32, OF_ONE, i64, f32, a) \
   STRIP(convert_i64_f64, OF_ONE, i64, f64, a) \

@@ -3,7 +3,7 @@
 //
 // A file lists its primitives in a macro, `STRIP(name, SHAPE, types..., expression)` a line, and
 // expands the list twice: into functions and into symbols. A standalone program can leave out any
-// such line. The expression sees its operands as `a`, `b` and `c`.
+// such line. The expression sees its operands as `a`, `b`, `c` and `d`.
 #ifndef TINYHLO_RUNTIME_STRIP_LOOPS_H
 #define TINYHLO_RUNTIME_STRIP_LOOPS_H
 
@@ -16,6 +16,7 @@
 #define TH_RT_FOR_1(M, A, B, C) M(a, 0, A)
 #define TH_RT_FOR_2(M, A, B, C) M(a, 0, A) M(b, 1, B)
 #define TH_RT_FOR_3(M, A, B, C) M(a, 0, A) M(b, 1, B) M(c, 2, C)
+#define TH_RT_FOR_4(M, A, B, C) M(a, 0, A) M(b, 1, B) M(c, 2, C) M(d, 3, C)
 
 #define TH_RT_OPERAND_PARAMETERS(x, number, T) , const void *x##_row, int64_t x##_stride
 #define TH_RT_STRIP_HEAD(name, arity)                                                              \

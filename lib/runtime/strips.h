@@ -11,7 +11,11 @@
 // - select_b8 to select_b64 take (predicate, on_true, on_false); clamp takes (min, operand, max).
 // - convert_FROM_TO also knows f16 and bf16, to and from f32. Between integers TO is always iN, and
 //   FROM is uN only when it is narrower than TO.
-// - multiply_add_f32 is a * b + c, rounded twice. rotate_left_i32 turns a by b modulo 32.
+// - rotate_left_i32 turns a by b, which is from 1 to 31. round_trip_f16_f32 and round_trip_bf16_f32
+//   convert to the narrow type and back.
+// - Some do two or three ops, each with its own rounding, and name them in the order of doing:
+//   multiply_add is a * b + c, multiply_subtract_from is c - a * b, multiply_multiply_add is
+//   a * b + c * d, and lt_select is a < b ? c : d, where c and d are any elements as wide as TYPE.
 //
 // A stride is the distance between rows, in elements, and 0 repeats a row. Bit i of `splats` says
 // that operand i has one value a row instead of `cols`. `out` may be exactly an operand whose
@@ -29,6 +33,10 @@ typedef void th_rt_binary_strip(int64_t rows, int64_t cols, int64_t splats, void
 typedef void th_rt_ternary_strip(int64_t rows, int64_t cols, int64_t splats, void *out,
                                  int64_t out_stride, const void *a, int64_t a_stride, const void *b,
                                  int64_t b_stride, const void *c, int64_t c_stride);
+typedef void th_rt_quaternary_strip(int64_t rows, int64_t cols, int64_t splats, void *out,
+                                    int64_t out_stride, const void *a, int64_t a_stride,
+                                    const void *b, int64_t b_stride, const void *c,
+                                    int64_t c_stride, const void *d, int64_t d_stride);
 
 // th_rt_strip_copy_b8 to _b128: out[r * out_stride + c * out_step] = in[r * in_stride + c *
 // in_step]. It fills, broadcasts, reverses and transposes. The buffers must not overlap.

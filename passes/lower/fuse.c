@@ -9,7 +9,9 @@
 // Blocks are walked backwards. An op joins the fusion of its earliest user, where a fusion stands
 // at its last op. All other users then come later and can read the op's result from memory, so no
 // cycle can arise and nothing is computed twice. Broadcasts, slices and transposes of values from
-// outside stay outside: the lowering reads through them at no cost.
+// outside stay outside: the lowering reads through them at no cost. An op that can
+// join no user joins a sibling if there is one: a fusion, before all its users, with the same
+// input.
 #include "dialects/hlo/hlo.h"
 #include "dialects/tinyhlo/tinyhlo.h"
 #include "ir/context.h"
@@ -54,9 +56,8 @@ static void find_row_values(fuser *fuse, th_block *block) {
   }
 }
 
-// The fusion of the earliest user, or NULL if that is in none. Also says whether it has all users.
-static group *earliest_group(fuser *fuse, th_op *op, bool *has_all_users) {
-  group *earliest = NULL;
+// Where the earliest user stands, or NULL if there is none. Also says whether all users are there.
+static th_op *earliest_user(fuser *fuse, th_op *op, bool *has_all_users) {
   th_op *earliest_place = NULL;
   *has_all_users = true;
   TH_EACH_USE (use, th_op_result(op, 0)) {
@@ -66,12 +67,10 @@ static group *earliest_group(fuser *fuse, th_op *op, bool *has_all_users) {
     group *users = th_map_get(&fuse->groups, place);
     place = users ? users->members.at[0] : place;
     *has_all_users &= !earliest_place || place == earliest_place;
-    if (!earliest_place || th_op_is_before(place, earliest_place)) {
-      earliest = users;
+    if (!earliest_place || th_op_is_before(place, earliest_place))
       earliest_place = place;
-    }
   }
-  return earliest;
+  return earliest_place;
 }
 
 static void join(fuser *fuse, group *joined, th_op *op) {
@@ -180,6 +179,30 @@ static group *start_group(fuser *fuse, th_op *op) {
   return started;
 }
 
+// A fusion before `limit` that goes over as many elements as `op` makes and reads `value`, or what
+// `value` is made from in up to `depth` ops; or NULL. Only a few uses are tried, to stay linear.
+static group *find_sibling(fuser *fuse, th_op *op, th_op *limit, th_value *value, int depth) {
+  th_op *definer = th_value_op(value);
+  if (th_type_count(th_value_type(value)) != result_count(op) ||
+      th_op_kind(definer) == TH_HLO_BROADCAST_IN_DIM || th_op_kind(definer) == TH_HLO_CONSTANT)
+    return NULL;
+  int tries = 8;
+  TH_EACH_USE (use, value) {
+    group *users = th_map_get(&fuse->groups, th_use_op(use));
+    if (users && users->full_count == result_count(op) && users->row_length == 1 &&
+        !users->accumulates && !has_product(users) &&
+        th_op_block(users->members.at[0]) == th_op_block(op) &&
+        th_op_is_before(users->members.at[0], limit))
+      return users;
+    if (--tries == 0)
+      break;
+  }
+  group *found = NULL;
+  for (int i = 0; depth && !found && is_fusible(definer) && i < th_op_operands(definer).count; i++)
+    found = find_sibling(fuse, op, limit, th_op_operand(definer, i), depth - 1);
+  return found;
+}
+
 // ---- Making the fusion op
 
 static bool is_used_outside(th_value *value, th_block *body) {
@@ -250,13 +273,20 @@ static void fuse_block(fuser *fuse, th_block *block) {
     if (th_op_results(op).count != 1 || result_count(op) < 0)
       continue;
     bool has_all_users;
-    group *users = groups.count ? earliest_group(fuse, op, &has_all_users) : NULL;
+    th_op *user = groups.count ? earliest_user(fuse, op, &has_all_users) : NULL;
+    group *users = user ? th_map_get(&fuse->groups, user) : NULL;
     if (users && may_join(fuse, users, op, has_all_users)) {
       join(fuse, users, op);
       if (!has_all_users && is_worth_repeating(op))
         repeat_for_other_groups(fuse, op, users);
     } else if (is_fusible(op)) {
-      TH_PUSH(&fuse->arena, &groups, start_group(fuse, op));
+      group *sibling = user && th_op_kind(op) != TH_HLO_REDUCE
+                           ? find_sibling(fuse, op, user, th_op_result(op, 0), 3)
+                           : NULL;
+      if (sibling)
+        join(fuse, sibling, op);
+      else
+        TH_PUSH(&fuse->arena, &groups, start_group(fuse, op));
     }
   }
   for (int i = 0; i < groups.count; i++)

@@ -78,6 +78,7 @@ typedef struct {
   th_scope *scope;
   th_map views;        // by HLO value
   th_map destinations; // the storage in which an HLO value had best be made
+  th_map wholes;       // the view of each concatenate or pad that has memory ahead of its lowering
   th_map fusions;      // the name of the function for each distinct fusion
   int64_t random_ops;  // how many there have been
 } th_lowering;
@@ -227,6 +228,11 @@ th_view *th_take_or_copy(th_lowering *lowering, th_op *op, th_value *value, th_v
 void th_send_to(th_lowering *lowering, th_value *value, th_storage *storage);
 // Copies each of `sources` to its destination, as if all at once. A destination may be NULL.
 void th_move_all(th_lowering *lowering, th_view *const *destinations, th_views sources);
+
+// ---- Making the pieces of a concatenate or pad in place: pieces.c
+
+// The part of such an op's result in which `op` can make `value`, or NULL.
+th_view *th_allocate_piece(th_lowering *lowering, th_op *op, th_value *value);
 
 // ---- The meaning of elementwise ops on one element: ops/elementwise.c, ops/conversion.c
 

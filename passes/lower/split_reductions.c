@@ -90,6 +90,42 @@ static bool split_arg_extremum(th_builder *builder, th_op *op) {
   return true;
 }
 
+// What the first of two reductions starts from. A sum would notice `init` in each of its parts.
+static th_value *first_init(th_builder *builder, int kind, th_value *init) {
+  if (kind != TH_HLO_ADD && kind != TH_HLO_MULTIPLY)
+    return init;
+  return th_hlo_splat(builder, th_value_type(init), kind == TH_HLO_ADD ? -0.0 : 1);
+}
+
+// ---- Short rows together with outer dimensions, as in group norm. Those go first, on whole
+// vectors.
+//
+//   reduce(x : [n, g, 8], {0, 2})  =>  reduce(reduce(x, {0}), {1})
+
+enum { SHORT_ROW = 64, WORTH_TWO_PASSES = 1 << 12 };
+
+static bool split_off_short_rows(th_builder *builder, th_op *op) {
+  th_value *x = th_op_operand(op, 0), *init = th_op_operand(op, 1);
+  th_ints dimensions = th_op_ints(op, "dimensions"), shape = th_value_shape(x);
+  int inner = shape.count;
+  int64_t row = 1, count = th_type_count(th_value_type(x));
+  for (; inner > 0 && (shape.at[inner - 1] == 1 || th_ints_find(dimensions, inner - 1) >= 0);
+       inner--)
+    row *= shape.at[inner - 1];
+  if (row == 1 || row >= SHORT_ROW || count < WORTH_TWO_PASSES || th_reduction_row_length(op) ||
+      !th_reduction_has_primitive(op))
+    return false;
+  th_dims first = {0}, second = {0};
+  for (int i = 0; i < shape.count; i++)
+    if (th_ints_find(dimensions, i) >= 0)
+      th_dims_add(i < inner ? &first : &second, i < inner ? i : i - first.count);
+  int kind = th_hlo_region_kind(th_op_regions(op).at[0]);
+  th_value *rows =
+      th_hlo_reduce(builder, kind, x, first_init(builder, kind, init), th_dims_ints(&first));
+  th_op_replace(op, TH_VALUES(th_hlo_reduce(builder, kind, rows, init, th_dims_ints(&second))));
+  return true;
+}
+
 // ---- Long sums with few results, which would leave all but one thread idle
 //
 //   reduce(x : [n])  =>  reduce(reduce(x : [parts, n / parts]))
@@ -110,9 +146,8 @@ static bool split_long_reduction(th_builder *builder, th_op *op) {
   int64_t parts = th_min(MOST_PARTS, shape.at[first] / 8);
   while (parts > 1 && shape.at[first] % parts)
     parts--;
-  // Each part starts from `init`, which only a sum or a product would notice.
   int kind = th_hlo_region_kind(th_op_regions(op).at[0]);
-  if (parts < 2 || kind == TH_HLO_MULTIPLY)
+  if (parts < 2)
     return false;
 
   th_dims divided = {{parts}, 1}, inner = {0};
@@ -121,7 +156,7 @@ static bool split_long_reduction(th_builder *builder, th_op *op) {
     th_dims_add(&divided, shape.at[i]);
   for (int i = 0; i < dimensions.count; i++)
     th_dims_add(&inner, dimensions.at[i] + 1);
-  th_value *start = kind == TH_HLO_ADD ? th_hlo_splat(builder, th_value_type(init), -0.0) : init;
+  th_value *start = first_init(builder, kind, init);
   th_value *partial =
       th_hlo_reduce(builder, kind, th_hlo_reshape(builder, x, th_dims_ints(&divided)), start,
                     th_dims_ints(&inner));
@@ -138,7 +173,7 @@ static bool run(th_pass *pass, th_op *function) {
     th_op *next = th_op_next(op);
     th_builder_stand_in(builder, op);
     int count = th_op_results(op).count;
-    if ((count == 1 && split_long_reduction(builder, op)) ||
+    if ((count == 1 && (split_off_short_rows(builder, op) || split_long_reduction(builder, op))) ||
         (count == 2 && split_arg_extremum(builder, op)))
       op = th_op_previous(next);
   }
@@ -147,5 +182,5 @@ static bool run(th_pass *pass, th_op *function) {
 }
 
 const th_pass_def th_hlo_split_reductions_pass = {
-    "hlo-split-reductions", "Rewrite argmax, argmin and long reductions as two simple ones",
+    "hlo-split-reductions", "Rewrite argmax, argmin and awkward reductions as two simple ones",
     .run = run, .anchor = "func.func"};

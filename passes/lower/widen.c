@@ -50,9 +50,12 @@ static void convert_result(th_builder *builder, th_op *op, th_type *element) {
 // Computes in `wide` what the op computes in the type of its first operand.
 static void compute_in(th_builder *builder, th_op *op, th_type *wide) {
   th_type *narrow = th_value_element(th_op_operand(op, 0));
-  for (int i = 0; i < th_op_operands(op).count; i++)
+  bool repeats = th_op_operands(op).count == 2 && th_op_operand(op, 0) == th_op_operand(op, 1);
+  for (int i = 0; i < th_op_operands(op).count - repeats; i++)
     if (th_value_element(th_op_operand(op, i)) == narrow)
       convert_operand(builder, op, i, wide);
+  if (repeats)
+    th_op_set_operand(op, 1, th_op_operand(op, 0));
   if (th_value_element(th_op_result(op, 0)) == narrow)
     convert_result(builder, op, wide);
 }

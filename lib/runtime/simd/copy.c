@@ -62,22 +62,6 @@ TH_RT_INLINE void th_rt_fill_rows(th_rt_tile tile, int64_t size) {
   }
 }
 
-// Takes every second element, half a register at a time. The last one of a row goes alone, since
-// the element after it may not exist.
-TH_RT_INLINE void th_rt_copy_alternate(th_rt_tile tile, int64_t size) {
-  const int64_t count = TH_RT_VECTOR_BYTES / 2 / size, last = tile.cols - 1;
-  for (int64_t row = 0; row < tile.rows; row++) {
-    char *out = tile.out + row * tile.out_stride;
-    const char *in = tile.in + row * tile.in_stride;
-    for (int64_t next = 0; next < last; next += count) {
-      int64_t col = th_rt_min(next, last - count);
-      th_rt_vu8 v = th_rt_narrow(th_rt_load_u8(in + 2 * col * size), size);
-      memcpy(out + col * size, &v, TH_RT_VECTOR_BYTES / 2);
-    }
-    memcpy(out + last * size, in + 2 * last * size, size);
-  }
-}
-
 // Transposes squares of 16 bytes a side, as many at once as a register holds. Each round of zips
 // moves one bit of an element's row number into its column number.
 TH_RT_INLINE void th_rt_transpose_block(char *out, int64_t out_stride, const char *in,
@@ -115,13 +99,111 @@ TH_RT_INLINE void th_rt_transpose_tile(th_rt_tile tile, int64_t size) {
 }
 
 #endif
+#ifdef th_rt_pick
+
+// Up to this many rows are woven into one, or one is taken out of as many, by picking bytes.
+enum { TH_RT_MOST_STRANDS = 4, TH_RT_PIECES = TH_RT_VECTOR_BYTES / 16 };
+
+TH_RT_INLINE th_rt_vu8 th_rt_places(void) {
+  static const uint8_t places[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  return th_rt_load_pieces((const char *)places, 0);
+}
+
+// Takes every `step`th element, or with -1 all of them backwards. The last element of a row goes
+// alone, since those after it may not exist.
+TH_RT_INLINE void th_rt_unweave_by(const th_rt_tile *given, int64_t size, int step) {
+  const th_rt_tile tile = *given;
+  const int strands = step < 0 ? 1 : step, back = step < 0 ? 16 - (int)size : 0;
+  th_rt_vu8 within = th_rt_places() & (uint8_t)(size - 1), picks[TH_RT_MOST_STRANDS];
+  th_rt_vu8 sources = (th_rt_places() - within) * (uint8_t)step + within + (uint8_t)back;
+  TH_RT_UNROLL(4)
+  for (int i = 0; i < strands; i++, sources -= 16)
+    picks[i] = sources | (th_rt_vu8)(sources > 15);
+  const int64_t last = (tile.cols - (step > 0)) * size - TH_RT_VECTOR_BYTES;
+  for (int64_t row = 0; row < tile.rows; row++) {
+    char *out = tile.out + row * tile.out_stride;
+    const char *in = tile.in + row * tile.in_stride;
+    for (int64_t next = 0; next < last + TH_RT_VECTOR_BYTES; next += TH_RT_VECTOR_BYTES) {
+      int64_t at = th_rt_min(next, last);
+      th_rt_vu8 v = {0};
+      TH_RT_UNROLL(4)
+      for (int64_t i = 0; i < strands; i++)
+        v |= th_rt_pick(th_rt_load_pieces(in + (at * step - back + 16 * i), INT64_C(16) * step),
+                        picks[i]);
+      th_rt_store_u8(out + at, v);
+    }
+    memcpy(out + (tile.cols - 1) * size, in + (tile.cols - 1) * tile.in_step, size);
+  }
+}
+
+// Writes an element of each of the tile's `strands` dense rows in turn.
+TH_RT_INLINE void th_rt_weave_by(const th_rt_tile *given, int64_t size, int strands) {
+  const th_rt_tile tile = *given;
+  const int shift = __builtin_ctzll(size);
+  th_rt_vu8 picks[TH_RT_MOST_STRANDS][TH_RT_MOST_STRANDS], places = th_rt_places();
+  TH_RT_UNROLL(4)
+  for (int part = 0; part < strands; part++, places += 16) {
+    th_rt_vu8 element = places >> shift, col = element / (uint8_t)strands;
+    TH_RT_UNROLL(4)
+    for (int i = 0; i < strands; i++)
+      picks[part][i] = col << shift | (places & (uint8_t)(size - 1)) |
+                       (th_rt_vu8)(element - col * (uint8_t)strands != (uint8_t)i);
+  }
+  const int64_t last = tile.cols * size - TH_RT_VECTOR_BYTES;
+  for (int64_t next = 0; next < last + TH_RT_VECTOR_BYTES; next += TH_RT_VECTOR_BYTES) {
+    int64_t at = th_rt_min(next, last);
+    th_rt_vu8 rows[TH_RT_MOST_STRANDS];
+    TH_RT_UNROLL(4)
+    for (int i = 0; i < strands; i++)
+      rows[i] = th_rt_load_u8(tile.in + i * tile.in_stride + at);
+    TH_RT_UNROLL(4)
+    for (int64_t part = 0; part < strands; part++) {
+      th_rt_vu8 v = {0};
+      TH_RT_UNROLL(4)
+      for (int i = 0; i < strands; i++)
+        v |= th_rt_pick(rows[i], picks[part][i]);
+      TH_RT_UNROLL(4)
+      for (int64_t piece = 0; piece < TH_RT_PIECES; piece++) {
+        th_rt_two_words words = {((th_rt_vu64)v)[2 * piece], ((th_rt_vu64)v)[2 * piece + 1]};
+        memcpy(tile.out + (at + 16 * piece) * strands + 16 * part, &words, 16);
+      }
+    }
+  }
+}
+
+// Returns whether the tile is one of those.
+TH_RT_OUT_OF_LINE int th_rt_copy_by_picking(const th_rt_tile *tile, int64_t size) {
+  if (size > 8 || tile->cols * size <= TH_RT_VECTOR_BYTES)
+    return 0;
+  if (tile->out_step == size) {
+    switch (tile->in_step / size) {
+    case -1: th_rt_unweave_by(tile, size, -1); return 1;
+    case 2: th_rt_unweave_by(tile, size, 2); return 1;
+    case 3: th_rt_unweave_by(tile, size, 3); return 1;
+    case 4: th_rt_unweave_by(tile, size, 4); return 1;
+    default: return 0;
+    }
+  }
+  if (tile->in_step != size || tile->out_stride != size || tile->out_step != tile->rows * size)
+    return 0;
+  switch (tile->rows) {
+  case 2: th_rt_weave_by(tile, size, 2); return 1;
+  case 3: th_rt_weave_by(tile, size, 3); return 1;
+  case 4: th_rt_weave_by(tile, size, 4); return 1;
+  default: return 0;
+  }
+}
+
+#else
+#define th_rt_copy_by_picking(tile, size) 0
+#endif
 
 TH_RT_INLINE void th_rt_copy_tile(th_rt_tile tile, int64_t size) {
   if (tile.rows <= 0 || tile.cols <= 0)
     return;
   // Rows run along the output, unless that leaves a few scattered elements in each.
   int interleaves = tile.cols <= 4 && tile.cols * size < 32 && tile.rows > 16 &&
-                    tile.in_step != 0 && tile.in_step != tile.out_step;
+                    tile.in_step != tile.out_step && (tile.in_step != 0 || tile.in_stride == size);
   if (tile.cols == 1 || interleaves ||
       (tile.out_step != size && tile.out_stride == size && tile.rows > 1 &&
        (tile.rows > 4 || tile.cols <= 16)))
@@ -138,14 +220,12 @@ TH_RT_INLINE void th_rt_copy_tile(th_rt_tile tile, int64_t size) {
                     tile.in_stride);
   else if (dense && fits_lane && tile.in_step == 0)
     th_rt_fill_rows(tile, size);
-  else if (dense && size <= 4 && tile.in_step == 2 * size &&
-           tile.cols * 2 * size > TH_RT_VECTOR_BYTES)
-    th_rt_copy_alternate(tile, size);
   else if (dense && fits_lane && tile.in_stride == size && tile.rows * size >= 16 &&
            tile.cols * size >= TH_RT_VECTOR_BYTES)
     th_rt_transpose_tile(tile, size);
   else
 #endif
+      if (!th_rt_copy_by_picking(&tile, size))
     th_rt_copy_elements(tile, size);
 }
 

@@ -2,32 +2,55 @@
 #include "runtime/math_lanes.h"
 #include "runtime/strip_lanes.h"
 
+#if TH_RT_VECTOR_BYTES > 16 && defined(__F16C__)
+typedef long long th_rt_half_register __attribute__((vector_size(TH_RT_VECTOR_BYTES / 2)));
+
+TH_RT_INLINE th_rt_vf32 th_rt_widen_f16(th_rt_vu32 a) {
+  th_rt_vu8 packed = th_rt_narrow((th_rt_vu8)a, 2);
+  return TH_RT_X86(cvtph_ps)((th_rt_half_register)TH_RT_X86_LOW_FLOATS(packed));
+}
+
+TH_RT_INLINE th_rt_vu32 th_rt_narrow_f16(th_rt_vf32 a) {
+  return (th_rt_vu32)TH_RT_X86(cvtepu16_epi32)(TH_RT_X86(cvtps_ph)(a, _MM_FROUND_TO_NEAREST_INT));
+}
+
+TH_RT_INLINE th_rt_vf32 th_rt_round_trip_f16(th_rt_vf32 a) {
+  return TH_RT_X86(cvtph_ps)(TH_RT_X86(cvtps_ph)(a, _MM_FROUND_TO_NEAREST_INT));
+}
+#else
+#define th_rt_widen_f16 th_rt_f16_to_vf32
+#define th_rt_narrow_f16 th_rt_f16_from_vf32
+#define th_rt_round_trip_f16(a) th_rt_f16_to_vf32(th_rt_f16_from_vf32(a))
+#endif
+
 // clang-format off
 #define TH_RT_ELEMENTARY_STRIPS(STRIP) \
-  STRIP(exponential_f32, UNARY, f32, th_rt_exp_vf32(a)) \
-  STRIP(exponential_minus_one_f32, UNARY, f32, th_rt_expm1_vf32(a)) \
-  STRIP(log_f32, UNARY, f32, th_rt_log_vf32(a)) \
-  STRIP(log_plus_one_f32, UNARY, f32, th_rt_log1p_vf32(a)) \
-  STRIP(tanh_f32, UNARY, f32, th_rt_tanh_vf32(a)) \
-  STRIP(logistic_f32, UNARY, f32, th_rt_logistic_vf32(a)) \
-  STRIP(sine_f32, UNARY, f32, th_rt_sin_vf32(a)) \
-  STRIP(cosine_f32, UNARY, f32, th_rt_cos_vf32(a)) \
-  STRIP(erf_f32, UNARY, f32, th_rt_erf_vf32(a)) \
-  STRIP(erfc_f32, UNARY, f32, th_rt_erfc_vf32(a)) \
-  STRIP(rsqrt_f32, UNARY, f32, th_rt_rsqrt_vf32(a)) \
-  STRIP(power_f32, BINARY, f32, th_rt_pow_vf32(a, b)) \
-  STRIP(exponential_f64, UNARY, f64, th_rt_exp_vf64(a)) \
-  STRIP(exponential_minus_one_f64, UNARY, f64, th_rt_expm1_vf64(a)) \
-  STRIP(log_f64, UNARY, f64, th_rt_log_vf64(a)) \
-  STRIP(log_plus_one_f64, UNARY, f64, th_rt_log1p_vf64(a)) \
-  STRIP(tanh_f64, UNARY, f64, th_rt_tanh_vf64(a)) \
-  STRIP(logistic_f64, UNARY, f64, th_rt_logistic_vf64(a)) \
-  STRIP(sine_f64, UNARY, f64, th_rt_sin_vf64(a)) \
-  STRIP(cosine_f64, UNARY, f64, th_rt_cos_vf64(a)) \
-  STRIP(convert_f16_f32, CONVERT, u16, u32, f32, th_rt_f16_to_vf32(a)) \
+  STRIP(exponential_f32, LONG, f32, 1, th_rt_exp_vf32(a)) \
+  STRIP(exponential_minus_one_f32, LONG, f32, 1, th_rt_expm1_vf32(a)) \
+  STRIP(log_f32, LONG, f32, 1, th_rt_log_vf32(a)) \
+  STRIP(log_plus_one_f32, LONG, f32, 1, th_rt_log1p_vf32(a)) \
+  STRIP(tanh_f32, LONG, f32, 1, th_rt_tanh_vf32(a)) \
+  STRIP(logistic_f32, LONG, f32, 1, th_rt_logistic_vf32(a)) \
+  STRIP(sine_f32, LONG, f32, 1, th_rt_sin_vf32(a)) \
+  STRIP(cosine_f32, LONG, f32, 1, th_rt_cos_vf32(a)) \
+  STRIP(erf_f32, LONG, f32, 1, th_rt_erf_vf32(a)) \
+  STRIP(erfc_f32, LONG, f32, 1, th_rt_erfc_vf32(a)) \
+  STRIP(rsqrt_f32, LONG, f32, 1, th_rt_rsqrt_vf32(a)) \
+  STRIP(power_f32, LONG, f32, 2, th_rt_pow_vf32(a, b)) \
+  STRIP(exponential_f64, LONG, f64, 1, th_rt_exp_vf64(a)) \
+  STRIP(exponential_minus_one_f64, LONG, f64, 1, th_rt_expm1_vf64(a)) \
+  STRIP(log_f64, LONG, f64, 1, th_rt_log_vf64(a)) \
+  STRIP(log_plus_one_f64, LONG, f64, 1, th_rt_log1p_vf64(a)) \
+  STRIP(tanh_f64, LONG, f64, 1, th_rt_tanh_vf64(a)) \
+  STRIP(logistic_f64, LONG, f64, 1, th_rt_logistic_vf64(a)) \
+  STRIP(sine_f64, LONG, f64, 1, th_rt_sin_vf64(a)) \
+  STRIP(cosine_f64, LONG, f64, 1, th_rt_cos_vf64(a)) \
+  STRIP(convert_f16_f32, CONVERT, u16, u32, f32, th_rt_widen_f16(a)) \
   STRIP(convert_bf16_f32, CONVERT, u16, u32, f32, th_rt_bf16_to_vf32(a)) \
-  STRIP(convert_f32_f16, CONVERT, f32, f32, u16, th_rt_f16_from_vf32(a)) \
+  STRIP(convert_f32_f16, CONVERT, f32, f32, u16, th_rt_narrow_f16(a)) \
   STRIP(convert_f32_bf16, CONVERT, f32, f32, u16, th_rt_bf16_from_vf32(a)) \
+  STRIP(round_trip_f16_f32, UNARY, f32, th_rt_round_trip_f16(a)) \
+  STRIP(round_trip_bf16_f32, UNARY, f32, th_rt_bf16_to_vf32(th_rt_bf16_from_vf32(a))) \
   /* end */
 
 // One value comes soonest from a lane, since scalar code selects in the integer registers.

@@ -44,9 +44,27 @@ TH_RT_INLINE th_rt_vf32 th_rt_round_away_f32(th_rt_vf32 a) {
   return th_rt_with_sign_f32(th_rt_floor_f32(th_rt_abs_f32(a) + 0x1.fffffep-2f), a);
 }
 
-// All ones where a shift is by less than 32.
-TH_RT_INLINE th_rt_vu32 th_rt_shift_fits(th_rt_vu32 by) {
-  return (th_rt_vu32)TH_RT_MASK(by >> 5 == 0);
+// AVX's shifts by 32 or more give what StableHLO asks for; C's are undefined.
+#if TH_RT_VECTOR_BYTES > 16
+#define TH_RT_X86_SHIFT(op, a, by) TH_RT_X86(op)((th_rt_register)(a), (th_rt_register)(by))
+#define th_rt_shift_left(a, by) ((th_rt_vu32)TH_RT_X86_SHIFT(sllv_epi32, a, by))
+#define th_rt_shift_right(a, by) ((th_rt_vu32)TH_RT_X86_SHIFT(srlv_epi32, a, by))
+#define th_rt_shift_signed(a, by) TH_RT_X86_SHIFT(srav_epi32, a, by)
+#else
+#define th_rt_shift_left(a, by) ((a) << ((by)&31) & (th_rt_vu32)TH_RT_MASK((by) >> 5 == 0))
+#define th_rt_shift_right(a, by) ((a) >> ((by)&31) & (th_rt_vu32)TH_RT_MASK((by) >> 5 == 0))
+#define th_rt_shift_signed(a, by) ((a) >> (th_rt_vi32)th_rt_minimum_u32(by, th_rt_splat_u32(31)))
+#endif
+
+// `by` is from 1 to 31.
+TH_RT_INLINE th_rt_vu32 th_rt_rotate_left(th_rt_vu32 a, th_rt_vu32 by) {
+  return th_rt_shift_left(a, by) | th_rt_shift_right(a, 32 - by);
+}
+
+TH_RT_INLINE th_rt_vu32 th_rt_count_ones_u32(th_rt_vu32 a) {
+  a -= a >> 1 & 0x55555555u;
+  a = (a & 0x33333333u) + (a >> 2 & 0x33333333u);
+  return ((a + (a >> 4)) & 0x0f0f0f0fu) * 0x01010101u >> 24;
 }
 
 TH_RT_INLINE th_rt_vi32 th_rt_sign_extend(th_rt_vu32 a, int bits) {
@@ -69,19 +87,18 @@ TH_RT_INLINE th_rt_vi32 th_rt_f32_to_i32(th_rt_vf32 a) {
   STRIP(add_f32, BINARY, f32, a + b) \
   STRIP(subtract_f32, BINARY, f32, a - b) \
   STRIP(multiply_f32, BINARY, f32, a * b) \
-  STRIP(divide_f32, BINARY, f32, a / b) \
-  STRIP(multiply_add_f32, TERNARY, f32, a * b + c) \
+  STRIP(divide_f32, LONG, f32, 2, a / b) \
   STRIP(maximum_f32, BINARY, f32, th_rt_maximum_f32(a, b)) \
   STRIP(minimum_f32, BINARY, f32, th_rt_minimum_f32(a, b)) \
-  STRIP(clamp_f32, TERNARY, f32, th_rt_minimum_f32(th_rt_maximum_f32(b, a), c)) \
+  STRIP(clamp_f32, LONG, f32, 3, th_rt_minimum_f32(th_rt_maximum_f32(b, a), c)) \
   STRIP(negate_f32, UNARY, f32, th_rt_negate_f32(a)) \
   STRIP(abs_f32, UNARY, f32, th_rt_abs_f32(a)) \
-  STRIP(sign_f32, UNARY, f32, th_rt_sign_f32(a)) \
-  STRIP(sqrt_f32, UNARY, f32, th_rt_sqrt_f32(a)) \
-  STRIP(floor_f32, UNARY, f32, th_rt_floor_f32(a)) \
-  STRIP(ceil_f32, UNARY, f32, th_rt_ceil_f32(a)) \
-  STRIP(round_nearest_even_f32, UNARY, f32, th_rt_round_even_f32(a)) \
-  STRIP(round_nearest_afz_f32, UNARY, f32, th_rt_round_away_f32(a)) \
+  STRIP(sign_f32, LONG, f32, 1, th_rt_sign_f32(a)) \
+  STRIP(sqrt_f32, LONG, f32, 1, th_rt_sqrt_f32(a)) \
+  STRIP(floor_f32, LONG, f32, 1, th_rt_floor_f32(a)) \
+  STRIP(ceil_f32, LONG, f32, 1, th_rt_ceil_f32(a)) \
+  STRIP(round_nearest_even_f32, LONG, f32, 1, th_rt_round_even_f32(a)) \
+  STRIP(round_nearest_afz_f32, LONG, f32, 1, th_rt_round_away_f32(a)) \
   STRIP(is_finite_f32, CONVERT, f32, f32, u8, (th_rt_abs_f32(a) < INFINITY) & 1) \
   STRIP(eq_f32, COMPARE, f32, a == b) \
   STRIP(ne_f32, COMPARE, f32, a != b) \
@@ -90,20 +107,23 @@ TH_RT_INLINE th_rt_vi32 th_rt_f32_to_i32(th_rt_vf32 a) {
   STRIP(add_f64, BINARY, f64, a + b) \
   STRIP(subtract_f64, BINARY, f64, a - b) \
   STRIP(multiply_f64, BINARY, f64, a * b) \
-  STRIP(divide_f64, BINARY, f64, a / b) \
+  STRIP(divide_f64, LONG, f64, 2, a / b) \
   STRIP(maximum_f64, BINARY, f64, th_rt_maximum_f64(a, b)) \
   STRIP(minimum_f64, BINARY, f64, th_rt_minimum_f64(a, b)) \
   STRIP(negate_f64, UNARY, f64, th_rt_negate_f64(a)) \
   STRIP(abs_f64, UNARY, f64, th_rt_abs_f64(a)) \
-  STRIP(sign_f64, UNARY, f64, th_rt_sign_f64(a)) \
-  STRIP(sqrt_f64, UNARY, f64, th_rt_sqrt_f64(a)) \
-  STRIP(rsqrt_f64, UNARY, f64, 1.0 / th_rt_sqrt_f64(a)) \
-  STRIP(floor_f64, UNARY, f64, th_rt_floor_f64(a)) \
-  STRIP(ceil_f64, UNARY, f64, th_rt_ceil_f64(a)) \
+  STRIP(sign_f64, LONG, f64, 1, th_rt_sign_f64(a)) \
+  STRIP(sqrt_f64, LONG, f64, 1, th_rt_sqrt_f64(a)) \
+  STRIP(rsqrt_f64, LONG, f64, 1, 1.0 / th_rt_sqrt_f64(a)) \
+  STRIP(floor_f64, LONG, f64, 1, th_rt_floor_f64(a)) \
+  STRIP(ceil_f64, LONG, f64, 1, th_rt_ceil_f64(a)) \
   STRIP(eq_f64, COMPARE, f64, a == b) \
   STRIP(ne_f64, COMPARE, f64, a != b) \
   STRIP(lt_f64, COMPARE, f64, a < b) \
   STRIP(le_f64, COMPARE, f64, a <= b) \
+  STRIP(clamp_f64, LONG, f64, 3, th_rt_minimum_f64(th_rt_maximum_f64(b, a), c)) \
+  STRIP(round_nearest_even_f64, LONG, f64, 1, th_rt_round_even_f64(a)) \
+  STRIP(is_finite_f64, CONVERT, f64, f64, u8, (th_rt_abs_f64(a) < (double)INFINITY) & 1) \
   STRIP(add_i32, BINARY, u32, a + b) \
   STRIP(subtract_i32, BINARY, u32, a - b) \
   STRIP(multiply_i32, BINARY, u32, a * b) \
@@ -123,10 +143,11 @@ TH_RT_INLINE th_rt_vi32 th_rt_f32_to_i32(th_rt_vf32 a) {
   STRIP(or_i32, BINARY, u32, a | b) \
   STRIP(xor_i32, BINARY, u32, a ^ b) \
   STRIP(not_i32, UNARY, u32, ~a) \
-  STRIP(shift_left_i32, BINARY, u32, a << (b & 31) & th_rt_shift_fits(b)) \
-  STRIP(shift_right_logical_i32, BINARY, u32, a >> (b & 31) & th_rt_shift_fits(b)) \
-  STRIP(shift_right_arithmetic_i32, BINARY, u32, (th_rt_vi32)a >> (th_rt_vi32)th_rt_minimum_u32(b, th_rt_splat_u32(31))) \
-  STRIP(rotate_left_i32, BINARY, u32, a << (b & 31) | a >> (-b & 31)) \
+  STRIP(shift_left_i32, BINARY, u32, th_rt_shift_left(a, b)) \
+  STRIP(shift_right_logical_i32, BINARY, u32, th_rt_shift_right(a, b)) \
+  STRIP(shift_right_arithmetic_i32, BINARY, u32, th_rt_shift_signed((th_rt_vi32)a, b)) \
+  STRIP(rotate_left_i32, BINARY, u32, th_rt_rotate_left(a, b)) \
+  STRIP(popcnt_i32, LONG, u32, 1, th_rt_count_ones_u32(a)) \
   STRIP(eq_i32, COMPARE, i32, a == b) \
   STRIP(ne_i32, COMPARE, i32, a != b) \
   STRIP(lt_i32, COMPARE, i32, a < b) \
@@ -154,6 +175,17 @@ TH_RT_INLINE th_rt_vi32 th_rt_f32_to_i32(th_rt_vf32 a) {
   STRIP(multiply_i16, BINARY, u16, 1u * a * b) \
   STRIP(maximum_i16, BINARY, i16, th_rt_maximum_i16(a, b)) \
   STRIP(minimum_i16, BINARY, i16, th_rt_minimum_i16(a, b)) \
+  STRIP(abs_i16, UNARY, u16, th_rt_select_u16((th_rt_vi16)a >> 15, -a, a)) \
+  STRIP(and_i16, BINARY, u16, a & b) \
+  STRIP(or_i16, BINARY, u16, a | b) \
+  STRIP(xor_i16, BINARY, u16, a ^ b) \
+  STRIP(shift_left_i16, WIDENING, u16, u32, u16, th_rt_shift_left(a, b)) \
+  STRIP(shift_right_logical_i16, WIDENING, u16, u32, u16, th_rt_shift_right(a, b)) \
+  STRIP(shift_right_arithmetic_i16, WIDENING, u16, u32, u16, th_rt_shift_signed(th_rt_sign_extend(a, 16), b)) \
+  STRIP(eq_i16, COMPARE, i16, a == b) \
+  STRIP(ne_i16, COMPARE, i16, a != b) \
+  STRIP(lt_i16, COMPARE, i16, a < b) \
+  STRIP(le_i16, COMPARE, i16, a <= b) \
   STRIP(add_i8, BINARY, u8, a + b) \
   STRIP(subtract_i8, BINARY, u8, a - b) \
   STRIP(multiply_i8, BINARY, u8, a * b) \
@@ -164,7 +196,11 @@ TH_RT_INLINE th_rt_vi32 th_rt_f32_to_i32(th_rt_vf32 a) {
   STRIP(and_i8, BINARY, u8, a & b) \
   STRIP(or_i8, BINARY, u8, a | b) \
   STRIP(xor_i8, BINARY, u8, a ^ b) \
+  STRIP(not_i8, UNARY, u8, ~a) \
   STRIP(not_bool, UNARY, u8, a ^ 1) \
+  STRIP(shift_left_i8, WIDENING, u8, u32, u8, th_rt_shift_left(a, b)) \
+  STRIP(shift_right_logical_i8, WIDENING, u8, u32, u8, th_rt_shift_right(a, b)) \
+  STRIP(shift_right_arithmetic_i8, WIDENING, u8, u32, u8, th_rt_shift_signed(th_rt_sign_extend(a, 8), b)) \
   STRIP(eq_i8, COMPARE, i8, a == b) \
   STRIP(ne_i8, COMPARE, i8, a != b) \
   STRIP(lt_i8, COMPARE, i8, a < b) \
@@ -191,7 +227,14 @@ TH_RT_INLINE th_rt_vi32 th_rt_f32_to_i32(th_rt_vf32 a) {
   STRIP(convert_i32_bool, CONVERT, u32, u32, u8, (a != 0) & 1) \
   STRIP(convert_i32_i8, CONVERT, u32, u32, u8, a) \
   STRIP(convert_i16_i32, CONVERT, u16, u32, i32, th_rt_sign_extend(a, 16)) \
+  STRIP(convert_u16_i32, CONVERT, u16, u32, u32, a) \
   STRIP(convert_i32_i16, CONVERT, u32, u32, u16, a) \
+  STRIP(convert_u8_i16, CONVERT, u8, u16, u16, a) \
+  STRIP(convert_i8_i16, CONVERT, u8, u16, u16, (a ^ 0x80) - 0x80) \
+  STRIP(convert_i16_i8, CONVERT, u16, u16, u8, a) \
+  STRIP(convert_u16_f32, CONVERT, u16, i32, f32, TH_RT_CONVERT(f32, a)) \
+  STRIP(convert_f32_i16, CONVERT, f32, f32, u16, th_rt_saturate(a, INT16_MIN, INT16_MAX)) \
+  STRIP(convert_f32_u16, CONVERT, f32, f32, u16, th_rt_saturate(a, 0, UINT16_MAX)) \
   STRIP(convert_bool_i64, CONVERT, u8, u64, u64, a) \
   STRIP(convert_i32_i64, CONVERT, u32, u64, u64, (a ^ 0x80000000u) - 0x80000000u) \
   STRIP(convert_bool_i8, UNARY, u8, a) \
@@ -202,6 +245,35 @@ TH_RT_INLINE th_rt_vi32 th_rt_f32_to_i32(th_rt_vf32 a) {
   STRIP(convert_i64_i32, CONVERT, u64, u64, u32, a) \
   STRIP(shift_left_i64, BINARY, u64, a << (b & 63) & (lanes)TH_RT_MASK(b >> 6 == 0)) \
   STRIP(shift_right_logical_i64, BINARY, u64, a >> (b & 63) & (lanes)TH_RT_MASK(b >> 6 == 0)) \
+  STRIP(complex_f32, WIDENING, u32, u64, u64, a | b << 32) \
+  STRIP(add_add_f32, TERNARY, f32, a + b + c) \
+  STRIP(add_multiply_f32, TERNARY, f32, (a + b) * c) \
+  STRIP(subtract_multiply_f32, TERNARY, f32, (a - b) * c) \
+  STRIP(subtract_add_f32, TERNARY, f32, a - b + c) \
+  STRIP(multiply_add_f32, TERNARY, f32, a * b + c) \
+  STRIP(multiply_subtract_f32, TERNARY, f32, a * b - c) \
+  STRIP(multiply_subtract_from_f32, TERNARY, f32, c - a * b) \
+  STRIP(multiply_multiply_f32, TERNARY, f32, a * b * c) \
+  STRIP(multiply_multiply_add_f32, QUATERNARY, f32, a * b + c * d) \
+  STRIP(multiply_multiply_subtract_f32, QUATERNARY, f32, a * b - c * d) \
+  STRIP(eq_select_f32, CHOICE, f32, a == b) \
+  STRIP(ne_select_f32, CHOICE, f32, a != b) \
+  STRIP(lt_select_f32, CHOICE, f32, a < b) \
+  STRIP(le_select_f32, CHOICE, f32, a <= b) \
+  STRIP(multiply_add_f64, TERNARY, f64, a * b + c) \
+  STRIP(multiply_multiply_f64, TERNARY, f64, a * b * c) \
+  STRIP(multiply_multiply_add_f64, QUATERNARY, f64, a * b + c * d) \
+  STRIP(add_add_i32, TERNARY, u32, a + b + c) \
+  STRIP(add_minimum_i32, TERNARY, u32, th_rt_minimum_i32((th_rt_vi32)(a + b), (th_rt_vi32)c)) \
+  STRIP(multiply_add_i32, TERNARY, u32, a * b + c) \
+  STRIP(rotate_left_xor_i32, TERNARY, u32, th_rt_rotate_left(a, b) ^ c) \
+  STRIP(shift_left_xor_i32, TERNARY, u32, th_rt_shift_left(a, b) ^ c) \
+  STRIP(shift_right_logical_xor_i32, TERNARY, u32, th_rt_shift_right(a, b) ^ c) \
+  STRIP(eq_select_i32, CHOICE, i32, a == b) \
+  STRIP(ne_select_i32, CHOICE, i32, a != b) \
+  STRIP(lt_select_i32, CHOICE, i32, a < b) \
+  STRIP(le_select_i32, CHOICE, i32, a <= b) \
+  STRIP(add_add_i8, TERNARY, u8, a + b + c) \
   STRIP(iota_i32, IOTA, u32) \
   STRIP(iota_i64, IOTA, u64) \
   /* end */

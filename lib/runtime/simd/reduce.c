@@ -69,33 +69,45 @@ TH_RT_DEFINE_RUNNING_EXTREMES(f64, u64)
 // Rows go in groups, so that `acc` is seldom touched while the input is still read nearly in order.
 enum { TH_RT_ROWS_AT_ONCE = 8 };
 
-#define TH_RT_FOLD_ROWS(T, load, expression)                                                       \
-  for (int64_t row = 0; row < height; row++, at += in_stride) {                                    \
-    th_rt_v##T b = load;                                                                           \
-    a = expression;                                                                                \
+// Folds `height` rows into `count` registers of totals, each of `lanes` elements.
+#define TH_RT_FOLD_ROWS(T, count, load, store, expression)                                         \
+  {                                                                                                \
+    th_rt_v##T running[count];                                                                     \
+    const th_rt_##T *at = top + col;                                                               \
+    TH_RT_UNROLL(4)                                                                                \
+    for (int64_t i = 0; i < (count); i++)                                                          \
+      running[i] = load(T, totals + col + i * lanes);                                              \
+    for (int64_t row = 0; row < height; row++, at += in_stride) {                                  \
+      TH_RT_UNROLL(4)                                                                              \
+      for (int64_t i = 0; i < (count); i++) {                                                      \
+        th_rt_v##T a = running[i], b = load(T, at + i * lanes);                                    \
+        running[i] = expression;                                                                   \
+      }                                                                                            \
+    }                                                                                              \
+    TH_RT_UNROLL(4)                                                                                \
+    for (int64_t i = 0; i < (count); i++)                                                          \
+      store(T, totals + col + i * lanes, running[i]);                                              \
   }
+#define TH_RT_LOAD_WHOLE(T, p) th_rt_load_##T(p)
+#define TH_RT_STORE_WHOLE(T, p, v) th_rt_store_##T(p, v)
+#define TH_RT_LOAD_TAIL(T, p) th_rt_load_part_##T(p, cols - col)
+#define TH_RT_STORE_TAIL(T, p, v) th_rt_store_part_##T(p, v, cols - col)
 
 #define TH_RT_REDUCE_ROWS_STRIP(name, T, expression)                                               \
   TH_RT_KERNEL void TH_RT_NAME(th_rt_strip_##name)(int64_t rows, int64_t cols, void *acc,          \
                                                    const void *in, int64_t in_stride) {            \
-    int64_t whole = cols & -TH_RT_LANES(T), tail = cols - whole;                                   \
-    int64_t group = cols > 2 * TH_RT_LANES(T) ? TH_RT_ROWS_AT_ONCE : 8 * TH_RT_ROWS_AT_ONCE;       \
+    const int64_t lanes = TH_RT_LANES(T);                                                          \
+    int64_t group = cols > 2 * lanes ? TH_RT_ROWS_AT_ONCE : 8 * TH_RT_ROWS_AT_ONCE;                \
     th_rt_##T *totals = acc;                                                                       \
     for (int64_t first = 0; first < rows; first += group) {                                        \
       const th_rt_##T *top = (const th_rt_##T *)in + first * in_stride;                            \
-      int64_t height = th_rt_min(group, rows - first);                                             \
-      for (int64_t col = 0; col < whole; col += TH_RT_LANES(T)) {                                  \
-        th_rt_v##T a = th_rt_load_##T(totals + col);                                               \
-        const th_rt_##T *at = top + col;                                                           \
-        TH_RT_FOLD_ROWS(T, th_rt_load_##T(at), expression)                                         \
-        th_rt_store_##T(totals + col, a);                                                          \
-      }                                                                                            \
-      if (tail) {                                                                                  \
-        th_rt_v##T a = th_rt_load_part_##T(totals + whole, tail);                                  \
-        const th_rt_##T *at = top + whole;                                                         \
-        TH_RT_FOLD_ROWS(T, th_rt_load_part_##T(at, tail), expression)                              \
-        th_rt_store_part_##T(totals + whole, a, tail);                                             \
-      }                                                                                            \
+      int64_t height = th_rt_min(group, rows - first), col = 0;                                    \
+      for (; TH_RT_HAS_FMA && col + 4 * lanes <= cols; col += 4 * lanes)                           \
+        TH_RT_FOLD_ROWS(T, 4, TH_RT_LOAD_WHOLE, TH_RT_STORE_WHOLE, expression)                     \
+      for (; col + lanes <= cols; col += lanes)                                                    \
+        TH_RT_FOLD_ROWS(T, 1, TH_RT_LOAD_WHOLE, TH_RT_STORE_WHOLE, expression)                     \
+      if (col < cols)                                                                              \
+        TH_RT_FOLD_ROWS(T, 1, TH_RT_LOAD_TAIL, TH_RT_STORE_TAIL, expression)                       \
     }                                                                                              \
   }
 

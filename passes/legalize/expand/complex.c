@@ -44,6 +44,28 @@ static bool cancel_part(th_builder *builder, th_op *op) {
   return th_replace(op, th_hlo_constant(builder, th_attr_get_dense(type, part, size)));
 }
 
+// select(p, z, w)  =>  complex(select(p, real(z), real(w)), ...), if z or w is being put together
+static bool expand_select(th_builder *builder, th_op *op) {
+  th_value *predicate = th_op_operand(op, 0), *z = th_op_operand(op, 1), *w = th_op_operand(op, 2);
+  if (th_op_kind(th_value_op(z)) != TH_HLO_COMPLEX && th_op_kind(th_value_op(w)) != TH_HLO_COMPLEX)
+    return false;
+  parts yes = take_apart(builder, z, result_element(op));
+  parts no = take_apart(builder, w, result_element(op));
+  th_value *real = th_hlo_select(builder, predicate, yes.real, no.real);
+  return replace_with_parts(builder, op, real,
+                            th_hlo_select(builder, predicate, yes.imag, no.imag));
+}
+
+// convert(x)  =>  complex(convert(x), 0), for a real x
+static bool expand_convert(th_builder *builder, th_op *op) {
+  if (th_type_is_complex(th_op_operand_type(op, 0)) ||
+      !th_type_is_static(th_op_operand_type(op, 0)))
+    return false;
+  th_value *real =
+      th_expand_convert(builder, th_op_operand(op, 0), th_type_complex_part(result_element(op)));
+  return replace_with_parts(builder, op, real, th_hlo_splat(builder, th_value_type(real), 0));
+}
+
 // clamp(low, x, high)  =>  minimum(maximum(x, low), high)
 static bool expand_clamp(th_builder *builder, th_op *op) {
   th_value *x = th_op_operand(op, 1), *limits[] = {th_op_operand(op, 0), th_op_operand(op, 2)};
@@ -99,6 +121,8 @@ static bool expand(th_builder *builder, th_op *op) {
   switch (th_op_kind(op)) {
   case TH_HLO_REAL:
   case TH_HLO_IMAG: return cancel_part(builder, op);
+  case TH_HLO_SELECT: return expand_select(builder, op);
+  case TH_HLO_CONVERT: return expand_convert(builder, op);
   case TH_HLO_CLAMP: return expand_clamp(builder, op);
   case TH_HLO_IOTA: return expand_iota(builder, op);
   case TH_HLO_CONVOLUTION:

@@ -46,8 +46,8 @@ static th_term *absolute(th_term *z) {
     return HYPOT(x, y);
   th_term *root = SQRT(ADD(square_of(th_term_cast(TH_HLO_CONVERT, x, f64)),
                            square_of(th_term_cast(TH_HLO_CONVERT, y, f64))));
-  return SELECT(OR(is_infinite(x), is_infinite(y)), INFINITY,
-                th_term_cast(TH_HLO_CONVERT, root, part));
+  root = SELECT(is_infinite(x), INFINITY, th_term_cast(TH_HLO_CONVERT, root, part));
+  return SELECT(is_infinite(y), INFINITY, root);
 }
 
 static th_term *add(th_term *z, th_term *w) {

@@ -126,9 +126,9 @@ static void emit_iota(emitter *emit, const th_step *step) {
 
 static void emit_strip(emitter *emit, const th_step *step) {
   sweep over = sweep_of(emit, step->is_row);
-  th_value *arguments[5 + 2 * 3] = {extent_argument(emit, over.outer),
-                                    extent_argument(emit, over.inner), NULL, address_of(emit, step),
-                                    stride_argument(emit, step, over.outer)};
+  th_value *arguments[5 + 2 * TH_MOST_STRIP_OPERANDS] = {
+      extent_argument(emit, over.outer), extent_argument(emit, over.inner), NULL,
+      address_of(emit, step), stride_argument(emit, step, over.outer)};
   int64_t splats = 0;
   for (int i = 0; i < step->operand_count; i++) {
     splats |= (th_step_stride(emit->space, step->operands[i], over.inner) == 0) << i;

@@ -11,7 +11,7 @@
 
 // A row that is reduced inside a fusion lies whole in one tile, so it may be no longer than this.
 enum { TH_LONGEST_ROW = 4096 };
-enum { TH_NO_AXIS = -1 };
+enum { TH_NO_AXIS = -1, TH_MOST_STRIP_OPERANDS = 4 };
 
 typedef struct {
   int64_t size;
@@ -30,10 +30,10 @@ typedef struct {
 } th_space;
 
 // Finds the axes for the inputs, replacing any that does not fit by a copy, and chooses the tile.
-// `accumulator` is the result of the reduction that ends the fusion, seen in the shape of what it
-// reduces; or NULL.
-void th_space_divide(th_lowering *lowering, th_space *space, th_views inputs,
-                     const th_view *accumulator);
+// `results` has a view for those whose place is settled, which becomes NULL if it does not fit. If
+// the fusion accumulates, the last is the reduction's, seen in the shape of what it reduces.
+void th_space_divide(th_lowering *lowering, th_space *space, th_views inputs, th_views results,
+                     bool accumulates);
 // The view's stride along each axis. It is a full value, a row value or a single element.
 int64_t *th_space_strides(th_lowering *lowering, const th_space *space, const th_view *view);
 // If the tile would gather the same strided elements again and again, transposes them once.
@@ -61,12 +61,13 @@ typedef struct th_step {
   th_op *op;
   th_type *element;
   bool is_row;
-  struct th_step *operands[3];
+  struct th_step *operands[TH_MOST_STRIP_OPERANDS];
   int operand_count;
 
-  const char *primitive; // or NULL, for a step that is part of a scalar loop
-  int loop_end;          // the last step of that loop, or else this one
-  int last_use;          // the last step that reads it
+  const char *primitive;     // or NULL, for a step that is part of a scalar loop
+  int loop_end;              // the last step of that loop, or else this one
+  struct th_step *converted; // the latest step that converts it, or NULL
+  int last_use;              // the last step that reads it
 
   int argument;           // the buffer of the fusion's function that holds it, or TH_IN_SCRATCH
   const int64_t *strides; // of that buffer or of an iota, along each axis
@@ -110,23 +111,34 @@ bool th_fusion_check_epilogue(th_op *fusion);
 // How a tile goes through an elementwise op.
 typedef struct {
   th_step_kind kind;
-  const char *primitive; // of a TH_STEP_APPLY, or NULL for a scalar loop
-  th_value *operands[3];
+  const char *primitive;        // of a TH_STEP_APPLY, or NULL for a scalar loop
+  const char *operation, *type; // the words of its name, if it may be combined with another
+  th_value *operands[TH_MOST_STRIP_OPERANDS];
   int operand_count;
+  int readers; // of its result; 0 if their primitives do its work too
 } th_strip;
 
-// For an op in a fusion.
+// th_rt_strip_ and the words joined by underscores, if the runtime has that. Without an arena the
+// result only says whether it has. The last word may be NULL.
+const char *th_find_primitive(th_arena *arena, const char *first, const char *second,
+                              const char *third);
+// For one elementwise op.
 th_strip th_strip_for(th_arena *arena, th_op *op);
 // Whether an elementwise op can do without a scalar loop.
 bool th_has_primitive(th_op *op);
 // A scalar loop.
 th_strip th_no_strip(th_op *op);
-// Whether the primitive of the op's only user does the op's work too.
-bool th_is_absorbed(th_op *op);
+// Whether the op's primitive is quicker than what a C compiler makes of it in a loop.
+bool th_primitive_beats_compiler(th_op *op);
 // `direction` is "rows" or "cols".
 const char *th_reduction_primitive(th_arena *arena, th_op *reduce, const char *direction);
 bool th_reduction_has_primitive(th_op *reduce);
 // Roughly the cycles that eight elements take.
 int th_primitive_cycles(th_op *op);
+
+// ---- Several ops in one primitive: combine.c
+
+// The th_strip for the result of each elementwise op in a fusion's body.
+th_map th_choose_strips(th_arena *arena, th_block *body, bool prefers_loops);
 
 #endif

@@ -102,14 +102,28 @@ static th_step *read_value(planner *planning, th_views inputs, th_value *value, 
   return step;
 }
 
-static th_step *add_elementwise(planner *planning, th_views inputs, th_op *op) {
-  th_lowering *lowering = planning->lowering;
+static bool is_result(th_op *op) {
+  TH_EACH_USE (use, th_op_result(op, 0))
+    if (th_op_kind(th_use_op(use)) == TH_TINYHLO_YIELD)
+      return true;
+  return false;
+}
+
+static th_step *add_elementwise(planner *planning, th_views inputs, th_op *op, th_strip strip) {
   bool is_row = is_row_value(planning, th_op_result(op, 0));
-  th_strip strip = lowering->fuses_as_loops ? th_no_strip(op) : th_strip_for(lowering->arena, op);
-  th_step *read[3];
+  th_step *read[TH_MOST_STRIP_OPERANDS];
   for (int i = 0; i < strip.operand_count; i++)
     read[i] = read_value(planning, inputs, strip.operands[i], is_row, false);
+  // --hlo-widen converts a value anew for each reader. Two results cannot share a step.
+  bool is_shareable = th_op_kind(op) == TH_HLO_CONVERT && strip.primitive && !is_result(op);
+  th_step *twin = read[0]->converted;
+  if (is_shareable && twin && twin->is_row == is_row &&
+      twin->element == th_type_element(th_op_result_type(op, 0)) &&
+      strcmp(twin->primitive, strip.primitive) == 0)
+    return twin;
   th_step *step = add_step(planning, strip.kind, th_type_element(th_op_result_type(op, 0)), is_row);
+  if (is_shareable)
+    read[0]->converted = step;
   step->op = op;
   step->primitive = strip.primitive;
   for (int i = 0; i < strip.operand_count; i++)
@@ -136,6 +150,8 @@ static th_step *add_reduction(planner *planning, th_views inputs, th_op *op) {
 
 static void add_steps(planner *planning, th_views inputs) {
   th_block *body = th_op_body(planning->fusion, 0);
+  th_map strips =
+      th_choose_strips(planning->lowering->arena, body, planning->lowering->fuses_as_loops);
   TH_EACH_OP (op, body) {
     int kind = th_op_kind(op);
     if (kind == TH_HLO_RESHAPE || kind == TH_HLO_BROADCAST_IN_DIM || kind == TH_TINYHLO_YIELD)
@@ -144,9 +160,11 @@ static void add_steps(planner *planning, th_views inputs) {
     int64_t count =
         th_type_count(kind == TH_HLO_REDUCE ? th_op_operand_type(op, 0) : th_value_type(result));
     planning->plan.cycles += count * th_primitive_cycles(op) / 8;
-    if (!planning->lowering->fuses_as_loops && th_is_absorbed(op))
+    const th_strip *strip = th_map_get(&strips, result);
+    if (strip && !strip->readers)
       continue;
-    th_step *step = (kind == TH_HLO_REDUCE ? add_reduction : add_elementwise)(planning, inputs, op);
+    th_step *step =
+        strip ? add_elementwise(planning, inputs, op, *strip) : add_reduction(planning, inputs, op);
     th_map_put(planning->lowering->arena, &planning->steps, result, step);
   }
 }
@@ -189,7 +207,9 @@ static void place_results(planner *planning, th_view **results) {
   th_step **writers = TH_NEW_ARRAY(planning->lowering->arena, th_step *, yielded.count);
   for (int i = 0; i < yielded.count; i++) {
     th_step *step = writers[i] = th_map_get(&planning->steps, yielded.at[i]);
-    if (!step->is_row && space->cols != 0)
+    bool is_piece = results[i] && !step->is_row;
+    if (is_piece ? th_space_strides(planning->lowering, space, results[i])[space->cols] != 1
+                 : !step->is_row && space->cols != 0)
       writers[i] = add_copy(planning, step, step->element, false);
   }
   for (int i = 0; i < yielded.count; i++) {
@@ -303,7 +323,10 @@ static bool lower_fusion(th_lowering *lowering, th_op *fusion) {
   th_view **results = TH_NEW_ARRAY(lowering->arena, th_view *, count), *sum = NULL;
   if (plan->accumulates)
     results[count - 1] = start_accumulator(&planning, inputs, &sum);
-  th_space_divide(lowering, &plan->space, inputs, results[count - 1]);
+  for (int i = 0; i < count && !plan->accumulates; i++)
+    if (!is_row_value(&planning, th_op_result(fusion, i)))
+      results[i] = th_allocate_piece(lowering, fusion, th_op_result(fusion, i));
+  th_space_divide(lowering, &plan->space, inputs, (th_views){results, count}, plan->accumulates);
 
   add_steps(&planning, inputs);
   place_results(&planning, results);

@@ -21,9 +21,8 @@ static const char *type_name(th_type *element, bool ignores_sign) {
   return integers[th_type_size(element)][th_type_is_unsigned(element) && !ignores_sign];
 }
 
-// th_rt_strip_ and the words joined by underscores, if the runtime has that. Without an arena the
-// result only says whether it has. The last word may be NULL.
-static const char *find(th_arena *arena, const char *first, const char *second, const char *third) {
+const char *th_find_primitive(th_arena *arena, const char *first, const char *second,
+                              const char *third) {
   if (!second)
     return NULL;
   char name[96], *end = stpcpy(stpcpy(stpcpy(stpcpy(name, "th_rt_strip_"), first), "_"), second);
@@ -68,7 +67,8 @@ static void find_comparison(th_arena *arena, th_op *op, th_type *element, th_str
     return;
   th_hlo_direction direction = th_hlo_direction_of(op);
   const char *type = th_type_is_int(element, 1) ? "i8" : type_name(element, direction <= TH_HLO_NE);
-  strip->primitive = find(arena, names[direction], type, NULL);
+  strip->primitive =
+      th_find_primitive(arena, strip->operation = names[direction], strip->type = type, NULL);
   if (strip->primitive && (direction == TH_HLO_GE || direction == TH_HLO_GT)) {
     strip->operands[0] = th_op_operand(op, 1);
     strip->operands[1] = th_op_operand(op, 0);
@@ -81,56 +81,11 @@ static const char *find_conversion(th_arena *arena, th_type *from, th_type *to) 
   bool extends = th_type_width(from) < th_type_width(to);
   const char *target = type_name(to, between_integers);
   const char *source = type_name(from, between_integers && !extends);
-  const char *found = target ? find(arena, "convert", source, target) : NULL;
-  return !found && target && th_type_is_int(from, 1) ? find(arena, "convert", "u8", target) : found;
+  const char *found = target ? th_find_primitive(arena, "convert", source, target) : NULL;
+  return !found && target && th_type_is_int(from, 1)
+             ? th_find_primitive(arena, "convert", "u8", target)
+             : found;
 }
-
-// ---- Primitives that do several ops in one pass over the tile
-
-// Operand `index` of `op`, if an op of that kind makes it for `op` alone; else NULL.
-static th_op *private_operand(th_op *op, int index, int kind) {
-  th_value *operand = th_op_operand(op, index);
-  return th_op_kind(th_value_op(operand)) == kind && th_value_only_user(operand)
-             ? th_value_op(operand)
-             : NULL;
-}
-
-// a * b + c
-static th_op *product_in(th_op *sum) {
-  if (th_op_kind(sum) != TH_HLO_ADD ||
-      !th_type_is_float(th_type_element(th_op_result_type(sum, 0)), TH_F32))
-    return NULL;
-  th_op *left = private_operand(sum, 0, TH_HLO_MULTIPLY);
-  return left ? left : private_operand(sum, 1, TH_HLO_MULTIPLY);
-}
-
-// The constant by which a shift in a fusion shifts, or -1.
-static int64_t shift_amount(th_op *shift) {
-  th_value *amount = th_op_operand(shift, 1);
-  th_attr *splat =
-      th_value_op(amount)
-          ? NULL
-          : th_hlo_splat_of(th_op_operand(th_op_parent(shift), th_value_index(amount)));
-  return splat ? th_attr_int_at(splat, 0) : -1;
-}
-
-// x << n | x >> (32 - n)
-static bool is_rotation(th_op *op) {
-  if (th_op_kind(op) != TH_HLO_OR || th_type_width(th_type_element(th_op_result_type(op, 0))) != 32)
-    return false;
-  th_op *left = private_operand(op, 0, TH_HLO_SHIFT_LEFT);
-  th_op *right = private_operand(op, 1, TH_HLO_SHIFT_RIGHT_LOGICAL);
-  return left && right && th_op_operand(left, 0) == th_op_operand(right, 0) &&
-         shift_amount(left) > 0 && shift_amount(right) > 0 &&
-         shift_amount(left) + shift_amount(right) == 32;
-}
-
-bool th_is_absorbed(th_op *op) {
-  th_op *user = th_value_only_user(th_op_result(op, 0));
-  return user && (product_in(user) == op || is_rotation(user));
-}
-
-// ---- Choosing
 
 static bool keeps_bits(th_op *op, th_type *from, th_type *to) {
   bool between_integers =
@@ -147,7 +102,7 @@ th_strip th_no_strip(th_op *op) {
   return strip;
 }
 
-static th_strip strip_for_one_op(th_arena *arena, th_op *op) {
+th_strip th_strip_for(th_arena *arena, th_op *op) {
   static const char *const widths[] = {
       [1] = "b8", [2] = "b16", [4] = "b32", [8] = "b64", [16] = NULL};
   th_type *from = th_type_element(th_op_operand_type(op, 0));
@@ -160,38 +115,37 @@ static th_strip strip_for_one_op(th_arena *arena, th_op *op) {
   } else if ((kind == TH_HLO_REAL || kind == TH_HLO_IMAG) && from != to) {
     strip.kind = TH_STEP_PART;
   } else if (kind == TH_HLO_COMPLEX) {
-    strip.kind = TH_STEP_JOIN;
+    strip.primitive = th_find_primitive(arena, "complex", type_name(from, false), NULL);
+    strip.kind = strip.primitive ? TH_STEP_APPLY : TH_STEP_JOIN;
   } else if (kind == TH_HLO_COMPARE) {
     find_comparison(arena, op, from, &strip);
   } else if (kind == TH_HLO_CONVERT) {
     strip.primitive = find_conversion(arena, from, to);
   } else if (kind == TH_HLO_SELECT) {
-    strip.primitive = find(arena, "select", widths[th_type_size(to)], NULL);
+    strip.primitive = th_find_primitive(arena, "select", widths[th_type_size(to)], NULL);
   } else if (name_operation(kind, th_op_definition(op)->name, from, words)) {
-    strip.primitive = find(arena, words[0], words[1], NULL);
+    strip.primitive =
+        th_find_primitive(arena, strip.operation = words[0], strip.type = words[1], NULL);
   }
   return strip;
 }
 
 bool th_has_primitive(th_op *op) {
-  th_strip strip = strip_for_one_op(NULL, op);
+  th_strip strip = th_strip_for(NULL, op);
   return strip.primitive || strip.kind != TH_STEP_APPLY;
 }
 
-th_strip th_strip_for(th_arena *arena, th_op *op) {
-  th_op *product = product_in(op);
-  if (product) {
-    th_value *addend = th_op_operand(op, th_value_op(th_op_operand(op, 0)) == product);
-    return (th_strip){TH_STEP_APPLY,
-                      "th_rt_strip_multiply_add_f32",
-                      {th_op_operand(product, 0), th_op_operand(product, 1), addend},
-                      3};
+bool th_primitive_beats_compiler(th_op *op) {
+  th_type *from = th_type_element(th_op_operand_type(op, 0));
+  switch (th_op_kind(op)) {
+  case TH_HLO_COSINE:
+  case TH_HLO_POPCNT:
+  case TH_HLO_SINE: return true;
+  case TH_HLO_CONVERT:
+    return th_type_is_float(from, TH_F16) ||
+           th_type_is_float(th_type_element(th_op_result_type(op, 0)), TH_F16);
+  default: return false;
   }
-  if (!is_rotation(op))
-    return strip_for_one_op(arena, op);
-  th_strip rotation = th_no_strip(th_value_op(th_op_operand(op, 0)));
-  rotation.primitive = "th_rt_strip_rotate_left_i32";
-  return rotation;
 }
 
 const char *th_reduction_primitive(th_arena *arena, th_op *reduce, const char *direction) {
@@ -202,8 +156,8 @@ const char *th_reduction_primitive(th_arena *arena, th_op *reduce, const char *d
   if (!kind || element != th_type_element(th_op_result_type(reduce, 0)) ||
       !name_operation(kind, th_op_definition(th_block_first(body))->name, element, words))
     return NULL;
-  return find(arena, strcmp(direction, "rows") == 0 ? "reduce_rows" : "reduce_cols", words[0],
-              words[1]);
+  return th_find_primitive(arena, strcmp(direction, "rows") == 0 ? "reduce_rows" : "reduce_cols",
+                           words[0], words[1]);
 }
 
 bool th_reduction_has_primitive(th_op *reduce) {

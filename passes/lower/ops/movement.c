@@ -71,6 +71,11 @@ typedef struct {
 
 static canvas begin_canvas(th_lowering *lowering, th_op *op) {
   th_type *type = th_op_result_type(op, 0);
+  th_view *begun = th_map_get(&lowering->wholes, op);
+  if (begun) {
+    th_bind_result(lowering, op, 0, begun);
+    return (canvas){begun, NULL};
+  }
   if (!th_is_tiny(type))
     return (canvas){th_allocate_result(lowering, op, 0), NULL};
   th_scalar *scalars = TH_NEW_ARRAY(lowering->arena, th_scalar, th_type_count(type));
@@ -84,7 +89,8 @@ static void paint(th_lowering *lowering, canvas result, th_view *piece, th_ints 
                   int64_t offset) {
   th_view *part = th_view_restride(lowering, result.view, piece->type, strides, offset);
   if (!result.scalars) {
-    th_copy(lowering, part, piece);
+    if (piece->kind != TH_IN_STORAGE || piece->storage != part->storage) // else it was made there
+      th_copy(lowering, part, piece);
     return;
   }
   for (int64_t i = 0; i < th_view_count(piece); i++)

@@ -94,7 +94,8 @@ func.func @repeats(%x: tensor<8xf32>) -> (tensor<8x8xf32>, tensor<8x8xf32>) {
   %cols = stablehlo.broadcast_in_dim %x, dims = [1] : (tensor<8xf32>) -> tensor<8x8xf32>
   %gap = stablehlo.subtract %rows, %cols : tensor<8x8xf32>
   %a = stablehlo.abs %gap : tensor<8x8xf32>
-  %b = stablehlo.sign %gap : tensor<8x8xf32>
+  %mirrored = stablehlo.transpose %a, dims = [1, 0] : (tensor<8x8xf32>) -> tensor<8x8xf32>
+  %b = stablehlo.divide %gap, %mirrored : tensor<8x8xf32>
   return %a, %b : tensor<8x8xf32>, tensor<8x8xf32>
 }
 
@@ -103,4 +104,26 @@ func.func @repeats(%x: tensor<8xf32>) -> (tensor<8x8xf32>, tensor<8x8xf32>) {
 func.func @tiny(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
   %y = stablehlo.tanh %x : tensor<2x2xf32>
   return %y : tensor<2x2xf32>
+}
+
+// Neither result reads the other, but both read %x.
+// CHECK-LABEL: @siblings(
+// CHECK-NEXT: %[[FUSED:.*]]:2 = tinyhlo.fusion(%arg0)
+// CHECK: return %[[FUSED]]#0, %[[FUSED]]#1
+func.func @siblings(%x: tensor<8xf32>) -> (tensor<8xf32>, tensor<8xf32>) {
+  %sine = stablehlo.sine %x : tensor<8xf32>
+  %cosine = stablehlo.cosine %x : tensor<8xf32>
+  return %sine, %cosine : tensor<8xf32>, tensor<8xf32>
+}
+
+// The reverse needs the sine before the cosine's fusion runs.
+// CHECK-LABEL: @sibling_too_late(
+// CHECK-NEXT: tinyhlo.fusion
+// CHECK: stablehlo.reverse
+// CHECK-NEXT: tinyhlo.fusion
+func.func @sibling_too_late(%x: tensor<8xf32>) -> (tensor<8xf32>, tensor<8xf32>) {
+  %sine = stablehlo.sine %x : tensor<8xf32>
+  %reversed = stablehlo.reverse %sine, dims = [0] : tensor<8xf32>
+  %cosine = stablehlo.cosine %x : tensor<8xf32>
+  return %reversed, %cosine : tensor<8xf32>, tensor<8xf32>
 }

@@ -47,3 +47,11 @@ func.func @main() {
   check.expect_eq_const %sum, dense<-1604578619> : tensor<i32>
   return
 }
+
+// CHECK-LABEL: @groups(
+// CHECK: %[[ROWS:.*]] = stablehlo.reduce(%arg0 {{.*}} dimensions = [0] {{.*}} -> tensor<4x8xf32>
+// CHECK-NEXT: stablehlo.reduce(%[[ROWS]] init: %arg1) {{.*}} dimensions = [1]
+func.func @groups(%x: tensor<256x4x8xf32>, %init: tensor<f32>) -> tensor<4xf32> {
+  %0 = stablehlo.reduce(%x init: %init) applies stablehlo.add across dimensions = [0, 2] : (tensor<256x4x8xf32>, tensor<f32>) -> tensor<4xf32>
+  return %0 : tensor<4xf32>
+}

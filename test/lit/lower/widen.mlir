@@ -33,14 +33,14 @@ func.func @iota() -> tensor<8xf32> {
   return %0 : tensor<8xf32>
 }
 
-// There is a strip primitive for adding bytes, but none for shifting them.
+// There is a strip primitive for adding bytes, but none for dividing them.
 // CHECK-LABEL: @bytes(
 // CHECK-NEXT: stablehlo.add {{.*}} : tensor<8xui8>
-// CHECK: stablehlo.shift_right_logical {{.*}} : tensor<8xui32>
+// CHECK: stablehlo.divide {{.*}} : tensor<8xui32>
 // CHECK: stablehlo.count_leading_zeros {{.*}} : tensor<8xui8>
 func.func @bytes(%x: tensor<8xui8>) -> tensor<8xui8> {
   %0 = stablehlo.add %x, %x : tensor<8xui8>
-  %1 = stablehlo.shift_right_logical %0, %x : tensor<8xui8>
+  %1 = stablehlo.divide %0, %x : tensor<8xui8>
   %2 = stablehlo.count_leading_zeros %1 : tensor<8xui8>
   return %2 : tensor<8xui8>
 }

@@ -21,7 +21,8 @@ typedef struct {
 typedef struct {
   char name[64], op[64];
   int arity;
-  Type operands[3], result;
+  Type operands[4], result;
+  const struct Combination *combination; // or NULL
 } Primitive;
 
 #define IS(name) (strcmp(op, name) == 0)
@@ -48,23 +49,54 @@ static Type take_type(char *op) {
   return parse_type(last + 1);
 }
 
+// `first` goes on a and b. `last` goes on its result and c; or with `second`, on that of c and d.
+static const struct Combination {
+  const char *op, *first, *last, *second;
+} combinations[] = {
+    {"add_add", "add", "add", NULL},
+    {"add_multiply", "add", "multiply", NULL},
+    {"add_minimum", "add", "minimum", NULL},
+    {"subtract_add", "subtract", "add", NULL},
+    {"subtract_multiply", "subtract", "multiply", NULL},
+    {"multiply_add", "multiply", "add", NULL},
+    {"multiply_subtract", "multiply", "subtract", NULL},
+    {"multiply_subtract_from", "multiply", "subtract_from", NULL},
+    {"multiply_multiply", "multiply", "multiply", NULL},
+    {"multiply_multiply_add", "multiply", "add", "multiply"},
+    {"multiply_multiply_subtract", "multiply", "subtract", "multiply"},
+    {"rotate_left_xor", "rotate_left", "xor", NULL},
+    {"shift_left_xor", "shift_left", "xor", NULL},
+    {"shift_right_logical_xor", "shift_right_logical", "xor", NULL},
+    {"eq_select", "eq", "select", NULL},
+    {"ne_select", "ne", "select", NULL},
+    {"lt_select", "lt", "select", NULL},
+    {"le_select", "le", "select", NULL},
+};
+
 static Primitive parse_primitive(const char *name) {
   Primitive p = {.arity = 1};
   snprintf(p.name, sizeof p.name, "%s", name);
   snprintf(p.op, sizeof p.op, "%s", name + strlen("th_rt_strip_"));
   p.result = take_type(p.op);
   Type type = strncmp(p.op, "convert", 7) == 0 ? take_type(p.op) : p.result;
-  p.operands[0] = p.operands[1] = p.operands[2] = type;
-  if (is_among(p.op, " select clamp multiply_add "))
+  p.operands[0] = p.operands[1] = p.operands[2] = p.operands[3] = type;
+  if (is_among(p.op, " select clamp "))
     p.arity = 3;
   if (strstr(p.op, "shift") ||
       is_among(p.op, " add subtract multiply divide remainder power atan2 maximum minimum and or "
-                     "xor rotate_left eq ne lt le "))
+                     "xor rotate_left complex eq ne lt le "))
     p.arity = 2;
   if (is_among(p.op, " eq ne lt le is_finite "))
     p.result = parse_type("bool");
   if (is_among(p.op, " select "))
     p.operands[0] = parse_type("bool");
+  if (is_among(p.op, " complex "))
+    p.result = parse_type("u64");
+  for (int i = 0; i < COUNT_OF(combinations); i++)
+    if (strcmp(p.op, combinations[i].op) == 0) {
+      p.combination = &combinations[i];
+      p.arity = combinations[i].second || strstr(p.op, "select") ? 4 : 3;
+    }
   return p;
 }
 
@@ -116,7 +148,7 @@ static const struct { const char *op; double (*function)(double); bool exact; } 
     {"sine", sin, false}, {"cosine", cos, false}, {"tan", tan, false}, {"erf", erf, false},
     {"erfc", erfc, false}, {"rsqrt", rsqrt, false}, {"cbrt", cbrt, false}};
 
-static double float_op(const char *op, double a, double b, double c, int *tolerance) {
+static double float_op(const char *op, double a, double b, int *tolerance) {
   for (int i = 0; i < COUNT_OF(functions); i++)
     if (IS(functions[i].op)) {
       *tolerance = functions[i].exact ? 0 : 3;
@@ -126,7 +158,9 @@ static double float_op(const char *op, double a, double b, double c, int *tolera
   if (IS("add")) return a + b;
   if (IS("subtract")) return a - b;
   if (IS("multiply")) return a * b;
-  if (IS("multiply_add")) return (float)(a * b) + (float)c;
+  if (IS("subtract_from")) return b - a;
+  if (IS("round_trip_f16")) return (double)decode(parse_type("f16"), encode(parse_type("f16"), a));
+  if (IS("round_trip_bf16")) return (double)decode(parse_type("bf16"), encode(parse_type("bf16"), a));
   if (IS("divide")) return a / b;
   if (IS("remainder")) return fmod(a, b);
   if (IS("power")) return pow(a, b);
@@ -161,12 +195,12 @@ static uint64_t integer_op(const char *op, Type type, uint64_t a, uint64_t b) {
   return 0;
 }
 
-static uint64_t reference(const Primitive *p, const uint64_t bits[3], int *tolerance) {
-  const char *op = p->op;
+static uint64_t one_op(const Primitive *p, const char *op, const uint64_t bits[3], int *tolerance) {
   Type type = p->operands[0];
   Number a = decode(type, bits[0]), b = decode(type, bits[1]), c = decode(type, bits[2]);
   *tolerance = 0;
   if (IS("select")) return bits[0] ? bits[1] : bits[2];
+  if (IS("complex")) return bits[0] | bits[1] << 32;
   if (IS("eq")) return a == b;
   if (IS("ne")) return a != b;
   if (IS("lt")) return a < b;
@@ -178,10 +212,20 @@ static uint64_t reference(const Primitive *p, const uint64_t bits[3], int *toler
   if (IS("convert") && type.kind != 'f' && p->result.kind == 'i')
     return (uint64_t)(int64_t)a & all_ones(p->result);
   if (IS("convert")) return encode(p->result, a);
-  if (type.kind == 'f') return encode(p->result, float_op(op, a, b, c, tolerance));
+  if (type.kind == 'f') return encode(p->result, float_op(op, a, b, tolerance));
   return integer_op(op, type, bits[0], bits[1]) & all_ones(type);
 }
 // clang-format on
+
+static uint64_t reference(const Primitive *p, const uint64_t bits[4], int *tolerance) {
+  const struct Combination *ops = p->combination;
+  if (!ops)
+    return one_op(p, p->op, bits, tolerance);
+  uint64_t left = one_op(p, ops->first, bits, tolerance);
+  uint64_t right =
+      ops->second ? one_op(p, ops->second, (uint64_t[3]){bits[2], bits[3]}, tolerance) : bits[2];
+  return one_op(p, ops->last, (uint64_t[3]){left, right, bits[3]}, tolerance);
+}
 
 static uint64_t random_element(uint64_t *state, Type type) {
   static const double special[] = {
@@ -218,27 +262,29 @@ static int64_t extent(int64_t rows, int64_t cols, int64_t stride) {
   return rows && cols ? (rows - 1) * stride + cols : 0;
 }
 
-static void check_elementwise(int isa, const Primitive *p, char *const ends[4], uint64_t *state) {
+static void check_elementwise(int isa, const Primitive *p, char *const ends[5], uint64_t *state) {
   static uint64_t want[MAX_ELEMENTS];
-  int64_t rows = random_between(state, 0, 3), strides[3] = {0};
-  int64_t cols = random_between(state, 0, random_bits(state) % 4 ? 18 : 140);
+  int64_t rows = random_between(state, 0, 3), strides[4] = {0};
+  int64_t cols = random_between(state, 0, random_bits(state) % 4 ? 18 : 300);
   int64_t splats = random_bits(state) % 2 ? random_between(state, 0, (1 << p->arity) - 1) : 0;
   int64_t gap = random_bits(state) % 2 * 3, out_stride = cols + gap;
-  char *in[3] = {0};
+  char *in[4] = {0};
   for (int i = 0; i < p->arity; i++) {
     int64_t width = splats >> i & 1 ? 1 : cols;
     strides[i] = random_bits(state) % 4 ? width + gap : 0;
     in[i] = ends[i] - extent(rows, width, strides[i]) * p->operands[i].bytes;
+    bool is_turn = i == 1 && strstr(p->op, "rotate");
     for (int64_t e = 0; e < extent(rows, width, strides[i]); e++)
-      put(in[i], p->operands[i], e, random_element(state, p->operands[i]));
+      put(in[i], p->operands[i], e,
+          is_turn ? (uint64_t)random_between(state, 1, 31) : random_element(state, p->operands[i]));
   }
   int64_t count = extent(rows, cols, out_stride);
   bool in_place = !splats && strides[0] && p->operands[0].bytes == p->result.bytes && rows == 2;
-  char *out = in_place ? in[0] : ends[3] - count * p->result.bytes;
+  char *out = in_place ? in[0] : ends[4] - count * p->result.bytes;
   int tolerance = 0;
   for (int64_t e = 0; e < count; e++) {
     int64_t row = e / out_stride, col = e % out_stride;
-    uint64_t bits[3] = {0};
+    uint64_t bits[4] = {0};
     for (int i = 0; i < p->arity && col < cols; i++)
       bits[i] = get(in[i], p->operands[i], row * strides[i] + (splats >> i & 1 ? 0 : col));
     want[e] = col < cols ? reference(p, bits, &tolerance) : get(out, p->result, e);
@@ -250,6 +296,9 @@ static void check_elementwise(int isa, const Primitive *p, char *const ends[4], 
   else if (p->arity == 2)
     ((th_rt_binary_strip *)strip)(rows, cols, splats, out, out_stride, in[0], strides[0], in[1],
                                   strides[1]);
+  else if (p->arity == 4)
+    ((th_rt_quaternary_strip *)strip)(rows, cols, splats, out, out_stride, in[0], strides[0], in[1],
+                                      strides[1], in[2], strides[2], in[3], strides[3]);
   else
     ((th_rt_ternary_strip *)strip)(rows, cols, splats, out, out_stride, in[0], strides[0], in[1],
                                    strides[1], in[2], strides[2]);
@@ -273,7 +322,7 @@ static uint64_t random_term(uint64_t *state, const Primitive *p, int64_t rarity)
   return IS("and") ? all_ones(type) : encode(type, random_bits(state) % 2 ? 0.0 : -0.0);
 }
 
-static void check_reduction(int isa, const Primitive *named, char *const ends[4], uint64_t *state) {
+static void check_reduction(int isa, const Primitive *named, char *const ends[5], uint64_t *state) {
   static uint64_t want[MAX_ELEMENTS];
   Primitive p = *named;
   Type type = p.result;
@@ -290,7 +339,7 @@ static void check_reduction(int isa, const Primitive *named, char *const ends[4]
     for (int64_t col = 0; col < cols; col++) {
       uint64_t *total = &want[along_row ? row * step : col], term = random_term(state, &p, rarity);
       put(in, type, row * stride + col, term);
-      *total = reference(&p, (uint64_t[3]){*total, term}, &(int){0});
+      *total = reference(&p, (uint64_t[4]){*total, term}, &(int){0});
     }
 
   if (along_row)
@@ -303,7 +352,7 @@ static void check_reduction(int isa, const Primitive *named, char *const ends[4]
             decode(type, get(acc, type, e)), decode(type, want[e]));
 }
 
-static void check_iota(int isa, const Primitive *p, char *const ends[4], uint64_t *state) {
+static void check_iota(int isa, const Primitive *p, char *const ends[5], uint64_t *state) {
   int64_t rows = random_between(state, 0, 3), cols = random_between(state, 0, 40);
   uint64_t start = random_bits(state), row_step = random_bits(state), col_step = random_bits(state);
   char *out = ends[0] - extent(rows, cols, cols + 1) * p->result.bytes;
@@ -317,9 +366,9 @@ static void check_iota(int isa, const Primitive *p, char *const ends[4], uint64_
 }
 
 static void check_family(int isa, const th_rt_symbol *symbols) {
-  char *ends[4];
+  char *ends[5];
   uint64_t state = 1;
-  for (int i = 0; i < 4; i++)
+  for (int i = 0; i < 5; i++)
     ends[i] = guarded_end(8 * MAX_ELEMENTS);
   ck_assert_ptr_nonnull(strstr(symbols->name, "th_rt_strip_"));
   for (; symbols->name && strstr(symbols->name, "th_rt_strip_"); symbols++) {
@@ -350,7 +399,7 @@ ISA_TEST(rows_with_one_divisor) {
     ((th_rt_binary_strip *)th_rt_lookup(_i, name))(1, COLS, 2, out, 0, a, 0, &b, 0);
     for (int i = 0; i < COLS; i++)
       REQUIRE(get(out, p.result, i) ==
-                  reference(&p, (uint64_t[3]){get(a, p.result, i), b}, &(int){0}),
+                  reference(&p, (uint64_t[4]){get(a, p.result, i), b}, &(int){0}),
               "%s of %#lx by %#lx", name, get(a, p.result, i), b);
   }
 }
