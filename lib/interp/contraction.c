@@ -57,10 +57,13 @@ static void dot_general(th_step *step) {
   th_array *rhs = th_contraction_arrange(step, 1, dims.rhs_batching, th_dims_ints(&rhs_free),
                                          dims.rhs_contracting);
 
+  th_dims batch_shape = th_dims_pick(lhs_shape, dims.lhs_batching);
   th_dims row_shape = th_dims_pick(lhs_shape, th_dims_ints(&lhs_free));
   th_dims column_shape = th_dims_pick(rhs_shape, th_dims_ints(&rhs_free));
   th_dims depth_shape = th_dims_pick(lhs_shape, dims.lhs_contracting);
-  th_array *sums = th_step_array(step, lhs->element.type, th_result_shape(step->op));
+  th_dims shape = th_dims_join(th_dims_ints(&batch_shape), th_dims_ints(&row_shape),
+                               th_dims_ints(&column_shape));
+  th_array *sums = th_step_array(step, lhs->element.type, th_dims_ints(&shape));
 
   int64_t rows = th_ints_product(th_dims_ints(&row_shape));
   int64_t columns = th_ints_product(th_dims_ints(&column_shape));

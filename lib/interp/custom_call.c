@@ -45,6 +45,8 @@ static th_array *bind_results(binder *binder, th_types types) {
                                                              : th_type_tuple_elements(type));
       continue;
     }
+    if (!th_type_is_static(type))
+      th_step_fail(step, "cannot run: the shape of its result %s is not known", th_type_str(type));
     th_dims order = storage_order(step, "result_layouts", i, th_type_rank(type));
     th_dims shape = th_dims_pick(th_type_shape(type), th_dims_ints(&order));
     stored[i] = th_step_array(step, th_type_element(type), th_dims_ints(&shape));
@@ -94,6 +96,7 @@ static void custom_call(th_step *step) {
   th_target_class kind = th_custom_call_class(step->op);
   if (kind == TH_TARGET_CHECK)
     th_step_check(step);
+
   else
     call_kernel(step, kind);
 }

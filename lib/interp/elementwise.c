@@ -6,10 +6,18 @@
 
 #include <math.h>
 
-// Makes the result in the shape of operand `model`, and not in its own: a fold of splats has one
-// element stand for all.
-static th_array *start(th_step *step, int model) {
-  return th_step_result(step, 0, step->operands[model]->shape);
+// Makes the result in the shape of operand `model`. Every operand must have that shape, except
+// that those whose bits are set in `may_be_scalar` may have rank 0.
+static th_array *start(th_step *step, int model, unsigned may_be_scalar) {
+  th_ints shape = step->operands[model]->shape;
+  for (int i = 0; i < step->operand_count; i++) {
+    th_ints other = step->operands[i]->shape;
+    if (!th_ints_equal(other, shape) && !(other.count == 0 && may_be_scalar >> i & 1))
+      th_step_fail(step, "needs operands of one shape, but got %s and %s",
+                   th_ints_str(th_op_context(step->op), shape),
+                   th_ints_str(th_op_context(step->op), other));
+  }
+  return th_step_result(step, 0, shape);
 }
 
 static th_array_number operand_at(th_step *step, int index, int64_t place) {
@@ -19,14 +27,17 @@ static th_array_number operand_at(th_step *step, int index, int64_t place) {
 
 // ---- Regular ops
 
-static void regular(th_step *step) {
-  const th_scalar_meaning *meaning = th_scalar_meaning_of(th_op_kind(step->op));
-  th_array *result = start(step, 0), *lhs = step->operands[0];
+static void apply_to_each(int kind, th_array *result, th_array *lhs, th_array *rhs) {
+  const th_scalar_meaning *meaning = th_scalar_meaning_of(kind);
   for (int64_t i = 0; i < result->count; i++) {
-    th_array_number x = th_array_get(lhs, i);
-    th_array_number y = step->operand_count > 1 ? th_array_get(step->operands[1], i) : x;
+    th_array_number x = th_array_get(lhs, i), y = rhs ? th_array_get(rhs, i) : x;
     th_array_set(result, i, th_scalar_apply(meaning, &lhs->element, x, y));
   }
+}
+
+static void regular(th_step *step) {
+  apply_to_each(th_op_kind(step->op), start(step, 0, 0), step->operands[0],
+                step->operand_count > 1 ? step->operands[1] : NULL);
 }
 
 static const char *lacks_meaning(th_op *op) {
@@ -71,7 +82,7 @@ int th_array_total_order(const th_array *array, int64_t left, int64_t right) {
 }
 
 static void compare(th_step *step) {
-  th_array *result = start(step, 0);
+  th_array *result = start(step, 0, 0);
   th_hlo_direction direction = th_hlo_direction_of(step->op);
   bool is_total = th_hlo_comparison_type_of(step->op) == TH_HLO_COMPARE_TOTALORDER;
   for (int64_t i = 0; i < result->count; i++) {
@@ -87,13 +98,13 @@ static void compare(th_step *step) {
 }
 
 static void select_elements(th_step *step) {
-  th_array *result = start(step, 1);
+  th_array *result = start(step, 1, 1 << 0);
   for (int64_t i = 0; i < result->count; i++)
     th_array_copy(result, i, step->operands[operand_at(step, 0, i).bits ? 1 : 2], i);
 }
 
 static void clamp(th_step *step) {
-  th_array *result = start(step, 1);
+  th_array *result = start(step, 1, 1 << 0 | 1 << 2);
   for (int64_t i = 0; i < result->count; i++) {
     th_array_number raised = th_scalar_apply(th_scalar_meaning_of(TH_HLO_MAXIMUM), &result->element,
                                              operand_at(step, 1, i), operand_at(step, 0, i));
@@ -104,7 +115,7 @@ static void clamp(th_step *step) {
 }
 
 static void is_finite(th_step *step) {
-  th_array *result = start(step, 0);
+  th_array *result = start(step, 0, 0);
   for (int64_t i = 0; i < result->count; i++)
     th_array_set(result, i, (th_array_number){.bits = isfinite(operand_at(step, 0, i).real) != 0});
 }
@@ -127,7 +138,7 @@ static void convert(th_step *step) {
 }
 
 static void make_complex(th_step *step) {
-  th_array *result = start(step, 0);
+  th_array *result = start(step, 0, 0);
   for (int64_t i = 0; i < result->count; i++)
     th_array_set(result, i,
                  (th_array_number){.real = operand_at(step, 0, i).real,
@@ -144,14 +155,21 @@ static void bitcast_convert(th_step *step) {
   th_array *operand = step->operands[0];
   th_array_element from = operand->element;
   th_array_element to = th_array_element_of(th_type_element(th_op_result_type(step->op, 0)));
-  th_ints shape = to.width == from.width ? operand->shape : th_result_shape(step->op);
+  th_dims shape = th_dims_from(operand->shape);
+  if (to.width < from.width && shape.count < TH_MAX_RANK)
+    th_dims_add(&shape, from.width / to.width);
+  else if (to.width != from.width &&
+           (!shape.count || shape.at[--shape.count] != to.width / from.width))
+    th_step_fail(step, "cannot regroup a tensor of %s with the shape %s as %s",
+                 th_type_str(from.type), th_ints_str(th_op_context(step->op), operand->shape),
+                 th_type_str(to.type));
 
   if (from.width * to.size == to.width * from.size &&
       (from.width == to.width || from.width == 8 * from.size)) {
-    step->results[0] = th_step_view(step, to.type, shape, operand->data, operand);
+    step->results[0] = th_step_view(step, to.type, th_dims_ints(&shape), operand->data, operand);
     return;
   }
-  th_array *result = th_step_result(step, 0, shape);
+  th_array *result = th_step_result(step, 0, th_dims_ints(&shape));
   for (int64_t bit = 0; bit < th_min(result->count * to.width, operand->count * from.width);
        bit++) {
     int64_t source = stored_bit(operand, bit), target = stored_bit(result, bit);
@@ -173,7 +191,7 @@ static double round_mantissa(double x, int format, int mantissa_bits) {
 }
 
 static void reduce_precision(th_step *step) {
-  th_array *result = start(step, 0);
+  th_array *result = start(step, 0, 0);
   int format = th_float_infos[result->element.float_kind].format;
   // Types of one byte are rounded as f32, in which their subnormal numbers are normal.
   int rounding_format = result->element.width < 16 ? th_float_infos[TH_F32].format : format;
@@ -207,7 +225,7 @@ static double step_toward(th_float_kind kind, double x, double y) {
 }
 
 static void next_after(th_step *step) {
-  th_array *result = start(step, 0);
+  th_array *result = start(step, 0, 0);
   for (int64_t i = 0; i < result->count; i++) {
     double next = step_toward(result->element.float_kind, operand_at(step, 0, i).real,
                               operand_at(step, 1, i).real);

@@ -48,11 +48,25 @@ static void find_operand_index(const indexer *indexer, const int64_t *sliced_ind
 }
 
 // A slice of size 0 in a collapsed dimension may name no element, and then gives 0.
-static void gather(th_step *step) {
+void th_step_gather(th_step *step, th_ints slice_sizes) {
   th_array *operand = step->operands[0], *indices = step->operands[1];
   indexer indexer = create_indexer(operand, indices, th_hlo_gather_dims_of(step->op));
-  th_ints slice_sizes = th_op_ints(step->op, "slice_sizes");
-  th_array *result = th_step_result(step, 0, th_result_shape(step->op));
+  for (int d = 0; d < slice_sizes.count; d++) {
+    bool is_window = th_ints_find(th_dims_ints(&indexer.window_dims), d) >= 0;
+    if (slice_sizes.at[d] < 0 || slice_sizes.at[d] > (is_window ? operand->shape.at[d] : 1))
+      th_step_fail(step, "cannot take slices of the sizes %s from the shape %s",
+                   th_ints_str(th_op_context(step->op), slice_sizes),
+                   th_ints_str(th_op_context(step->op), operand->shape));
+  }
+  th_ints offset_dims = indexer.dims.offset_dims;
+  th_dims shape = {.count = indexer.batch_dims.count + offset_dims.count};
+  for (int i = 0; i < indexer.batch_dims.count; i++)
+    shape.at[indexer.batch_dims.at[i]] =
+        indices->shape.at[i + (i >= indexer.dims.index_vector_dim)];
+  for (int i = 0; i < offset_dims.count; i++)
+    shape.at[offset_dims.at[i]] = slice_sizes.at[indexer.window_dims.at[i]];
+
+  th_array *result = th_step_result(step, 0, th_dims_ints(&shape));
   int64_t operand_index[TH_MAX_RANK] = {0};
   TH_EACH_INDEX(index, result->shape) {
     find_operand_index(&indexer, index.at, slice_sizes.at, operand_index);
@@ -60,6 +74,8 @@ static void gather(th_step *step) {
       th_array_copy(result, index.place, operand, th_array_place(operand, operand_index));
   }
 }
+
+static void gather(th_step *step) { th_step_gather(step, th_op_ints(step->op, "slice_sizes")); }
 
 // Updates are applied in row-major order, and each that is out of bounds is dropped.
 static void scatter(th_step *step) {

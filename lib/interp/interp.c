@@ -148,9 +148,15 @@ static bool are_splats(th_attrs constants) {
 }
 
 // An elementwise op on splats is evaluated on one element: every value becomes of rank 0.
-static th_array *one_element(th_step *step, th_attr *splat) {
-  th_type *element = th_type_element(th_attr_type(splat));
-  return th_step_view(step, element, (th_ints){0}, th_attr_data(splat).at, NULL);
+static void shrink_to_one_element(th_planned_block *body, th_array **arguments, th_step *step,
+                                  th_attrs splats) {
+  for (int i = 0; i < splats.count; i++) {
+    th_type *element = th_type_element(th_attr_type(splats.at[i]));
+    body->arguments[i].type = th_type_get_unranked_tensor(element);
+    arguments[i] = th_step_view(step, element, (th_ints){0}, th_attr_data(splats.at[i]).at, NULL);
+  }
+  th_planned_value *result = body->ops->results;
+  result->type = th_type_get_unranked_tensor(th_type_element(result->type));
 }
 
 static void fold(request *request) {
@@ -161,13 +167,16 @@ static void fold(request *request) {
   th_planned_block *body = &function->body;
   th_array **arguments = TH_STEP_SCRATCH(step, th_array *, body->argument_count);
 
-  bool stays_splat = th_hlo_is_elementwise(step->op) && are_splats(constants);
-  for (int i = 0; i < body->argument_count; i++) {
+  bool stays_splat = th_hlo_is_elementwise(step->op) && are_splats(constants) &&
+                     th_type_is_static(th_op_result_type(step->op, 0));
+  if (stays_splat)
+    shrink_to_one_element(body, arguments, step, constants);
+  for (int i = 0; !stays_splat && i < body->argument_count; i++) {
     th_attr *dense =
         i < constants.count ? constants.at[i] : th_value_constant(captured.at[i - constants.count]);
     if (!th_attr_is(dense, TH_ATTR_DENSE))
       th_step_abandon(step);
-    arguments[i] = stays_splat ? one_element(step, dense) : th_step_constant(step, dense);
+    arguments[i] = th_step_constant(step, dense);
   }
 
   th_array **frame = th_step_run_function(step, function, arguments, NULL);
@@ -175,8 +184,9 @@ static void fold(request *request) {
     th_array *result = frame[body->ops->results[i].slot];
     if (result->element.kind == TH_ARRAY_TUPLE)
       th_step_abandon(step);
-    request->folded[i] = th_attr_get_dense(th_value_type(results.at[i]), result->data,
-                                           (size_t)(result->count * result->element.size));
+    th_type *type = stays_splat ? th_value_type(results.at[i]) : th_array_type(result);
+    request->folded[i] =
+        th_attr_get_dense(type, result->data, (size_t)(result->count * result->element.size));
   }
 }
 

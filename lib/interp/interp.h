@@ -1,9 +1,9 @@
 // The reference evaluator. It follows the StableHLO specification element by element and makes no
 // attempt at speed, so that it can judge the compiler.
 //
-// It takes verified ops of static shapes, and none that --hlo-expand-ops or --hlo-refine-shapes
-// would remove. It uses the function's context, and so runs on one thread at a time for each
-// context.
+// Shapes come from the operands at run time, so declared types may be dynamic, and it can judge
+// --hlo-refine-shapes too. It knows few of the ops that --hlo-expand-ops removes. It uses the
+// function's context, and so runs on one thread at a time for each context.
 #ifndef TINYHLO_INTERP_INTERP_H
 #define TINYHLO_INTERP_INTERP_H
 
@@ -30,10 +30,10 @@ bool th_interp_check(th_op *function);
 bool th_interp_call(th_op *function, th_rt_env *env, th_tensor *const *arguments,
                     th_tensor **results);
 
-// Evaluates a pure, verified op, given a dense attribute for each operand, and stores one for each
-// result. Returns false without a diagnostic if it cannot, or if that would take more than about
-// `budget` elements of memory or steps of work. Regions may use constants from outside. Elementwise
-// ops and changes of shape keep a splat a splat, at any size.
+// Evaluates a pure op, given a dense attribute for each operand, and stores one for each result.
+// Returns false without a diagnostic if it cannot, or if that would take more than about `budget`
+// elements of memory or steps of work. Regions may use constants from outside. Elementwise ops and
+// changes of shape keep a splat a splat, at any size.
 bool th_interp_fold(th_op *op, th_attrs operands, int64_t budget, th_attr **results);
 
 #endif

@@ -41,7 +41,11 @@ static th_array *with_zeroed_data(th_step *step, th_array *array) {
 }
 
 static th_array *create_tensor(th_step *step, th_type *element, th_ints shape) {
-  return create(step, th_array_element_of(element), shape, th_ints_product(shape));
+  int64_t count = th_ints_product(shape);
+  if (count < 0)
+    th_step_fail(step, "would make a tensor of shape %s, which is negative or too large",
+                 th_ints_str(th_op_context(step->op), shape));
+  return create(step, th_array_element_of(element), shape, count);
 }
 
 th_array *th_step_array(th_step *step, th_type *element, th_ints shape) {

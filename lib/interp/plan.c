@@ -21,33 +21,50 @@ typedef struct {
 
 // ---- Rules
 
-static const th_step_rule *const FAMILIES[] = {
-    th_step_movement_rules,     th_step_elementwise_rules, th_step_control_rules,
-    th_step_slicing_rules,      th_step_reduction_rules,   th_step_contraction_rules,
-    th_step_indexing_rules,     th_step_window_rules,      th_step_sort_rules,
-    th_step_custom_call_rules,  th_step_check_rules,       th_step_random_rules,
-    th_step_fft_rules,          th_step_linalg_rules,      th_step_collective_rules,
-    th_step_convolution_rules,  th_step_tuple_rules,       th_step_transfer_rules,
-    th_step_quantization_rules,
+static const struct {
+  const th_step_rule *rules;
+  bool checks_shapes_itself; // so the verifier need not run again on dynamic shapes
+} FAMILIES[] = {
+    {th_step_movement_rules, false},    {th_step_elementwise_rules, true},
+    {th_step_control_rules, true},      {th_step_slicing_rules, false},
+    {th_step_reduction_rules, false},   {th_step_contraction_rules, false},
+    {th_step_indexing_rules, false},    {th_step_window_rules, false},
+    {th_step_sort_rules, false},        {th_step_dynamic_rules, false},
+    {th_step_custom_call_rules, true},  {th_step_check_rules, true},
+    {th_step_random_rules, false},      {th_step_fft_rules, false},
+    {th_step_linalg_rules, false},      {th_step_collective_rules, true},
+    {th_step_convolution_rules, false}, {th_step_tuple_rules, true},
+    {th_step_transfer_rules, true},     {th_step_quantization_rules, true},
 };
 
-static const th_step_rule *find_rule(th_op *op) {
-  int kind = th_op_kind(op);
-  const th_step_rule *found = th_step_scalar_rule(kind);
-  for (int i = 0; !found && i < TH_COUNT(FAMILIES); i++)
-    for (const th_step_rule *rule = FAMILIES[i]; !found && rule->kind; rule++)
-      found = rule->kind == kind ? rule : NULL;
-  return found;
+static bool has_dynamic_operand(th_op *op) {
+  for (int i = 0; i < th_op_operands(op).count; i++)
+    if (!th_type_is_static(th_op_operand_type(op, i)))
+      return true;
+  return false;
+}
+
+static void find_rule(th_planned_op *plan) {
+  int kind = th_op_kind(plan->op);
+  plan->rule = th_step_scalar_rule(kind);
+  for (int i = 0; !plan->rule && i < TH_COUNT(FAMILIES); i++)
+    for (const th_step_rule *rule = FAMILIES[i].rules; !plan->rule && rule->kind; rule++)
+      if (rule->kind == kind) {
+        plan->rule = rule;
+        plan->needs_verifying = !FAMILIES[i].checks_shapes_itself && has_dynamic_operand(plan->op);
+      }
 }
 
 bool th_interp_supports(th_op *op) {
-  const th_step_rule *rule = find_rule(op);
-  return rule && rule->run;
+  th_planned_op plan = {.op = op};
+  find_rule(&plan);
+  return plan.rule && plan.rule->run;
 }
 
 const char *th_interp_objection(th_op *op) {
-  const th_step_rule *rule = find_rule(op);
-  return rule && rule->objection ? rule->objection(op) : NULL;
+  th_planned_op plan = {.op = op};
+  find_rule(&plan);
+  return plan.rule && plan.rule->objection ? plan.rule->objection(op) : NULL;
 }
 
 // ---- Values
@@ -64,11 +81,11 @@ static void check_type(planner *planner, th_op *op, th_type *type) {
     return;
   bool is_complex = th_type_kind(element) == TH_TYPE_COMPLEX;
   th_type *part = th_type_part(element);
-  if (th_type_kind(type) != TH_TYPE_TENSOR || th_type_count(type) < 0 || !th_type_width(part) ||
-      th_type_width(part) > 64 || (is_complex && th_type_kind(part) != TH_TYPE_FLOAT))
+  if (th_type_kind(type) != TH_TYPE_TENSOR || !th_type_width(part) || th_type_width(part) > 64 ||
+      (is_complex && th_type_kind(part) != TH_TYPE_FLOAT))
     REFUSE(planner, op,
-           "cannot run in the evaluator: it uses %s, which is not a static tensor of "
-           "numbers of up to 64 bits, a tuple or a token",
+           "cannot run in the evaluator: it uses %s, which is not a tensor of numbers "
+           "of up to 64 bits, a tuple or a token",
            th_type_str(type));
 }
 
@@ -108,8 +125,8 @@ static th_planned_function *find_function(planner *planner, th_op *op) {
   return function;
 }
 
-static th_planned_function *find_callee(planner *planner, th_op *call) {
-  th_attr *name = th_op_attr(call, "callee");
+static th_planned_function *find_callee(planner *planner, th_op *call, const char *attribute) {
+  th_attr *name = th_op_attr(call, attribute);
   th_op *callee = th_symbol_lookup(call, name);
   if (!callee || th_op_kind(callee) != TH_FUNC_FUNC || !th_op_body(callee, 0))
     REFUSE(planner, call, "cannot run: %s is not a function with a body", th_attr_str(name));
@@ -127,7 +144,7 @@ static void plan_op(planner *planner, th_op *op, th_planned_block *block) {
   if (kind == TH_FUNC_RETURN || kind == TH_HLO_RETURN) {
     block->result_count = th_op_operands(op).count;
   } else {
-    plan->rule = find_rule(op);
+    find_rule(plan);
     if (!plan->rule)
       REFUSE(planner, op, "cannot run: the evaluator does not support it");
   }
@@ -148,8 +165,8 @@ static void plan_op(planner *planner, th_op *op, th_planned_block *block) {
   plan->regions = TH_NEW_ARRAY(planner->arena, th_planned_block, th_op_regions(op).count);
   for (int i = 0; i < th_op_regions(op).count; i++)
     plan_region(planner, op, i, &plan->regions[i]);
-  if (kind == TH_FUNC_CALL)
-    plan->callee = find_callee(planner, op);
+  if (kind == TH_FUNC_CALL || kind == TH_HLO_COMPOSITE)
+    plan->callee = find_callee(planner, op, kind == TH_FUNC_CALL ? "callee" : "decomposition");
   block->op_count++;
 }
 

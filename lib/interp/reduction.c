@@ -4,8 +4,9 @@
 static void reduce(th_step *step) {
   th_array **inputs = step->operands, **inits = step->operands + step->result_count;
   th_dims kept = th_dims_others(inputs[0]->shape.count, th_op_ints(step->op, "dimensions"));
+  th_dims shape = th_dims_pick(inputs[0]->shape, th_dims_ints(&kept));
   for (int i = 0; i < step->result_count; i++) {
-    th_array *result = th_step_result(step, i, th_result_shape(step->op));
+    th_array *result = th_step_result(step, i, th_dims_ints(&shape));
     for (int64_t place = 0; place < result->count; place++)
       th_array_copy(result, place, inits[i], 0);
   }

@@ -48,11 +48,44 @@ void th_step_spend(th_step *step, int64_t times, int64_t each) {
   evaluator->budget -= work;
 }
 
-// ---- Blocks
+// ---- Shapes at run time
+
+static void check_fits(th_step *step, const th_array *array, th_type *type) {
+  if (array->element.kind == TH_ARRAY_TUPLE) {
+    for (int i = 0; i < array->count; i++)
+      check_fits(step, th_array_members(array)[i], th_type_tuple_elements(type).at[i]);
+    return;
+  }
+  th_ints declared = th_type_shape(type);
+  bool fits = declared.count == array->shape.count || th_type_rank(type) < 0;
+  for (int d = 0; fits && d < declared.count; d++)
+    fits = declared.at[d] == array->shape.at[d] || declared.at[d] == TH_DYNAMIC;
+  if (!fits || th_type_element(type) != array->element.type)
+    th_step_fail(step, "gave a %s where the program declares %s", th_type_str(th_array_type(array)),
+                 th_type_str(type));
+}
 
 static void bind(th_step *step, const th_planned_value *value, th_array *array) {
+  check_fits(step, array, value->type);
   step->frame[value->slot] = th_array_retain(array);
 }
+
+// Has the op's own hooks check the specification's constraints, with the operands' real types in
+// place of the dynamic ones for a moment.
+static void verify_operands(th_step *step) {
+  th_values operands = th_op_operands(step->op);
+  for (int i = 0; i < operands.count; i++)
+    operands.at[i]->type = th_array_type(step->operands[i]);
+  const th_op_def *definition = th_op_definition(step->op);
+  bool is_valid = (!th_op_can_infer(step->op) || th_op_infer(step->op, &(th_types){0})) &&
+                  (!definition->verify || definition->verify(step->op));
+  for (int i = 0; i < operands.count; i++)
+    operands.at[i]->type = step->plan->operands[i]->type;
+  if (!is_valid)
+    th_step_abandon(step);
+}
+
+// ---- Blocks
 
 static void run_op(th_step *step) {
   th_planned_op *plan = step->plan;
@@ -61,6 +94,8 @@ static void run_op(th_step *step) {
   step->results = step->operands + step->operand_count;
   for (int i = 0; i < step->operand_count; i++)
     step->operands[i] = step->frame[plan->operands[i]->slot];
+  if (plan->needs_verifying)
+    verify_operands(step);
   plan->rule->run(step);
   for (int i = 0; i < step->result_count; i++)
     bind(step, &plan->results[i], step->results[i]);
@@ -126,6 +161,10 @@ static th_array **run_on_cells(th_step *step, int region, const th_step_cell *ce
     th_array_copy(arguments[i], 0, cells[i].array, cells[i].place);
   }
   th_step_run_region(step, region, arguments, results);
+  for (int i = 0; i < block->result_count; i++)
+    if (results[i]->count != 1)
+      th_step_fail(step, "has a region that returned %s, not one element",
+                   th_type_str(th_array_type(results[i])));
   return results;
 }
 

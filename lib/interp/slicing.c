@@ -2,19 +2,37 @@
 #include "interp/step.h"
 
 // `strides` is NULL for ones.
-static void take(th_step *step, const int64_t *starts, const int64_t *strides) {
-  th_array *operand = step->operands[0],
-           *result = th_step_result(step, 0, th_result_shape(step->op));
+static th_array *take(th_step *step, th_array *operand, const int64_t *starts,
+                      const int64_t *strides, th_ints sizes) {
+  th_array *result = th_step_array(step, operand->element.type, sizes);
   int64_t operand_index[TH_MAX_RANK] = {0};
-  TH_EACH_INDEX(index, result->shape) {
-    for (int d = 0; d < result->shape.count; d++)
+  TH_EACH_INDEX(index, sizes) {
+    for (int d = 0; d < sizes.count; d++)
       operand_index[d] = starts[d] + index.at[d] * (strides ? strides[d] : 1);
     th_array_copy(result, index.place, operand, th_array_place(operand, operand_index));
   }
+  return result;
+}
+
+th_array *th_step_slice(th_step *step, th_array *operand, th_ints starts, th_ints limits,
+                        th_ints strides) {
+  th_context *context = th_op_context(step->op);
+  th_dims sizes = {0};
+  for (int d = 0; d < operand->shape.count; d++) {
+    if (starts.at[d] < 0 || starts.at[d] > limits.at[d] || limits.at[d] > operand->shape.at[d] ||
+        strides.at[d] < 1)
+      th_step_fail(step, "cannot slice the shape %s from %s to %s in steps of %s",
+                   th_ints_str(context, operand->shape), th_ints_str(context, starts),
+                   th_ints_str(context, limits), th_ints_str(context, strides));
+    th_dims_add(&sizes, th_ceil_div(limits.at[d] - starts.at[d], strides.at[d]));
+  }
+  return take(step, operand, starts.at, strides.at, th_dims_ints(&sizes));
 }
 
 static void slice(th_step *step) {
-  take(step, th_op_ints(step->op, "start_indices").at, th_op_ints(step->op, "strides").at);
+  step->results[0] =
+      th_step_slice(step, step->operands[0], th_op_ints(step->op, "start_indices"),
+                    th_op_ints(step->op, "limit_indices"), th_op_ints(step->op, "strides"));
 }
 
 // The start indices, from operand `first` on, moved so that a slice of `sizes` lies in the operand.
@@ -28,8 +46,9 @@ static th_dims clamped_starts(th_step *step, int first, th_ints sizes) {
 }
 
 static void dynamic_slice(th_step *step) {
-  th_dims starts = clamped_starts(step, 1, th_result_shape(step->op));
-  take(step, starts.at, NULL);
+  th_ints sizes = th_op_ints(step->op, "slice_sizes");
+  th_dims starts = clamped_starts(step, 1, sizes);
+  step->results[0] = take(step, step->operands[0], starts.at, NULL, sizes);
 }
 
 static void dynamic_update_slice(th_step *step) {

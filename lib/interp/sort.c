@@ -72,8 +72,10 @@ static void top_k(th_step *step) {
   th_array *operand = step->operands[0];
   int last = operand->shape.count - 1;
   int64_t *sources = sorted_places(step, last, is_larger);
-  th_array *values = th_step_result(step, 0, th_result_shape(step->op));
-  th_array *indices = th_step_result(step, 1, th_result_shape(step->op));
+  th_dims shape = th_dims_from(operand->shape);
+  shape.at[last] = th_op_int(step->op, "k", 0);
+  th_array *values = th_step_result(step, 0, th_dims_ints(&shape));
+  th_array *indices = th_step_result(step, 1, th_dims_ints(&shape));
   TH_EACH_INDEX(index, values->shape) {
     int64_t source = sources[th_array_place(operand, index.at)];
     th_array_copy(values, index.place, operand, source);

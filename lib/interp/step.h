@@ -3,14 +3,14 @@
 //   static void reverse(th_step *step) { ... step->results[0] = result; }
 //   const th_step_rule th_step_movement_rules[] = {{TH_HLO_REVERSE, .run = reverse}, {0}};
 //
-// The op is verified, and all its shapes are static. What the function makes is freed when it
-// returns, except the results, and a failure does not return; so it has nothing to clean up.
+// The function may trust its operands' shapes as far as the verifier checks them. What it makes is
+// freed when it returns, except the results, and a failure does not return; so it has nothing to
+// clean up.
 #ifndef TINYHLO_INTERP_STEP_H
 #define TINYHLO_INTERP_STEP_H
 
 #include "dialects/hlo/hlo.h"
 #include "interp/array.h"
-#include "ir/op.h"
 #include "runtime/env.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/context.h"
@@ -38,8 +38,8 @@ typedef struct {
 
 extern const th_step_rule th_step_check_rules[], th_step_collective_rules[],
     th_step_contraction_rules[], th_step_control_rules[], th_step_convolution_rules[],
-    th_step_custom_call_rules[], th_step_elementwise_rules[], th_step_fft_rules[],
-    th_step_indexing_rules[], th_step_linalg_rules[], th_step_movement_rules[],
+    th_step_custom_call_rules[], th_step_dynamic_rules[], th_step_elementwise_rules[],
+    th_step_fft_rules[], th_step_indexing_rules[], th_step_linalg_rules[], th_step_movement_rules[],
     th_step_quantization_rules[], th_step_random_rules[], th_step_reduction_rules[],
     th_step_slicing_rules[], th_step_sort_rules[], th_step_transfer_rules[], th_step_tuple_rules[],
     th_step_window_rules[];
@@ -101,15 +101,30 @@ void th_step_combine(th_step *step, int region, int64_t place, th_array *const *
 
 // A new array, even if the element type stays.
 th_array *th_step_convert(th_step *step, th_array *operand, th_type *element);
+
 // The rule for an op that has a scalar meaning, or NULL.
 const th_step_rule *th_step_scalar_rule(int kind);
 // Negative, zero or positive, in the total order that puts NaNs at both ends.
 int th_array_total_order(const th_array *array, int64_t left, int64_t right);
 
+th_array *th_step_broadcast(th_step *step, th_array *operand, th_ints shape, th_ints dimensions);
+th_array *th_step_iota(th_step *step, th_ints shape);
+th_array *th_step_pad(th_step *step, th_array *operand, th_array *padding_value, th_ints low,
+                      th_ints high, th_ints interior);
+th_array *th_step_reshape(th_step *step, th_array *operand, th_ints shape);
+th_array *th_step_slice(th_step *step, th_array *operand, th_ints starts, th_ints limits,
+                        th_ints strides);
 th_array *th_step_transpose(th_step *step, th_array *operand, th_ints permutation);
-// Runs the step's op, a check in any of its forms.
+// These three take the rest from the op, and set any result.
 void th_step_check(th_step *step);
+void th_step_convolve(th_step *step, const th_hlo_window *window);
+void th_step_gather(th_step *step, th_ints slice_sizes);
 
+// The elements of an integer operand, of which there must be `count`, or any number up to
+// TH_MAX_RANK if that is negative.
+th_ints th_step_operand_ints(th_step *step, int operand, int count);
+// How many places the window takes along each dimension of `shape`.
+th_dims th_step_window_counts(th_step *step, const th_hlo_window *window, th_ints shape);
 // Which index of `shape` element `tap` of the window at `position` lies on. Returns false for
 // padding and holes.
 bool th_step_window_index(const th_hlo_window *window, th_ints shape, const int64_t *position,

@@ -1,6 +1,28 @@
 // Sliding windows: where they lie, reduce_window and select_and_scatter.
 #include "interp/step.h"
 
+// The size with `dilation - 1` holes between neighbours.
+static bool dilate(int64_t size, int64_t dilation, int64_t *dilated) {
+  *dilated = 0;
+  return !size ||
+         (th_checked_multiply(size - 1, dilation, dilated) && th_checked_add(*dilated, 1, dilated));
+}
+
+th_dims th_step_window_counts(th_step *step, const th_hlo_window *window, th_ints shape) {
+  th_dims counts = {0};
+  for (int d = 0; d < shape.count; d++) {
+    int64_t padded, extent;
+    if (!dilate(shape.at[d], window->base_dilations.at[d], &padded) ||
+        !th_checked_add(padded, window->padding_low.at[d], &padded) ||
+        !th_checked_add(padded, window->padding_high.at[d], &padded) || padded == INT64_MAX ||
+        !dilate(window->sizes.at[d], window->window_dilations.at[d], &extent))
+      th_step_fail(step, "pads or dilates dimension %d of its window beyond 64 bits", d);
+    bool is_empty = padded <= 0 || extent > padded;
+    th_dims_add(&counts, is_empty ? 0 : (padded - extent) / window->strides.at[d] + 1);
+  }
+  return counts;
+}
+
 bool th_step_window_index(const th_hlo_window *window, th_ints shape, const int64_t *position,
                           const int64_t *tap, int64_t *index) {
   for (int d = 0; d < shape.count; d++) {
@@ -20,8 +42,9 @@ bool th_step_window_index(const th_hlo_window *window, th_ints shape, const int6
 static void reduce_window(th_step *step) {
   th_array **inputs = step->operands, **inits = step->operands + step->result_count;
   th_hlo_window window = th_hlo_window_of(step->op);
+  th_dims shape = th_step_window_counts(step, &window, inputs[0]->shape);
   for (int i = 0; i < step->result_count; i++)
-    th_step_result(step, i, th_result_shape(step->op));
+    th_step_result(step, i, th_dims_ints(&shape));
 
   int64_t input_index[TH_MAX_RANK] = {0};
   TH_EACH_INDEX(position, step->results[0]->shape) {

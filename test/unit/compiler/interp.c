@@ -27,24 +27,40 @@ static const char *call(th_op *function, th_rt_env env, th_tensor *const *argume
 
 #define UNARY(type, body)                                                                          \
   "func.func @f(%x: " type ") -> " type " {\n" body "\nreturn %y : " type "}"
-#define VECTOR "tensor<3xi32>"
+#define VECTOR "tensor<?xi32>"
+#define ALL_GATHER(groups)                                                                         \
+  "%y = \"stablehlo.all_gather\"(%x) {all_gather_dim = 0, replica_groups = " groups "} : (" VECTOR \
+  ") -> " VECTOR
 
 // Each is called on [1, 2, 3].
 static const char *const CALLS[][2] = {
-    {UNARY(VECTOR, "%y = stablehlo.reverse %x, dims = [0] : " VECTOR), "dense<[3, 2, 1]>"},
+    {UNARY(VECTOR,
+           "%y = stablehlo.concatenate %x, %x, dim = 0 : (" VECTOR ", " VECTOR ") -> " VECTOR),
+     "dense<[1, 2, 3, 1, 2, 3]>"},
+
+    {UNARY(VECTOR, ALL_GATHER("dense<[[0, 1]]> : tensor<1x2xi64>")),
+     "'stablehlo.all_gather' op cannot run: it needs several processes"},
     {UNARY(VECTOR, "%t = \"stablehlo.after_all\"() : () -> !stablehlo.token\n"
                    "%y, %u = \"stablehlo.infeed\"(%t) : (!stablehlo.token) -> (" VECTOR
                    ", !stablehlo.token)"),
      "'stablehlo.infeed' op cannot run: it needs a channel"},
     {UNARY("tensor<3x!quant.uniform<i8:f32, 0.5>>",
            "%y = stablehlo.abs %x : tensor<3x!quant.uniform<i8:f32, 0.5>>"),
-     "which is not a static tensor of numbers"},
-    {UNARY("tensor<?xi32>", "%y = stablehlo.abs %x : tensor<?xi32>"),
-     "which is not a static tensor of numbers"},
+     "which is not a tensor of numbers"},
     {UNARY(VECTOR, "%y = \"other.op\"(%x) : (" VECTOR ") -> " VECTOR), "'other.op' op cannot run"},
     {UNARY(VECTOR, "%y = call @f(%x) : (" VECTOR ") -> " VECTOR), "deeper than the limit of 512"},
     {UNARY("tensor<2xi32>", "%y = stablehlo.abs %x : tensor<2xi32>"),
      "expects tensor<2xi32> for argument 0, not tensor<3xi32>"},
+    {UNARY(VECTOR, "%c = stablehlo.constant dense<1> : tensor<2xi32>\n"
+                   "%y = stablehlo.add %x, %c : (" VECTOR ", tensor<2xi32>) -> " VECTOR),
+     "needs operands of one shape, but got [3] and [2]"},
+    {UNARY(VECTOR, "%c = stablehlo.constant dense<1> : tensor<2x1xi32>\n"
+                   "%y = stablehlo.dot_general %x, %c, contracting_dims = [0] x [0] : (" VECTOR
+                   ", tensor<2x1xi32>) -> " VECTOR),
+     "'stablehlo.dot_general' op"},
+    {UNARY(VECTOR, "%y = stablehlo.abs %x : " VECTOR "\n"
+                   "%z = stablehlo.abs %x : (" VECTOR ") -> tensor<4xi32>"),
+     "gave a tensor<3xi32> where the program declares tensor<4xi32>"},
 };
 
 LOOP_TEST(runs_or_says_why_not, TH_COUNT(CALLS)) {
