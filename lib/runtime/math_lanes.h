@@ -1,4 +1,5 @@
-// The functions of math.h on lanes, named th_rt_NAME_vf32 and _vf64, and the sines of f64.
+// The functions of math.h on lanes, named th_rt_NAME_vf32 and _vf64; the sines of f64; and
+// the rarer functions of f32.
 #ifndef TINYHLO_RUNTIME_MATH_LANES_H
 #define TINYHLO_RUNTIME_MATH_LANES_H
 
@@ -85,6 +86,42 @@ TH_RT_INLINE th_rt_vf64 th_rt_sin_vf64(th_rt_vf64 x) {
 
 TH_RT_INLINE th_rt_vf64 th_rt_cos_vf64(th_rt_vf64 x) {
   return th_rt_sine_vf64(th_rt_magnitude_vf64(x), 1);
+}
+
+// These are for floats that have been widened, so the plain formulas lose nothing that matters.
+
+TH_RT_INLINE th_rt_vf64 th_rt_wide_sinh(th_rt_vf64 x) {
+  th_rt_vf64 e = th_rt_expm1_vf64(th_rt_smaller_f64(th_rt_splat_f64(100), th_rt_magnitude_vf64(x)));
+  return th_rt_flip_sign_vf64(0.5 * (e + e / (e + 1.0)), x);
+}
+
+TH_RT_INLINE th_rt_vf64 th_rt_wide_cosh(th_rt_vf64 x) {
+  th_rt_vf64 e = th_rt_exp_vf64(th_rt_magnitude_vf64(x));
+  return 0.5 * e + 0.5 / e;
+}
+
+TH_RT_INLINE th_rt_vf64 th_rt_wide_asinh(th_rt_vf64 x) {
+  th_rt_vf64 square = th_rt_smaller_f64(th_rt_splat_f64(1e100), x * x);
+  th_rt_vf64 excess = square / (1.0 + th_rt_sqrt_f64(1.0 + square));
+  return th_rt_flip_sign_vf64(th_rt_log1p_vf64(th_rt_magnitude_vf64(x) + excess), x);
+}
+
+TH_RT_INLINE th_rt_vf64 th_rt_wide_acosh(th_rt_vf64 x) {
+  return th_rt_log_vf64(x + th_rt_sqrt_f64((x - 1.0) * (th_rt_magnitude_vf64(x) + 1.0)));
+}
+
+TH_RT_INLINE th_rt_vf64 th_rt_wide_atanh(th_rt_vf64 x) {
+  th_rt_vf64 a = th_rt_magnitude_vf64(x);
+  return th_rt_flip_sign_vf64(0.5 * th_rt_log1p_vf64((a + a) / (1.0 - a)), x);
+}
+
+TH_RT_INLINE th_rt_vf64 th_rt_wide_cbrt(th_rt_vf64 x) {
+  th_rt_vf64 root = th_rt_exp_vf64(th_rt_log_vf64(th_rt_magnitude_vf64(x)) * (1.0 / 3));
+  return th_rt_flip_sign_vf64(root, x);
+}
+
+TH_RT_INLINE th_rt_vf64 th_rt_wide_tan(th_rt_vf64 x) {
+  return th_rt_sin_vf64(x) / th_rt_cos_vf64(x);
 }
 
 #endif

@@ -33,24 +33,15 @@ TH_RT_INLINE int th_rt_count_ones(uint64_t a) {
   return (int)(((a + (a >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56);
 }
 
-TH_RT_INLINE int th_rt_bit_length(uint64_t a) {
-  for (int shift = 1; shift < 64; shift *= 2)
-    a |= a >> shift;
-  return th_rt_count_ones(a);
-}
-
 // clang-format off
 #define TH_RT_SCALAR_STRIPS(STRIP) \
   STRIP(remainder_f32, OF_TWO, f32, f32, fmodf(a, b)) \
   STRIP(atan2_f32, OF_TWO, f32, f32, atan2f(a, b)) \
-  STRIP(tan_f32, OF_ONE, f32, f32, tanf(a)) \
-  STRIP(cbrt_f32, OF_ONE, f32, f32, cbrtf(a)) \
   STRIP(power_f64, OF_TWO, f64, f64, pow(a, b)) \
   STRIP(remainder_f64, OF_TWO, f64, f64, fmod(a, b)) \
   STRIP(atan2_f64, OF_TWO, f64, f64, atan2(a, b)) \
   STRIP(popcnt_i64, OF_ONE, u64, u64, th_rt_count_ones(a)) \
   STRIP(sign_i64, OF_ONE, i64, i64, (a > 0) - (a < 0)) \
-  STRIP(count_leading_zeros_i32, OF_ONE, u32, u32, 32 - th_rt_bit_length(a)) \
   STRIP(negate_i64, OF_ONE, u64, u64, -a) \
   STRIP(abs_i64, OF_ONE, u64, u64, a >> 63 ? -a : a) \
   STRIP(not_i64, OF_ONE, u64, u64, ~a) \

@@ -101,8 +101,8 @@ TH_RT_INLINE void th_rt_transpose_tile(th_rt_tile tile, int64_t size) {
 #endif
 #ifdef th_rt_pick
 
-// Up to this many rows are woven into one, or one is taken out of as many, by picking bytes.
-enum { TH_RT_MOST_STRANDS = 4, TH_RT_PIECES = TH_RT_VECTOR_BYTES / 16 };
+// By picking bytes, a few rows are woven into one, or one is taken out of several.
+enum { TH_RT_MOST_WOVEN = 4, TH_RT_MOST_STRANDS = 16, TH_RT_PIECES = TH_RT_VECTOR_BYTES / 16 };
 
 TH_RT_INLINE th_rt_vu8 th_rt_places(void) {
   static const uint8_t places[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
@@ -140,7 +140,7 @@ TH_RT_INLINE void th_rt_unweave_by(const th_rt_tile *given, int64_t size, int st
 TH_RT_INLINE void th_rt_weave_by(const th_rt_tile *given, int64_t size, int strands) {
   const th_rt_tile tile = *given;
   const int shift = __builtin_ctzll(size);
-  th_rt_vu8 picks[TH_RT_MOST_STRANDS][TH_RT_MOST_STRANDS], places = th_rt_places();
+  th_rt_vu8 picks[TH_RT_MOST_WOVEN][TH_RT_MOST_WOVEN], places = th_rt_places();
   TH_RT_UNROLL(4)
   for (int part = 0; part < strands; part++, places += 16) {
     th_rt_vu8 element = places >> shift, col = element / (uint8_t)strands;
@@ -152,7 +152,7 @@ TH_RT_INLINE void th_rt_weave_by(const th_rt_tile *given, int64_t size, int stra
   const int64_t last = tile.cols * size - TH_RT_VECTOR_BYTES;
   for (int64_t next = 0; next < last + TH_RT_VECTOR_BYTES; next += TH_RT_VECTOR_BYTES) {
     int64_t at = th_rt_min(next, last);
-    th_rt_vu8 rows[TH_RT_MOST_STRANDS];
+    th_rt_vu8 rows[TH_RT_MOST_WOVEN];
     TH_RT_UNROLL(4)
     for (int i = 0; i < strands; i++)
       rows[i] = th_rt_load_u8(tile.in + i * tile.in_stride + at);
@@ -176,12 +176,17 @@ TH_RT_OUT_OF_LINE int th_rt_copy_by_picking(const th_rt_tile *tile, int64_t size
   if (size > 8 || tile->cols * size <= TH_RT_VECTOR_BYTES)
     return 0;
   if (tile->out_step == size) {
-    switch (tile->in_step / size) {
+    int64_t step = tile->in_step / size;
+    switch (step) {
     case -1: th_rt_unweave_by(tile, size, -1); return 1;
     case 2: th_rt_unweave_by(tile, size, 2); return 1;
     case 3: th_rt_unweave_by(tile, size, 3); return 1;
     case 4: th_rt_unweave_by(tile, size, 4); return 1;
-    default: return 0;
+    default:
+      if (step < 2 || tile->in_step > TH_RT_MOST_STRANDS)
+        return 0;
+      th_rt_unweave_by(tile, size, (int)step);
+      return 1;
     }
   }
   if (tile->in_step != size || tile->out_stride != size || tile->out_step != tile->rows * size)

@@ -23,6 +23,10 @@ TH_RT_INLINE th_rt_vf32 th_rt_round_trip_f16(th_rt_vf32 a) {
 #define th_rt_round_trip_f16(a) th_rt_f16_to_vf32(th_rt_f16_from_vf32(a))
 #endif
 
+#define TH_RT_THROUGH_F64_STRIP(name, function)                                                    \
+  TH_RT_LANE_STRIP(name, 1, 1, u64, f32, u32, , ,                                                  \
+                   th_rt_halves_from_f64(function(th_rt_halves_to_f64(a))))
+
 // clang-format off
 #define TH_RT_ELEMENTARY_STRIPS(STRIP) \
   STRIP(exponential_f32, LONG, f32, 1, th_rt_exp_vf32(a)) \
@@ -37,6 +41,13 @@ TH_RT_INLINE th_rt_vf32 th_rt_round_trip_f16(th_rt_vf32 a) {
   STRIP(erfc_f32, LONG, f32, 1, th_rt_erfc_vf32(a)) \
   STRIP(rsqrt_f32, LONG, f32, 1, th_rt_rsqrt_vf32(a)) \
   STRIP(power_f32, LONG, f32, 2, th_rt_pow_vf32(a, b)) \
+  STRIP(sinh_f32, THROUGH_F64, th_rt_wide_sinh) \
+  STRIP(cosh_f32, THROUGH_F64, th_rt_wide_cosh) \
+  STRIP(asinh_f32, THROUGH_F64, th_rt_wide_asinh) \
+  STRIP(acosh_f32, THROUGH_F64, th_rt_wide_acosh) \
+  STRIP(atanh_f32, THROUGH_F64, th_rt_wide_atanh) \
+  STRIP(cbrt_f32, THROUGH_F64, th_rt_wide_cbrt) \
+  STRIP(tan_f32, THROUGH_F64, th_rt_wide_tan) \
   STRIP(exponential_f64, LONG, f64, 1, th_rt_exp_vf64(a)) \
   STRIP(exponential_minus_one_f64, LONG, f64, 1, th_rt_expm1_vf64(a)) \
   STRIP(log_f64, LONG, f64, 1, th_rt_log_vf64(a)) \

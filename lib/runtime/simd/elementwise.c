@@ -67,6 +67,13 @@ TH_RT_INLINE th_rt_vu32 th_rt_count_ones_u32(th_rt_vu32 a) {
   return ((a + (a >> 4)) & 0x0f0f0f0fu) * 0x01010101u >> 24;
 }
 
+TH_RT_INLINE th_rt_vu32 th_rt_count_leading_zeros(th_rt_vu32 a) {
+  TH_RT_UNROLL(5)
+  for (int shift = 1; shift < 32; shift *= 2)
+    a |= a >> shift;
+  return th_rt_count_ones_u32(~a);
+}
+
 TH_RT_INLINE th_rt_vi32 th_rt_sign_extend(th_rt_vu32 a, int bits) {
   return (th_rt_vi32)(a << (32 - bits)) >> (32 - bits);
 }
@@ -147,6 +154,7 @@ TH_RT_INLINE th_rt_vi32 th_rt_f32_to_i32(th_rt_vf32 a) {
   STRIP(shift_right_logical_i32, BINARY, u32, th_rt_shift_right(a, b)) \
   STRIP(shift_right_arithmetic_i32, BINARY, u32, th_rt_shift_signed((th_rt_vi32)a, b)) \
   STRIP(rotate_left_i32, BINARY, u32, th_rt_rotate_left(a, b)) \
+  STRIP(count_leading_zeros_i32, LONG, u32, 1, th_rt_count_leading_zeros(a)) \
   STRIP(popcnt_i32, LONG, u32, 1, th_rt_count_ones_u32(a)) \
   STRIP(eq_i32, COMPARE, i32, a == b) \
   STRIP(ne_i32, COMPARE, i32, a != b) \

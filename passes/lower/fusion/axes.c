@@ -183,9 +183,9 @@ static int64_t part_of(int64_t size, int64_t limit, int64_t multiple) {
 // Columns run along the innermost axis, unless that is too short to fill a vector. A reduction
 // takes its columns from an axis that it reduces, or along which its results are neighbours.
 static int choose_cols(const th_space *space, const int64_t *accumulator) {
-  int best = 0, last = space->row_length > 1 ? 1 : space->axis_count - 1;
+  int best = 0;
   bool is_short = space->axes[0].size < (space->row_length > 1 ? SHORT_REDUCED_ROW : SHORT_RUN);
-  for (int i = 1; is_short && i <= last && i < space->axis_count; i++) {
+  for (int i = 1; is_short && i < space->axis_count; i++) {
     bool is_allowed = !accumulator || accumulator[i] <= 1;
     if (is_allowed && space->axes[i].size >= RUN_MULTIPLE &&
         (best == 0 || space->axes[i].size > 4 * space->axes[best].size))

@@ -201,16 +201,25 @@ static th_view *choose_memory(planner *planning, th_value *result, const th_step
   return th_allocate_for(lowering, planning->fusion, result, th_value_type(result));
 }
 
+// Whether the elements that the step makes in a run are neighbours in its result. `settled` is NULL
+// for one that will be row-major.
+static bool writes_side_by_side(const planner *planning, const th_step *step,
+                                const th_view *settled) {
+  const th_space *space = &planning->plan.space;
+  if (step->is_row)
+    return planning->plan.accumulates || space->cols <= 1;
+  return settled ? th_space_strides(planning->lowering, space, settled)[space->cols] == 1
+                 : space->cols == 0;
+}
+
 static void place_results(planner *planning, th_view **results) {
   const th_space *space = &planning->plan.space;
   th_values yielded = th_op_operands(th_block_last(th_op_body(planning->fusion, 0)));
   th_step **writers = TH_NEW_ARRAY(planning->lowering->arena, th_step *, yielded.count);
   for (int i = 0; i < yielded.count; i++) {
     th_step *step = writers[i] = th_map_get(&planning->steps, yielded.at[i]);
-    bool is_piece = results[i] && !step->is_row;
-    if (is_piece ? th_space_strides(planning->lowering, space, results[i])[space->cols] != 1
-                 : !step->is_row && space->cols != 0)
-      writers[i] = add_copy(planning, step, step->element, false);
+    if (!writes_side_by_side(planning, step, results[i]))
+      writers[i] = add_copy(planning, step, step->element, step->is_row);
   }
   for (int i = 0; i < yielded.count; i++) {
     if (!results[i])

@@ -138,9 +138,18 @@ bool th_has_primitive(th_op *op) {
 bool th_primitive_beats_compiler(th_op *op) {
   th_type *from = th_type_element(th_op_operand_type(op, 0));
   switch (th_op_kind(op)) {
+  case TH_CHLO_ACOSH:
+  case TH_CHLO_ASINH:
+  case TH_CHLO_ATANH:
+  case TH_CHLO_COSH:
+  case TH_CHLO_SINH:
+  case TH_CHLO_TAN:
+  case TH_HLO_CBRT:
   case TH_HLO_COSINE:
+  case TH_HLO_COUNT_LEADING_ZEROS:
   case TH_HLO_POPCNT:
-  case TH_HLO_SINE: return true;
+  case TH_HLO_SINE:
+  case TH_HLO_TAN: return true;
   case TH_HLO_CONVERT:
     return th_type_is_float(from, TH_F16) ||
            th_type_is_float(th_type_element(th_op_result_type(op, 0)), TH_F16);

@@ -59,7 +59,7 @@ ISA_TEST(copies_between_any_layouts) {
       copy.dimensions[d].size =
           random_between(&state, 0, longest[copy.rank] * (trial % 41 ? 1 : 3));
     if (trial % 3 == 0) // few enough to be woven together or apart
-      copy.dimensions[trial / 6 % 2].size = random_between(&state, 2, 4);
+      copy.dimensions[trial / 6 % 2].size = random_between(&state, 2, trial % 4 ? 4 : 17);
     char *in = in_end - lay_out(&state, &copy, 1, &in_offset) * size;
     int64_t bytes = lay_out(&state, &copy, 0, &out_offset) * size;
     char *out = out_end - bytes;

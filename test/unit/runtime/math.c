@@ -18,7 +18,7 @@ static double rsqrt(double x) { return 1 / sqrt(x); }
 static const struct {
   const char *scalar, *strip;
   double (*exact)(double);
-  float (*inlined)(float);
+  float (*inlined)(float); // or NULL, where scalar code calls libm
 } functions[] = {
     {"th_rt_exp_f32", "th_rt_strip_exponential_f32", exp, th_rt_exp_f32},
     {"th_rt_expm1_f32", "th_rt_strip_exponential_minus_one_f32", expm1, th_rt_expm1_f32},
@@ -31,6 +31,13 @@ static const struct {
     {"th_rt_erf_f32", "th_rt_strip_erf_f32", erf, th_rt_erf_f32},
     {"th_rt_erfc_f32", "th_rt_strip_erfc_f32", erfc, th_rt_erfc_f32},
     {"th_rt_rsqrt_f32", "th_rt_strip_rsqrt_f32", rsqrt, th_rt_rsqrt_f32},
+    {"sinhf", "th_rt_strip_sinh_f32", sinh, NULL},
+    {"coshf", "th_rt_strip_cosh_f32", cosh, NULL},
+    {"asinhf", "th_rt_strip_asinh_f32", asinh, NULL},
+    {"acoshf", "th_rt_strip_acosh_f32", acosh, NULL},
+    {"atanhf", "th_rt_strip_atanh_f32", atanh, NULL},
+    {"cbrtf", "th_rt_strip_cbrt_f32", cbrt, NULL},
+    {"tanf", "th_rt_strip_tan_f32", tan, NULL},
 };
 
 // In units of the last place. NaNs, infinities and the signs of zeros must be the same.
@@ -50,14 +57,16 @@ static void check_batch(int function, const float *x) {
   float got[BATCH];
   for (int i = 0; i < BATCH; i++) {
     exact[i] = functions[function].exact(x[i]);
-    REQUIRE(error_of(functions[function].inlined(x[i]), exact[i]) < 3, "%s(%a) is not %a inline",
-            functions[function].scalar, x[i], exact[i]);
+    REQUIRE(!functions[function].inlined ||
+                error_of(functions[function].inlined(x[i]), exact[i]) < 3,
+            "%s(%a) is not %a inline", functions[function].scalar, x[i], exact[i]);
   }
   for (th_rt_isa isa = 0; isa <= th_rt_best_isa(); isa++) {
     float (*scalar)(float) = (float (*)(float))th_rt_lookup(isa, functions[function].scalar);
     ((th_rt_unary_strip *)th_rt_lookup(isa, functions[function].strip))(1, BATCH, 0, got, 0, x, 0);
     for (int i = 0; i < BATCH; i++)
-      REQUIRE(error_of(got[i], exact[i]) < 3 && error_of(scalar(x[i]), exact[i]) < 3,
+      REQUIRE(error_of(got[i], exact[i]) < 3 &&
+                  (!functions[function].inlined || error_of(scalar(x[i]), exact[i]) < 3),
               "%s(%a) on %s is %a, or %a in a strip, not %a", functions[function].scalar, x[i],
               th_rt_isa_name(isa), scalar(x[i]), got[i], exact[i]);
   }

@@ -146,7 +146,9 @@ static const struct { const char *op; double (*function)(double); bool exact; } 
     {"exponential", exp, false}, {"exponential_minus_one", expm1, false}, {"log", log, false},
     {"log_plus_one", log1p, false}, {"tanh", tanh, false}, {"logistic", logistic, false},
     {"sine", sin, false}, {"cosine", cos, false}, {"tan", tan, false}, {"erf", erf, false},
-    {"erfc", erfc, false}, {"rsqrt", rsqrt, false}, {"cbrt", cbrt, false}};
+    {"erfc", erfc, false}, {"rsqrt", rsqrt, false}, {"cbrt", cbrt, false},
+    {"sinh", sinh, false}, {"cosh", cosh, false}, {"asinh", asinh, false}, {"acosh", acosh, false},
+    {"atanh", atanh, false}};
 
 static double float_op(const char *op, double a, double b, int *tolerance) {
   for (int i = 0; i < COUNT_OF(functions); i++)
