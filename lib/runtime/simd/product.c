@@ -11,13 +11,14 @@
 
 enum {
   PRODUCT_MAX_SLICE = 288, // a divisor of the depth of most 3x3 convolutions
-  PRODUCT_PANELS_BYTES = 16 * TH_RT_PANEL_BYTES * PRODUCT_MAX_SLICE,
+  PRODUCT_PANELS_BYTES = 22 * TH_RT_PANEL_BYTES * PRODUCT_MAX_SLICE,
   PRODUCT_GATHER_BYTES = 6 * TH_RT_TILE_ROWS * 4 * PRODUCT_MAX_SLICE,
   PRODUCT_NEAR_BYTES = 16 << 10,     // what stays in the first cache, whatever its strides
   PRODUCT_FAR_BYTES = 256 << 10,     // what does not stay in the second
   PRODUCT_LOOKAHEAD_BYTES = 2 << 10, // of an operand, for each tile
   PRODUCT_COLUMN_GRAIN = 2 * TH_RT_PANEL_BYTES, // bytes of the widest tile
   PRODUCT_FEW_ROWS = 64,
+  PRODUCT_MANY_ROWS = 256, // which would push the next slice out of the cache again
   PRODUCT_LONG_ROW = 16,
   PRODUCT_TASK_COST = 1 << 19, // the multiplications that repay a thread
   PRODUCT_VECTOR_WEIGHT = 8,   // how much dearer they are when no element is used twice
@@ -199,7 +200,7 @@ static th_rt_lookahead product_next_slice(const product_plan *plan, const produc
                                           th_rt_span depth, th_rt_matrix panels) {
   int64_t first = depth.first + depth.count;
   th_rt_span next = {first, th_rt_min(plan->slice, plan->depth - first)};
-  if (!next.count || !product_is_far(plan->rhs))
+  if (!next.count || !product_is_far(plan->rhs) || task->rows.count > PRODUCT_MANY_ROWS)
     return (th_rt_lookahead){0};
   int64_t count = th_rt_divide_up(task->columns.count * plan->bytes, TH_RT_PANEL_BYTES);
   int64_t tiles = count * th_rt_divide_up(task->rows.count, TH_RT_TILE_ROWS);
