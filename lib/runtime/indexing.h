@@ -47,11 +47,13 @@ typedef struct th_rt_indexing_descriptor {
 } th_rt_indexing_descriptor;
 
 // Clamps each start so that its window lies inside the operand, which must be large enough.
-TH_RT_KERNEL void th_rt_gather(th_rt_env *env, const th_rt_indexing_descriptor *descriptor,
-                               void *result, const void *operand, const void *indices);
+TH_RT_KERNEL void TH_RT_NAME(th_rt_gather)(th_rt_env *env,
+                                           const th_rt_indexing_descriptor *descriptor,
+                                           void *result, const void *operand, const void *indices);
 
 // Updates the operand in place, window by window in order, dropping the elements that fall outside.
-TH_RT_KERNEL void th_rt_scatter(const th_rt_indexing_descriptor *descriptor, void *operand,
-                                const void *indices, const void *updates);
+TH_RT_KERNEL void TH_RT_NAME(th_rt_scatter)(const th_rt_indexing_descriptor *descriptor,
+                                            void *operand, const void *indices,
+                                            const void *updates);
 
 #endif

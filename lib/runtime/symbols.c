@@ -10,13 +10,13 @@
 // clang-format off
 // The families in simd/, which have a table for each instruction set.
 #define SIMD_FAMILIES(X) \
-  X(matmul) X(convolution) X(pooling) \
+  X(matmul) X(convolution) X(pooling) X(indexing) \
   X(elementwise) X(elementary) X(reduce) X(copy) X(fft) \
   /* end */
 
 // The families that are compiled once.
 #define PLAIN_FAMILIES(X) \
-  X(host) X(scalar_strips) X(indexing) X(sort) X(triangular) X(random) \
+  X(host) X(scalar_strips) X(sort) X(triangular) X(random) \
   X(check) X(custom_call) X(lapack) \
   X(heap) X(profile) \
   /* end */

@@ -154,17 +154,19 @@ TH_RT_INLINE th_rt_numbers th_rt_numbers_sum(int64_t type, th_rt_numbers v){
 #undef TH_RT_EXPRESSION
 }
 
-// Every other 32-bit element, for windows with a stride of 2. No element leaves its 16 bytes of a
+// Every other element, for windows with a stride of 2. No element leaves its 16 bytes of a
 // register. The second load starts one element early, so as to end on the last one that is wanted.
-TH_RT_INLINE th_rt_numbers th_rt_load_alternate(const char *from) {
+TH_RT_INLINE th_rt_numbers th_rt_load_alternate(int64_t type, const char *from) {
 #if TH_RT_VECTOR_BYTES
+  const int bytes = (int)th_rt_number_bytes(type);
   enum { LANES = TH_RT_LANES(f32) };
   th_rt_vf32 low = (th_rt_vf32)th_rt_load_pieces(from, 32);
-  th_rt_vf32 high = (th_rt_vf32)th_rt_load_pieces(from + 12, 32);
+  th_rt_vf32 high = (th_rt_vf32)th_rt_load_pieces(from + 16 - bytes, 32);
   th_rt_vi32 sources = {0};
   TH_RT_UNROLL(16)
   for (int i = 0; i < LANES; i++)
-    sources[i] = i % 4 < 2 ? i + i % 4 : LANES + i + i % 4 - 3;
+    sources[i] =
+        (i % 4 < 2 ? i : LANES + i) + (bytes == 4 && i % 4 == 1) - (bytes == 4 && i % 4 == 2);
 #ifdef __clang__
   th_rt_vf32 v = {0};
   TH_RT_UNROLL(16)
@@ -175,7 +177,7 @@ TH_RT_INLINE th_rt_numbers th_rt_load_alternate(const char *from) {
   return __builtin_shuffle(low, high, sources);
 #endif
 #else
-  return th_rt_numbers_load(TH_RT_NUMBER_F32, from);
+  return th_rt_numbers_load(type, from);
 #endif
 }
 
@@ -212,8 +214,8 @@ TH_RT_INLINE th_rt_numbers th_rt_numbers_read(int64_t type, const char *from, in
                                               int64_t count) {
   if (stride == 1 && count == th_rt_numbers_count(type))
     return th_rt_numbers_load(type, from);
-  if (stride == 2 && count == th_rt_numbers_count(type) && type == TH_RT_NUMBER_F32)
-    return th_rt_load_alternate(from);
+  if (stride == 2 && count == th_rt_numbers_count(type) && type <= TH_RT_NUMBER_F64)
+    return th_rt_load_alternate(type, from);
   if (stride == 0 || count == 1)
     return th_rt_numbers_splat(type, from);
   if (stride == 1 && TH_RT_VECTOR_BYTES > 16) // where it is a single instruction

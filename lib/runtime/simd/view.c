@@ -2,8 +2,8 @@
 // is a rectangle with two strides, which is clipped to the bounds and copied row by row.
 #include "runtime/simd/view.h"
 
-#include "runtime/short_copy.h"
 #include "runtime/simd/numbers.h"
+#include "runtime/simd/short_copy.h"
 
 // Makes the coordinates of a bound `factor` times finer.
 static void view_refine_bound(th_rt_view *view, int64_t bound, int64_t factor) {
@@ -90,7 +90,8 @@ TH_RT_INLINE void view_copy_rows(int64_t bytes, view_rows rows, th_rt_span colum
     } else if (stride == 2 && bytes == 4 && count >= lanes) {
       for (int64_t i = 0; i < count; i += lanes) {
         int64_t at = th_rt_min(i, count - lanes) * bytes;
-        th_rt_numbers_store(TH_RT_NUMBER_F32, to + at, th_rt_load_alternate(from + 2 * at));
+        th_rt_numbers_store(TH_RT_NUMBER_F32, to + at,
+                            th_rt_load_alternate(TH_RT_NUMBER_F32, from + 2 * at));
       }
     } else {
       TH_RT_UNROLL(4)

@@ -3,6 +3,7 @@
 #include "runtime/indexing.h"
 
 #include "buffers.h"
+#include "kernels.h"
 
 #include <math.h>
 
@@ -60,7 +61,7 @@ static int64_t locate(const Case *c, int64_t at, int clamps) {
   return ((window / c->n * X + (int64_t)x) * Y + (int64_t)y) * c->z + at % c->z;
 }
 
-TEST(gather_clamps_its_starts) {
+ISA_TEST(gather_clamps_its_starts) {
   char *indices_end = guarded_end(MAX_BYTES), *operand_end = guarded_end(MAX_BYTES);
   char *result_end = guarded_end(MAX_BYTES);
   uint64_t state = 1;
@@ -71,7 +72,7 @@ TEST(gather_clamps_its_starts) {
     int64_t count = B * c.n * c.x * c.y * c.z;
     char *operand = operand_end - B * X * Y * c.z * size, *result = result_end - count * size;
     random_fill(&state, operand, operand_end - operand);
-    th_rt_gather(&BACKWARDS_ENV, &c.descriptor, result, operand, c.indices);
+    KERNEL(_i, th_rt_gather)(&BACKWARDS_ENV, &c.descriptor, result, operand, c.indices);
     for (int64_t at = 0; at < count; at++)
       REQUIRE(memcmp(result + at * size, operand + locate(&c, at, 1) * size, size) == 0,
               "trial %d, element %ld", trial, at);
@@ -109,7 +110,7 @@ static void fill(uint64_t *state, char *start, const char *end, int64_t kind, in
     start[size - 1] &= ~0x40;
 }
 
-TEST(scatter_drops_what_falls_outside) {
+ISA_TEST(scatter_drops_what_falls_outside) {
   char *indices_end = guarded_end(MAX_BYTES), *operand_end = guarded_end(MAX_BYTES);
   char *updates_end = guarded_end(MAX_BYTES), *want = guarded(MAX_BYTES);
   uint64_t state = 1;
@@ -127,15 +128,14 @@ TEST(scatter_drops_what_falls_outside) {
     for (int64_t at = 0; at < count; at++)
       if (locate(&c, at, 0) >= 0)
         combine(&c.descriptor, want + locate(&c, at, 0) * size, updates + at * size);
-    th_rt_scatter(&c.descriptor, operand, c.indices, updates);
+    KERNEL(_i, th_rt_scatter)(&c.descriptor, operand, c.indices, updates);
     REQUIRE(memcmp(operand, want, bytes) == 0, "trial %d", trial);
   }
 }
 
 // result[i, j, n, k] = operand[i, j, indices[n], k], large enough to be cut into slices.
-LOOP_TEST(gather_along_an_inner_dimension, 2) {
+static void gather_inner_dimension(int isa, int64_t k) {
   enum { I = 11, J = 23, SIZE = 9, N = 301 };
-  int64_t k = _i ? 5 : 1;
   th_rt_indexing_descriptor descriptor = {4,
                                           0,
                                           0,
@@ -156,14 +156,20 @@ LOOP_TEST(gather_along_an_inner_dimension, 2) {
   random_fill(&state, (char *)operand, 4 * k * I * J * SIZE);
   for (int n = 0; n < N; n++)
     indices[n] = (int32_t)random_between(&state, 0, SIZE - 1);
-  th_rt_gather(&BACKWARDS_ENV, &descriptor, result, operand, indices);
+  KERNEL(isa, th_rt_gather)(&BACKWARDS_ENV, &descriptor, result, operand, indices);
   for (int64_t at = 0; at < k * I * J * N; at++)
     REQUIRE(result[at] == operand[(at / k / N * SIZE + indices[at / k % N]) * k + at % k],
             "element %ld", at);
 }
 
+ISA_TEST(gather_along_an_inner_dimension) {
+  gather_inner_dimension(_i, 1);
+  gather_inner_dimension(_i, 5);
+  gather_inner_dimension(_i, 70);
+}
+
 // Few indices are out of range, so that long runs lie between them.
-TEST(single_elements_under_32_bit_indices) {
+ISA_TEST(single_elements_under_32_bit_indices) {
   enum { SIZE = 50, N = 40000 };
   th_rt_indexing_descriptor descriptor = {.element_bytes = 4,
                                           .combine = TH_RT_SCATTER_ADD,
@@ -181,19 +187,19 @@ TEST(single_elements_under_32_bit_indices) {
     int64_t excess = random_bits(&state) % 50 ? 0 : 3;
     indices[n] = (int32_t)random_between(&state, -excess, SIZE - 1 + excess);
   }
-  th_rt_gather(&BACKWARDS_ENV, &descriptor, packed, operand, indices);
+  KERNEL(_i, th_rt_gather)(&BACKWARDS_ENV, &descriptor, packed, operand, indices);
   for (int n = 0; n < N; n++) {
     REQUIRE(packed[n] == 100 + th_rt_min(th_rt_max(indices[n], 0), SIZE - 1), "element %d", n);
     if (indices[n] >= 0 && indices[n] < SIZE)
       want[indices[n]] += packed[n];
   }
-  th_rt_scatter(&descriptor, operand, indices, packed);
+  KERNEL(_i, th_rt_scatter)(&descriptor, operand, indices, packed);
   ck_assert_mem_eq(operand, want, sizeof want);
 }
 
-TEST(one_index_needs_no_batch) {
+ISA_TEST(one_index_needs_no_batch) {
   th_rt_indexing_descriptor descriptor = {4, 0, 0, 4, 1, 1, 0, 1, 0, {{1, 0, 1, 0, 3}}};
   int32_t operand[] = {10, 20, 30}, index = 1, result = 0;
-  th_rt_gather(&BACKWARDS_ENV, &descriptor, &result, operand, &index);
+  KERNEL(_i, th_rt_gather)(&BACKWARDS_ENV, &descriptor, &result, operand, &index);
   ck_assert_int_eq(result, 20);
 }

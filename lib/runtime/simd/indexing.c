@@ -5,7 +5,7 @@
 #include "runtime/indexing.h"
 
 #include "runtime/math_lanes.h"
-#include "runtime/short_copy.h"
+#include "runtime/simd/short_copy.h"
 
 #include <stdbool.h>
 
@@ -64,7 +64,6 @@ typedef int64_t th_rt_row_mover(const th_rt_rows *rows, char *operand, char *pac
     const char *indices = rows->indices;                                                           \
     int64_t i = 0;                                                                                 \
     if (!places) {                                                                                 \
-      TH_RT_UNROLL(2)                                                                              \
       for (; i < windows.count; i++) {                                                             \
         int64_t start = th_rt_read_index(indices + 4 * i, 4, true);                                \
         if ((uint64_t)start >= (uint64_t)picked.count)                                             \
@@ -249,17 +248,37 @@ TH_RT_INLINE void th_rt_place_windows(const th_rt_indexing_job *job, int64_t d, 
   }
 }
 
+// The same for a pair of 32-bit indices, as in x[i, j], in one pass. Gives up on any that is
+// out of range.
+static bool th_rt_place_pairs(const th_rt_indexing_job *job, int64_t *places, int64_t count,
+                              const char *indices, int64_t step) {
+  const th_rt_indexing_descriptor *descriptor = job->descriptor;
+  const th_rt_indexing_dimension *pair = &descriptor->dimensions[descriptor->batch_rank];
+  const int64_t bytes = descriptor->element_bytes, gap = 4 * descriptor->index_vector_stride;
+  const uint64_t rows = pair[0].operand_size - pair[0].size + 1;
+  const uint64_t columns = pair[1].operand_size - pair[1].size + 1;
+  const int64_t down = pair[0].operand_stride * bytes, across = pair[1].operand_stride * bytes;
+  for (int64_t i = 0; i < count; i++, indices += step) {
+    int64_t row = th_rt_read_index(indices, 4, true);
+    int64_t column = th_rt_read_index(indices + gap, 4, true);
+    if ((uint64_t)row >= rows || (uint64_t)column >= columns)
+      return false;
+    places[i] = row * down + column * across;
+  }
+  return true;
+}
+
 static void th_rt_find_places(const th_rt_indexing_job *job, int64_t *places, int64_t count,
                               const char *indices, int64_t step) {
   int64_t rank = job->descriptor->indexed_rank, bytes = job->descriptor->index_bytes;
   bool is_signed = job->descriptor->index_is_signed;
+  if (rank == 2 && is_signed && bytes == 4 && th_rt_place_pairs(job, places, count, indices, step))
+    return;
   if (rank == 0)
     memset(places, 0, count * sizeof *places);
   for (int64_t d = 0; d < rank; d++)
     if (d == 0 && is_signed && bytes == 4)
       th_rt_place_windows(job, 0, places, count, indices, step, 4, true);
-    else if (is_signed && bytes == 4)
-      th_rt_place_windows(job, d, places, count, indices, step, 4, true);
     else if (d == 0 && is_signed && bytes == 8)
       th_rt_place_windows(job, 0, places, count, indices, step, 8, true);
     else
@@ -413,8 +432,9 @@ static void th_rt_plan_gather(th_rt_indexing_job *job) {
     job->slices = th_rt_min(shape->axes[shape->rank - 1].count, TH_RT_GATHER_SLICES);
 }
 
-TH_RT_KERNEL void th_rt_gather(th_rt_env *env, const th_rt_indexing_descriptor *descriptor,
-                               void *result, const void *operand, const void *indices) {
+TH_RT_KERNEL void TH_RT_NAME(th_rt_gather)(th_rt_env *env,
+                                           const th_rt_indexing_descriptor *descriptor,
+                                           void *result, const void *operand, const void *indices) {
   th_rt_indexing_job job = {
       .descriptor = descriptor, .operand = (char *)operand, .packed = result, .indices = indices};
   th_rt_plan_windows(&job);
@@ -424,8 +444,9 @@ TH_RT_KERNEL void th_rt_gather(th_rt_env *env, const th_rt_indexing_descriptor *
   th_rt_parallel_if_costly(env, th_rt_visit_windows, &job, job.slices * job.windows, cost);
 }
 
-TH_RT_KERNEL void th_rt_scatter(const th_rt_indexing_descriptor *descriptor, void *operand,
-                                const void *indices, const void *updates) {
+TH_RT_KERNEL void TH_RT_NAME(th_rt_scatter)(const th_rt_indexing_descriptor *descriptor,
+                                            void *operand, const void *indices,
+                                            const void *updates) {
   th_rt_indexing_job job = {.descriptor = descriptor,
                             .is_scatter = true,
                             .operand = operand,

@@ -1,6 +1,6 @@
 // Copies runs that are mostly too short to repay a call of memcpy.
-#ifndef TINYHLO_RUNTIME_SHORT_COPY_H
-#define TINYHLO_RUNTIME_SHORT_COPY_H
+#ifndef TINYHLO_RUNTIME_SIMD_SHORT_COPY_H
+#define TINYHLO_RUNTIME_SIMD_SHORT_COPY_H
 
 #include "runtime/lanes.h"
 
