@@ -189,10 +189,19 @@ static bool is_harmless(harmless_kind kind, th_attr *constant) {
   return !isnan(value) && (value != 0 || !signbit(value) == (kind == NOT_NEGATIVE_ZERO));
 }
 
+static bool ignores_sign_of_nan(th_op *op) {
+  int kind = th_op_kind(op);
+  return kind == TH_ARITH_ADDF || kind == TH_ARITH_SUBF || kind == TH_ARITH_MULF ||
+         kind == TH_ARITH_DIVF;
+}
+
 static const char *template_of(th_emitter *emitter, th_op *op, const form *form) {
   th_attr *constant = form->if_harmless ? th_value_constant(th_op_operand(op, 1)) : NULL;
   if (constant && is_harmless(form->harmless, constant))
     return form->if_harmless;
+  if (th_op_kind(op) == TH_ARITH_NEGF &&
+      ignores_sign_of_nan(th_value_only_user(th_op_result(op, 0))))
+    return "- $0";
   if (th_op_kind(op) == TH_ARITH_SUBF && emitter->flavor != TH_C_FOR_TCC &&
       th_op_kind(th_value_op(th_op_operand(op, 0))) == TH_ARITH_MULF)
     return "TH_PRODUCT($0) - $1";

@@ -7,7 +7,8 @@
 // - An op that ignores sign exists only as iN: add, subtract, multiply, negate, and, or, xor, not,
 //   the three shifts, popcnt, count_leading_zeros, eq and ne. Booleans are bytes 0 and 1, for which
 //   the i8 ops serve, but for not_bool.
-// - Comparisons are eq, ne, lt and le; they take TYPE and give booleans.
+// - Comparisons are eq, ne, lt and le; they take TYPE and give booleans. lt_total and
+//   le_total follow the total order.
 // - select_b8 to select_b64 take (predicate, on_true, on_false); clamp takes (min, operand, max).
 // - convert_FROM_TO also knows f16 and bf16, to and from f32. Between integers TO is always iN, and
 //   FROM is uN only when it is narrower than TO.

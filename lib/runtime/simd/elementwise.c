@@ -56,6 +56,9 @@ TH_RT_INLINE th_rt_vf32 th_rt_round_away_f32(th_rt_vf32 a) {
 #define th_rt_shift_signed(a, by) ((a) >> (th_rt_vi32)th_rt_minimum_u32(by, th_rt_splat_u32(31)))
 #endif
 
+// An integer that orders as the float with these bits does in the total order.
+TH_RT_INLINE th_rt_vi32 th_rt_rank_of(th_rt_vi32 bits) { return bits ^ (bits >> 31 & INT32_MAX); }
+
 // `by` is from 1 to 31.
 TH_RT_INLINE th_rt_vu32 th_rt_rotate_left(th_rt_vu32 a, th_rt_vu32 by) {
   return th_rt_shift_left(a, by) | th_rt_shift_right(a, 32 - by);
@@ -111,6 +114,8 @@ TH_RT_INLINE th_rt_vi32 th_rt_f32_to_i32(th_rt_vf32 a) {
   STRIP(ne_f32, COMPARE, f32, a != b) \
   STRIP(lt_f32, COMPARE, f32, a < b) \
   STRIP(le_f32, COMPARE, f32, a <= b) \
+  STRIP(lt_total_f32, COMPARE, i32, th_rt_rank_of(a) < th_rt_rank_of(b)) \
+  STRIP(le_total_f32, COMPARE, i32, th_rt_rank_of(a) <= th_rt_rank_of(b)) \
   STRIP(add_f64, BINARY, f64, a + b) \
   STRIP(subtract_f64, BINARY, f64, a - b) \
   STRIP(multiply_f64, BINARY, f64, a * b) \

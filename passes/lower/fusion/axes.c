@@ -52,14 +52,21 @@ static bool add_weights(const th_space *space, th_dims *weights, const th_view *
   return true;
 }
 
-// A row-major copy, but still a broadcast along those of the first `outer` dimensions that were.
-static th_view *compacted(th_lowering *lowering, th_view *view, int outer) {
+bool th_is_repetitive(const th_view *view) {
+  int64_t repeats = 1;
+  for (int i = 0; i < th_view_shape(view).count; i++)
+    repeats *= view->strides[i] ? 1 : th_view_shape(view).at[i];
+  return repeats >= LEAST_REPEATS;
+}
+
+th_view *th_compacted(th_lowering *lowering, th_view *view, int outer) {
   th_dims shape = th_dims_from(th_view_shape(view));
   for (int i = 0; i < outer; i++)
     shape.at[i] = view->strides[i] ? shape.at[i] : 1;
   th_view *core = th_view_window(lowering, view, th_dims_ints(&shape), th_view_strides(view), 0);
-  core = th_contiguous(lowering, core);
-  return th_view_restride(lowering, core, view->type, th_view_strides(core), 0);
+  th_view *copy = th_allocate(lowering, core->type);
+  th_copy(lowering, copy, core);
+  return th_view_restride(lowering, copy, view->type, th_view_strides(copy), 0);
 }
 
 // How many leading dimensions only repeat the view's rows.
@@ -87,7 +94,7 @@ static void find_axes(th_lowering *lowering, th_space *space, th_views inputs, t
     if (add_weights(space, &weights, inputs.at[i]))
       continue;
     if (repeating_dimensions(inputs.at[i]))
-      inputs.at[i] = compacted(lowering, inputs.at[i], repeating_dimensions(inputs.at[i]));
+      inputs.at[i] = th_compacted(lowering, inputs.at[i], repeating_dimensions(inputs.at[i]));
     if (!add_weights(space, &weights, inputs.at[i]))
       inputs.at[i] = th_contiguous(lowering, inputs.at[i]);
   }
@@ -144,7 +151,7 @@ static th_view *written_out(th_lowering *lowering, const th_space *space, th_vie
     th_dims_add(&strides, along[i]);
   }
   view = th_view_window(lowering, view, th_dims_ints(&shape), th_dims_ints(&strides), 0);
-  return compacted(lowering, view, space->axis_count - run.axis);
+  return th_compacted(lowering, view, space->axis_count - run.axis);
 }
 
 static bool lengthen_runs(th_lowering *lowering, const th_space *space, th_views inputs,
@@ -210,18 +217,37 @@ static int choose_rows(const th_space *space, const int64_t *accumulator) {
   return best;
 }
 
-static void choose_tile(th_space *space, const int64_t *accumulator) {
+// The axis along which a large input has its neighbours, if that is not the innermost.
+static int transposed_axis(th_lowering *lowering, const th_space *space, th_views inputs) {
+  for (int i = 0; i < inputs.count; i++) {
+    const int64_t *strides = th_space_strides(lowering, space, inputs.at[i]);
+    for (int axis = 1; strides[0] > 1 && axis < space->axis_count; axis++)
+      if (strides[axis] == 1 && space->axes[axis].size >= SHORT_RUN &&
+          !th_is_repetitive(inputs.at[i]))
+        return axis;
+  }
+  return TH_NO_AXIS;
+}
+
+// A transposed input is read in squarish tiles, which use up its cache lines.
+static void choose_tile(th_space *space, const int64_t *accumulator, int transposed) {
   space->cols = choose_cols(space, accumulator);
-  space->rows = choose_rows(space, accumulator);
+  bool is_square =
+      transposed != TH_NO_AXIS && space->cols == 0 && space->row_length == 1 && !accumulator;
+  space->rows = is_square ? transposed : choose_rows(space, accumulator);
   th_axis *cols = &space->axes[space->cols];
   int64_t elements = TILE_BYTES / space->widest;
   int64_t limit = space->cols == 0 ? elements : elements / space->axes[0].size;
+  if (is_square)
+    limit = elements / th_min(space->axes[transposed].size, RUN_MULTIPLE);
   bool is_whole_row = space->row_length > 1 && space->cols == 0;
   cols->tile = is_whole_row ? cols->size : part_of(cols->size, limit, RUN_MULTIPLE);
   if (space->rows == TH_NO_AXIS)
     return;
   th_axis *rows = &space->axes[space->rows];
-  rows->tile = space->rows == 0 ? rows->size : part_of(rows->size, elements / cols->tile, 1);
+  rows->tile = space->rows == 0
+                   ? rows->size
+                   : part_of(rows->size, elements / cols->tile, is_square ? SHORT_RUN : 1);
 }
 
 void th_space_divide(th_lowering *lowering, th_space *space, th_views inputs, th_views results,
@@ -233,7 +259,7 @@ void th_space_divide(th_lowering *lowering, th_space *space, th_views inputs, th
   const int64_t *strides = accumulator ? th_space_strides(lowering, space, accumulator) : NULL;
   for (int i = 0; strides && i < space->axis_count; i++)
     space->axes[i].is_reduced = !strides[i];
-  choose_tile(space, strides);
+  choose_tile(space, strides, transposed_axis(lowering, space, inputs));
 }
 
 void th_space_repack(th_lowering *lowering, const th_space *space, th_view **view,

@@ -34,6 +34,10 @@ typedef struct {
 // the fusion accumulates, the last is the reduction's, seen in the shape of what it reduces.
 void th_space_divide(th_lowering *lowering, th_space *space, th_views inputs, th_views results,
                      bool accumulates);
+// Whether a broadcast repeats its elements so often that a copy of them costs next to nothing.
+bool th_is_repetitive(const th_view *view);
+// A row-major copy, but still a broadcast along those of the first `outer` dimensions that were.
+th_view *th_compacted(th_lowering *lowering, th_view *view, int outer);
 // The view's stride along each axis. It is a full value, a row value or a single element.
 int64_t *th_space_strides(th_lowering *lowering, const th_space *space, const th_view *view);
 // If the tile would gather the same strided elements again and again, transposes them once.

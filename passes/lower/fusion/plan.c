@@ -8,7 +8,8 @@ typedef struct {
   th_lowering *lowering;
   th_op *fusion;
   th_fusion_plan plan;
-  th_map steps; // by value of the body
+  th_map steps;  // by value of the body
+  th_map copied; // how many of the inputs in a storage have been copied out of it
 } planner;
 
 int64_t th_step_stride(const th_space *space, const th_step *step, int axis) {
@@ -180,7 +181,22 @@ static bool may_replace(const planner *planning, const th_step *input, const th_
       planning->plan.space.full_count / (writer->is_row ? planning->plan.space.row_length : 1);
   return th_view_count(input->view) == count &&
          th_type_size(input->element) == th_type_size(writer->element) &&
-         th_may_overwrite(planning->lowering, planning->fusion, input->view, 1);
+         th_may_overwrite(planning->lowering, planning->fusion, input->view,
+                          1 + (int)th_map_get_number(&planning->copied, input->view->storage));
+}
+
+// A row or column of the buffer that a result is headed for, as in a step of Gaussian elimination,
+// is copied out, so that the rest can be updated in place.
+static void copy_out_small_parts(planner *planning, th_views inputs) {
+  th_lowering *lowering = planning->lowering;
+  th_storage *destination = th_destination(lowering, th_op_result(planning->fusion, 0));
+  for (int i = 0; destination && i < inputs.count; i++) {
+    th_view *view = inputs.at[i];
+    if (view->kind != TH_IN_STORAGE || view->storage != destination || !th_is_repetitive(view))
+      continue;
+    inputs.at[i] = th_compacted(lowering, view, th_view_shape(view).count);
+    th_map_entry(lowering->arena, &planning->copied, destination)->number++;
+  }
 }
 
 // The buffer that the result is headed for, else that of an input that is done with, else a new
@@ -236,15 +252,23 @@ static bool is_in_loop(const th_step *step) {
 }
 static bool makes_no_code(const th_step *step) { return step->kind <= TH_STEP_CONSTANT; }
 
-// Neighbouring steps of one class that have no primitive share a loop.
+// Neighbouring steps of one class that have no primitive share a loop, while it is short enough for
+// the processor to overlap its rounds. A call of libm, which nothing vectorises, is left alone.
 static void find_loops(th_fusion_plan *plan) {
+  enum { LONGEST_LOOP_CYCLES = 56 };
   const th_step *next = NULL;
+  int cycles = 0;
   for (int i = plan->steps.count - 1; i >= 0; i--) {
     th_step *step = plan->steps.at[i];
     if (makes_no_code(step))
       continue;
-    if (next && is_in_loop(step) && is_in_loop(next) && step->is_row == next->is_row)
+    int own = is_in_loop(step) ? th_primitive_cycles(step->op) : 0;
+    if (next && is_in_loop(step) && is_in_loop(next) && step->is_row == next->is_row &&
+        cycles + own <= LONGEST_LOOP_CYCLES)
       step->loop_end = next->loop_end;
+    else
+      cycles = 0;
+    cycles += own;
     next = step;
   }
 }
@@ -328,6 +352,7 @@ static bool lower_fusion(th_lowering *lowering, th_op *fusion) {
   for (int i = 0; i < inputs.count; i++)
     if (inputs.at[i]->kind == TH_IN_SCALARS || th_view_count(inputs.at[i]) == 1)
       inputs.at[i] = th_in_memory(lowering, inputs.at[i]);
+  copy_out_small_parts(&planning, inputs);
   int count = th_op_results(fusion).count;
   th_view **results = TH_NEW_ARRAY(lowering->arena, th_view *, count), *sum = NULL;
   if (plan->accumulates)

@@ -63,10 +63,10 @@ static bool name_operation(int kind, const char *name, th_type *element, const c
 static void find_comparison(th_arena *arena, th_op *op, th_type *element, th_strip *strip) {
   static const char *const names[] = {[TH_HLO_EQ] = "eq", [TH_HLO_NE] = "ne", [TH_HLO_GE] = "le",
                                       [TH_HLO_GT] = "lt", [TH_HLO_LE] = "le", [TH_HLO_LT] = "lt"};
-  if (th_hlo_comparison_type_of(op) == TH_HLO_COMPARE_TOTALORDER)
-    return;
   th_hlo_direction direction = th_hlo_direction_of(op);
   const char *type = th_type_is_int(element, 1) ? "i8" : type_name(element, direction <= TH_HLO_NE);
+  if (th_hlo_comparison_type_of(op) == TH_HLO_COMPARE_TOTALORDER)
+    type = !th_type_is_float(element, TH_F32) ? NULL : direction <= TH_HLO_NE ? "i32" : "total_f32";
   strip->primitive =
       th_find_primitive(arena, strip->operation = names[direction], strip->type = type, NULL);
   if (strip->primitive && (direction == TH_HLO_GE || direction == TH_HLO_GT)) {

@@ -60,3 +60,33 @@ func.func @main() {
   check.expect_eq_const %0#0, dense<[4, 16, 36, 64, 100]> : tensor<5xi32>
   return
 }
+
+// -----
+
+// Each round updates the matrix in place, from its own first row and column.
+func.func @main() {
+  %rows = stablehlo.iota dim = 0 : tensor<8x8xi32>
+  %cols = stablehlo.iota dim = 1 : tensor<8x8xi32>
+  %ones = stablehlo.constant dense<1> : tensor<8x8xi32>
+  %product = stablehlo.multiply %rows, %cols : tensor<8x8xi32>
+  %start = stablehlo.add %product, %ones : tensor<8x8xi32>
+  %zero = stablehlo.constant dense<0> : tensor<i32>
+  %one = stablehlo.constant dense<1> : tensor<i32>
+  %two = stablehlo.constant dense<2> : tensor<i32>
+  %0:2 = stablehlo.while(%m = %start, %i = %zero) : tensor<8x8xi32>, tensor<i32> cond {
+    %more = stablehlo.compare LT, %i, %two : (tensor<i32>, tensor<i32>) -> tensor<i1>
+    stablehlo.return %more : tensor<i1>
+  } do {
+    %row = stablehlo.slice %m [0:1, 0:8] : (tensor<8x8xi32>) -> tensor<1x8xi32>
+    %col = stablehlo.slice %m [0:8, 0:1] : (tensor<8x8xi32>) -> tensor<8x1xi32>
+    %down = stablehlo.broadcast_in_dim %row, dims = [0, 1] : (tensor<1x8xi32>) -> tensor<8x8xi32>
+    %across = stablehlo.broadcast_in_dim %col, dims = [0, 1] : (tensor<8x1xi32>) -> tensor<8x8xi32>
+    %outer = stablehlo.multiply %down, %across : tensor<8x8xi32>
+    %sum = stablehlo.add %m, %outer : tensor<8x8xi32>
+    %next = stablehlo.add %i, %one : tensor<i32>
+    stablehlo.return %sum, %next : tensor<8x8xi32>, tensor<i32>
+  }
+  %added = stablehlo.subtract %0#0, %product : tensor<8x8xi32>
+  check.expect_eq_const %added, dense<6> : tensor<8x8xi32>
+  return
+}

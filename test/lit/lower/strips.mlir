@@ -59,3 +59,14 @@ func.func @three_channels(%x: tensor<8192x3xf32>, %b: tensor<3xf32>) -> tensor<8
   %1 = stablehlo.add %x, %0 : tensor<8192x3xf32>
   return %1 : tensor<8192x3xf32>
 }
+
+// -----
+
+// A transposed input is read in tiles of 16 by 128.
+// CHECK: call @th_rt_strip_copy_b32(%c16_i64, %c128_i64,
+// CHECK: call @th_rt_strip_add_f32(
+func.func @transposed(%x: tensor<1024x1024xf32>) -> tensor<1024x1024xf32> {
+  %0 = stablehlo.transpose %x, dims = [1, 0] : (tensor<1024x1024xf32>) -> tensor<1024x1024xf32>
+  %1 = stablehlo.add %x, %0 : tensor<1024x1024xf32>
+  return %1 : tensor<1024x1024xf32>
+}

@@ -84,9 +84,9 @@ static Primitive parse_primitive(const char *name) {
     p.arity = 3;
   if (strstr(p.op, "shift") ||
       is_among(p.op, " add subtract multiply divide remainder power atan2 maximum minimum and or "
-                     "xor rotate_left complex eq ne lt le "))
+                     "xor rotate_left complex eq ne lt le lt_total le_total "))
     p.arity = 2;
-  if (is_among(p.op, " eq ne lt le is_finite "))
+  if (is_among(p.op, " eq ne lt le lt_total le_total is_finite "))
     p.result = parse_type("bool");
   if (is_among(p.op, " select "))
     p.operands[0] = parse_type("bool");
@@ -135,6 +135,10 @@ static Number maximum(Number a, Number b) {
 }
 
 static Number minimum(Number a, Number b) { return -maximum(-a, -b); }
+
+static int64_t total_rank(uint64_t single) {
+  return single >> 31 ? -1 - (int64_t)(single & INT32_MAX) : (int64_t)single;
+}
 
 static double logistic(double a) { return (double)(1 / (1 + expl(-a))); }
 static double rsqrt(double a) { return 1 / sqrt(a); }
@@ -207,6 +211,8 @@ static uint64_t one_op(const Primitive *p, const char *op, const uint64_t bits[3
   if (IS("ne")) return a != b;
   if (IS("lt")) return a < b;
   if (IS("le")) return a <= b;
+  if (IS("lt_total")) return total_rank(bits[0]) < total_rank(bits[1]);
+  if (IS("le_total")) return total_rank(bits[0]) <= total_rank(bits[1]);
   if (IS("maximum")) return encode(type, maximum(a, b));
   if (IS("minimum")) return encode(type, minimum(a, b));
   if (IS("clamp")) return encode(type, minimum(maximum(b, a), c));
