@@ -84,9 +84,41 @@ static void widen_narrow_float(th_builder *builder, th_op *op, th_type *element)
              th_type_get_float(context, th_type_is_float(element, TH_F8E8M0FNU) ? TH_F64 : TH_F32));
 }
 
-// A product accumulates in its result's type, or in 32 bits if that has fewer.
+// The largest magnitude of an integer of up to 8 bits, or 0 for any other element.
+static int64_t byte_magnitude(th_type *element) {
+  if (th_type_kind(element) != TH_TYPE_INTEGER || th_type_width(element) > 8)
+    return 0;
+  return th_type_is_unsigned(element) ? 255 : 128;
+}
+
+// Whether every partial sum of an integer product is a whole number that f32 holds.
+static bool is_exact_in_f32(th_op *op) {
+  th_type *rhs = th_op_operand_type(op, 1), *result = th_value_element(th_op_result(op, 0));
+  int64_t term =
+      byte_magnitude(th_value_element(th_op_operand(op, 0))) * byte_magnitude(th_type_element(rhs));
+  if (!term || th_type_kind(result) != TH_TYPE_INTEGER || th_type_is_int(result, 1) ||
+      !th_type_count(rhs))
+    return false;
+  int64_t depth = 1;
+  if (th_op_kind(op) == TH_HLO_CONVOLUTION) {
+    depth =
+        th_type_count(rhs) / th_type_dim(rhs, (int)th_hlo_conv_dims_of(op).kernel_output_feature);
+  } else {
+    th_hlo_dot_dims dims = th_hlo_dot_dims_of(op);
+    for (int i = 0; i < dims.rhs_contracting.count; i++)
+      depth *= th_type_dim(rhs, (int)dims.rhs_contracting.at[i]);
+  }
+  return depth <= (1 << 24) / term;
+}
+
+// A product accumulates in its result's type, or in 32 bits if that has fewer. Floats multiply
+// faster than integers, so bytes become f32 where that is exact.
 static void widen_product(th_builder *builder, th_op *op) {
   th_type *result = th_value_element(th_op_result(op, 0)), *wide = kernel_element(result);
+  if (is_exact_in_f32(op)) {
+    convert_result(builder, op, th_type_get_int(th_type_context(result), 32));
+    result = wide = f32_like(result);
+  }
   for (int i = 0; i < 2; i++) {
     if (th_type_kind(result) == TH_TYPE_INTEGER &&
         th_type_kind(th_value_element(th_op_operand(op, i))) != TH_TYPE_INTEGER)

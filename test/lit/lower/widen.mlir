@@ -12,10 +12,20 @@ func.func @rounds_after_each_op(%x: tensor<8xbf16>) -> tensor<8xbf16> {
 }
 
 // CHECK-LABEL: @product(
-// CHECK: stablehlo.dot_general {{.*}} : (tensor<8xi32>, tensor<8xi32>) -> tensor<i32>
+// CHECK: stablehlo.dot_general {{.*}} : (tensor<1025xi32>, tensor<1025xi32>) -> tensor<i32>
 // CHECK-NEXT: stablehlo.convert {{.*}} -> tensor<i16>
-func.func @product(%x: tensor<8xi8>) -> tensor<i16> {
-  %0 = stablehlo.dot_general %x, %x, contracting_dims = [0] x [0] : (tensor<8xi8>, tensor<8xi8>) -> tensor<i16>
+func.func @product(%x: tensor<1025xi8>) -> tensor<i16> {
+  %0 = stablehlo.dot_general %x, %x, contracting_dims = [0] x [0] : (tensor<1025xi8>, tensor<1025xi8>) -> tensor<i16>
+  return %0 : tensor<i16>
+}
+
+// 1024 * 128 * 128 is 2^24.
+// CHECK-LABEL: @product_that_f32_holds(
+// CHECK: stablehlo.dot_general {{.*}} : (tensor<1024xf32>, tensor<1024xf32>) -> tensor<f32>
+// CHECK-NEXT: stablehlo.convert {{.*}} -> tensor<i32>
+// CHECK-NEXT: stablehlo.convert {{.*}} -> tensor<i16>
+func.func @product_that_f32_holds(%x: tensor<1024xi8>) -> tensor<i16> {
+  %0 = stablehlo.dot_general %x, %x, contracting_dims = [0] x [0] : (tensor<1024xi8>, tensor<1024xi8>) -> tensor<i16>
   return %0 : tensor<i16>
 }
 
