@@ -6,7 +6,7 @@
 #include "runtime/simd/numbers.h"
 #include "runtime/window_walk.h"
 
-enum { POOLING_ROWS = 4 };
+enum { POOLING_ROWS = 4, POOLING_UNUSUAL_COST = 4 };
 
 typedef struct {
   int64_t combine;
@@ -154,6 +154,8 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_reduce_window)(th_rt_env *env,
                        .init = init,
                        .init_is_spent = memcmp(&once, &twice, bytes) == 0};
   th_rt_walk walk = {.context = &call, .rank = descriptor->rank};
+  if (type != TH_RT_NUMBER_F32 || descriptor->combine >= TH_RT_COMBINE_ADD_F16)
+    walk.tap_cost = POOLING_UNUSUAL_COST;
   for (int64_t i = 0; i < descriptor->rank; i++)
     walk.axes[i].window = descriptor->dimensions[i];
   bool scan = call.init_is_spent && pooling_take_scan(bytes, &walk, &call);

@@ -17,11 +17,11 @@ enum {
   PRODUCT_FAR_BYTES = 256 << 10,     // what does not stay in the second
   PRODUCT_LOOKAHEAD_BYTES = 2 << 10, // of an operand, for each tile
   PRODUCT_COLUMN_GRAIN = 2 * TH_RT_PANEL_BYTES, // bytes of the widest tile
-  PRODUCT_FEW_ROWS = 64,
-  PRODUCT_MANY_ROWS = 256, // which would push the next slice out of the cache again
-  PRODUCT_LONG_ROW = 16,
+  PRODUCT_FEW_ROWS = 64,                        // too few to repay packing what has been gathered
+  PRODUCT_MANY_ROWS = 256,     // enough to push the next slice out of the cache again
+  PRODUCT_LONG_ROW = 16,       // elements that are gathered at full speed
   PRODUCT_TASK_COST = 1 << 19, // the multiplications that repay a thread
-  PRODUCT_VECTOR_WEIGHT = 8,   // how much dearer they are when no element is used twice
+  PRODUCT_VECTOR_WEIGHT = 8,   // the least that any side of a product counts for in its cost
 };
 
 typedef struct {

@@ -149,7 +149,7 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_multiply_panels)(int64_t type,
 
 // ---- A vector times a matrix. Memory sets the pace, so both loops read rhs in its own order.
 
-enum { VECTOR_STREAMS = 4, VECTOR_SUMS = 256 };
+enum { VECTOR_STREAMS = 4, VECTOR_SUMS = 256, VECTOR_AHEAD_BYTES = 1024 };
 
 // Adds `rows` rows of rhs, each times its element of lhs, to `sums`.
 TH_RT_INLINE void vector_add_rows(int64_t type, int rows, const th_rt_block_product *block,
@@ -227,10 +227,12 @@ TH_RT_INLINE void vector_dots(int64_t type, int count, const th_rt_block_product
     }
     factor = th_rt_numbers_load_part(type, from, left); // zero past the end, like rhs
     TH_RT_UNROLL(4)
-    for (int c = 0; c < count; c++)
-      sums[c][0] = th_rt_numbers_fma(
-          type, factor, th_rt_numbers_load_part(type, rhs + c * pitch + k * bytes, left),
-          sums[c][0]);
+    for (int c = 0; c < count; c++) {
+      const char *at = rhs + c * pitch + k * bytes;
+      TH_RT_PREFETCH(at + VECTOR_AHEAD_BYTES); // the hardware loses track of short columns
+      sums[c][0] =
+          th_rt_numbers_fma(type, factor, th_rt_numbers_load_part(type, at, left), sums[c][0]);
+    }
   }
   TH_RT_UNROLL(4)
   for (int c = 0; c < count; c++)
@@ -258,18 +260,17 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_multiply_vector)(int64_t type,
 
 enum { TINY_ROWS = 4 };
 
-// A register's worth of columns in four rows, throughout the series. If `dense`, those columns are
-// contiguous in rhs and in the result.
-TH_RT_INLINE void tiny_tiles(int64_t type, bool dense, const th_rt_block_series *series,
-                             int64_t row, int64_t column) {
-  const th_rt_block_product block = series->first;
+// Up to a register's worth of columns in four rows, throughout the series. If `dense`, those
+// columns are contiguous in rhs and in the result.
+TH_RT_INLINE void tiny_tiles(int64_t type, bool dense, const th_rt_block_series series, int64_t row,
+                             int64_t column, int64_t count) {
+  const th_rt_block_product block = series.first;
   const int64_t bytes = th_rt_number_bytes(type), rows = block.rows - row;
-  const int64_t count = th_rt_min(th_rt_numbers_count(type), block.columns - column);
   const char *lhs = block.lhs.data + row * block.lhs.row_stride * bytes;
   const char *rhs = block.rhs.data + column * block.rhs.column_stride * bytes;
   char *result =
       block.result + (row * block.result_row_stride + column * block.result_column_stride) * bytes;
-  for (int64_t left = series->count; left; left--) {
+  for (int64_t left = series.count; left; left--) {
     th_rt_numbers sums[TINY_ROWS];
     TH_RT_UNROLL(4)
     for (int r = 0; r < TINY_ROWS; r++)
@@ -293,23 +294,27 @@ TH_RT_INLINE void tiny_tiles(int64_t type, bool dense, const th_rt_block_series 
       else if (r < rows)
         th_rt_numbers_write(type, to, block.result_column_stride, count, sums[r]);
     }
-    lhs += series->lhs_step * bytes;
-    rhs += series->rhs_step * bytes;
-    result += series->result_step * bytes;
+    lhs += series.lhs_step * bytes;
+    rhs += series.rhs_step * bytes;
+    result += series.result_step * bytes;
   }
 }
 
 TH_RT_INLINE void tiny_products(int64_t type, const th_rt_block_series *series) {
   const th_rt_block_product *block = &series->first;
-  bool dense =
-      (type == TH_RT_NUMBER_F32 || type == TH_RT_NUMBER_F64) &&
-      (block->columns == 1 || (block->rhs.column_stride == 1 && block->result_column_stride == 1));
-  for (int64_t column = 0; column < block->columns; column += th_rt_numbers_count(type))
-    for (int64_t row = 0; row < block->rows; row += TINY_ROWS)
-      if (dense)
-        tiny_tiles(type, true, series, row, column);
+  const int64_t lanes = th_rt_numbers_count(type);
+  const bool real = type == TH_RT_NUMBER_F32 || type == TH_RT_NUMBER_F64;
+  bool dense = real && block->rhs.column_stride == 1 && block->result_column_stride == 1;
+  for (int64_t column = 0; column < block->columns; column += lanes)
+    for (int64_t row = 0; row < block->rows; row += TINY_ROWS) {
+      int64_t count = th_rt_min(lanes, block->columns - column);
+      if (real && count == 1)
+        tiny_tiles(type, false, *series, row, column, 1);
+      else if (dense)
+        tiny_tiles(type, true, *series, row, column, count);
       else
-        tiny_tiles(type, false, series, row, column);
+        tiny_tiles(type, false, *series, row, column, count);
+    }
 }
 TH_RT_SPECIALIZE(tiny_products, th_rt_block_series)
 
