@@ -152,6 +152,34 @@ def image_u8() -> Case:
 
 
 @SUITE.add
+def grayscale_u8() -> Case:
+    def luminance(x: Array) -> Array:
+        return ((x.astype(jnp.int32) * jnp.int32([77, 150, 29])).sum(-1) >> 8).astype(jnp.uint8)
+
+    return luminance, (ints(255, 720, 1280, 3, dtype=np.uint8),)
+
+
+@SUITE.add
+def cross_products() -> Case:
+    return jnp.cross, (rand(200000, 3), rand(200000, 3))
+
+
+@SUITE.add
+def short_softmax() -> Case:
+    return jax.nn.softmax, (rand(50000, 10),)
+
+
+@SUITE.add
+def chain_f16() -> Case:
+    return lambda x: (x * x + x) * np.float16(0.5) - x, (rand(10**6).astype(np.float16),)
+
+
+@SUITE.add
+def log_gamma() -> Case:
+    return lax.lgamma, (abs(rand(200000)) + 1,)
+
+
+@SUITE.add
 def hash_u32() -> Case:
     def scramble(x: Array) -> Array:
         return (x ^ (x >> 16)) * np.uint32(0x45D9F3B) // 7 % np.uint32(1013)
