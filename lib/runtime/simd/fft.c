@@ -268,6 +268,8 @@ static void fft_write_line(const fft_pass *pass, int64_t line, const double *fro
         (th_rt_complex){from[k * width] * scale.re, from[k * width + plane] * scale.im + 0.0});
 }
 
+#if TH_RT_VECTOR_BYTES
+
 // The same for a line in each lane, where a pair of floats travels as one 64-bit number.
 static void fft_read_lanes(const fft_pass *pass, int64_t line, double *to, int64_t width) {
   const int64_t count = pass->in_length, step = 8 * pass->inner, plane = pass->plane;
@@ -304,15 +306,14 @@ static void fft_write_lanes(const fft_pass *pass, int64_t line, const double *fr
   }
 }
 
-// How many of a group's lines go in lanes.
-static int64_t fft_in_lanes(const fft_pass *pass, fft_lines x, bool is_real) {
-  return FFT_LANES > 1 && pass->part_bytes == 4 && !is_real ? x.width / FFT_LANES * FFT_LANES : 0;
-}
+#endif
 
 static void fft_transform_group(const fft_pass *pass, int64_t first, fft_lines x) {
   int64_t i = 0;
-  for (; i < fft_in_lanes(pass, x, pass->real_in); i += FFT_LANES)
+#if TH_RT_VECTOR_BYTES
+  for (; pass->part_bytes == 4 && !pass->real_in && i + FFT_LANES <= x.width; i += FFT_LANES)
     fft_read_lanes(pass, first + i, x.at + i, x.width);
+#endif
   for (; i < x.width; i++)
     fft_read_line(pass, first + i, x.at + i, x.width);
   for (int64_t k = pass->in_length; k < pass->length; k++) // the other half of a real spectrum
@@ -330,8 +331,11 @@ static void fft_transform_group(const fft_pass *pass, int64_t first, fft_lines x
 
   double size = (pass->halved ? 0.5 : 1) / (pass->inverse ? (double)pass->length : 1);
   th_rt_complex scale = {size, pass->inverse ? -size : size};
-  for (i = 0; i < fft_in_lanes(pass, x, pass->real_out); i += FFT_LANES)
+  i = 0;
+#if TH_RT_VECTOR_BYTES
+  for (; pass->part_bytes == 4 && !pass->real_out && i + FFT_LANES <= x.width; i += FFT_LANES)
     fft_write_lanes(pass, first + i, x.at + i, x.width, scale);
+#endif
   for (; i < x.width; i++)
     fft_write_line(pass, first + i, x.at + i, x.width, scale);
 }

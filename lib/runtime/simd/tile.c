@@ -39,6 +39,22 @@ TH_RT_INLINE void tile_write_uneven(int64_t type, const tile_sums *shared) {
 }
 TH_RT_SPECIALIZE(tile_write_uneven, tile_sums)
 
+// One step along the depth. The second register of rhs lies `second` bytes after the first.
+TH_RT_INLINE void tile_step(int64_t type, int rows, int vectors, const char *lhs, int64_t lhs_pitch,
+                            const char *rhs, int64_t second, th_rt_numbers sums[][2]) {
+  if (rows == 4) // so few rows use up rhs faster than the hardware fetches it
+    TH_RT_PREFETCH(rhs + 16 * TH_RT_PANEL_BYTES);
+  th_rt_numbers low = th_rt_numbers_load(type, rhs);
+  th_rt_numbers high = vectors == 2 ? th_rt_numbers_load(type, rhs + second) : low;
+  TH_RT_UNROLL(6)
+  for (int r = 0; r < rows; r++) {
+    th_rt_numbers element = th_rt_numbers_splat(type, lhs + r * lhs_pitch);
+    sums[r][0] = th_rt_numbers_fma(type, element, low, sums[r][0]);
+    if (vectors == 2)
+      sums[r][1] = th_rt_numbers_fma(type, element, high, sums[r][1]);
+  }
+}
+
 TH_RT_INLINE void tile_multiply(int64_t type, int rows, int vectors,
                                 const th_rt_block_product *block, int64_t row, int64_t column) {
   const int64_t bytes = th_rt_number_bytes(type), lanes = th_rt_numbers_count(type);
@@ -57,20 +73,14 @@ TH_RT_INLINE void tile_multiply(int64_t type, int rows, int vectors,
     sums[r][0] = sums[r][1] = th_rt_numbers_zero();
     TH_RT_PREFETCH(to + r * pitch);
   }
-  TH_RT_UNROLL(4)
-  for (int64_t left = block->depth; left; left--, lhs += lhs_step, rhs += rhs_step) {
-    if (rows == 4) // so few rows use up rhs faster than the hardware fetches it
-      TH_RT_PREFETCH(rhs + 16 * TH_RT_PANEL_BYTES);
-    th_rt_numbers low = th_rt_numbers_load(type, rhs);
-    th_rt_numbers high = vectors == 2 ? th_rt_numbers_load(type, rhs + second) : low;
-    TH_RT_UNROLL(6)
-    for (int r = 0; r < rows; r++) {
-      th_rt_numbers element = th_rt_numbers_splat(type, lhs + r * lhs_pitch);
-      sums[r][0] = th_rt_numbers_fma(type, element, low, sums[r][0]);
-      if (vectors == 2)
-        sums[r][1] = th_rt_numbers_fma(type, element, high, sums[r][1]);
-    }
+  int64_t left = block->depth;
+  if (type <= TH_RT_NUMBER_F64 && rows >= 4 && vectors == 2) { // the tiles that repay unrolling
+    TH_RT_UNROLL(4)
+    for (; left; left--, lhs += lhs_step, rhs += rhs_step)
+      tile_step(type, rows, vectors, lhs, lhs_pitch, rhs, second, sums);
   }
+  for (; left; left--, lhs += lhs_step, rhs += rhs_step)
+    tile_step(type, rows, vectors, lhs, lhs_pitch, rhs, second, sums);
 
   // What a short register spills past a dense row falls on rows that are yet to be written.
   bool may_spill = vectors == 1 && !block->accumulate && column == 0 &&
