@@ -16,9 +16,9 @@ bool wants_twin(generator *g) { return g->is_dynamic && chance(g, 50); }
 // Asking for a size is no use of the elements, so the value can still become a result.
 static value *size_of(generator *g, value *x, int dimension) {
   bool was_used = x->is_used;
-  value *size =
-      write_value(g, "get_dimension_size", VALUES(x), FORMAT(g, "{dimension = %d}", dimension),
-                  new_scalar(g, element_named(g, "i32")));
+  value *plain = constant(g, element_named(g, "i32"), (th_dims){0}, (double)x->shape.at[dimension]);
+  value *size = write_shorthand(g, plain, "get_dimension_size", VALUES(x),
+                                FORMAT(g, "{dimension = %d}", dimension));
   x->is_used = was_used;
   return size;
 }
