@@ -28,7 +28,7 @@ enum {
 enum {
   // Effects. An op with none of these three may do anything.
   TH_PURE = 1 << 0,           // computes its results from its operands, and nothing else
-  TH_REMOVABLE = 1 << 1,      // may be erased if unused, but not merged: a load, a random draw
+  TH_REMOVABLE = 1 << 1,      // may be erased if unused, but not merged: a load, an allocation
   TH_NESTED_EFFECTS = 1 << 2, // has only the effects of the ops in its regions
 
   TH_COMMUTATIVE = 1 << 3,

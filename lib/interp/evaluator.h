@@ -18,7 +18,6 @@ typedef struct th_planned_op {
   th_op *op;
   const th_step_rule *rule; // NULL for a terminator
   bool needs_verifying;     // its operands' shapes are known only at run time
-  int64_t random_number;    // tells the ops that draw random numbers apart
   th_planned_value **operands, *results, *dying;
   struct th_planned_block *regions;
   struct th_planned_function *callee;

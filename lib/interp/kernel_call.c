@@ -57,7 +57,7 @@ static bool is_outside_loops(th_op *op) {
   return op && th_op_has_trait(op, TH_FUNCTION);
 }
 
-th_rt_random_descriptor th_describe_random(th_op *rng, int64_t count, int64_t op_number) {
+th_rt_random_descriptor th_describe_random(th_op *rng, int64_t count) {
   th_type *element = th_type_element(th_op_result_type(rng, 0));
   th_rt_random_descriptor descriptor = {.distribution = TH_RT_UNIFORM_INTEGER,
                                         .element_bytes = th_type_size(element),
@@ -65,7 +65,6 @@ th_rt_random_descriptor th_describe_random(th_op *rng, int64_t count, int64_t op
                                         .count = count,
                                         .seed = th_op_int(rng, "seed", 0),
                                         .seed2 = th_op_int(rng, "seed2", 0),
-                                        .op_number = op_number,
                                         .runs_once = is_outside_loops(rng)};
   if (th_type_kind(element) == TH_TYPE_FLOAT) {
     bool is_normal = th_hlo_distribution_of(rng) == TH_HLO_NORMAL;

@@ -13,7 +13,7 @@
 th_rt_check_descriptor th_describe_check(const th_check *check, th_type *type);
 
 // For an rng op of the function that is called from outside, which draws `count` numbers.
-th_rt_random_descriptor th_describe_random(th_op *rng, int64_t count, int64_t op_number);
+th_rt_random_descriptor th_describe_random(th_op *rng, int64_t count);
 // Fails if the generators have no such state, or make no such elements.
 bool th_describe_random_bits(th_op *rng_bit_generator, th_type *state,
                              th_rt_random_bits_descriptor *descriptor);

@@ -13,7 +13,6 @@ typedef struct {
   th_map values, functions;
   TH_VECTOR(th_planned_function *) unplanned;
   th_planned_function *function;
-  int64_t random_ops;
 } planner;
 
 #define REFUSE(planner, culprit, ...)                                                              \
@@ -139,8 +138,6 @@ static void plan_op(planner *planner, th_op *op, th_planned_block *block) {
   th_planned_op *plan = &block->ops[block->op_count];
   plan->op = op;
   int kind = th_op_kind(op);
-  if (kind == TH_HLO_RNG || kind == TH_HLO_RNG_NORMAL || kind == TH_HLO_RNG_UNIFORM)
-    plan->random_number = planner->random_ops++;
   if (kind == TH_FUNC_RETURN || kind == TH_HLO_RETURN) {
     block->result_count = th_op_operands(op).count;
   } else {

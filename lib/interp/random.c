@@ -14,8 +14,7 @@ static void rng_bit_generator(th_step *step) {
 
 static void rng(th_step *step) {
   th_array *result = th_step_result(step, 0, th_step_operand_ints(step, 2, -1));
-  th_rt_random_descriptor descriptor =
-      th_describe_random(step->op, result->count, step->plan->random_number);
+  th_rt_random_descriptor descriptor = th_describe_random(step->op, result->count);
   descriptor.runs_once &= !step->evaluator->open_calls;
   th_rt_random(th_step_env(step), &descriptor, result->data, step->operands[0]->data,
                step->operands[1]->data);

@@ -240,10 +240,12 @@ static uint64_t th_rt_scramble(uint64_t bits) {
 TH_RT_KERNEL void th_rt_random(th_rt_env *env, const th_rt_random_descriptor *descriptor, void *out,
                                const void *a, const void *b) {
   th_rt_random_job job = {descriptor, {descriptor->seed, 0, descriptor->seed2}, out, 0, 0, 1};
-  if (!descriptor->seed && !descriptor->seed2)
-    job.stream = (th_rt_stream){env->seed, 0, ~(uint64_t)descriptor->op_number};
-  uint64_t run = descriptor->runs_once ? 0 : env->draws++;
-  job.stream.counter_high += th_rt_scramble(env->calls_made + th_rt_scramble(run));
+  int is_seeded = descriptor->seed || descriptor->seed2;
+  // Compiled code may leave out an op that draws nothing.
+  uint64_t run = !descriptor->count || (is_seeded && descriptor->runs_once) ? 0 : env->draws++;
+  if (!is_seeded)
+    job.stream = (th_rt_stream){env->seed, 0, ~run};
+  job.stream.counter_high += th_rt_scramble(env->calls_made + th_rt_scramble(is_seeded ? run : 0));
   memcpy(&job.a, a, descriptor->element_bytes);
   memcpy(&job.b, b, descriptor->element_bytes);
   if (descriptor->element_bytes == 8 || descriptor->distribution == TH_RT_UNIFORM_INTEGER)

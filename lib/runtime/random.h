@@ -28,9 +28,9 @@ typedef struct th_rt_random_descriptor {
   int64_t spare_bits;   // the high bits of a narrower integer, which are left 0
   int64_t float_format; // TH_RT_FLOAT_FORMAT of a float of 1 or 2 bytes
   int64_t count;
-  // If both seeds are 0 the stream comes from env->seed and `op_number`, which tells ops apart.
-  int64_t seed, seed2, op_number;
-  // An op that may run again within a call counts its runs in env->draws. One that cannot gives
+  // If both seeds are 0 the stream comes from env->seed and the count in env->draws.
+  int64_t seed, seed2;
+  // An op with seeds that may run again within a call uses that count too. One that cannot gives
   // TensorFlow's values on the first call, whatever ran before it.
   int64_t runs_once;
 } th_rt_random_descriptor;

@@ -80,7 +80,6 @@ typedef struct {
   th_map destinations; // the storage in which an HLO value had best be made
   th_map wholes;       // the view of each concatenate or pad that has memory ahead of its lowering
   th_map fusions;      // the name of the function for each distinct fusion
-  int64_t random_ops;  // how many there have been
 } th_lowering;
 
 // ---- The driver: driver.c

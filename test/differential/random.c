@@ -20,20 +20,20 @@ static value *bits_step(generator *g) {
   return results[1];
 }
 
-// A callee's draws depend on whether it is inlined, which in the plain text it is not.
+// The draws of an op with seeds of its own, in a callee, depend on whether it is inlined, which in
+// the plain text it is not.
 static value *rng_step(generator *g) {
   value *low = obtain(g, random_element(g, ORDERED), (th_dims){0}), *high = obtain_like(g, low);
   th_dims shape = pick(g, ANY, 0)->shape;
-  if (g->is_in_callee)
-    return NULL;
   th_type *index = element_named(g, "i64");
   value *sizes = new_value(g, index, (th_dims){{shape.count}, 1}, NO_FACTS);
   write_op(g, "constant", (values){0},
            FORMAT(g, "{value = %s}", attr_text(th_attr_get_dense_ints(sizes->type, INTS(shape)))),
            VALUES(sizes));
   bool is_normal = class_of(low->element) == REAL && chance(g, 50);
-  const char *seeds =
-      chance(g, 30) ? FORMAT(g, ", seed = 7, seed2 = %d", (int)between(g, 0, 9)) : "";
+  const char *seeds = chance(g, 30) && !g->is_in_callee
+                          ? FORMAT(g, ", seed = 7, seed2 = %d", (int)between(g, 0, 9))
+                          : "";
   return write_value(g, "rng", VALUES(low, high, sizes),
                      FORMAT(g, "{rng_distribution = #stablehlo<rng_distribution %s>%s}",
                             is_normal ? "NORMAL" : "UNIFORM", seeds),

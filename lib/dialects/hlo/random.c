@@ -16,9 +16,10 @@ static bool verify_bit_generator(th_op *op) {
                             TH_VALUES(th_op_result(op, 0)), TH_TYPES(th_op_operand_type(op, 0)));
 }
 
+// An unused draw stays, since it moves the stream on for those after it.
 #define RNG                                                                                        \
-  TH_REMOVABLE, .operands = "a:scalar_ordered b:scalar_ordered shape:sizes",                       \
-                .results = "result:ordered", .infer = infer_rng
+  0, .operands = "a:scalar_ordered b:scalar_ordered shape:sizes", .results = "result:ordered",     \
+     .infer = infer_rng
 
 static const th_op_def ops[] = {
     {"rng", TH_HLO_RNG, RNG, .attributes = "rng_distribution:distribution",

@@ -19,7 +19,7 @@ static bool lower_rng_bit_generator(th_lowering *lowering, th_op *op) {
 
 static bool lower_rng(th_lowering *lowering, th_op *op) {
   th_rt_random_descriptor descriptor =
-      th_describe_random(op, th_type_count(th_op_result_type(op, 0)), lowering->random_ops++);
+      th_describe_random(op, th_type_count(th_op_result_type(op, 0)));
   th_value *described = th_loops_descriptor(&lowering->loops, &descriptor, sizeof descriptor);
   th_value *a = th_dense_operand(lowering, op, 0), *b = th_dense_operand(lowering, op, 1);
   th_value *out = th_address(lowering, th_allocate_result(lowering, op, 0));

@@ -53,25 +53,25 @@ TEST(a_seeded_op_first_gives_the_low_bits_of_philox) {
   th_rt_random_bits(&env, &(th_rt_random_bits_descriptor){TH_RT_PHILOX, 3, 4, 0, 1, {COUNT}}, state,
                     words, state);
   th_rt_random(&env,
-               &(th_rt_random_descriptor){TH_RT_UNIFORM_FLOAT, 4, 0, 0, COUNT, 87654321, 42, 3, 1},
+               &(th_rt_random_descriptor){TH_RT_UNIFORM_FLOAT, 4, 0, 0, COUNT, 87654321, 42, 1},
                values, &zero, &one);
   for (int i = 0; i < COUNT; i++)
     REQUIRE(values[i] == (float)(words[i] & 0x7fffff) * 0x1p-23f, "element %d", i);
 }
 
-static float draw(th_rt_env *env, int64_t op_number) {
-  th_rt_random_descriptor descriptor = {TH_RT_UNIFORM_FLOAT, 4, .count = 1, .op_number = op_number};
+static float draw(th_rt_env *env) {
+  th_rt_random_descriptor descriptor = {TH_RT_UNIFORM_FLOAT, 4, .count = 1};
   float value;
   th_rt_random(env, &descriptor, &value, &zero, &one);
   return value;
 }
 
-TEST(streams_differ_between_seeds_ops_calls_and_runs) {
+TEST(streams_differ_between_seeds_calls_and_draws) {
   th_rt_env env = {0};
-  float values[] = {draw(&(th_rt_env){0}, 0), draw(&(th_rt_env){0}, 1),
-                    draw(&(th_rt_env){.seed = 1}, 0), draw(&(th_rt_env){.calls_made = 1}, 0), 0};
-  ck_assert_float_eq(draw(&env, 0), values[0]);
-  values[4] = draw(&env, 0);
+  float values[] = {draw(&(th_rt_env){0}), draw(&(th_rt_env){.seed = 1}),
+                    draw(&(th_rt_env){.calls_made = 1}), 0};
+  ck_assert_float_eq(draw(&env), values[0]);
+  values[3] = draw(&env);
   for (int i = 0; i < COUNT_OF(values); i++)
     for (int j = 0; j < i; j++)
       ck_assert_float_ne(values[i], values[j]);
