@@ -81,15 +81,8 @@ static void gather(th_step *step) { th_step_gather(step, th_op_ints(step->op, "s
 static void scatter(th_step *step) {
   int count = step->result_count;
   th_array **inputs = step->operands, **updates = step->operands + count + 1;
-  th_hlo_scatter_dims dims = th_hlo_scatter_dims_of(step->op);
-  indexer indexer = create_indexer(
-      inputs[0], step->operands[count],
-      (th_hlo_gather_dims){.offset_dims = dims.update_window_dims,
-                           .collapsed_slice_dims = dims.inserted_window_dims,
-                           .operand_batching_dims = dims.input_batching_dims,
-                           .start_indices_batching_dims = dims.scatter_indices_batching_dims,
-                           .start_index_map = dims.scatter_dims_to_operand_dims,
-                           .index_vector_dim = dims.index_vector_dim});
+  indexer indexer =
+      create_indexer(inputs[0], step->operands[count], th_hlo_gather_dims_of(step->op));
   for (int i = 0; i < count; i++)
     step->results[i] =
         th_step_convert(step, inputs[i], th_type_element(th_op_result_type(step->op, i)));

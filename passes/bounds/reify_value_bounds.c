@@ -1,8 +1,7 @@
 // --reify-value-bounds answers the questions that two test ops put to the analysis.
 //
-//   %bound = "test.reify_bound"(%value) {type = "UB", dim = 0, constant}    is replaced by the
-//   bound "test.compare"(%a, %b) {cmp = "LT"}                       gets the remark "true" or
-//   "false"
+//   "test.reify_bound"(%value) {type = "UB", dim = 0, constant}  is replaced by the bound
+//   "test.compare"(%a, %b) {cmp = "LT"}                          gets the remark "true" or "false"
 #include "bounds/passes.h"
 #include "dialects/arith/arith.h"
 #include "ir/dialect.h"

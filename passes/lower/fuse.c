@@ -18,10 +18,14 @@
 #include "lower/fusion/fusion.h"
 #include "lower/passes.h"
 
-typedef struct {
+// tcc takes quadratic time in the number of a fusion's inputs and outputs.
+enum { MOST_MEMBERS = 1024 };
+
+typedef struct group {
   TH_VECTOR(th_op *) members; // from the last op to the first
   int64_t full_count, row_length;
-  bool accumulates; // ends in a reduction that is not along rows
+  bool accumulates;       // ends in a reduction that is not along rows
+  struct group *overflow; // takes the siblings for which this one has no room
 } group;
 
 typedef struct {
@@ -109,6 +113,8 @@ static bool is_epilogue(fuser *fuse, const group *users, th_op *product) {
 
 static bool has_product(const group *fused) { return th_is_product(TH_LAST(&fused->members)); }
 
+static bool has_room(const group *fused) { return fused->members.count < MOST_MEMBERS; }
+
 static th_op *source_of_reshapes(th_op *op) {
   while (th_op_kind(op) == TH_HLO_RESHAPE)
     op = th_value_op(th_op_operand(op, 0));
@@ -116,7 +122,7 @@ static th_op *source_of_reshapes(th_op *op) {
 }
 
 static bool may_join(fuser *fuse, group *users, th_op *op, bool has_all_users) {
-  if (has_product(users))
+  if (has_product(users) || !has_room(users))
     return false;
   switch (th_op_kind(op)) {
   case TH_HLO_RESHAPE:
@@ -189,6 +195,8 @@ static group *find_sibling(fuser *fuse, th_op *op, th_op *limit, th_value *value
   int tries = 8;
   TH_EACH_USE (use, value) {
     group *users = th_map_get(&fuse->groups, th_use_op(use));
+    while (users && users->overflow)
+      users = users->overflow;
     if (users && users->full_count == result_count(op) && users->row_length == 1 &&
         !users->accumulates && !has_product(users) &&
         th_op_block(users->members.at[0]) == th_op_block(op) &&
@@ -283,10 +291,13 @@ static void fuse_block(fuser *fuse, th_block *block) {
       group *sibling = user && th_op_kind(op) != TH_HLO_REDUCE
                            ? find_sibling(fuse, op, user, th_op_result(op, 0), 3)
                            : NULL;
-      if (sibling)
+      if (sibling && has_room(sibling)) {
         join(fuse, sibling, op);
-      else
-        TH_PUSH(&fuse->arena, &groups, start_group(fuse, op));
+        continue;
+      }
+      TH_PUSH(&fuse->arena, &groups, start_group(fuse, op));
+      if (sibling)
+        sibling->overflow = TH_LAST(&groups);
     }
   }
   for (int i = 0; i < groups.count; i++)

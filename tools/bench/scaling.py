@@ -4,11 +4,14 @@
 Each shape of program is made at two sizes. Every pass then runs alone, on what the passes before it
 left, and tinyhlo-run compiles and calls the whole. A figure is the least of several runs, and time
 is CPU time. A pass's figures include reading its input and printing its output.
-Needs GNU time, which is Debian's package `time`.
+
+With --instructions, a count from valgrind stands for the time. It is the same on a busy machine,
+and for a pass it leaves reading and printing out. Needs Debian's packages `time` and `valgrind`.
 """
 
 import argparse
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -192,6 +195,43 @@ def wide_loop(size: int) -> Lines:
         return %r#1 : {T}\n}}"""
 
 
+def updates(size: int) -> Lines:
+    """Each step reads one element and writes another."""
+    return steps(size // 3, lambda y, x, i: f"""
+        %p{i} = stablehlo.constant dense<{i % 64}> : tensor<i32>
+        %e{i} = stablehlo.slice {x} [{i % 61}:{i % 61 + 1}] : ({T}) -> tensor<1xf32>
+        {y} = stablehlo.dynamic_update_slice {x}, %e{i}, %p{i}
+            : ({T}, tensor<1xf32>, tensor<i32>) -> {T}""")
+
+
+def conditionals(size: int) -> Lines:
+    return steps(size // 8, lambda y, x, i: f"""
+        %e{i} = stablehlo.slice {x} [0:1] : ({T}) -> tensor<1xf32>
+        %r{i} = stablehlo.reshape %e{i} : (tensor<1xf32>) -> tensor<f32>
+        %p{i} = stablehlo.is_finite %r{i} : (tensor<f32>) -> tensor<i1>
+        {y} = "stablehlo.if"(%p{i}) ({{
+          %a = stablehlo.add {x}, %v0 : {T}
+          stablehlo.return %a : {T}
+        }}, {{
+          stablehlo.return %v0 : {T}
+        }}) : (tensor<i1>) -> {T}""")
+
+
+def long_loop(size: int) -> Lines:
+    """One loop with a long body, half of which does not depend on its state."""
+    def body(count: int) -> Lines:
+        yield f"""%true = stablehlo.constant dense<true> : tensor<i1>
+            %done, %result = stablehlo.while(%go = %true, %x0 = %v0) : tensor<i1>, {T} cond {{
+              stablehlo.return %go : tensor<i1>
+            }} do {{
+              %stop = stablehlo.not %go : tensor<i1>"""
+        for i in range(count):
+            yield f"%v{i + 1} = stablehlo.sine %v{i} : {T}"
+            yield f"%x{i + 1} = stablehlo.add %x{i}, %v{i + 1} : {T}"
+        yield f"stablehlo.return %stop, %x{count} : tensor<i1>, {T}\n}}"
+    return function("@main", body(size // 2))
+
+
 def many_functions(size: int) -> Lines:
     count = size // 4
     yield from steps(count, lambda y, x, i: f"{y} = call @f{i}({x}) : ({T}) -> {T}")
@@ -221,12 +261,12 @@ def large_constant(size: int) -> Lines:
 MAKERS: list[Callable[[int], Lines]] = [
     chain, scalar_chain, dynamic_chain, symbolic_chain, moving_slices, tf_chain, chlo_chain,
     constant_chain, reshape_chain, layers, loops, fan_in, many_results, concatenation, many_buffers,
-    wide_loop, many_functions, call_chain, large_constant]
+    wide_loop, updates, conditionals, long_loop, many_functions, call_chain, large_constant]
 SHAPES = {maker.__name__: maker for maker in MAKERS}
 
 
 class Cost(NamedTuple):
-    seconds: float
+    work: float  # seconds, or instructions
     megabytes: float
 
 
@@ -241,35 +281,63 @@ def measure(command: list[str], repeats: int) -> Cost:
         if status:
             sys.exit(f"{' '.join(command)} failed: {errors[:500]}")
         costs.append(Cost(usage.ru_utime + usage.ru_stime, int(errors.split()[-1]) / 1024))
-    return Cost(min(cost.seconds for cost in costs), min(cost.megabytes for cost in costs))
+    return Cost(min(cost.work for cost in costs), min(cost.megabytes for cost in costs))
+
+
+def count_instructions(command: list[str], folder: str, *flags: str) -> list[int]:
+    """Those of each part of the run, where callgrind's flags divide it."""
+    report = Path(folder, "callgrind")
+    subprocess.run(["valgrind", "-q", "--tool=callgrind", "--combine-dumps=yes", *flags,
+                    f"--callgrind-out-file={report}", *command],
+                   stdout=subprocess.DEVNULL, check=True)
+    return [int(count) for count in re.findall(r"^summary: (\d+)", report.read_text(), re.M)]
+
+
+def count_in_passes(command: list[str], folder: str, flags: list[str]) -> list[int]:
+    # The clock is read before and after parsing, each pass, and printing. Only the last pass may
+    # run once for each function.
+    parts = count_instructions([*command, "--verify-each=false", *flags], folder,
+                               "--dump-before=clock_gettime*")
+    passes = parts[3:-2:2]
+    return [*passes[:len(flags) - 1], sum(passes[len(flags) - 1:])]
 
 
 def measure_stages(shape: str, size: int, options: argparse.Namespace) -> dict[str, Cost]:
     opt, run = (str(options.bin / f"tinyhlo-{tool}") for tool in ("opt", "run"))
     text = "\n".join(SHAPES[shape](size))
     argument = text.partition("%v0: ")[2].partition(")")[0].replace("?", "64")
+    flags = {name: f"--{name}" for name in ([] if options.whole_only else OTHER_PASSES + PIPELINE)}
+    if flags and "?" in text:
+        flags["hlo-refine-shapes"] += f'=arguments="{argument}"'
+    repeats = 1 if options.instructions else options.repeats
     with tempfile.TemporaryDirectory() as folder:
         source, result = Path(folder, "source.mlir"), Path(folder, "result.mlir")
         source.write_text(text)
-        whole = [run, str(source), f"--input=dense<0.5> : {argument}", "--threads=1"]
-        costs = {"whole compile": measure([*whole, "--benchmark=1"], options.repeats)}
-        # Only tinyhlo-run has the arguments that make a dynamic program static.
-        for stage in [] if options.whole_only or "?" in text else OTHER_PASSES + PIPELINE:
-            costs[stage] = measure([opt, str(source), f"--{stage}", "-o", str(result)],
-                                   options.repeats)
-            if stage in PIPELINE:
+        whole = [run, str(source), f"--input=dense<0.5> : {argument}", "--threads=1",
+                 "--benchmark=1"]
+        counts = []
+        if options.instructions:
+            counts = count_instructions(whole, folder)
+            for group in (OTHER_PASSES, PIPELINE) if flags else ():
+                counts += count_in_passes([opt, str(source)], folder, [flags[n] for n in group])
+        costs = {"whole compile": measure(whole, repeats)}
+        for name, flag in flags.items():
+            costs[name] = measure([opt, str(source), flag, "-o", str(result)], repeats)
+            if name in PIPELINE:
                 result.replace(source)
-    return costs
+    return costs | {name: costs[name]._replace(work=count) for name, count in zip(costs, counts)}
 
 
 def compare(shape: str, options: argparse.Namespace) -> bool:
     small, large = (measure_stages(shape, options.size * n, options) for n in (1, GROWTH))
-    ratios = {stage: Cost(large[stage].seconds / small[stage].seconds,
+    ratios = {stage: Cost(large[stage].work / small[stage].work,
                           large[stage].megabytes / small[stage].megabytes) for stage in small}
-    shown = {"whole compile", max(ratios, key=lambda stage: ratios[stage].seconds)}
+    shown = {"whole compile", max(ratios, key=lambda stage: ratios[stage].work)}
     for stage, ratio in ratios.items():
         if stage in shown or max(ratio) > ALLOWED or options.all:
-            print(f"{shape:16}{stage:28}{large[stage].seconds:8.3f} s {ratio.seconds:5.1f}x"
+            work = large[stage].work
+            amount = f"{work / 1e6:8.1f} M" if options.instructions else f"{work:8.3f} s"
+            print(f"{shape:16}{stage:28}{amount} {ratio.work:5.1f}x"
                   f"{large[stage].megabytes:8.0f} MB {ratio.megabytes:5.1f}x"
                   f"{'  too steep' * (max(ratio) > ALLOWED)}", flush=True)
     return all(max(ratio) <= ALLOWED for ratio in ratios.values())
@@ -282,6 +350,7 @@ def main() -> int:
     parser.add_argument("--size", type=int, default=5000, help="ops in the smaller program")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--whole-only", action="store_true", help="do not run the passes alone")
+    parser.add_argument("--instructions", action="store_true", help="count them, instead of time")
     parser.add_argument("--all", action="store_true", help="show every pass, not the steepest")
     parser.add_argument("--print", action="store_true", help="print the programs, and run nothing")
     options = parser.parse_args()

@@ -92,7 +92,7 @@ th_hlo_window th_hlo_window_of(th_op *op);
 th_hlo_conv_dims th_hlo_conv_dims_of(th_op *op);
 // Of dot_general or dot.
 th_hlo_dot_dims th_hlo_dot_dims_of(th_op *op);
-// Of gather or dynamic_gather.
+// Of gather or dynamic_gather, or of scatter under gather's names.
 th_hlo_gather_dims th_hlo_gather_dims_of(th_op *op);
 th_hlo_scatter_dims th_hlo_scatter_dims_of(th_op *scatter);
 

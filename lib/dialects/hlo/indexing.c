@@ -5,6 +5,12 @@
 #include "dialects/hlo/family.h"
 
 th_hlo_gather_dims th_hlo_gather_dims_of(th_op *op) {
+  if (th_op_kind(op) == TH_HLO_SCATTER) {
+    th_hlo_scatter_dims own = th_hlo_scatter_dims_of(op);
+    return (th_hlo_gather_dims){own.update_window_dims,           own.inserted_window_dims,
+                                own.input_batching_dims,          own.scatter_indices_batching_dims,
+                                own.scatter_dims_to_operand_dims, own.index_vector_dim};
+  }
   th_hlo_gather_dims dims;
   th_hlo_read_struct(th_op_attr(op, "dimension_numbers"), TH_STRUCT_GATHER, &dims);
   return dims;
@@ -204,13 +210,7 @@ static bool infer_scatter(th_op *op, th_inferred *results) {
   if (!update)
     return false;
   th_type *indices = th_op_operand_type(op, inputs.count);
-  th_hlo_scatter_dims own = th_hlo_scatter_dims_of(op);
-  th_hlo_gather_dims dims = {.offset_dims = own.update_window_dims,
-                             .collapsed_slice_dims = own.inserted_window_dims,
-                             .operand_batching_dims = own.input_batching_dims,
-                             .start_indices_batching_dims = own.scatter_indices_batching_dims,
-                             .start_index_map = own.scatter_dims_to_operand_dims,
-                             .index_vector_dim = own.index_vector_dim};
+  th_hlo_gather_dims dims = th_hlo_gather_dims_of(op);
   if (!check_indexing(op, &scatter_terms, &dims, input, indices) ||
       !check_update_shape(op, &dims, input, indices, update) ||
       !th_hlo_check_reducer(op, "scatter_c23", 0, inputs))

@@ -50,10 +50,6 @@ static bool expand_index_select(th_builder *builder, th_op *op) {
   int64_t picked = th_op_int(op, "dim", 0), batch_count = th_op_int(op, "batch_dims", 0);
   picked += picked < 0 ? rank : 0;
   batch_count += batch_count < 0 ? index_rank : 0;
-  if (batch_count < 0 || batch_count > th_min(picked, index_rank) || picked >= rank)
-    return th_op_error(op, "has a dim or batch_dims that does not fit %s and %s",
-                       th_type_str(th_value_type(operand)), th_type_str(th_value_type(index)));
-
   return th_expand_replace(builder, op,
                            th_expand_take(builder, operand, index, picked, batch_count));
 }

@@ -6,13 +6,6 @@
 #include "dialects/hlo/hlo.h"
 #include "lower/ops/kernels.h"
 
-// Scatter's dimension numbers under gather's names.
-static th_hlo_gather_dims mirror(th_hlo_scatter_dims dims) {
-  return (th_hlo_gather_dims){dims.update_window_dims,           dims.inserted_window_dims,
-                              dims.input_batching_dims,          dims.scatter_indices_batching_dims,
-                              dims.scatter_dims_to_operand_dims, dims.index_vector_dim};
-}
-
 // The packed tensor's dimension that runs along each of the operand's, or -1.
 static th_dims window_dimensions(const th_hlo_gather_dims *dims, int operand_rank) {
   th_dims packed = th_dims_filled(operand_rank, -1);
@@ -192,7 +185,7 @@ static void call_scatter(th_lowering *lowering, th_op *op, const th_view *result
   th_view *updates = th_in_memory(lowering, th_operand_view(lowering, op, 2));
   th_rt_indexing_descriptor indexing = {.element_kind = element_kind_of(th_view_element(result)),
                                         .combine = combination};
-  th_hlo_gather_dims dims = mirror(th_hlo_scatter_dims_of(op));
+  th_hlo_gather_dims dims = th_hlo_gather_dims_of(op);
   th_loops_call(&lowering->loops, "th_rt_scatter", TH_PASS_NOTHING,
                 TH_VALUES(describe(lowering, &indexing, &dims, result, indices, updates, true),
                           th_address(lowering, result), th_address(lowering, indices),
@@ -231,7 +224,7 @@ static th_value *target_of_update(th_lowering *lowering, const th_hlo_gather_dim
 static bool write_scatter_loops(th_lowering *lowering, th_op *op, th_views results) {
   th_loops *loops = &lowering->loops;
   th_block *body = th_op_body(op, 0);
-  th_hlo_gather_dims dims = mirror(th_hlo_scatter_dims_of(op));
+  th_hlo_gather_dims dims = th_hlo_gather_dims_of(op);
   th_view *indices = th_indexable_operands(lowering, op, 1).at[0];
   th_views updates = th_indexable_operands(lowering, op, 2);
 
