@@ -59,7 +59,7 @@ int64_t th_integer_from_real(th_type *type, double value) {
   if (value != value || (!is_signed && value <= 0))
     return 0;
   // The limit is a power of two, which a double holds exactly.
-  double limit = 2 * (double)(largest / 2 + 1);
+  double limit = 2 * (double)((largest >> 1) + 1);
   if (value >= limit || value <= -limit)
     return (int64_t)(value > 0 ? largest : ~largest);
   return is_signed ? (int64_t)value : (int64_t)(uint64_t)value;

@@ -35,7 +35,7 @@ static void refuse_other_files(th_parser *parser) {
     th_lex_fail(parser, at, UTF16_MESSAGE);
   // A string or a comment may hold any byte.
   for (int i = 0; i < 32 && i < parser->end - at && at[i] != '"' && at[i] != '/'; i++)
-    if ((unsigned char)at[i] < ' ' && !memchr("\t\n\f\r\033", at[i], 5))
+    if ((unsigned char)at[i] < ' ' && !(at[i] && strchr("\t\n\f\r\033", at[i])))
       th_lex_fail(
           parser, at,
           "this file is binary data such as a protocol buffer, not MLIR text" EXPORT_ADVICE);
