@@ -135,12 +135,11 @@ static value *call_step(generator *g) {
   const char *name = close_function(g, &body, (values){parameters, count}, VALUES(returned));
   g->first_visible = first_visible;
   g->is_in_callee = was_in_callee;
-  value *result = write_value(g, "func.call", (values){operands, count},
-                              FORMAT(g, "{callee = %s}", name), stated_like(g, returned));
-  if (chance(g, 75) || g->is_dynamic)
-    return result;
-  return write_shorthand(g, result, "composite", (values){operands, count},
-                         FORMAT(g, "{name = \"some.op\", decomposition = %s}", name));
+  bool is_composite = chance(g, 25) && !g->is_dynamic && !g->is_plain;
+  const char *details =
+      FORMAT(g, is_composite ? "{name = \"some.op\", decomposition = %s}" : "{callee = %s}", name);
+  return write_value(g, is_composite ? "composite" : "func.call", (values){operands, count},
+                     details, stated_like(g, returned));
 }
 
 // ---- Tuples and barriers
