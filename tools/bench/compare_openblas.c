@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { ROUNDS = 8 }; // in which the two libraries take turns
-static const double ROUND_SECONDS = 0.04;
+enum { ROUNDS = 5 }; // in which the two libraries take turns
+static const double ROUND_SECONDS = 0.15;
 
 typedef struct {
   const char *name;
