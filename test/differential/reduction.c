@@ -146,6 +146,24 @@ static value *normalize_step(generator *g) {
   return x;
 }
 
+// Many short rows, as in an image's channels, meet a small operand and are reduced. The compiler
+// splits such reductions, some only from 2^18 elements on.
+static value *tall_step(generator *g) {
+  th_dims shape = {{0, between(g, 1, 5), random_size(g, 12)}, 3};
+  int64_t count = g->budget > 5000 && chance(g, 80) ? 270000 : g->budget;
+  shape.at[0] = count / (shape.at[1] * shape.at[2]) + between(g, 1, 32);
+  shape.at[0] = g->recipe->longest ? th_min(shape.at[0], g->recipe->longest) : shape.at[0];
+  value *x = input(g, random_element(g, ORDERED), shape, 5);
+  if (chance(g, 60)) {
+    th_dims along = chance(g, 50) ? (th_dims){{1, 2}, 2} : (th_dims){{between(g, 1, 2)}, 1};
+    x = combine(g, x, broadcast(g, input(g, x->element, pick_dims(shape, along), 5), shape, along));
+    if (chance(g, 40))
+      return x;
+  }
+  th_dims dimensions = chance(g, 40) ? (th_dims){{0, 2}, 2} : th_dims_iota((int)between(g, 1, 3));
+  return reduce(g, prepare_any(g, x, product_of(pick_dims(shape, dimensions))), dimensions);
+}
+
 // Each exponential is within 3 ULP, and a sum of n positive terms adds at most n roundings on each
 // side. An ULP is between one and two roundings.
 static value *softmax_step(generator *g) {
@@ -252,6 +270,7 @@ const step reduction_steps[] = {
     {reduce_step, .weight = 70},
     {promoting_step, .weight = 3},
     {normalize_step, .weight = 35},
+    {tall_step, 40, ONLY_IN_MAIN},
     {softmax_step, 6, ONLY_IN_MAIN},
     {arg_extremum_step, .weight = 14},
     {reduce_window_step, .weight = 30},
