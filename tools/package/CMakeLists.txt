@@ -16,7 +16,7 @@ install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC RENAME copyright)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tinyhlo)
 install(EXPORT tinyhlo NAMESPACE tinyhlo:: FILE tinyhlo-targets.cmake DESTINATION ${package_folder})
-write_basic_package_version_file(tinyhlo-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(tinyhlo-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES tinyhlo-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/tinyhlo-config-version.cmake
   DESTINATION ${package_folder})
 
