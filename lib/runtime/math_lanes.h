@@ -120,6 +120,21 @@ TH_RT_INLINE th_rt_vf64 th_rt_wide_cbrt(th_rt_vf64 x) {
   return th_rt_flip_sign_vf64(root, x);
 }
 
+// Stirling's series at x + 8. libm does the rest: what cancels, and what is not positive.
+TH_RT_INLINE th_rt_vf64 th_rt_wide_lgamma(th_rt_vf64 x) {
+  static const double series[] = {-1.0 / 1680, 1.0 / 1260, -1.0 / 360, 1.0 / 12};
+  th_rt_vf64 u = x * (x + 7.0), rising = u * (u + 6.0) * (u + 10.0) * (u + 12.0);
+  th_rt_vf64 w = x + 8.0, r = 1.0 / w;
+  th_rt_vf64 result = (w - 0.5) * th_rt_log_vf64(w) - w + 0.9189385332046728 +
+                      r * th_rt_horner_vf64(r * r, series, 4) - th_rt_log_vf64(rising);
+  th_rt_vi64 is_doubtful = ~(th_rt_vi64)(TH_RT_MASK(x > 0.0) & TH_RT_MASK(x < 1e30) &
+                                         TH_RT_MASK(th_rt_magnitude_vf64(result) > 1e-3));
+  for (int i = 0; TH_RT_ANY(is_doubtful) && i < TH_RT_LANES(f64); i++)
+    if (TH_RT_LANE(is_doubtful, i))
+      TH_RT_LANE(result, i) = lgamma(TH_RT_LANE(x, i));
+  return result;
+}
+
 TH_RT_INLINE th_rt_vf64 th_rt_wide_tan(th_rt_vf64 x) {
   return th_rt_sin_vf64(x) / th_rt_cos_vf64(x);
 }

@@ -42,10 +42,6 @@ TH_RT_INLINE int th_rt_count_ones(uint64_t a) {
   STRIP(atan2_f64, OF_TWO, f64, f64, atan2(a, b)) \
   STRIP(popcnt_i64, OF_ONE, u64, u64, th_rt_count_ones(a)) \
   STRIP(sign_i64, OF_ONE, i64, i64, (a > 0) - (a < 0)) \
-  STRIP(negate_i64, OF_ONE, u64, u64, -a) \
-  STRIP(abs_i64, OF_ONE, u64, u64, a >> 63 ? -a : a) \
-  STRIP(not_i64, OF_ONE, u64, u64, ~a) \
-  STRIP(shift_right_arithmetic_i64, OF_TWO, i64, i64, a >> ((uint64_t)b < 63 ? b : 63)) \
   STRIP(lt_u64, OF_TWO, u64, u8, a < b) \
   STRIP(le_u64, OF_TWO, u64, u8, a <= b) \
   STRIP(convert_f32_u32, OF_ONE, f32, u32, TH_RT_SATURATE(u32, a, 0, UINT32_MAX)) \

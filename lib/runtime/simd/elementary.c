@@ -47,6 +47,7 @@ TH_RT_INLINE th_rt_vf32 th_rt_round_trip_f16(th_rt_vf32 a) {
   STRIP(acosh_f32, THROUGH_F64, th_rt_wide_acosh) \
   STRIP(atanh_f32, THROUGH_F64, th_rt_wide_atanh) \
   STRIP(cbrt_f32, THROUGH_F64, th_rt_wide_cbrt) \
+  STRIP(lgamma_f32, THROUGH_F64, th_rt_wide_lgamma) \
   STRIP(tan_f32, THROUGH_F64, th_rt_wide_tan) \
   STRIP(exponential_f64, LONG, f64, 1, th_rt_exp_vf64(a)) \
   STRIP(exponential_minus_one_f64, LONG, f64, 1, th_rt_expm1_vf64(a)) \

@@ -56,6 +56,12 @@ TH_RT_INLINE th_rt_vf32 th_rt_round_away_f32(th_rt_vf32 a) {
 #define th_rt_shift_signed(a, by) ((a) >> (th_rt_vi32)th_rt_minimum_u32(by, th_rt_splat_u32(31)))
 #endif
 
+// AVX2 has only the logical shift of 64 bits.
+TH_RT_INLINE th_rt_vu64 th_rt_shift_signed_u64(th_rt_vu64 a, th_rt_vu64 by) {
+  th_rt_vu64 sign = -(a >> 63);
+  return ((a ^ sign) >> (by & 63) & (th_rt_vu64)TH_RT_MASK(by >> 6 == 0)) ^ sign;
+}
+
 // An integer that orders as the float with these bits does in the total order.
 TH_RT_INLINE th_rt_vi32 th_rt_rank_of(th_rt_vi32 bits) { return bits ^ (bits >> 31 & INT32_MAX); }
 
@@ -183,6 +189,9 @@ TH_RT_INLINE th_rt_vi32 th_rt_f32_to_i32(th_rt_vf32 a) {
   STRIP(and_i64, BINARY, u64, a & b) \
   STRIP(or_i64, BINARY, u64, a | b) \
   STRIP(xor_i64, BINARY, u64, a ^ b) \
+  STRIP(not_i64, LONG, u64, 1, ~a) \
+  STRIP(negate_i64, LONG, u64, 1, -a) \
+  STRIP(abs_i64, LONG, u64, 1, (a ^ -(a >> 63)) + (a >> 63)) \
   STRIP(add_i16, BINARY, u16, a + b) \
   STRIP(subtract_i16, BINARY, u16, a - b) \
   STRIP(multiply_i16, BINARY, u16, 1u * a * b) \
@@ -258,6 +267,7 @@ TH_RT_INLINE th_rt_vi32 th_rt_f32_to_i32(th_rt_vf32 a) {
   STRIP(convert_i64_i32, CONVERT, u64, u64, u32, a) \
   STRIP(shift_left_i64, BINARY, u64, a << (b & 63) & (lanes)TH_RT_MASK(b >> 6 == 0)) \
   STRIP(shift_right_logical_i64, BINARY, u64, a >> (b & 63) & (lanes)TH_RT_MASK(b >> 6 == 0)) \
+  STRIP(shift_right_arithmetic_i64, LONG, u64, 2, th_rt_shift_signed_u64(a, b)) \
   STRIP(complex_f32, WIDENING, u32, u64, u64, a | b << 32) \
   STRIP(add_add_f32, TERNARY, f32, a + b + c) \
   STRIP(add_multiply_f32, TERNARY, f32, (a + b) * c) \

@@ -142,6 +142,7 @@ bool th_primitive_beats_compiler(th_op *op) {
   case TH_CHLO_ASINH:
   case TH_CHLO_ATANH:
   case TH_CHLO_COSH:
+  case TH_CHLO_LGAMMA:
   case TH_CHLO_SINH:
   case TH_CHLO_TAN:
   case TH_HLO_CBRT:

@@ -37,6 +37,7 @@ static const struct {
     {"acoshf", "th_rt_strip_acosh_f32", acosh, NULL},
     {"atanhf", "th_rt_strip_atanh_f32", atanh, NULL},
     {"cbrtf", "th_rt_strip_cbrt_f32", cbrt, NULL},
+    {"lgammaf", "th_rt_strip_lgamma_f32", lgamma, NULL},
     {"tanf", "th_rt_strip_tan_f32", tan, NULL},
 };
 
