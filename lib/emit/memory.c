@@ -215,10 +215,12 @@ static void allocate_on_stack(th_emitter *emitter, th_op *op, th_term *memref) {
   if (emitter->function->stack_size > MAX_STACK_FRAME)
     th_emit_error(emitter, op, "takes its function's stack beyond the limit of %d bytes",
                   MAX_STACK_FRAME);
-  // tcc ignores _Alignas on the stack.
+  // tcc ignores _Alignas on the stack. A pointer made from an integer would have gcc 12 take stores
+  // to other buffers for stores to this one.
   int array = ++emitter->variable_count;
-  th_buffer_format(&emitter->function->header, "  u8 v%d[%lld];\n", array, (long long)size);
-  th_put(emitter, "$d = (void*)(-$l & (size_t)(v$i + $l));\n", memref, alignment, array,
+  th_buffer_format(&emitter->function->header, "  _Alignas(%lld) u8 v%d[%lld];\n",
+                   (long long)alignment, array, (long long)size);
+  th_put(emitter, "$d = (void*)(v$i + (-(size_t)v$i & $l));\n", memref, array, array,
          alignment - 1);
 }
 

@@ -19,7 +19,7 @@ static bool find_largest_size(th_pass *pass, th_value *buffer, int dimension, in
   bool is_bounded = th_bounds_find_constant(bounds, TH_BOUND_UPPER,
                                             th_bounds_get(bounds, buffer, dimension), &limit);
   th_bounds_destroy(bounds);
-  *size = limit - 1;
+  *size = limit > 0 ? limit - 1 : 0;
   return is_bounded;
 }
 

@@ -197,14 +197,6 @@ static void update_result_types(th_op *root) {
   }
 }
 
-// A call that could not be inlined no longer fits if the types on either side have changed.
-static bool check_calls(th_op *root) {
-  TH_EACH_NESTED_OP (op, root)
-    if (th_op_kind(op) == TH_FUNC_CALL && !th_op_verify(op))
-      return false;
-  return true;
-}
-
 static bool legalize(th_pass *pass, th_op *root) {
   (void)pass;
   if (!has_tf_ops(root))
@@ -212,8 +204,9 @@ static bool legalize(th_pass *pass, th_op *root) {
   if (!check_frozen(root) || !inline_functions(root) || !convert_ops(root))
     return false;
   update_result_types(root);
-  // With no patterns, this erases the shape arithmetic that is left unused.
-  return check_calls(root) && th_apply_patterns(root, NULL, 0);
+  // Types have become more exact, which may show that an op of another dialect does not fit. With
+  // no patterns, the driver then erases the shape arithmetic that is left unused.
+  return th_op_verify(root) && th_apply_patterns(root, NULL, 0);
 }
 
 const th_pass_def th_legalize_tf_pass = {"xla-legalize-tf", "Convert TensorFlow ops to xla_hlo",

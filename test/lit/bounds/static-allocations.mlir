@@ -30,3 +30,13 @@ func.func @declined(%n: index) {
   %3 = memref.alloc(%size) : memref<?xvector<4xf32>>
   return
 }
+
+// CHECK-LABEL: @bound_at_the_limit
+// CHECK: memref.alloc(%{{.*}}) : memref<?xf32>
+func.func @bound_at_the_limit(%n: index) {
+  %size = affine.min affine_map<(d0) -> (d0, 9223372036854775807)>(%n)
+  // expected-remark @+1 {{dimension 0 has no known upper bound}}
+  %heap = memref.alloc(%size) : memref<?xf32>
+  "test.use"(%heap) : (memref<?xf32>) -> ()
+  return
+}

@@ -646,3 +646,13 @@ func.func @f() {
   }) : () -> ()
   return
 }
+
+// -----
+
+// The sum turns out to have a shape that its user cannot take.
+func.func @f(%x: tensor<3xf32>, %y: tensor<2xf32>) -> tensor<2xf32> {
+  %0 = "tf.AddV2"(%x, %x) : (tensor<3xf32>, tensor<3xf32>) -> tensor<?xf32>
+  // expected-error @+1 {{tensor<3xf32>}}
+  %1 = stablehlo.add %0, %y : (tensor<?xf32>, tensor<2xf32>) -> tensor<2xf32>
+  return %1 : tensor<2xf32>
+}
