@@ -17,6 +17,23 @@ static void check_printing(session *state, th_op *module, uint32_t flags) {
           "printed IR parses");
 }
 
+// These ops' sizes are operands, which the verifier can check only once they are constants. So a
+// pass can bring to light that a program was wrong all along.
+static bool blames_size_operand(const char *error) {
+  static const char *const ops[] = {"dynamic_broadcast_in_dim'",
+                                    "dynamic_conv'",
+                                    "dynamic_gather'",
+                                    "dynamic_iota'",
+                                    "dynamic_pad'",
+                                    "dynamic_reshape'",
+                                    "real_dynamic_slice'",
+                                    "set_dimension_size'"};
+  for (int i = 0; i < TH_COUNT(ops); i++)
+    if (strstr(error, ops[i]))
+      return true;
+  return false;
+}
+
 // Returns whether the text is valid. Without a pipeline, it is printed.
 static bool check(th_text text, const char *pipeline) {
   session state;
@@ -29,7 +46,8 @@ static bool check(th_text text, const char *pipeline) {
     check_printing(&state, module, 0);
     check_printing(&state, module, TH_PRINT_GENERIC | TH_PRINT_LOCATIONS);
   } else if (module && th_run_pipeline(module, pipeline)) {
-    require(&state, th_op_verify(module), "passes leave valid IR");
+    require(&state, th_op_verify(module) || blames_size_operand(state.error),
+            "passes leave valid IR");
   } else {
     require(&state, state.error[0], "a pipeline that fails reports an error");
   }
