@@ -46,7 +46,9 @@ typedef struct {
 
 typedef struct {
   th_arena arena;
+  th_type *bytes; // memref<?xi8>
   TH_VECTOR(buffer *) buffers;
+  int64_t total;   // of their sizes
   th_map by_value; // the buffer that an allocation or a view stands for
   TH_VECTOR(level) levels;
   int64_t time;
@@ -56,10 +58,14 @@ typedef struct {
 
 // ---- Lifetimes
 
+// Any other allocation than one of a possible number of bytes is left to happen at run time.
 static void add_buffer(planner *plan, th_op *alloc, int depth) {
   int64_t size;
-  if (th_op_operands(alloc).count != 1 || !th_arith_match_int(th_op_operand(alloc, 0), &size))
+  if (th_op_result_type(alloc, 0) != plan->bytes ||
+      !th_arith_match_int(th_op_operand(alloc, 0), &size) || size < 0 ||
+      size > INT64_MAX / 2 - plan->total)
     return;
+  plan->total += size;
   buffer *added = TH_NEW(&plan->arena, buffer);
   size = th_ceil_div(size, TH_BUFFER_ALIGNMENT) * TH_BUFFER_ALIGNMENT;
   *added = (buffer){alloc, depth, .size = size};
@@ -182,8 +188,7 @@ static void place_buffers(planner *plan) {
 static th_value *add_workspace(planner *plan, th_op *function) {
   th_context *context = th_op_context(function);
   th_block *body = th_op_body(function, 0);
-  th_type *bytes = th_type_get_memref(TH_INTS(TH_DYNAMIC), th_type_get_int(context, 8), NULL, NULL);
-  th_value *workspace = th_block_add_argument(body, bytes, NULL);
+  th_value *workspace = th_block_add_argument(body, plan->bytes, NULL);
   th_types inputs = th_values_types(context, th_block_arguments(body));
   th_func_set_type(function,
                    th_type_get_function(context, inputs, th_type_results(th_func_type(function))));
@@ -204,12 +209,15 @@ static bool run(th_pass *pass, th_op *function) {
   if (!th_op_attr(function, "tinyhlo.lowered") || !th_op_body(function, 0))
     return true;
   th_op_set_attr(function, "tinyhlo.lowered", NULL);
-  planner plan = {.arena = th_context_scratch(th_op_context(function))};
+  th_context *context = th_op_context(function);
+  planner plan = {
+      th_context_scratch(context),
+      .bytes = th_type_get_memref(TH_INTS(TH_DYNAMIC), th_type_get_int(context, 8), NULL, NULL)};
   find_lifetimes(&plan, th_op_body(function, 0), 0);
   place_buffers(&plan);
 
   th_value *workspace = add_workspace(&plan, function);
-  th_builder *builder = th_builder_create(th_op_context(function));
+  th_builder *builder = th_builder_create(context);
   for (int i = 0; i < plan.buffers.count; i++) {
     th_op *alloc = plan.buffers.at[i]->alloc;
     th_builder_stand_in(builder, alloc);

@@ -42,3 +42,17 @@ func.func @not_lowered() {
   call @use(%a, %a) : (memref<?xi8>, memref<?xi8>) -> ()
   return
 }
+
+// CHECK-LABEL: @not_plannable(
+// CHECK-SAME: tinyhlo.workspace = 0
+// CHECK-COUNT-3: memref.alloc
+func.func @not_plannable() attributes {tinyhlo.lowered} {
+  %least = arith.constant -9223372036854775808 : index
+  %most = arith.constant 9223372036854775807 : index
+  %size = arith.constant 64 : index
+  %a = memref.alloc(%least) : memref<?xi8>
+  %b = memref.alloc(%most) : memref<?xi8>
+  %floats = memref.alloc(%size) : memref<?xf32>
+  call @use(%a, %b) : (memref<?xi8>, memref<?xi8>) -> ()
+  return
+}
