@@ -345,6 +345,9 @@ const char *th_lex_balanced(th_parser *parser) {
       if (*at != wanted)
         return th_lex_fail(parser, at, "expected '%c', but found '%c'", wanted, *at);
       if (!awaited->size) {
+        const char *null = memchr(start, '\0', (size_t)(at - start));
+        if (null)
+          return th_lex_fail(parser, null, "a null byte cannot stand here; write \\00 in a string");
         th_lex_advance(parser, at + 1);
         return at + 1;
       }
