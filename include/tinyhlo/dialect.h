@@ -47,7 +47,7 @@ enum {
   TH_FUNCTION = 1 << 14,     // a symbol with a `function_type` and one region
   TH_CALL = 1 << 15,         // passes its operands to the function `callee`
 
-  TH_VERBATIM_REGIONS = 1 << 16, // th_apply_patterns leaves the ops in its regions as they are
+  TH_VERBATIM_REGIONS = 1 << 16, // patterns and --cse leave the ops in its regions alone
 };
 
 // Where an infer hook puts an op's result types, in order.

@@ -118,7 +118,7 @@ static void clean_op(scope *known, th_op *op) {
     return;
   }
   // An op without a definition may be isolated.
-  if (op->extras)
+  if (op->extras && !th_op_has_trait(op, TH_VERBATIM_REGIONS))
     (!op->info->def || th_op_has_trait(op, TH_ISOLATED) ? clean_isolated : clean_regions)(known,
                                                                                           op);
   if (!op->result_count || th_op_has_trait(op, TH_TERMINATOR) || !th_op_is_pure(op))
