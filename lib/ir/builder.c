@@ -67,9 +67,12 @@ static void add_regions(th_op *op, th_regions given) {
 }
 
 th_op *th_op_create(th_builder *builder, const th_op_spec *spec) {
-  // Whatever failed to make an operand has reported why.
+  // Whatever failed to make an operand or a region has reported why.
   for (int i = 0; i < spec->operands.count; i++)
     if (!spec->operands.at[i])
+      return NULL;
+  for (int i = 0; i < spec->regions.count; i++)
+    if (!spec->regions.at[i])
       return NULL;
   th_op_info *info = find_info(builder, spec);
   if (!info)
