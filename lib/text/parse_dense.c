@@ -328,5 +328,11 @@ th_attr *th_parse_dense_resource(th_parser *parser, th_type *type) {
                        th_type_str(th_type_element(type)));
   if (!resource->decoded || th_attr_type(resource->decoded) != type)
     resource->decoded = dense_from_hex(parser, resource->blob, ALIGNMENT_SIZE, type);
-  return resource->decoded ? th_attr_get_resource(resource->decoded, name) : NULL;
+  if (!resource->decoded)
+    return NULL;
+  // Unlike a literal, a blob is no splat: it has at least a hex digit for each element.
+  if ((uint64_t)th_type_count(type) > resource->blob.size)
+    return th_lex_fail(parser, start, "the blob holds one element, not all those of %s",
+                       th_type_str(type));
+  return th_attr_get_resource(resource->decoded, name);
 }

@@ -1,7 +1,8 @@
 // RUN: tinyhlo-opt %s --cse --canonicalize | FileCheck %s
 
+// Even an unused draw stays, since it moves the stream on for those after it.
 // CHECK-LABEL: @draws_stay_apart(
-// CHECK-COUNT-2: stablehlo.rng
+// CHECK-COUNT-3: stablehlo.rng
 // CHECK-NOT: stablehlo.rng
 func.func @draws_stay_apart(%a: tensor<f32>, %n: tensor<0xi64>) -> (tensor<f32>, tensor<f32>) {
   %0 = stablehlo.rng %a, %a, %n, distribution = UNIFORM
