@@ -32,8 +32,8 @@ typedef struct {
   th_blocks successors;
 } th_op_spec;
 
-// Fails if the op is unknown, an operand is NULL, or its results cannot be inferred; so a chain of
-// calls needs only its last result checked. An op with stated results is not verified.
+// Fails if the op is unknown, an operand or region is NULL, or its results cannot be inferred; so a
+// chain of calls needs only its last result checked. An op with stated results is not verified.
 th_op *th_op_create(th_builder *builder, const th_op_spec *spec);
 // The new op's first result, or NULL.
 th_value *th_value_create(th_builder *builder, const th_op_spec *spec);
