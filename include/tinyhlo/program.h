@@ -126,6 +126,10 @@ void th_instance_set_seed(th_instance *instance, uint64_t seed);
 // meaningless. Other threads may use the context meanwhile, unless the back end is the evaluator.
 bool th_instance_call(th_instance *instance, void *const *arguments, void *const *results);
 
+// Makes the running call fail, at the next round of any loop that could be endless. If no call is
+// running, the next one fails. Any thread, and any signal handler, may call this.
+void th_instance_cancel(th_instance *instance);
+
 // A table of the mean time that each fusion and kernel has taken. This uses the context.
 void th_instance_print_profile(th_instance *instance, th_writer *writer, void *data);
 

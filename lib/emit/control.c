@@ -103,6 +103,7 @@ static void emit_for(th_emitter *emitter, th_op *op) {
     open_scf_for(emitter, op, counter);
   else
     open_affine_for(emitter, op, counter);
+  th_emit_counted_poll(emitter, op, 0);
   emit_region(emitter, body, carried);
   th_put(emitter, "}\n");
   alias_all(emitter, th_op_results(op), carried);
@@ -121,6 +122,7 @@ static void emit_while(th_emitter *emitter, th_op *op) {
   alias_all(emitter, th_block_arguments(after), results);
 
   th_put(emitter, "for (;;) {\n");
+  th_emit_poll(emitter);
   th_emit_block(emitter, before);
   assign_all(emitter, results, passed);
   th_put(emitter, "if (!$v) break;\n", th_operand_term(emitter, th_block_last(before), 0));

@@ -46,7 +46,7 @@ typedef struct {
 typedef struct {
   th_buffer header, body; // the header ends with the stack arrays
   int64_t stack_size;
-  bool returns_value, is_task;
+  bool returns_value, is_task, polls;
 } th_c_function;
 
 typedef struct {
@@ -160,6 +160,13 @@ void th_emit_copy(th_emitter *emitter, th_op *op, th_term *source, th_term *targ
 
 // All but the terminator.
 void th_emit_block(th_emitter *emitter, th_block *block);
+
+// ---- polls.c
+
+// Returns from the current function if the call is to stop.
+void th_emit_poll(th_emitter *emitter);
+// The same at the start of a round of a `for`, or of a dimension of an scf.parallel, if need be.
+void th_emit_counted_poll(th_emitter *emitter, th_op *loop, int dimension);
 
 // ---- parallel.c
 

@@ -173,6 +173,7 @@ void th_emit_function(th_emitter *emitter, th_op *op) {
   else
     emit_ordinary(emitter, op, body);
   th_emit_function_end(emitter);
+  th_map_put_number(&emitter->arena, &emitter->names, body, function.polls);
 
   th_arena_free(&emitter->function_arena);
   emitter->terms = (th_map){0};
@@ -264,6 +265,8 @@ void th_emit_call(th_emitter *emitter, th_op *op) {
     for_each_extent(emitter, ", &$x", result);
   }
   th_put(emitter, in_struct ? "});\n" : ");\n");
+  if (th_map_get_number(&emitter->names, th_op_body(callee, 0)))
+    th_emit_poll(emitter);
   if (emitter->uses_heap)
     th_put(emitter, "if ($s(e)) $s\n", th_emit_import(emitter, "th_rt_has_failed", "int", "void*"),
            th_emit_bail_out(emitter));

@@ -35,6 +35,7 @@ static void emit_loops(th_emitter *emitter, th_op *op, int first) {
     th_term *at = counter(emitter, op, i);
     th_put(emitter, "for ($d = $w; $v < $w; $v += $w) {\n", at, bound(emitter, op, 0, i), at,
            bound(emitter, op, 1, i), at, bound(emitter, op, 2, i));
+    th_emit_counted_poll(emitter, op, i);
   }
   th_emit_block(emitter, th_op_body(op, 0));
   for (int i = first; i < rank; i++)
@@ -58,7 +59,8 @@ static term_list find_captures(th_emitter *emitter, th_op *loop) {
   return captures;
 }
 
-static void emit_task(th_emitter *emitter, th_op *op, int number, term_list captures) {
+// Returns whether the task polls.
+static bool emit_task(th_emitter *emitter, th_op *op, int number, term_list captures) {
   th_c_function *outer = emitter->function, task = {.is_task = true};
   int indent = emitter->indent;
   th_emit_function_begin(emitter, &task);
@@ -74,6 +76,7 @@ static void emit_task(th_emitter *emitter, th_op *op, int number, term_list capt
   th_put(emitter, "for (; next < end; next++) {\n");
   th_put(emitter, counts_tasks(op) ? "$d = next;\n" : "$d = $v + next * $v;\n",
          counter(emitter, op, 0), bound(emitter, op, 0, 0), bound(emitter, op, 2, 0));
+  th_emit_counted_poll(emitter, op, 0);
   emit_loops(emitter, op, 1);
   th_put(emitter, "}\n");
   th_emit_function_end(emitter);
@@ -81,6 +84,7 @@ static void emit_task(th_emitter *emitter, th_op *op, int number, term_list capt
   emitter->function = outer;
   emitter->out = &outer->body;
   emitter->indent = indent;
+  return task.polls;
 }
 
 void th_emit_parallel(th_emitter *emitter, th_op *op) {
@@ -91,7 +95,7 @@ void th_emit_parallel(th_emitter *emitter, th_op *op) {
   }
   int number = ++emitter->name_count;
   term_list captures = find_captures(emitter, op);
-  emit_task(emitter, op, number, captures);
+  bool polls = emit_task(emitter, op, number, captures);
 
   th_put(emitter, "$s(e, task$i, &(struct closure$i){e",
          th_emit_import(emitter, "th_rt_parallel_for", "void",
@@ -102,9 +106,11 @@ void th_emit_parallel(th_emitter *emitter, th_op *op) {
   th_put(emitter, "}, ");
   if (counts_tasks(op)) {
     th_put(emitter, "$w);\n", bound(emitter, op, 1, 0));
-    return;
+  } else {
+    TH_EMIT_HELPER(emitter, "ceil_div");
+    th_put(emitter, "($v - $v, $w));\n", bound(emitter, op, 1, 0), bound(emitter, op, 0, 0),
+           bound(emitter, op, 2, 0));
   }
-  TH_EMIT_HELPER(emitter, "ceil_div");
-  th_put(emitter, "($v - $v, $w));\n", bound(emitter, op, 1, 0), bound(emitter, op, 0, 0),
-         bound(emitter, op, 2, 0));
+  if (polls)
+    th_emit_poll(emitter);
 }

@@ -160,18 +160,22 @@ static void add_header(standalone *file) {
   add_sizes(file, "RESULT", file->signature->results, file->signature->donors);
   ADD_FORMAT(file, "#define @_WORKSPACE_SIZE %lld\n#define @_WORKSPACE_ALIGNMENT 64\n\n",
              (long long)th_max(file->signature->workspace_size, 1));
-  add(file, "// Zero it before the first call.\n"
-            "typedef struct {\n"
-            "  uint64_t seed, calls; // decide what random ops yield\n"
-            "  char error[512];      // says where and why the latest call failed\n"
-            "} $_state;\n\n"
-            "// Returns 0, or 1 if the call fails. Buffers are row-major and aligned for their "
-            "elements,\n"
-            "// and a result overlaps no other. Threads may call at once, each with a workspace "
-            "and a state\n"
-            "// of its own. `state` may be NULL.\n"
-            "int $_call(void *const *arguments, void *const *results, void *workspace, $_state "
-            "*state);\n\n");
+  add(file,
+      "// Zero it before the first call.\n"
+      "typedef struct {\n"
+      "  uint64_t seed, calls; // decide what random ops yield\n"
+      "  char error[512];      // says where and why the latest call failed\n"
+      "  // Set this, from any thread or signal handler, to make the running call fail soon, or\n"
+      "  // else the next one. That call clears it.\n"
+      "  volatile int cancel;\n"
+      "} $_state;\n\n"
+      "// Returns 0, or 1 if the call fails. Buffers are row-major and aligned for their "
+      "elements,\n"
+      "// and a result overlaps no other. Threads may call at once, each with a workspace "
+      "and a state\n"
+      "// of its own. `state` may be NULL.\n"
+      "int $_call(void *const *arguments, void *const *results, void *workspace, $_state "
+      "*state);\n\n");
   add_names(file, "// These need LAPACK: link with -llapack -lblas.\n#define @_LAPACK_CALLS",
             file->lapack_calls);
   add_names(file, "// The targets that $_custom_call must serve.\n#define @_CUSTOM_CALLS",
@@ -205,19 +209,23 @@ static void add_call(standalone *file) {
             "*state) {\n"
             "  th_rt_state run;\n"
             "  memset(&run, 0, sizeof run);\n"
+            "  volatile int stop = 0;\n"
             "  th_rt_use_openmp(&run.env);\n"
             "  run.env.seed = state ? state->seed : 0;\n"
             "  run.env.calls_made = state ? state->calls++ : 0;\n");
   add(file, file->custom_calls.count ? "  run.env.targets = call_targets;\n" : "");
-  add(file, "  " TH_ENTRY_SYMBOL "(&run, arguments, results, workspace);\n");
+  add(file, "  th_rt_begin_call(&run.env, state ? &state->cancel : &stop);\n"
+            "  " TH_ENTRY_SYMBOL "(&run, arguments, results, workspace);\n"
+            "  int has_failed = !th_rt_end_call(&run.env);\n");
   add(file, calls_kernel(file, "th_rt_allocate") ? "  th_rt_release_all(&run);\n" : "");
   add(file, "  if (state) {\n"
             "    size_t length = strlen(site_places[run.env.failed_site]);\n"
             "    size_t kept = length < 255 ? length : 255;\n"
             "    memcpy(state->error, site_places[run.env.failed_site] + length - kept, kept);\n"
+            "    run.env.failure[sizeof state->error - 1 - kept] = 0;\n"
             "    strcpy(state->error + kept, run.env.failure);\n"
             "  }\n"
-            "  return run.env.failed_site != 0;\n"
+            "  return has_failed;\n"
             "}\n");
 }
 

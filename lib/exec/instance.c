@@ -122,22 +122,31 @@ static bool run_evaluator(call *call) {
   return succeeded;
 }
 
-static bool run_code(const call *call) {
-  const th_program *program = call->instance->program;
+static void run_code(const call *call) {
   th_rt_state *state = &call->instance->state;
-  program->code.entry(state, call->arguments, call->results, call->instance->workspace);
+  call->instance->program->code.entry(state, call->arguments, call->results,
+                                      call->instance->workspace);
   th_rt_release_all(state);
-  int64_t site = state->env.failed_site;
-  return !site || report(program, program->sites[site - 1].location, state->env.failure);
 }
 
 bool th_instance_call(th_instance *instance, void *const *arguments, void *const *results) {
+  const th_program *program = instance->program;
   th_rt_env *env = &instance->state.env;
-  env->draws = 0;
-  env->failed_site = 0;
   call call = {instance, arguments, results};
-  bool succeeded = instance->program->evaluated ? run_evaluator(&call) : run_code(&call);
+  bool has_run = true;
+  th_rt_begin_call(env, &instance->stop);
+  if (program->evaluated)
+    has_run = run_evaluator(&call);
+  else
+    run_code(&call);
+  bool succeeded = th_rt_end_call(env);
   env->calls_made++;
   instance->call_count++;
-  return succeeded;
+  if (!succeeded && !env->failed_site)
+    report(program, program->location, env->failure);
+  else if (!succeeded && !program->evaluated)
+    report(program, program->sites[env->failed_site - 1].location, env->failure);
+  return has_run && succeeded;
 }
+
+void th_instance_cancel(th_instance *instance) { th_rt_set_stop(&instance->stop, 1); }

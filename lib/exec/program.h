@@ -52,6 +52,7 @@ struct th_instance {
   th_rt_state state;
   void *workspace, *own_workspace;
   int64_t call_count;
+  volatile int stop;
 };
 
 // `entry` is ready for the back end that `options` name, and has this signature.

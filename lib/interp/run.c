@@ -41,6 +41,8 @@ void th_step_check_env(th_step *step) {
 void th_step_spend(th_step *step, int64_t times, int64_t each) {
   th_evaluator *evaluator = step->evaluator;
   int64_t work;
+  if (evaluator->env && th_rt_is_stopping(evaluator->env))
+    th_step_abandon(step); // whoever made the call says why
   if (evaluator->env)
     return;
   if (!th_checked_multiply(times, each, &work) || work > evaluator->budget)

@@ -14,6 +14,8 @@ TH_RT_KERNEL void th_rt_fail(th_rt_env *env, int64_t site, const char *message) 
     env->failure[length] = message[length];
   env->failure[length] = 0;
   env->failed_site = site;
+  if (env->stop)
+    th_rt_set_stop(env->stop, 1);
 }
 
 // Number `place` of a buffer. A signed integer is extended.

@@ -37,7 +37,9 @@ TH_RT_KERNEL void th_rt_custom_call(th_rt_env *env, int64_t site,
   const char *reason = "no target of that name is registered";
   if (target) {
     th_rt_call call = {descriptor, buffers, buffers + descriptor->operand_count, target->user_data};
+    th_rt_float_mode mode = th_rt_swap_float_mode(env->host_mode);
     reason = target->function(&call);
+    env->host_mode = th_rt_swap_float_mode(mode);
   }
   if (!reason)
     return;

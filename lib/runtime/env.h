@@ -3,6 +3,7 @@
 #ifndef TINYHLO_RUNTIME_ENV_H
 #define TINYHLO_RUNTIME_ENV_H
 
+#include "runtime/float_mode.h"
 #include "runtime/kernel.h"
 
 // Does the tasks from `begin` up to `end`.
@@ -12,6 +13,10 @@ typedef void th_rt_tasks(void *closure, int64_t begin, int64_t end);
 typedef void th_rt_scheduler(void *state, th_rt_tasks *tasks, void *closure, int64_t count);
 
 typedef struct th_rt_env {
+  // Set when the call is cancelled or has failed. Loops poll it. NULL outside a call.
+  volatile int *stop;
+  th_rt_float_mode host_mode; // in which the scheduler and the targets run
+
   th_rt_scheduler *scheduler; // NULL runs everything on the calling thread
   void *scheduler_state;
   int64_t threads; // a hint for splitting work, which must never change a result
@@ -22,10 +27,61 @@ typedef struct th_rt_env {
 
   const struct th_rt_target *targets; // of custom calls; see custom_call.h
 
-  // The first failure of a call. The program runs on to its end, and its results mean nothing.
+  // The first failure of a call. The program runs on to its next poll, and its results mean
+  // nothing.
   int64_t failed_site; // 0, or the number that the compiler gave the op that failed
   char failure[512];
 } th_rt_env;
+
+// `stop` is the flag through which the host cancels.
+static inline void th_rt_begin_call(th_rt_env *env, volatile int *stop) {
+  env->stop = stop;
+  env->draws = 0;
+  env->failed_site = 0;
+  env->failure[0] = 0;
+  env->host_mode = th_rt_swap_float_mode(TH_RT_DEFAULT_FLOAT_MODE);
+}
+
+// Another thread or a signal handler may be setting the flag.
+static inline int th_rt_is_stopping(const th_rt_env *env) {
+#if defined(__GNUC__) && !defined(__TINYC__)
+  return env->stop && __atomic_load_n(env->stop, __ATOMIC_RELAXED);
+#else
+  return env->stop && *env->stop;
+#endif
+}
+
+static inline void th_rt_set_stop(volatile int *stop, int value) {
+#if defined(__GNUC__) && !defined(__TINYC__)
+  __atomic_store_n(stop, value, __ATOMIC_RELAXED);
+#else
+  *stop = value;
+#endif
+}
+
+// Returns whether the call has succeeded. One that was cancelled has a failure but no site.
+static inline int th_rt_end_call(th_rt_env *env) {
+  th_rt_swap_float_mode(env->host_mode);
+  if (!th_rt_is_stopping(env))
+    return !env->failed_site;
+  th_rt_set_stop(env->stop, 0);
+  if (!env->failed_site)
+    strcpy(env->failure, "the call was cancelled");
+  return 0;
+}
+
+typedef struct {
+  th_rt_tasks *tasks;
+  void *closure;
+} th_rt_scheduled;
+
+// A scheduler's threads may be in any floating-point mode.
+static inline void th_rt_run_scheduled(void *data, int64_t begin, int64_t end) {
+  const th_rt_scheduled *job = data;
+  th_rt_float_mode mode = th_rt_swap_float_mode(TH_RT_DEFAULT_FLOAT_MODE);
+  job->tasks(job->closure, begin, end);
+  th_rt_swap_float_mode(mode);
+}
 
 // Runs the tasks through the scheduler. While they run, `env` has no scheduler and one thread, so a
 // task may call any kernel, which then stays on the task's thread.
@@ -40,7 +96,10 @@ static inline void th_rt_parallel_for(th_rt_env *env, th_rt_tasks *tasks, void *
   }
   env->scheduler = NULL;
   env->threads = 1;
-  scheduler(env->scheduler_state, tasks, closure, count);
+  th_rt_scheduled job = {tasks, closure};
+  th_rt_float_mode mode = th_rt_swap_float_mode(env->host_mode);
+  scheduler(env->scheduler_state, th_rt_run_scheduled, &job, count);
+  env->host_mode = th_rt_swap_float_mode(mode);
   env->scheduler = scheduler;
   env->threads = threads;
 }

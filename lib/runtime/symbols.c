@@ -6,6 +6,9 @@
 #include "runtime/float_format.h"
 
 #include <math.h>
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
 
 // clang-format off
 // The families in simd/, which have a table for each instruction set.
@@ -68,9 +71,21 @@ SIMD_FAMILIES(DECLARE_SIMD)
 static const th_rt_symbol *const tables[][TH_RT_AVX512 + 1] = {SIMD_FAMILIES(SIMD_ROW)
                                                                    PLAIN_FAMILIES(PLAIN_ROW)};
 
+#ifdef __x86_64__
+// The instruction cpuid is slow under a hypervisor, but an older clang has no name for F16C.
+static int has_f16c(void) {
+#ifdef __clang__
+  unsigned a, b, c, d;
+  return __get_cpuid(1, &a, &b, &c, &d) && (c & bit_F16C);
+#else
+  return __builtin_cpu_supports("f16c");
+#endif
+}
+#endif
+
 th_rt_isa th_rt_best_isa(void) {
 #ifdef __x86_64__
-  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !has_f16c())
     return TH_RT_BASELINE;
   if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
       __builtin_cpu_supports("avx512vl"))
