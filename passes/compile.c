@@ -4,7 +4,9 @@
 #include "entry.h"
 #include "ir/context.h"
 #include "ir/op.h"
+#include "platform.h"
 #include "support/ints.h"
+#include "targets.h"
 #include "tinyhlo/pass.h"
 #include "tinyhlo/registry.h"
 #include "tinyhlo/type.h"
@@ -85,6 +87,13 @@ static bool lower(job *job) {
   if (!is_loop_level) {
     th_attr *name = th_symbol_name(job->entry);
     th_entry_isolate(job->entry);
+    if (!th_select_cpu_platform(job->entry, job->options))
+      return false;
+    if (job->target == STANDALONE_C && job->options->has_main)
+      th_erase_platform_index(job->entry);
+    // C source gets its targets only when it is linked.
+    if (job->target == PROGRAM && !th_check_targets(job->module, name, job->options))
+      return false;
     if (!th_run_pipeline(job->module, choose_pipeline(job)))
       return false;
     job->entry = th_symbol_lookup(job->module, name);

@@ -7,6 +7,7 @@
 #include "interp/interp.h"
 #include "ir/context.h"
 #include "ir/op.h"
+#include "legalize/donation.h"
 #include "legalize/tf/passes.h"
 #include "tensor/tensor.h"
 #include "tinyhlo/attr.h"
@@ -227,24 +228,7 @@ bool th_entry_specialize(th_op *entry, const th_options *options, bool allow_dyn
 
 th_call_signature th_entry_signature(th_op *entry) {
   th_context *context = th_op_context(entry);
-  th_types inputs = th_type_inputs(th_func_type(entry));
-  th_types outputs = th_type_results(th_func_type(entry));
-  th_call_signature signature = {th_interp_flatten(context, inputs),
-                                 .results = th_interp_flatten(context, outputs)};
-  int *donors = th_context_allocate(context, signature.results.count, sizeof *donors);
-  signature.donors = donors;
-  for (int i = 0; i < signature.results.count; i++)
-    donors[i] = -1;
-
-  // The attribute counts in the function's own arguments and results.
-  th_attr *attrs = th_op_attr(entry, "arg_attrs");
-  bool is_flat =
-      signature.arguments.count == inputs.count && signature.results.count == outputs.count;
-  for (int i = 0; attrs && is_flat && i < inputs.count; i++) {
-    th_attr *alias = th_attr_lookup(th_attr_elements(attrs).at[i], "tf.aliasing_output");
-    int64_t result = th_attr_is(alias, TH_ATTR_INTEGER) ? th_attr_integer(alias) : -1;
-    if (result >= 0 && result < outputs.count && outputs.at[result] == inputs.at[i])
-      donors[result] = i;
-  }
-  return signature;
+  return (th_call_signature){th_interp_flatten(context, th_type_inputs(th_func_type(entry))),
+                             th_interp_flatten(context, th_type_results(th_func_type(entry))),
+                             .donors = th_find_donors(entry)};
 }

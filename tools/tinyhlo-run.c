@@ -78,18 +78,30 @@ static th_tensor *read_literal(th_op *entry, int index, const char *text, th_typ
   return value ? th_tensor_create_from_attr(value) : NULL;
 }
 
+// JAX's exports for several platforms take the index of one as their first argument.
+static bool takes_platform_index(th_op *entry) {
+  th_attr *attrs = th_op_attr(entry, "arg_attrs");
+  return attrs && th_attr_elements(attrs).count &&
+         th_attr_lookup(th_attr_elements(attrs).at[0], "jax.global_constant") ==
+             th_attr_get_string(th_op_context(entry), "_platform_index");
+}
+
 static bool read_arguments(run *run, th_op *entry) {
   th_types types = th_entry_argument_types(entry);
   int count = 0;
   while (th_tool_flag_at(run->tool, "input", count))
     count++;
-  if (count != types.count)
-    return th_op_error(entry, "takes %d argument%s, %s, but --input gives %d", types.count,
-                       types.count == 1 ? "" : "s", th_types_str(run->context, types), count);
+  int omitted = types.count && count != types.count && takes_platform_index(entry);
+  th_types wanted = {types.at + omitted, types.count - omitted};
+  if (count != wanted.count)
+    return th_op_error(entry, "takes %d argument%s, %s, but --input gives %d", wanted.count,
+                       wanted.count == 1 ? "" : "s", th_types_str(run->context, wanted), count);
 
-  run->arguments = th_context_allocate(run->context, count + 1, sizeof *run->arguments);
-  for (int i = 0; i < count; i++) {
-    const char *input = th_tool_flag_at(run->tool, "input", i);
+  run->arguments = th_context_allocate(run->context, types.count + 1, sizeof *run->arguments);
+  if (omitted && !(run->arguments[0] = th_tensor_create(types.at[0])))
+    return false;
+  for (int i = omitted; i < types.count; i++) {
+    const char *input = th_tool_flag_at(run->tool, "input", i - omitted);
     bool is_literal = strncmp(input, "dense<", strlen("dense<")) == 0 ||
                       (strstr(input, " : ") && access(input, F_OK) != 0);
     run->arguments[i] = is_literal
@@ -99,6 +111,8 @@ static bool read_arguments(run *run, th_op *entry) {
       return false;
     th_ints shape = th_type_shape(th_tensor_type(run->arguments[i]));
     th_options_set_argument_shape(run->options, i, shape);
+    if (i == 0 && takes_platform_index(entry))
+      th_options_bind_argument(run->options, 0, th_tensor_data(run->arguments[0]));
   }
   return true;
 }

@@ -6,6 +6,7 @@
 #include "dialects/func/func.h"
 #include "dialects/hlo/hlo.h"
 #include "ir/op.h"
+#include "legalize/donation.h"
 #include "legalize/runnable.h"
 #include "lower/lowering.h"
 #include "lower/passes.h"
@@ -44,28 +45,12 @@ static th_views take_buffers(th_lowering *lowering, boundary *edge, th_types typ
   return views;
 }
 
-// The result that the function's argument is donated to, or -1.
-static int64_t donee_of(th_op *function, const boundary *edge, int argument) {
-  th_attr *all = th_op_attr(function, "arg_attrs");
-  th_type *type = th_func_type(function);
-  if (!all || th_type_inputs(type).count != edge->inputs.count ||
-      th_type_results(type).count != edge->results.count)
-    return -1;
-  th_attr *output = th_attr_lookup(th_attr_elements(all).at[argument], "tf.aliasing_output");
-  int64_t result = th_attr_is(output, TH_ATTR_INTEGER) ? th_attr_integer(output) : -1;
-  bool fits = result >= 0 && result < edge->results.count && edge->homes[result] &&
-              edge->results.at[result] == edge->inputs.at[argument];
-  return fits ? result : -1;
-}
-
 // A donated argument moves into its result's buffer, unless the caller passed one buffer for both.
 // From then on it may be updated in place.
 static void donate(th_lowering *lowering, boundary *edge, th_view **argument, th_view *home) {
   th_loops *loops = &lowering->loops;
   th_value *from = (*argument)->storage->buffer, *to = home->storage->buffer;
   th_attr **attrs = &edge->attrs[th_value_index(to)];
-  if (th_attr_lookup(*attrs, "tinyhlo.donor"))
-    return;
   *attrs = th_attr_get_dictionary(
       loops->context,
       TH_NAMED_ATTRS(
@@ -73,7 +58,7 @@ static void donate(th_lowering *lowering, boundary *edge, th_view **argument, th
           th_named("tinyhlo.donor", th_attr_get_i64(loops->context, th_value_index(from)))));
   th_loops_call(loops, "th_rt_adopt", TH_PASS_NOTHING,
                 TH_VALUES(to, from, th_loops_i64(loops, home->storage->size)));
-  *argument = home;
+  *argument = th_view_of_storage(lowering, home->storage, (*argument)->type);
 }
 
 static bool lower_body(th_lowering *lowering, th_op *function, boundary *edge) {
@@ -90,13 +75,16 @@ static bool lower_body(th_lowering *lowering, th_op *function, boundary *edge) {
              th_value_type(returned_values.at[i]) == edge->results.at[i])
       th_send_to(lowering, returned_values.at[i], edge->homes[i]->storage);
   }
-  for (int i = 0; i < arguments.count; i++) {
-    int64_t donee = donee_of(function, edge, i);
-    if (arguments.at[i]->kind == TH_IN_STORAGE)
+  th_view ***tensors = TH_NEW_ARRAY(lowering->arena, th_view **, arguments.count); // no tokens
+  for (int i = 0, count = 0; i < arguments.count; i++)
+    if (arguments.at[i]->kind == TH_IN_STORAGE) {
       arguments.at[i]->storage->is_writable = false;
-    if (donee >= 0)
-      donate(lowering, edge, &arguments.at[i], edge->homes[donee]);
-  }
+      tensors[count++] = &arguments.at[i];
+    }
+  const int *donor = th_find_donors(function);
+  for (int i = 0; i < edge->results.count; i++)
+    if (edge->homes[i] && *donor++ >= 0)
+      donate(lowering, edge, tensors[donor[-1]], edge->homes[i]);
   th_bind_flat(lowering, th_block_arguments(body), arguments);
 
   th_views returned;

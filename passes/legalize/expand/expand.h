@@ -21,6 +21,8 @@ bool th_expand_require_static(th_op *op);
 // Whether the op is a sharding annotation, a custom call that stands for an elementwise op, or a
 // collective that would resize if there were more than one process.
 bool th_expand_keeps_shapes(th_op *op);
+// Whether the op is a custom call that --hlo-expand-ops replaces.
+bool th_expand_is_shorthand_call(th_op *op);
 
 // ---- Building. Like the HLO builders, these pass a NULL operand on.
 

@@ -231,6 +231,10 @@ static bool expand_custom_call(th_builder *builder, th_op *op) {
          (call->rewrite ? call->rewrite(builder, op) : call_unary(builder, op, call->unary_kind));
 }
 
+bool th_expand_is_shorthand_call(th_op *op) {
+  return th_hlo_is_annotation(op) || find_plain_call(op);
+}
+
 static bool is_sharding(th_op *op) { return th_starts_with(th_op_name(op), "sdy."); }
 
 bool th_expand_keeps_shapes(th_op *op) {

@@ -35,7 +35,7 @@ func.func @main() -> tensor<2xf32> {
 // -----
 
 func.func @main() -> tensor<2xf32> {
-  // expected-error @below {{custom call 'nobody' failed: no target of that name is registered}}
+  // expected-error @below {{cannot run: no target named 'nobody' is registered}}
   %0 = stablehlo.custom_call @nobody() : () -> tensor<2xf32>
   return %0 : tensor<2xf32>
 }
