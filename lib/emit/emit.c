@@ -106,8 +106,8 @@ static void assemble(th_emitter *emitter) {
   if (emitter->flavor == TH_C_FOR_CC || emitter->flavor == TH_C_PLAIN)
     th_add_preamble(out);
   if (emitter->flavor == TH_C_FOR_CC)
-    th_add_runtime(emitter->context, out, (th_names){0},
-                   (th_names){source->kernels.at, source->kernels.count}, true);
+    th_add_runtime(emitter->context, out, "",
+                   (th_kernels){source->kernels.at, source->kernels.count}, true);
   th_buffer_add(out, emitter->flavor == TH_C_FOR_TCC ? types_for_tcc : types);
   th_buffer_add(out, unions);
   th_buffer_add_bytes(out, emitter->declarations.at, emitter->declarations.size);

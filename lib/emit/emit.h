@@ -7,8 +7,9 @@
 //   {tinyhlo.result = tensor<...>}      with tinyhlo.donor = k if argument k is donated to it
 //   {tinyhlo.workspace = BYTES}
 //
-// A function without a body is a kernel of the runtime or a function of libm. With the attribute
-// tinyhlo.env its calls pass the th_rt_env first, and with tinyhlo.site also their own number.
+// A function without a body is a row of the kernel table, under its own name or that in its
+// attribute tinyhlo.import. Its calls pass the th_rt_env and their own number first, if the row
+// says so.
 #ifndef TINYHLO_EMIT_EMIT_H
 #define TINYHLO_EMIT_EMIT_H
 
@@ -55,9 +56,9 @@ typedef struct {
 // The lists last as long as the context; the caller frees the text.
 typedef struct {
   th_buffer text;
-  TH_VECTOR(th_site) sites;        // site n is at n - 1
-  TH_VECTOR(const char *) kernels; // the names of all that it calls in the runtime
-  TH_VECTOR(void *) addresses;     // for the th_linker
+  TH_VECTOR(th_site) sites;                // site n is at n - 1
+  TH_VECTOR(const th_rt_kernel *) kernels; // all that it calls in the runtime
+  TH_VECTOR(void *) addresses;             // for the th_linker
 } th_c_source;
 
 // The entry's memrefs must be static and row-major, except in TH_C_PLAIN, where an entry that was

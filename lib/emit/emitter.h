@@ -189,15 +189,19 @@ void th_emit_unpacking(th_emitter *emitter, th_term *term);
 // The statement that gives up on the current function.
 const char *th_emit_bail_out(th_emitter *emitter);
 
+// ---- kernel_calls.c
+
+// For a func.call of a function without a body.
+void th_emit_kernel_call(th_emitter *emitter, th_op *op, th_op *declaration);
+
 // ---- imports.c
 
 // Remembers the C name of `key`: `stem` and a new number.
 const char *th_emit_new_name(th_emitter *emitter, const void *key, const char *stem);
 // Numbers a new site at `op`.
 int th_emit_site(th_emitter *emitter, th_op *op);
-// The C name of a function of the runtime or of libm, or NULL if there is none of that name.
-const char *th_emit_import(th_emitter *emitter, const char *name, const char *result,
-                           const char *parameters);
+// The C name of a function of the runtime or of libm, which is declared when it is first asked for.
+const char *th_emit_import(th_emitter *emitter, const th_rt_kernel *kernel);
 // Writes the address of the data of a memref.get_global.
 void th_emit_global(th_emitter *emitter, th_op *op);
 

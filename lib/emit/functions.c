@@ -182,70 +182,10 @@ void th_emit_function(th_emitter *emitter, th_op *op) {
 
 // ---- Calls
 
-typedef struct {
-  const char *name; // NULL if there is no such kernel
-  bool takes_env, takes_site;
-} kernel;
-
-// A kernel takes memrefs as bare pointers.
-static const kernel *find_kernel(th_emitter *emitter, th_op *declaration) {
-  kernel *found = th_map_get(&emitter->names, declaration);
-  if (found)
-    return found;
-  found = TH_NEW(&emitter->arena, kernel);
-  th_map_put(&emitter->arena, &emitter->names, declaration, found);
-  found->takes_site = th_op_attr(declaration, "tinyhlo.site");
-  found->takes_env = found->takes_site || th_op_attr(declaration, "tinyhlo.env");
-
-  th_types inputs = th_type_inputs(th_func_type(declaration));
-  th_types results = th_type_results(th_func_type(declaration));
-  th_buffer parameters = th_context_buffer(emitter->context);
-  th_buffer_add(&parameters, found->takes_site ? "void*, i64" : found->takes_env ? "void*" : "");
-  for (int i = 0; i < inputs.count; i++) {
-    const th_c_type *type = th_c_type_of(emitter, inputs.at[i]);
-    th_buffer_add(&parameters, parameters.size ? ", " : "");
-    th_buffer_add(&parameters, type->element ? "void*" : type->name);
-  }
-  th_attr *import = th_op_attr(declaration, "tinyhlo.import");
-  th_text name =
-      th_attr_text(th_attr_is(import, TH_ATTR_STRING) ? import : th_symbol_name(declaration));
-  if (strlen(name.at) == name.size && name.at[0] != '_')
-    found->name = th_emit_import(
-        emitter, name.at, results.count ? th_c_type_of(emitter, results.at[0])->name : "void",
-        parameters.size ? th_buffer_string(&parameters) : "void");
-  th_buffer_free(&parameters);
-  return found;
-}
-
-static void call_kernel(th_emitter *emitter, th_op *op, th_op *declaration) {
-  const kernel *kernel = find_kernel(emitter, declaration);
-  th_types results = th_type_results(th_func_type(declaration));
-  if (!kernel->name || (results.count && !returns_value(results))) {
-    th_emit_error(emitter, op,
-                  kernel->name ? "calls %s, which has no body and so can return one number at most"
-                               : "calls %s, which has no body and is neither a kernel nor in libm",
-                  th_attr_str(th_op_attr(op, "callee")));
-    return;
-  }
-  if (results.count)
-    th_put(emitter, "$d = ", th_result_term(emitter, op, 0));
-  th_put(emitter, kernel->takes_env ? "$s(e" : "$s(", kernel->name);
-  if (kernel->takes_site)
-    th_put(emitter, ", $i", th_emit_site(emitter, op));
-  for (int i = 0; i < th_op_operands(op).count; i++) {
-    th_term *argument = th_operand_term(emitter, op, i);
-    // Standalone C sees the kernel's own prototype, with its types of pointers.
-    bool needs_cast = argument->type->element && emitter->flavor == TH_C_STANDALONE;
-    th_put(emitter, i || kernel->takes_env ? ", " : "");
-    th_put(emitter, needs_cast ? "(void*)$v" : "$w", argument);
-  }
-  th_put(emitter, ");\n");
-}
-
 void th_emit_call(th_emitter *emitter, th_op *op) {
   th_op *callee = th_symbol_lookup(op, th_op_attr(op, "callee"));
   if (!th_op_body(callee, 0)) {
-    call_kernel(emitter, op, callee);
+    th_emit_kernel_call(emitter, op, callee);
     return;
   }
   bool has_value = returns_value(th_type_results(th_func_type(callee)));
@@ -268,6 +208,6 @@ void th_emit_call(th_emitter *emitter, th_op *op) {
   if (th_map_get_number(&emitter->names, th_op_body(callee, 0)))
     th_emit_poll(emitter);
   if (emitter->uses_heap)
-    th_put(emitter, "if ($s(e)) $s\n", th_emit_import(emitter, "th_rt_has_failed", "int", "void*"),
+    th_put(emitter, "if ($s(e)) $s\n", th_emit_import(emitter, TH_RT_ROW(has_failed)),
            th_emit_bail_out(emitter));
 }

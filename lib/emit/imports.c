@@ -6,7 +6,6 @@
 //   in a file    by name                            arrays
 #include "dialects/memref/memref.h"
 #include "emit/emitter.h"
-#include "emit/runtime_text.h"
 #include "ir/number.h"
 #include "ir/op.h"
 #include "tensor/tensor.h"
@@ -33,32 +32,58 @@ static void link_later(th_emitter *emitter, const char *name, void *address) {
   TH_PUSH(&emitter->context->arena, &emitter->source->addresses, address);
 }
 
-const char *th_emit_import(th_emitter *emitter, const char *name, const char *result,
-                           const char *parameters) {
-  th_attr *key = th_attr_get_string(emitter->context, name);
-  const char *known = th_map_get(&emitter->names, key);
-  if (known)
-    return known;
-  void *address = (void *)th_rt_lookup(emitter->isa, name);
-  if (!address)
-    return NULL;
+static const char *c_type_of(th_rt_parameter parameter) {
+  static const char *const names[] = {[TH_RT_IS_VOID] = "void",
+                                      [TH_RT_IS_ENV] = "void*",
+                                      [TH_RT_IS_SITE] = "i64",
+                                      [TH_RT_IS_TIMER] = "i64",
+                                      [TH_RT_IS_DESCRIPTOR] = "void*",
+                                      [TH_RT_IS_INPUT] = "void*",
+                                      [TH_RT_IS_OUTPUT] = "void*",
+                                      [TH_RT_IS_I32] = "u32",
+                                      [TH_RT_IS_I64] = "i64",
+                                      [TH_RT_IS_F32] = "f32",
+                                      [TH_RT_IS_F64] = "f64",
+                                      [TH_RT_IS_ADDRESS] = "void*",
+                                      [TH_RT_IS_TASKS] = "void (*)(void*, i64, i64)"};
+  return names[parameter.kind];
+}
 
+// Writes all of a declaration but its end.
+static void declare_kernel(th_buffer *out, const th_rt_kernel *kernel, const char *name,
+                           bool is_pointer) {
+  th_buffer_format(out, is_pointer ? "static %s (*%s)(" : "%s %s(", c_type_of(kernel->result),
+                   name);
+  for (int i = 0; i < kernel->parameter_count; i++) {
+    th_buffer_add(out, i ? ", " : "");
+    th_buffer_add(out, c_type_of(kernel->parameters[i]));
+  }
+  th_buffer_add(out, ")");
+}
+
+const char *th_emit_import(th_emitter *emitter, const th_rt_kernel *kernel) {
+  const char *name = th_map_get(&emitter->names, kernel);
+  if (name)
+    return name;
+  void *address = (void *)kernel->addresses[emitter->isa];
   th_buffer *out = &emitter->declarations;
   if (emitter->flavor == TH_C_FOR_TCC) {
-    name = th_emit_new_name(emitter, key, "k");
-    th_buffer_format(out, "static %s (*%s)(%s) = (void*)%p;\n", result, name, parameters, address);
+    name = th_emit_new_name(emitter, kernel, "k");
+    declare_kernel(out, kernel, name, true);
+    th_buffer_format(out, " = (void*)%p;\n", address);
     return name;
   }
-  // The name is one of the runtime's, and so is safe to write.
-  name = th_attr_string(key);
-  th_map_put(&emitter->arena, &emitter->names, key, (void *)name);
-  if (strncmp(name, "th_rt_", strlen("th_rt_")) != 0)
+  name = kernel->name;
+  th_map_put(&emitter->arena, &emitter->names, kernel, (void *)name);
+  if (!kernel->files)
     return name;
-  TH_PUSH(&emitter->context->arena, &emitter->source->kernels, name);
+  TH_PUSH(&emitter->context->arena, &emitter->source->kernels, kernel);
   if (emitter->flavor == TH_C_PLAIN) {
-    th_buffer_format(out, "%s %s(%s);\n", result, name, parameters);
-  } else if (emitter->flavor == TH_C_FOR_CC && !th_is_inline_kernel(name)) {
-    th_buffer_format(out, "static %s (*%s)(%s);\n", result, name, parameters);
+    declare_kernel(out, kernel, name, false);
+    th_buffer_add(out, ";\n");
+  } else if (emitter->flavor == TH_C_FOR_CC && !kernel->is_inline) {
+    declare_kernel(out, kernel, name, true);
+    th_buffer_add(out, ";\n");
     link_later(emitter, name, address);
   }
   return name;

@@ -228,8 +228,7 @@ static void allocate_on_heap(th_emitter *emitter, th_op *op, th_term *memref) {
   th_type *type = th_op_result_type(op, 0);
   th_values sizes = th_op_operands(op);
   int rank = memref->type->rank;
-  th_put(emitter, "$d = $s(e, $i, ", memref,
-         th_emit_import(emitter, "th_rt_allocate", "void*", "void*, i64, i64"),
+  th_put(emitter, "$d = $s(e, $i, ", memref, th_emit_import(emitter, TH_RT_ROW(allocate)),
          th_emit_site(emitter, op));
   for (int i = 0; i < rank; i++) {
     TH_EMIT_HELPER(emitter, "size_product");
@@ -264,8 +263,7 @@ void th_emit_memory_statement(th_emitter *emitter, th_op *op) {
   case TH_MEMREF_ALLOC:
   case TH_MEMREF_ALLOCA: allocate(emitter, op); break;
   case TH_MEMREF_DEALLOC:
-    th_put(emitter, "$s(e, $w);\n",
-           th_emit_import(emitter, "th_rt_release", "void", "void*, void*"),
+    th_put(emitter, "$s(e, $w);\n", th_emit_import(emitter, TH_RT_ROW(release)),
            th_operand_term(emitter, op, 0));
     break;
   case TH_MEMREF_COPY:

@@ -98,9 +98,7 @@ void th_emit_parallel(th_emitter *emitter, th_op *op) {
   bool polls = emit_task(emitter, op, number, captures);
 
   th_put(emitter, "$s(e, task$i, &(struct closure$i){e",
-         th_emit_import(emitter, "th_rt_parallel_for", "void",
-                        "void*, void (*)(void*, i64, i64), void*, i64"),
-         number, number);
+         th_emit_import(emitter, TH_RT_ROW(parallel_for)), number, number);
   for (int i = 0; i < captures.count; i++)
     th_emit_argument(emitter, captures.at[i]);
   th_put(emitter, "}, ");

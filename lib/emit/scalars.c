@@ -6,7 +6,7 @@
 //   $h $f      2 to the width less one, and to the width, as floats
 //   $p $n      the C type of the first operand, a float, and its sign bit
 //   @name      a function of helpers.c
-//   #name      a function of libm, or the runtime's own where there is one
+//   #0 #1      one of the form's functions, for the type of the first operand
 #include "dialects/arith/arith.h"
 #include "dialects/math/math.h"
 #include "emit/emitter.h"
@@ -27,9 +27,17 @@ typedef struct {
   result_kind result;
   harmless_kind harmless;
   const char *if_harmless;
-  const char *for_tcc; // where a call of a helper would be slow
-  const char *second;  // for the second result, with $w and $m of the first
+  const char *for_tcc;                 // where a call of a helper would be slow
+  const char *second;                  // for the second result, with $w and $m of the first
+  const th_rt_kernel *functions[2][2]; // each for f32 and for f64
 } form;
+
+#define LIBM(name)                                                                                 \
+  { TH_RT_ROW(name##f), TH_RT_ROW(name) }
+#define OWN(name)                                                                                  \
+  { TH_RT_ROW(name##_f32), TH_RT_ROW(name##_f64) }
+#define OWN_F32(name)                                                                              \
+  { TH_RT_ROW(name##_f32), TH_RT_ROW(name) }
 
 #define ARITH(name) [TH_ARITH_##name - TH_KINDS_ARITH]
 #define MATH(name) [TH_MATH_##name - TH_KINDS_MATH]
@@ -70,7 +78,7 @@ static const form arith_forms[] = {
     ARITH(SUBF) = {.text = "$0 - $1"},
     ARITH(MULF) = {.text = "$0 * $1"},
     ARITH(DIVF) = {.text = "$0 / $1"},
-    ARITH(REMF) = {.text = "#fmod($0, $1)"},
+    ARITH(REMF) = {"#0($0, $1)", .functions = {LIBM(fmod)}},
     ARITH(MINIMUMF) = {"@minimum($0, $1)", EXACT, NOT_POSITIVE_ZERO, "$0 >= $1 ? $1 : $0",
                        .for_tcc = "$0 < $1 ? $0 : $0 > $1 ? $1 : @minimum($0, $1)"},
     ARITH(MAXIMUMF) = {"@maximum($0, $1)", EXACT, NOT_NEGATIVE_ZERO, "$0 <= $1 ? $1 : $0",
@@ -122,44 +130,45 @@ static const form float_comparisons[] = {
     {.text = "1"},
 };
 
-#define UNARY(name, function) MATH(name) = {.text = "#" #function "($0)"}
+#define UNARY(name, function) MATH(name) = {"#0($0)", .functions = {function}}
 
 static const form math_forms[] = {
-    UNARY(ABSF, fabs),
-    UNARY(ACOS, acos),
-    UNARY(ACOSH, acosh),
-    UNARY(ASIN, asin),
-    UNARY(ASINH, asinh),
-    UNARY(ATAN, atan),
-    UNARY(ATANH, atanh),
-    UNARY(CBRT, cbrt),
-    UNARY(CEIL, ceil),
-    UNARY(COS, cos),
-    UNARY(COSH, cosh),
-    UNARY(ERF, erf),
-    UNARY(EXP, exp),
-    UNARY(EXP2, exp2),
-    UNARY(EXPM1, expm1),
-    UNARY(FLOOR, floor),
-    UNARY(LOG, log),
-    UNARY(LOG10, log10),
-    UNARY(LOG1P, log1p),
-    UNARY(LOG2, log2),
-    UNARY(ROUND, round),
-    UNARY(ROUNDEVEN, nearbyint),
-    UNARY(SIN, sin),
-    UNARY(SINH, sinh),
-    UNARY(SQRT, sqrt),
-    UNARY(TAN, tan),
-    UNARY(TANH, tanh),
-    UNARY(TRUNC, trunc),
-    MATH(RSQRT) = {.text = "1 / #sqrt($0)"},
-    MATH(ATAN2) = {.text = "#atan2($0, $1)"},
-    MATH(COPYSIGN) = {.text = "#copysign($0, $1)"},
-    MATH(POWF) = {.text = "#pow($0, $1)"},
-    MATH(FMA) = {.text = "#fma($0, $1, $2)"},
+    UNARY(ABSF, LIBM(fabs)),
+    UNARY(ACOS, LIBM(acos)),
+    UNARY(ACOSH, LIBM(acosh)),
+    UNARY(ASIN, LIBM(asin)),
+    UNARY(ASINH, LIBM(asinh)),
+    UNARY(ATAN, LIBM(atan)),
+    UNARY(ATANH, LIBM(atanh)),
+    UNARY(CBRT, LIBM(cbrt)),
+    UNARY(CEIL, LIBM(ceil)),
+    UNARY(COS, OWN_F32(cos)),
+    UNARY(COSH, LIBM(cosh)),
+    UNARY(ERF, OWN_F32(erf)),
+    UNARY(EXP, OWN(exp)),
+    UNARY(EXP2, LIBM(exp2)),
+    UNARY(EXPM1, OWN(expm1)),
+    UNARY(FLOOR, LIBM(floor)),
+    UNARY(LOG, OWN(log)),
+    UNARY(LOG10, LIBM(log10)),
+    UNARY(LOG1P, OWN(log1p)),
+    UNARY(LOG2, LIBM(log2)),
+    UNARY(ROUND, LIBM(round)),
+    UNARY(ROUNDEVEN, LIBM(nearbyint)),
+    UNARY(SIN, OWN_F32(sin)),
+    UNARY(SINH, LIBM(sinh)),
+    UNARY(SQRT, LIBM(sqrt)),
+    UNARY(TAN, LIBM(tan)),
+    UNARY(TANH, OWN(tanh)),
+    UNARY(TRUNC, LIBM(trunc)),
+    MATH(RSQRT) = {"1 / #0($0)", .functions = {LIBM(sqrt)}},
+    MATH(ATAN2) = {"#0($0, $1)", .functions = {LIBM(atan2)}},
+    MATH(COPYSIGN) = {"#0($0, $1)", .functions = {LIBM(copysign)}},
+    MATH(POWF) = {"#0($0, $1)", .functions = {OWN_F32(pow)}},
+    MATH(FMA) = {"#0($0, $1, $2)", .functions = {LIBM(fma)}},
     // A large exponent is rounded to an even one, so the sign is found apart.
-    MATH(FPOWI) = {.text = "#copysign(#pow($0, ($T)$s1), $1 & 1 ? $0 : 1)"},
+    MATH(FPOWI) = {"#0(#1($0, ($T)$s1), $1 & 1 ? $0 : 1)",
+                   .functions = {LIBM(copysign), OWN_F32(pow)}},
     MATH(ABSI) = {"$s0 < 0 ? 0 - $u0 : $u0", .result = WRAPS},
     MATH(CTLZ) = {"$w - @bit_length($u0)", .result = CONVERTS},
     MATH(CTPOP) = {"@count_ones($u0)", .result = CONVERTS},
@@ -322,26 +331,6 @@ void th_emit_number(th_emitter *emitter, th_attr *number, bool is_operand) {
 
 // ---- Templates
 
-static void write_math_function(th_emitter *emitter, th_text stem, const th_c_type *real,
-                                int arity) {
-  // Each template mentions a function at an address of its own, which serves as the key.
-  const void *key = stem.at + (real->width == 64);
-  const char *name = th_map_get(&emitter->names, key);
-  if (!name) {
-    th_context *context = emitter->context;
-    int length = (int)stem.size, parameters_length = arity * 5 - 2;
-    const char *parameters = th_context_format(
-        context, "%.*s", parameters_length, real->width == 32 ? "f32, f32, f32" : "f64, f64, f64");
-    const char *own = th_context_format(context, "th_rt_%.*s_%s", length, stem.at, real->name);
-    const char *libm =
-        th_context_format(context, real->width == 32 ? "%.*sf" : "%.*s", length, stem.at);
-    name = th_emit_import(emitter, own, real->name, parameters);
-    name = name ? name : th_emit_import(emitter, libm, real->name, parameters);
-    th_map_put(&emitter->arena, &emitter->names, key, (void *)name);
-  }
-  th_put(emitter, "$s", name);
-}
-
 // Returns the last character that it read.
 static const char *write_directive(th_emitter *emitter, const char *at, th_op *op) {
   const th_c_type *type = th_result_term(emitter, op, 0)->type;
@@ -366,13 +355,13 @@ static void write_template(th_emitter *emitter, const char *text, th_op *op) {
   for (const char *at = text; *at; at++) {
     if (*at == '$') {
       at = write_directive(emitter, at + 1, op);
-    } else if (*at == '@' || *at == '#') {
+    } else if (*at == '#') {
+      bool is_wide = th_operand_term(emitter, op, 0)->type->width == 64;
+      th_put(emitter, "$s", th_emit_import(emitter, form_of(op)->functions[*++at - '0'][is_wide]));
+    } else if (*at == '@') {
       th_text name = {at + 1, strcspn(at + 1, "(")};
       const th_c_type *first = th_operand_term(emitter, op, 0)->type;
-      if (*at == '@')
-        th_emit_helper(emitter, name, first->is_float ? first : NULL);
-      else
-        write_math_function(emitter, name, first, th_op_operands(op).count);
+      th_emit_helper(emitter, name, first->is_float ? first : NULL);
       at += name.size;
     } else {
       th_buffer_add_char(emitter->out, *at);

@@ -38,9 +38,9 @@ static void add(standalone *file, const char *text) {
 
 #define ADD_FORMAT(file, ...) add(file, th_context_format((file)->context, __VA_ARGS__))
 
-static bool calls_kernel(const standalone *file, const char *name) {
+static bool calls_kernel(const standalone *file, const th_rt_kernel *kernel) {
   for (int i = 0; i < file->program.kernels.count; i++)
-    if (strcmp(file->program.kernels.at[i], name) == 0)
+    if (file->program.kernels.at[i] == kernel)
       return true;
   return false;
 }
@@ -65,11 +65,12 @@ static th_attr *target_of(th_op *call) {
   return th_attr_get_string(th_op_context(call), th_attr_data(data).at + start);
 }
 
-static string_list find_targets(standalone *file, th_op *module, const char *kernel) {
+static string_list find_targets(standalone *file, th_op *module, const th_rt_kernel *kernel) {
   string_list targets = {0};
   if (!calls_kernel(file, kernel))
     return targets;
-  th_attr *callee = th_attr_get_symbol_ref(TH_ATTRS(th_attr_get_string(file->context, kernel)));
+  th_attr *callee =
+      th_attr_get_symbol_ref(TH_ATTRS(th_attr_get_string(file->context, kernel->name)));
   th_map seen = {0};
   TH_EACH_NESTED_OP (op, module) {
     th_attr *target =
@@ -217,7 +218,7 @@ static void add_call(standalone *file) {
   add(file, "  th_rt_begin_call(&run.env, state ? &state->cancel : &stop);\n"
             "  " TH_ENTRY_SYMBOL "(&run, arguments, results, workspace);\n"
             "  int has_failed = !th_rt_end_call(&run.env);\n");
-  add(file, calls_kernel(file, "th_rt_allocate") ? "  th_rt_release_all(&run);\n" : "");
+  add(file, calls_kernel(file, TH_RT_ROW(allocate)) ? "  th_rt_release_all(&run);\n" : "");
   add(file, "  if (state) {\n"
             "    size_t length = strlen(site_places[run.env.failed_site]);\n"
             "    size_t kept = length < 255 ? length : 255;\n"
@@ -273,8 +274,6 @@ static void flush(standalone *file, th_writer *writer, void *data) {
 
 bool th_write_standalone(th_op *entry, const th_call_signature *signature, const char *prefix,
                          bool has_main, th_writer *writer, void *source, void *header) {
-  static const char *const headers[] = {"runtime/state.h", "runtime/openmp.h",
-                                        "runtime/npy_main.h"};
   th_context *context = th_op_context(entry);
   if (!is_good_prefix(prefix))
     return th_error(th_loc_get_unknown(context),
@@ -284,8 +283,8 @@ bool th_write_standalone(th_op *entry, const th_call_signature *signature, const
   standalone file = {context, signature, prefix, .out = th_context_buffer(context)};
   if (!th_emit_loops(entry, TH_C_STANDALONE, TH_RT_BASELINE, &file.program))
     return false;
-  file.custom_calls = find_targets(&file, th_op_parent(entry), "th_rt_custom_call");
-  file.lapack_calls = find_targets(&file, th_op_parent(entry), "th_rt_lapack");
+  file.custom_calls = find_targets(&file, th_op_parent(entry), TH_RT_ROW(custom_call));
+  file.lapack_calls = find_targets(&file, th_op_parent(entry), TH_RT_ROW(lapack));
 
   add_header(&file);
   writer(header, file.out.at, file.out.size);
@@ -294,8 +293,8 @@ bool th_write_standalone(th_op *entry, const th_call_signature *signature, const
              "#endif\n"
              "#define TH_RT_STANDALONE\n");
   th_add_preamble(&file.out);
-  th_add_runtime(context, &file.out, (th_names){headers, TH_COUNT(headers) - !has_main},
-                 (th_names){file.program.kernels.at, file.program.kernels.count}, false);
+  th_add_runtime(context, &file.out, has_main ? "state.h openmp.h npy_main.h" : "state.h openmp.h",
+                 (th_kernels){file.program.kernels.at, file.program.kernels.count}, false);
   add(&file,
       "\n// ---- The program\n\n"
       "#if defined(__GNUC__) && !defined(__clang__) && !defined(__TINYC__)\n"

@@ -123,5 +123,3 @@ TH_RT_KERNEL void th_rt_check(th_rt_env *env, int64_t site,
       return;
     }
 }
-
-TH_RT_EXPORTS(check, TH_RT_SYMBOL(th_rt_check) TH_RT_SYMBOL(th_rt_fail))

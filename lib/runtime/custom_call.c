@@ -72,6 +72,3 @@ TH_RT_KERNEL void th_rt_assert(th_rt_env *env, int64_t site,
   }
   th_rt_fail(env, site, message);
 }
-
-TH_RT_EXPORTS(custom_call, TH_RT_SYMBOL(th_rt_bind_buffer) TH_RT_SYMBOL(th_rt_unbind_buffer)
-                               TH_RT_SYMBOL(th_rt_custom_call) TH_RT_SYMBOL(th_rt_assert))

@@ -48,6 +48,3 @@ TH_RT_KERNEL void th_rt_release_all(th_rt_state *state) {
 }
 
 TH_RT_KERNEL int th_rt_has_failed(const th_rt_state *state) { return state->env.failed_site != 0; }
-
-TH_RT_EXPORTS(heap, TH_RT_SYMBOL(th_rt_allocate) TH_RT_SYMBOL(th_rt_release)
-                        TH_RT_SYMBOL(th_rt_has_failed))

@@ -1,11 +1,10 @@
-// How a kernel is declared and made known to th_rt_lookup.
+// How a kernel is declared. One that generated code calls also has a row in the table (table.h).
 //
 //   TH_RT_KERNEL void TH_RT_NAME(th_rt_fill)(void *out, int64_t count) { ... }
-//   TH_RT_EXPORTS(fill, TH_RT_SYMBOL(th_rt_fill))
 //
 // A kernel file is compiled in one of three ways:
 // - In simd/, once for each instruction set, whose name (TH_RT_ISA) becomes a suffix of its
-// symbols.
+//   symbols.
 // - Elsewhere, once, under its plain names.
 // - Pasted into a standalone program (TH_RT_STANDALONE), where every kernel is static. All files
 //   may end up side by side there, so their static names must differ.
@@ -40,17 +39,6 @@
 
 typedef void th_rt_function(void);
 
-typedef struct {
-  const char *name; // NULL ends a table
-  size_t length;
-  th_rt_function *address;
-} th_rt_symbol;
-
-// An entry of a table, with the comma that follows it.
-#define TH_RT_SYMBOL_AT(name, address) {#name, sizeof #name - 1, (th_rt_function *)(address)},
-#define TH_RT_SYMBOL(name) TH_RT_SYMBOL_AT(name, TH_RT_NAME(name))
-
-// TH_RT_EXPORTS defines the table of a family of kernels. symbols.c lists the families.
 #ifdef TH_RT_STANDALONE
 // A descriptor ends where its last used field does, which gcc would warn of if it could see.
 #if defined(__GNUC__) && __GNUC__ >= 8 && !defined(__TINYC__)
@@ -58,11 +46,8 @@ typedef struct {
 #else
 #define TH_RT_KERNEL TH_RT_OUT_OF_LINE
 #endif
-#define TH_RT_EXPORTS(family, ...)
 #else
 #define TH_RT_KERNEL
-#define TH_RT_EXPORTS(family, ...)                                                                 \
-  const th_rt_symbol TH_RT_NAME(th_rt_exports_##family)[] = {__VA_ARGS__{NULL, 0, NULL}};
 #endif
 
 // Element types under the names that kernels carry, for macros to paste.

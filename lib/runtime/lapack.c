@@ -25,13 +25,16 @@
   TH_RT_REAL_TYPES(X, orgqr) TH_RT_REAL_TYPES(X, sytrd) TH_RT_REAL_TYPES(X, syevd) \
   TH_RT_COMPLEX_TYPES(X, ungqr) TH_RT_COMPLEX_TYPES(X, hetrd) TH_RT_COMPLEX_TYPES(X, heevd)
 #define TH_RT_DECLARE_FORTRAN(name) th_rt_function name;
-#define TH_RT_LIST_FORTRAN(name) TH_RT_SYMBOL_AT(name, name)
+#define TH_RT_LIST_FORTRAN(name) {#name, name},
 TH_RT_LAPACK_SYMBOLS(TH_RT_DECLARE_FORTRAN)
 // clang-format on
 
 static th_rt_function *th_rt_load_lapack(const char *symbol) {
-  static const th_rt_symbol linked[] = {TH_RT_LAPACK_SYMBOLS(TH_RT_LIST_FORTRAN){NULL, 0, NULL}};
-  const th_rt_symbol *entry = linked;
+  static const struct th_rt_fortran_routine {
+    const char *name;
+    th_rt_function *address;
+  } linked[] = {TH_RT_LAPACK_SYMBOLS(TH_RT_LIST_FORTRAN){NULL, NULL}};
+  const struct th_rt_fortran_routine *entry = linked;
   while (entry->name && strcmp(entry->name, symbol) != 0)
     entry++;
   return entry->address;
@@ -249,5 +252,3 @@ TH_RT_KERNEL void th_rt_lapack(th_rt_env *env, int64_t site,
   for (int64_t matrix = 0; matrix < plan.batch; matrix++)
     th_rt_run_lapack_job(&plan, descriptor, buffers, matrix);
 }
-
-TH_RT_EXPORTS(lapack, TH_RT_SYMBOL(th_rt_lapack))

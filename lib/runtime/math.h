@@ -5,8 +5,7 @@
 //   float th_rt_pow_f32(float, float)
 //   float th_rt_f16_to_f32(uint32_t), uint32_t th_rt_f16_from_f32(float), and the same for bf16
 //
-// A loop that calls them can be vectorised. th_rt_lookup knows them by the
-// same names. math_template.h holds the algorithms.
+// A loop that calls them can be vectorised. math_template.h holds the algorithms.
 #ifndef TINYHLO_RUNTIME_MATH_H
 #define TINYHLO_RUNTIME_MATH_H
 

@@ -1,5 +1,5 @@
-// The calls that a profiled program makes around each fusion and kernel. They do not nest.
-#include "runtime/state.h"
+// Adds up the time between the two calls, under the site of the first.
+#include "runtime/profile.h"
 
 #include <time.h>
 
@@ -25,5 +25,3 @@ TH_RT_KERNEL void th_rt_profile_end(th_rt_state *state, int64_t site, int64_t fl
   timing->flops += (double)flops;
   timing->end_site = site;
 }
-
-TH_RT_EXPORTS(profile, TH_RT_SYMBOL(th_rt_profile_begin) TH_RT_SYMBOL(th_rt_profile_end))

@@ -253,5 +253,3 @@ TH_RT_KERNEL void th_rt_random(th_rt_env *env, const th_rt_random_descriptor *de
   int64_t blocks = th_rt_divide_up(descriptor->count, 4 / job.words_each);
   th_rt_parallel_if_costly(env, th_rt_random_blocks, &job, blocks, blocks * 100);
 }
-
-TH_RT_EXPORTS(random, TH_RT_SYMBOL(th_rt_random_bits) TH_RT_SYMBOL(th_rt_random))

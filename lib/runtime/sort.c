@@ -260,5 +260,3 @@ TH_RT_KERNEL void th_rt_permute(th_rt_env *env, const th_rt_sort_descriptor *des
   int64_t rows = descriptor->length ? descriptor->outer * descriptor->inner : 0;
   th_rt_parallel_if_costly(env, th_rt_permute_rows, &job, rows, rows * descriptor->length * 2);
 }
-
-TH_RT_EXPORTS(sort, TH_RT_SYMBOL(th_rt_sort) TH_RT_SYMBOL(th_rt_permute) TH_RT_SYMBOL(th_rt_top_k))

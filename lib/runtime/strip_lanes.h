@@ -113,8 +113,11 @@ TH_RT_OUT_OF_LINE void th_rt_store_tail(void *p, th_rt_vu8 v, int64_t bytes) {
 // Moving the pointers would cost as much as an op of a few instructions, so those are unrolled.
 // The baseline of x86-64 is seldom run, and not worth the size.
 #define TH_RT_SHORT_STRIP(name, ...) TH_RT_LANE_STRIP(name, TH_RT_HAS_FMA ? 4 : 1, __VA_ARGS__)
-#define TH_RT_LONG_STRIP(name, T, arity, expression)                                               \
+#define TH_RT_LONG_STRIP(name, arity, T, expression)                                               \
   TH_RT_LANE_STRIP(name, 1, arity, T, T, T, T, T, expression)
+#define TH_RT_LONG_UNARY_STRIP(name, ...) TH_RT_LONG_STRIP(name, 1, __VA_ARGS__)
+#define TH_RT_LONG_BINARY_STRIP(name, ...) TH_RT_LONG_STRIP(name, 2, __VA_ARGS__)
+#define TH_RT_LONG_TERNARY_STRIP(name, ...) TH_RT_LONG_STRIP(name, 3, __VA_ARGS__)
 
 #define TH_RT_UNARY_STRIP(name, T, expression) TH_RT_SHORT_STRIP(name, 1, T, T, T, , , expression)
 #define TH_RT_BINARY_STRIP(name, T, expression) TH_RT_SHORT_STRIP(name, 2, T, T, T, T, , expression)

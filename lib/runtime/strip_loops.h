@@ -1,16 +1,24 @@
 // The loops around an elementwise strip primitive (see strips.h), so that defining one takes a
 // line.
-//
-// A file lists its primitives in a macro, `STRIP(name, SHAPE, types..., expression)` a line, and
-// expands the list twice: into functions and into symbols. A standalone program can leave out any
-// such line. The expression sees its operands as `a`, `b`, `c` and `d`.
 #ifndef TINYHLO_RUNTIME_STRIP_LOOPS_H
 #define TINYHLO_RUNTIME_STRIP_LOOPS_H
 
 #include "runtime/kernel.h"
+#include "runtime/strip_rows.h"
+#include "runtime/strips.h"
 
 #define TH_RT_DEFINE_STRIP(name, SHAPE, ...) TH_RT_##SHAPE##_STRIP(name, __VA_ARGS__)
-#define TH_RT_STRIP_SYMBOL(name, ...) TH_RT_SYMBOL(th_rt_strip_##name)
+
+// Defines a list of strip_rows.h. A standalone program defines only those that it calls, one by
+// one.
+#ifdef TH_RT_STANDALONE
+#define TH_RT_DEFINE_STRIPS(list)
+#else
+#define TH_RT_DEFINE_STRIPS(list) list(TH_RT_DEFINE_ROW)
+#define TH_RT_DEFINE_ROW(name, first, second, from, to, text, SHAPE, ...)                          \
+  TH_RT_SIGNATURE_##SHAPE TH_RT_NAME(th_rt_strip_##name);                                          \
+  TH_RT_DEFINE_STRIP(name, SHAPE, __VA_ARGS__)
+#endif
 
 // TH_RT_FOR_n(M, types...) applies M to the name, number and type of each of n operands.
 #define TH_RT_FOR_1(M, A, B, C) M(a, 0, A)

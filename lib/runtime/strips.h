@@ -1,8 +1,7 @@
 // Strip primitives: one op over a tile of `rows` by `cols` elements, usually in the L1 cache.
 //
 // They are named th_rt_strip_OP_TYPE, with OP as in StableHLO and TYPE among f32 f64 i8 i16 i32 i64
-// u8 u16 u32 u64 bool. Not every pair exists: th_rt_lookup says which do, and the lists are in
-// simd/elementwise.c, simd/elementary.c, scalar_strips.c, simd/reduce.c and simd/copy.c.
+// u8 u16 u32 u64 bool. Not every pair exists: strip_rows.h lists those that do.
 //
 // - An op that ignores sign exists only as iN: add, subtract, multiply, negate, and, or, xor, not,
 //   the three shifts, popcnt, count_leading_zeros, eq and ne. Booleans are bytes 0 and 1, for which

@@ -1,11 +1,8 @@
-// Finds what generated code calls, by name.
+// The instruction sets of this machine, and the addresses of what generated code calls.
 #ifndef TINYHLO_RUNTIME_SYMBOLS_H
 #define TINYHLO_RUNTIME_SYMBOLS_H
 
-#include "runtime/kernel.h"
-
-// Each includes those before it. The baseline is SSE2 on x86-64 and NEON on aarch64.
-typedef enum { TH_RT_BASELINE, TH_RT_AVX2, TH_RT_AVX512 } th_rt_isa;
+#include "runtime/table.h"
 
 // The widest instruction set that this machine runs.
 th_rt_isa th_rt_best_isa(void);

@@ -136,5 +136,3 @@ TH_RT_KERNEL void th_rt_triangular_solve(th_rt_env *env,
   int64_t n = descriptor->size, sides = n ? descriptor->batch * descriptor->count : 0;
   th_rt_parallel_if_costly(env, th_rt_substitute, &job, sides, sides * n * th_rt_min(n, 1024));
 }
-
-TH_RT_EXPORTS(triangular, TH_RT_SYMBOL(th_rt_cholesky) TH_RT_SYMBOL(th_rt_triangular_solve))

@@ -250,5 +250,3 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_convolution_pack)(th_rt_env *env,
   convolution_describe(descriptor, &product);
   TH_RT_NAME(th_rt_pack_view)(env, descriptor->type, &product.rhs, packed);
 }
-
-TH_RT_EXPORTS(convolution, TH_RT_SYMBOL(th_rt_convolution) TH_RT_SYMBOL(th_rt_convolution_pack))

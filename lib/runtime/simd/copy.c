@@ -235,6 +235,7 @@ TH_RT_INLINE void th_rt_copy_tile(th_rt_tile tile, int64_t size) {
 }
 
 #define TH_RT_DEFINE_COPY_STRIP(name, size)                                                        \
+  TH_RT_KERNEL th_rt_copy_strip TH_RT_NAME(name);                                                  \
   TH_RT_KERNEL void TH_RT_NAME(name)(int64_t rows, int64_t cols, void *out, int64_t out_stride,    \
                                      int64_t out_step, const void *in, int64_t in_stride,          \
                                      int64_t in_step) {                                            \
@@ -380,10 +381,3 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_adopt)(void *result, const void *argument, in
   if (result != argument && bytes > 0)
     memcpy(result, argument, (size_t)bytes);
 }
-
-// clang-format off
-TH_RT_EXPORTS(copy,
-  TH_RT_SYMBOL(th_rt_copy) TH_RT_SYMBOL(th_rt_strip_copy_b8) TH_RT_SYMBOL(th_rt_strip_copy_b16)
-  TH_RT_SYMBOL(th_rt_strip_copy_b32) TH_RT_SYMBOL(th_rt_strip_copy_b64)
-  TH_RT_SYMBOL(th_rt_strip_copy_b128) TH_RT_SYMBOL(th_rt_adopt))
-// clang-format on

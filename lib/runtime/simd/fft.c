@@ -400,5 +400,3 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_fft)(th_rt_env *env, const th_rt_fft_descript
                              pass.lines * pass.work_length * 12);
   }
 }
-
-TH_RT_EXPORTS(fft, TH_RT_SYMBOL(th_rt_fft))

@@ -455,5 +455,3 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_scatter)(const th_rt_indexing_descriptor *des
   th_rt_plan_windows(&job);
   th_rt_visit_windows(&job, 0, job.windows);
 }
-
-TH_RT_EXPORTS(indexing, TH_RT_SYMBOL(th_rt_gather) TH_RT_SYMBOL(th_rt_scatter))

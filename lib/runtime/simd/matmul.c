@@ -129,5 +129,3 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_matmul_pack)(th_rt_env *env,
   matmul_describe_rhs(descriptor, &view);
   TH_RT_NAME(th_rt_pack_view)(env, descriptor->type, &view, packed);
 }
-
-TH_RT_EXPORTS(matmul, TH_RT_SYMBOL(th_rt_matmul) TH_RT_SYMBOL(th_rt_matmul_pack))

@@ -306,5 +306,3 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_select_and_scatter)(
   }
   th_rt_walk_windows(env, &walk);
 }
-
-TH_RT_EXPORTS(pooling, TH_RT_SYMBOL(th_rt_reduce_window) TH_RT_SYMBOL(th_rt_select_and_scatter))

@@ -8,6 +8,7 @@
 #define TINYHLO_LOWER_FUSION_H
 
 #include "lower/ops/kernels.h"
+#include "runtime/table.h"
 
 // A row that is reduced inside a fusion lies whole in one tile, so it may be no longer than this.
 enum { TH_LONGEST_ROW = 4096 };
@@ -115,27 +116,22 @@ bool th_fusion_check_epilogue(th_op *fusion);
 // How a tile goes through an elementwise op.
 typedef struct {
   th_step_kind kind;
-  const char *primitive;        // of a TH_STEP_APPLY, or NULL for a scalar loop
-  const char *operation, *type; // the words of its name, if it may be combined with another
+  const th_rt_kernel *primitive; // of a TH_STEP_APPLY, or NULL for a scalar loop
   th_value *operands[TH_MOST_STRIP_OPERANDS];
   int operand_count;
   int readers; // of its result; 0 if their primitives do its work too
 } th_strip;
 
-// th_rt_strip_ and the words joined by underscores, if the runtime has that. Without an arena the
-// result only says whether it has. The last word may be NULL.
-const char *th_find_primitive(th_arena *arena, const char *first, const char *second,
-                              const char *third);
 // For one elementwise op.
-th_strip th_strip_for(th_arena *arena, th_op *op);
+th_strip th_strip_for(th_op *op);
 // Whether an elementwise op can do without a scalar loop.
 bool th_has_primitive(th_op *op);
 // A scalar loop.
 th_strip th_no_strip(th_op *op);
 // Whether the op's primitive is quicker than what a C compiler makes of it in a loop.
 bool th_primitive_beats_compiler(th_op *op);
-// `direction` is "rows" or "cols".
-const char *th_reduction_primitive(th_arena *arena, th_op *reduce, const char *direction);
+// `direction` is TH_RT_OP_reduce_rows or TH_RT_OP_reduce_cols.
+const th_rt_kernel *th_reduction_primitive(th_op *reduce, th_rt_operation direction);
 bool th_reduction_has_primitive(th_op *reduce);
 // Roughly the cycles that eight elements take.
 int th_primitive_cycles(th_op *op);

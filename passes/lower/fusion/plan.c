@@ -120,13 +120,13 @@ static th_step *add_elementwise(planner *planning, th_views inputs, th_op *op, t
   th_step *twin = read[0]->converted;
   if (is_shareable && twin && twin->is_row == is_row &&
       twin->element == th_type_element(th_op_result_type(op, 0)) &&
-      strcmp(twin->primitive, strip.primitive) == 0)
+      strcmp(twin->primitive, strip.primitive->name) == 0)
     return twin;
   th_step *step = add_step(planning, strip.kind, th_type_element(th_op_result_type(op, 0)), is_row);
   if (is_shareable)
     read[0]->converted = step;
   step->op = op;
-  step->primitive = strip.primitive;
+  step->primitive = strip.primitive ? strip.primitive->name : NULL;
   for (int i = 0; i < strip.operand_count; i++)
     add_operand(step, read[i]);
   return step;
@@ -142,7 +142,7 @@ static th_step *add_reduction(planner *planning, th_views inputs, th_op *op) {
       plan->accumulates ? plan->space.axes[plan->space.cols].is_reduced : plan->space.cols == 0;
   step->op = op;
   step->primitive =
-      th_reduction_primitive(planning->lowering->arena, op, along_cols ? "cols" : "rows");
+      th_reduction_primitive(op, along_cols ? TH_RT_OP_reduce_cols : TH_RT_OP_reduce_rows)->name;
   add_operand(step, operand);
   if (init)
     add_operand(step, init);

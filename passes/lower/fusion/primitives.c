@@ -1,36 +1,80 @@
-// Which strip primitive of the runtime does an HLO op. The names follow runtime/strips.h, and the
-// runtime is asked whether it has one, so a new primitive needs no change here.
+// Which strip primitive of the kernel table does an HLO op.
 #include "dialects/hlo/hlo.h"
 #include "ir/context.h"
 #include "lower/fusion/fusion.h"
-#include "runtime/symbols.h"
 
-// NULL for a type that no primitive knows.
-static const char *type_name(th_type *element, bool ignores_sign) {
-  static const char *const integers[][2] = {
-      [1] = {"i8", "u8"}, [2] = {"i16", "u16"}, [4] = {"i32", "u32"}, [8] = {"i64", "u64"}};
-  static const char *const floats[] = {
-      [TH_F64] = "f64", [TH_F32] = "f32", [TH_F16] = "f16", [TH_BF16] = "bf16"};
+static th_rt_type type_of(th_type *element, bool ignores_sign) {
+  static const th_rt_type integers[][2] = {[1] = {TH_RT_TYPE_i8, TH_RT_TYPE_u8},
+                                           [2] = {TH_RT_TYPE_i16, TH_RT_TYPE_u16},
+                                           [4] = {TH_RT_TYPE_i32, TH_RT_TYPE_u32},
+                                           [8] = {TH_RT_TYPE_i64, TH_RT_TYPE_u64}};
+  static const th_rt_type floats[] = {[TH_F64] = TH_RT_TYPE_f64,
+                                      [TH_F32] = TH_RT_TYPE_f32,
+                                      [TH_F16] = TH_RT_TYPE_f16,
+                                      [TH_BF16] = TH_RT_TYPE_bf16};
   if (th_type_kind(element) == TH_TYPE_FLOAT)
-    return th_type_float_kind(element) <= TH_BF16 ? floats[th_type_float_kind(element)] : NULL;
+    return th_type_float_kind(element) <= TH_BF16 ? floats[th_type_float_kind(element)]
+                                                  : TH_RT_NO_TYPE;
   if (th_type_is_int(element, 1))
-    return "bool";
+    return TH_RT_TYPE_bool;
   if (th_type_kind(element) != TH_TYPE_INTEGER ||
       th_type_width(element) != 8 * th_type_size(element))
-    return NULL;
+    return TH_RT_NO_TYPE;
   return integers[th_type_size(element)][th_type_is_unsigned(element) && !ignores_sign];
 }
 
-const char *th_find_primitive(th_arena *arena, const char *first, const char *second,
-                              const char *third) {
-  if (!second)
-    return NULL;
-  char name[96], *end = stpcpy(stpcpy(stpcpy(stpcpy(name, "th_rt_strip_"), first), "_"), second);
-  if (third)
-    end = stpcpy(stpcpy(end, "_"), third);
-  if (!th_rt_lookup(TH_RT_BASELINE, name))
-    return NULL;
-  return arena ? th_arena_copy(arena, name, (size_t)(end - name) + 1) : first;
+static th_rt_operation operation_of(int kind) {
+  switch (kind) {
+  case TH_HLO_ABS: return TH_RT_OP_abs;
+  case TH_HLO_ADD: return TH_RT_OP_add;
+  case TH_HLO_AND: return TH_RT_OP_and;
+  case TH_HLO_ATAN2: return TH_RT_OP_atan2;
+  case TH_HLO_CBRT: return TH_RT_OP_cbrt;
+  case TH_HLO_CEIL: return TH_RT_OP_ceil;
+  case TH_HLO_CLAMP: return TH_RT_OP_clamp;
+  case TH_HLO_COSINE: return TH_RT_OP_cosine;
+  case TH_HLO_COUNT_LEADING_ZEROS: return TH_RT_OP_count_leading_zeros;
+  case TH_HLO_DIVIDE: return TH_RT_OP_divide;
+  case TH_HLO_EXPONENTIAL: return TH_RT_OP_exponential;
+  case TH_HLO_EXPONENTIAL_MINUS_ONE: return TH_RT_OP_exponential_minus_one;
+  case TH_HLO_FLOOR: return TH_RT_OP_floor;
+  case TH_HLO_IS_FINITE: return TH_RT_OP_is_finite;
+  case TH_HLO_LOG: return TH_RT_OP_log;
+  case TH_HLO_LOG_PLUS_ONE: return TH_RT_OP_log_plus_one;
+  case TH_HLO_LOGISTIC: return TH_RT_OP_logistic;
+  case TH_HLO_MAXIMUM: return TH_RT_OP_maximum;
+  case TH_HLO_MINIMUM: return TH_RT_OP_minimum;
+  case TH_HLO_MULTIPLY: return TH_RT_OP_multiply;
+  case TH_HLO_NEGATE: return TH_RT_OP_negate;
+  case TH_HLO_NOT: return TH_RT_OP_not;
+  case TH_HLO_OR: return TH_RT_OP_or;
+  case TH_HLO_POPCNT: return TH_RT_OP_popcnt;
+  case TH_HLO_POWER: return TH_RT_OP_power;
+  case TH_HLO_REMAINDER: return TH_RT_OP_remainder;
+  case TH_HLO_ROUND_NEAREST_AFZ: return TH_RT_OP_round_nearest_afz;
+  case TH_HLO_ROUND_NEAREST_EVEN: return TH_RT_OP_round_nearest_even;
+  case TH_HLO_RSQRT: return TH_RT_OP_rsqrt;
+  case TH_HLO_SHIFT_LEFT: return TH_RT_OP_shift_left;
+  case TH_HLO_SHIFT_RIGHT_ARITHMETIC: return TH_RT_OP_shift_right_arithmetic;
+  case TH_HLO_SHIFT_RIGHT_LOGICAL: return TH_RT_OP_shift_right_logical;
+  case TH_HLO_SIGN: return TH_RT_OP_sign;
+  case TH_HLO_SINE: return TH_RT_OP_sine;
+  case TH_HLO_SQRT: return TH_RT_OP_sqrt;
+  case TH_HLO_SUBTRACT: return TH_RT_OP_subtract;
+  case TH_HLO_TAN: return TH_RT_OP_tan;
+  case TH_HLO_TANH: return TH_RT_OP_tanh;
+  case TH_HLO_XOR: return TH_RT_OP_xor;
+  case TH_CHLO_ACOSH: return TH_RT_OP_acosh;
+  case TH_CHLO_ASINH: return TH_RT_OP_asinh;
+  case TH_CHLO_ATANH: return TH_RT_OP_atanh;
+  case TH_CHLO_COSH: return TH_RT_OP_cosh;
+  case TH_CHLO_ERF: return TH_RT_OP_erf;
+  case TH_CHLO_ERFC: return TH_RT_OP_erfc;
+  case TH_CHLO_LGAMMA: return TH_RT_OP_lgamma;
+  case TH_CHLO_SINH: return TH_RT_OP_sinh;
+  case TH_CHLO_TAN: return TH_RT_OP_tan;
+  default: return TH_RT_NO_OP;
+  }
 }
 
 static bool ignores_sign(int kind) {
@@ -47,44 +91,55 @@ static bool ignores_sign(int kind) {
   }
 }
 
+typedef struct {
+  th_rt_operation operation;
+  th_rt_type type;
+} typed_operation;
+
 // Booleans are the bytes 0 and 1, on which some ops of bytes do the right thing.
-static bool name_operation(int kind, const char *name, th_type *element, const char *words[2]) {
-  words[0] = name;
-  words[1] = type_name(element, ignores_sign(kind));
-  if (th_type_is_int(element, 1) && kind != TH_HLO_NOT) {
-    bool is_or = kind == TH_HLO_OR || kind == TH_HLO_ADD || kind == TH_HLO_MAXIMUM;
-    bool is_and = kind == TH_HLO_AND || kind == TH_HLO_MULTIPLY || kind == TH_HLO_MINIMUM;
-    words[0] = is_or ? "or" : is_and ? "and" : "xor";
-    words[1] = is_or || is_and || kind == TH_HLO_XOR ? "i8" : NULL;
-  }
-  return words[1];
+static typed_operation typed_operation_of(int kind, th_type *element) {
+  if (!th_type_is_int(element, 1) || kind == TH_HLO_NOT)
+    return (typed_operation){operation_of(kind), type_of(element, ignores_sign(kind))};
+  bool is_or = kind == TH_HLO_OR || kind == TH_HLO_ADD || kind == TH_HLO_MAXIMUM;
+  bool is_and = kind == TH_HLO_AND || kind == TH_HLO_MULTIPLY || kind == TH_HLO_MINIMUM;
+  return (typed_operation){is_or                ? TH_RT_OP_or
+                           : is_and             ? TH_RT_OP_and
+                           : kind == TH_HLO_XOR ? TH_RT_OP_xor
+                                                : TH_RT_NO_OP,
+                           TH_RT_TYPE_i8};
 }
 
-static void find_comparison(th_arena *arena, th_op *op, th_type *element, th_strip *strip) {
-  static const char *const names[] = {[TH_HLO_EQ] = "eq", [TH_HLO_NE] = "ne", [TH_HLO_GE] = "le",
-                                      [TH_HLO_GT] = "lt", [TH_HLO_LE] = "le", [TH_HLO_LT] = "lt"};
+static void find_comparison(th_op *op, th_type *element, th_strip *strip) {
+  static const th_rt_operation operations[] = {
+      [TH_HLO_EQ] = TH_RT_OP_eq, [TH_HLO_NE] = TH_RT_OP_ne, [TH_HLO_GE] = TH_RT_OP_le,
+      [TH_HLO_GT] = TH_RT_OP_lt, [TH_HLO_LE] = TH_RT_OP_le, [TH_HLO_LT] = TH_RT_OP_lt};
   th_hlo_direction direction = th_hlo_direction_of(op);
-  const char *type = th_type_is_int(element, 1) ? "i8" : type_name(element, direction <= TH_HLO_NE);
-  if (th_hlo_comparison_type_of(op) == TH_HLO_COMPARE_TOTALORDER)
-    type = !th_type_is_float(element, TH_F32) ? NULL : direction <= TH_HLO_NE ? "i32" : "total_f32";
-  strip->primitive =
-      th_find_primitive(arena, strip->operation = names[direction], strip->type = type, NULL);
+  th_rt_operation operation = operations[direction];
+  th_rt_type type =
+      th_type_is_int(element, 1) ? TH_RT_TYPE_i8 : type_of(element, direction <= TH_HLO_NE);
+  if (th_hlo_comparison_type_of(op) == TH_HLO_COMPARE_TOTALORDER) {
+    if (type != TH_RT_TYPE_f32)
+      return;
+    if (direction <= TH_HLO_NE)
+      type = TH_RT_TYPE_i32;
+    else
+      operation = operation == TH_RT_OP_lt ? TH_RT_OP_lt_total : TH_RT_OP_le_total;
+  }
+  strip->primitive = th_rt_find_strip(operation, type);
   if (strip->primitive && (direction == TH_HLO_GE || direction == TH_HLO_GT)) {
     strip->operands[0] = th_op_operand(op, 1);
     strip->operands[1] = th_op_operand(op, 0);
   }
 }
 
-static const char *find_conversion(th_arena *arena, th_type *from, th_type *to) {
+static const th_rt_kernel *find_conversion(th_type *from, th_type *to) {
   bool between_integers =
       th_type_kind(from) == TH_TYPE_INTEGER && th_type_kind(to) == TH_TYPE_INTEGER;
   bool extends = th_type_width(from) < th_type_width(to);
-  const char *target = type_name(to, between_integers);
-  const char *source = type_name(from, between_integers && !extends);
-  const char *found = target ? th_find_primitive(arena, "convert", source, target) : NULL;
-  return !found && target && th_type_is_int(from, 1)
-             ? th_find_primitive(arena, "convert", "u8", target)
-             : found;
+  th_rt_type target = type_of(to, between_integers);
+  const th_rt_kernel *found =
+      th_rt_find_conversion(type_of(from, between_integers && !extends), target);
+  return !found && th_type_is_int(from, 1) ? th_rt_find_conversion(TH_RT_TYPE_u8, target) : found;
 }
 
 static bool keeps_bits(th_op *op, th_type *from, th_type *to) {
@@ -102,36 +157,38 @@ th_strip th_no_strip(th_op *op) {
   return strip;
 }
 
-th_strip th_strip_for(th_arena *arena, th_op *op) {
-  static const char *const widths[] = {
-      [1] = "b8", [2] = "b16", [4] = "b32", [8] = "b64", [16] = NULL};
+th_strip th_strip_for(th_op *op) {
+  static const th_rt_type widths[] = {[1] = TH_RT_TYPE_b8,
+                                      [2] = TH_RT_TYPE_b16,
+                                      [4] = TH_RT_TYPE_b32,
+                                      [8] = TH_RT_TYPE_b64,
+                                      [16] = TH_RT_TYPE_b128};
   th_type *from = th_type_element(th_op_operand_type(op, 0));
   th_type *to = th_type_element(th_op_result_type(op, 0));
   int kind = th_op_kind(op);
   th_strip strip = th_no_strip(op);
-  const char *words[2];
   if (keeps_bits(op, from, to)) {
     strip.kind = TH_STEP_COPY;
   } else if ((kind == TH_HLO_REAL || kind == TH_HLO_IMAG) && from != to) {
     strip.kind = TH_STEP_PART;
   } else if (kind == TH_HLO_COMPLEX) {
-    strip.primitive = th_find_primitive(arena, "complex", type_name(from, false), NULL);
+    strip.primitive = th_rt_find_strip(TH_RT_OP_complex, type_of(from, false));
     strip.kind = strip.primitive ? TH_STEP_APPLY : TH_STEP_JOIN;
   } else if (kind == TH_HLO_COMPARE) {
-    find_comparison(arena, op, from, &strip);
+    find_comparison(op, from, &strip);
   } else if (kind == TH_HLO_CONVERT) {
-    strip.primitive = find_conversion(arena, from, to);
+    strip.primitive = find_conversion(from, to);
   } else if (kind == TH_HLO_SELECT) {
-    strip.primitive = th_find_primitive(arena, "select", widths[th_type_size(to)], NULL);
-  } else if (name_operation(kind, th_op_definition(op)->name, from, words)) {
-    strip.primitive =
-        th_find_primitive(arena, strip.operation = words[0], strip.type = words[1], NULL);
+    strip.primitive = th_rt_find_strip(TH_RT_OP_select, widths[th_type_size(to)]);
+  } else {
+    typed_operation wanted = typed_operation_of(kind, from);
+    strip.primitive = th_rt_find_strip(wanted.operation, wanted.type);
   }
   return strip;
 }
 
 bool th_has_primitive(th_op *op) {
-  th_strip strip = th_strip_for(NULL, op);
+  th_strip strip = th_strip_for(op);
   return strip.primitive || strip.kind != TH_STEP_APPLY;
 }
 
@@ -158,20 +215,17 @@ bool th_primitive_beats_compiler(th_op *op) {
   }
 }
 
-const char *th_reduction_primitive(th_arena *arena, th_op *reduce, const char *direction) {
-  th_block *body = th_op_body(reduce, 0);
+const th_rt_kernel *th_reduction_primitive(th_op *reduce, th_rt_operation direction) {
   th_type *element = th_type_element(th_op_operand_type(reduce, 0));
-  int kind = th_hlo_region_kind(th_block_region(body));
-  const char *words[2];
-  if (!kind || element != th_type_element(th_op_result_type(reduce, 0)) ||
-      !name_operation(kind, th_op_definition(th_block_first(body))->name, element, words))
+  int kind = th_hlo_region_kind(th_block_region(th_op_body(reduce, 0)));
+  if (!kind || element != th_type_element(th_op_result_type(reduce, 0)))
     return NULL;
-  return th_find_primitive(arena, strcmp(direction, "rows") == 0 ? "reduce_rows" : "reduce_cols",
-                           words[0], words[1]);
+  typed_operation wanted = typed_operation_of(kind, element);
+  return th_rt_find_pair(direction, wanted.operation, wanted.type);
 }
 
 bool th_reduction_has_primitive(th_op *reduce) {
-  return th_op_results(reduce).count == 1 && th_reduction_primitive(NULL, reduce, "rows");
+  return th_op_results(reduce).count == 1 && th_reduction_primitive(reduce, TH_RT_OP_reduce_rows);
 }
 
 int th_primitive_cycles(th_op *op) {

@@ -373,19 +373,23 @@ static void check_iota(int isa, const Primitive *p, char *const ends[5], uint64_
               "%s is wrong at %ld, %ld", p->name, row, col);
 }
 
-static void check_family(int isa, const th_rt_symbol *symbols) {
+static void check_family(int isa, const char *file) {
   char *ends[5];
   uint64_t state = 1;
   for (int i = 0; i < 5; i++)
     ends[i] = guarded_end(8 * MAX_ELEMENTS);
-  ck_assert_ptr_nonnull(strstr(symbols->name, "th_rt_strip_"));
-  for (; symbols->name && strstr(symbols->name, "th_rt_strip_"); symbols++) {
-    Primitive p = parse_primitive(symbols->name);
+  int count = 0;
+  for (const th_rt_kernel *row = th_rt_kernels; row < th_rt_kernels + TH_RT_KERNEL_COUNT; row++) {
+    if (!row->definition || strcmp(row->files, file) != 0)
+      continue;
+    count++;
+    Primitive p = parse_primitive(row->name);
     for (int trial = 0; trial < 100; trial++)
       (strstr(p.op, "reduce") ? check_reduction
        : strstr(p.op, "iota") ? check_iota
                               : check_elementwise)(isa, &p, ends, &state);
   }
+  ck_assert_int_gt(count, 0);
 }
 
 // Divisors of every length, and the dividends on either side of their multiples.
@@ -412,11 +416,7 @@ ISA_TEST(rows_with_one_divisor) {
   }
 }
 
-// Every instruction set has the same names as the baseline.
-extern const th_rt_symbol th_rt_exports_elementwise_baseline[], th_rt_exports_elementary_baseline[],
-    th_rt_exports_reduce_baseline[], th_rt_exports_scalar_strips[];
-
-ISA_TEST(elementwise_strips) { check_family(_i, th_rt_exports_elementwise_baseline); }
-ISA_TEST(elementary_strips) { check_family(_i, th_rt_exports_elementary_baseline); }
-ISA_TEST(reducing_strips) { check_family(_i, th_rt_exports_reduce_baseline); }
-TEST(scalar_strips) { check_family(TH_RT_BASELINE, th_rt_exports_scalar_strips); }
+ISA_TEST(elementwise_strips) { check_family(_i, "simd/elementwise.c"); }
+ISA_TEST(elementary_strips) { check_family(_i, "simd/elementary.c"); }
+ISA_TEST(reducing_strips) { check_family(_i, "simd/reduce.c"); }
+TEST(scalar_strips) { check_family(TH_RT_BASELINE, "scalar_strips.c"); }
