@@ -32,10 +32,12 @@ typedef struct {
   th_blocks successors;
 } th_op_spec;
 
-// Fails if the op is unknown, an operand or region is NULL, or its results cannot be inferred; so a
-// chain of calls needs only its last result checked. An op with stated results is not verified.
+// Fails if the op is unknown, one of its parts is NULL, or it needs result types that are neither
+// given nor inferred. A chain of calls reports its first failure, and needs only its last result
+// checked. A failure also leaves the op `builtin.failed_build` at the builder's place, which the
+// verifier refuses, so a program that lacks an op never compiles. The verifier checks the rest.
 th_op *th_op_create(th_builder *builder, const th_op_spec *spec);
-// The new op's first result, or NULL.
+// The new op's first result. NULL if that fails, or if the op rightly has none.
 th_value *th_value_create(th_builder *builder, const th_op_spec *spec);
 
 // In C: TH_BUILD(builder, .kind = TH_HLO_ADD, .operands = TH_VALUES(a, b)).
@@ -58,7 +60,8 @@ th_op *th_op_clone(th_builder *builder, th_op *op, th_mapping *mapping);
 th_region *th_region_clone(th_region *region, th_mapping *mapping);
 
 // Copies all of `block` but its terminator, with `arguments` for the block's own, and returns what
-// the copy of the terminator would have taken. The run lasts as long as the context.
+// the copy of the terminator would have taken. The run lasts as long as the context. If an argument
+// is missing or NULL this fails as th_op_create does, and the values in the run are NULL.
 th_values th_block_inline_copy(th_builder *builder, th_block *block, th_values arguments);
 
 TH_END_API

@@ -19,6 +19,8 @@ void th_context_destroy(th_context *context);
 void th_context_set_allow_unregistered(th_context *context, bool allow);
 // Whether th_decline reports its reason as a remark. Off at first.
 void th_context_set_explain(th_context *context, bool explain);
+// Whether a remark reports each pattern that rewrites an op or declines it. Off at first.
+void th_context_set_trace_patterns(th_context *context, bool trace);
 
 // Zeroed memory for `count` items, which lasts as long as the context.
 void *th_context_allocate(th_context *context, size_t count, size_t item_size);

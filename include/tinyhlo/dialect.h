@@ -24,7 +24,7 @@ enum {
   TH_KINDS_USER = 256 * TH_KINDS_EACH,
 };
 
-// Traits.
+// Traits. The verifier checks all that they promise of an op's form.
 enum {
   // Effects. An op with none of these three may do anything.
   TH_PURE = 1 << 0,           // computes its results from its operands, and nothing else
@@ -44,10 +44,19 @@ enum {
 
   TH_SYMBOL = 1 << 12,       // is named by `sym_name`, and may have a `sym_visibility`
   TH_SYMBOL_TABLE = 1 << 13, // the symbols in its only block have distinct names
-  TH_FUNCTION = 1 << 14,     // a symbol with a `function_type` and one region
-  TH_CALL = 1 << 15,         // passes its operands to the function `callee`
+  // A symbol with a `function_type`, and one region that is empty or takes those inputs. There a
+  // terminator without successors returns its operands.
+  TH_FUNCTION = 1 << 14,
+  TH_CALL = 1 << 15, // passes its operands to the function `callee`, and yields what that returns
 
   TH_VERBATIM_REGIONS = 1 << 16, // patterns and --cse leave the ops in its regions alone
+
+  // A terminator that goes to one of its successors. The last entries of its operand list, one for
+  // each entry of its successor list, hold the successors' arguments. For a `*` successor, the
+  // attribute `case_operand_segments`, an array<i32>, divides its entry up. Passes that need a
+  // plain jump take the dialect's pure branch that has one successor and nothing else.
+  TH_BRANCH = 1 << 17,
+  TH_LOOP = 1 << 18, // its regions may run many times
 };
 
 // Where an infer hook puts an op's result types, in order.
@@ -60,6 +69,24 @@ typedef struct {
   th_value *value;
   th_attr *constant;
 } th_folded;
+
+// Where a flow hook says what may run next. It calls these once for each possibility.
+typedef struct th_flow th_flow;
+void th_flow_to_successor(th_flow *flow, int successor);
+// `values` become the last arguments of the region's first block, or the op's last results. Nothing
+// is known of those before them, such as a loop's counter.
+void th_flow_to_region(th_flow *flow, int region, th_values values);
+void th_flow_to_results(th_flow *flow, th_values values);
+// The constant that the value is known to be, or NULL.
+th_attr *th_flow_constant(th_flow *flow, th_value *value);
+
+// What an op does with a slot: a place in memory that holds one value, such as a local variable. An
+// op allocates the slot if that is its result, stores if there is a `stored`, and else loads.
+typedef struct {
+  th_value *slot;
+  th_type *type; // of the value in it
+  th_value *stored;
+} th_slot_access;
 
 struct th_op_def {
   const char *name; // without the dialect's
@@ -101,6 +128,16 @@ struct th_op_def {
   void (*bound)(th_bounds *bounds, th_value *value, int dimension);
 
   const void *data; // for the hooks' own use
+
+  // Says where control can go from `from`, which is `op` itself when it starts, or else a
+  // terminator without successors in one of its regions. Without the hook a branch may take any
+  // successor, and nothing is known of what passes through regions.
+  void (*flow)(th_flow *flow, th_op *op, th_op *from);
+  // Whether this instance of an op without effects can fail or never end, so that it must not run
+  // where the program would have skipped it. Without the hook, only a TH_LOOP can.
+  bool (*may_trap)(th_op *op);
+  // For --mem2reg: fills in `access` and returns true if the op does nothing but that access.
+  bool (*slot_access)(th_op *op, th_slot_access *access);
 };
 
 // A named rule for the types or attributes in an op's lists. Every dialect can use these:
@@ -118,6 +155,20 @@ typedef struct {
   // The text of the value that an absent attribute stands for, if the generic form shows it.
   const char *implied;
 } th_constraint;
+
+// One of the x in a format's `custom<Name>(x, ...)`: $name or type($name).
+typedef struct {
+  const char *name;
+  int group; // the index of that entry in its list, as th_parse_operand and its kin take it
+} th_directive_argument;
+
+// What `custom<Name>(...)` reads and writes. The hooks work as an op's own do. The parse hook adds
+// results in the order of its arguments.
+typedef struct {
+  const char *name;
+  bool (*parse)(th_parser *parser, th_op *op, const th_directive_argument *arguments);
+  void (*print)(th_printer *printer, th_op *op, const th_directive_argument *arguments);
+} th_directive;
 
 // `!dialect.name` or `#dialect.name`, then whatever the hooks read and write: usually `<...>`.
 // Without hooks nothing follows. An empty name stands for the form `#dialect<...>`.
@@ -151,6 +202,13 @@ typedef struct {
   bool (*result_fits)(th_type *stated, th_type *inferred);
   // Whether to print this op in generic form although it has a custom one.
   bool (*prints_generic)(th_op *op);
+
+  // Whether --inline may replace `call`, given `op`: an op of this dialect that is the call, the
+  // callee or inside the callee. It can say why not with th_decline. By default it may.
+  bool (*may_inline)(th_op *op, th_op *call);
+  // With this hook the dialect's calls and returns may pass other types than their function has,
+  // and --inline has it make the op that converts a value. If it returns NULL, the call stays.
+  th_value *(*create_cast)(th_builder *builder, th_value *value, th_type *type);
 } th_dialect_def;
 
 // Fails if another dialect has the name. Registering the same one again does nothing.
@@ -165,6 +223,7 @@ void th_dialect_add_ops(th_dialect *dialect, const th_op_def *defs, int count);
 void th_dialect_add_types(th_dialect *dialect, const th_type_def *defs, int count);
 void th_dialect_add_attrs(th_dialect *dialect, const th_attr_def *defs, int count);
 void th_dialect_add_constraints(th_dialect *dialect, const th_constraint *constraints, int count);
+void th_dialect_add_directives(th_dialect *dialect, const th_directive *directives, int count);
 
 // Runs the op's infer hook on what the op is now. The run lasts as long as the context. Fails,
 // without a diagnostic, if the op has no way to infer.

@@ -70,6 +70,9 @@ th_regions th_op_regions(th_op *op);
 th_block *th_op_body(th_op *op, int region);
 th_blocks th_op_successors(th_op *op);
 void th_op_set_successor(th_op *op, int index, th_block *block);
+// What an op with TH_BRANCH passes to a successor. Setting them keeps its segment sizes in step.
+th_values th_op_successor_operands(th_op *branch, int index);
+void th_op_set_successor_operands(th_op *branch, int index, th_values values);
 
 // Each is NULL where there is none.
 th_block *th_op_block(th_op *op);
@@ -157,6 +160,9 @@ th_block *th_block_create(th_context *context, th_types arguments);
 void th_block_move(th_block *block, th_region *region, th_block *before);
 // Removes the block and its ops, whose values nothing else may use.
 void th_block_erase(th_block *block);
+// Moves the ops from `place` on into a new block without arguments, which follows the old one. The
+// caller ends the old one with a terminator.
+th_block *th_block_split(th_place place);
 
 th_values th_block_arguments(th_block *block);
 th_value *th_block_argument(th_block *block, int index);
@@ -174,6 +180,20 @@ th_op *th_block_parent(th_block *block);
 
 #define TH_EACH_BLOCK(block, region)                                                               \
   for (th_block *block = th_region_first(region); block; block = th_block_next(block))
+
+// A way into a block: successor `index` of `op`, whose own block is the predecessor.
+typedef struct {
+  th_op *op; // NULL after the last edge
+  int index;
+} th_edge;
+
+th_edge th_block_first_edge(th_block *block);
+th_edge th_edge_next(th_edge edge);
+
+// In no particular order. The body may redirect `edge`.
+#define TH_EACH_PREDECESSOR(edge, block)                                                           \
+  for (th_edge edge = th_block_first_edge(block), edge##_then;                                     \
+       edge.op && (edge##_then = th_edge_next(edge), 1); edge = edge##_then)
 
 // ---- Regions
 
@@ -194,6 +214,11 @@ th_attr *th_symbol_name(th_op *op);
 bool th_symbol_is_public(th_op *symbol);
 // `stem` as a string attribute, with a number added if the table around `from` has that name.
 th_attr *th_symbol_unique_name(th_op *from, const char *stem);
+// The next op inside `root` that has a reference to `symbol` among its attributes, in the order of
+// the text, or NULL. `after` is NULL for the first.
+th_op *th_symbol_next_user(th_op *symbol, th_op *root, th_op *after);
+// Has those references use the string `name` for it instead. The symbol keeps its own name.
+void th_symbol_replace_uses(th_op *symbol, th_op *root, th_attr *name);
 
 TH_END_API
 

@@ -6,7 +6,7 @@
 
 TH_BEGIN_API
 
-// canonicalize, cse, inline, symbol-dce and view-op-graph: the passes of the core library.
+// The passes of the core library, which suit any dialect: canonicalize, cse, inline and so on.
 bool th_register_cleanup_passes(th_context *context);
 // Also every dialect, and the passes that compiling needs.
 bool th_register_compiler(th_context *context);

@@ -35,6 +35,8 @@ bool th_op_print(th_op *op, uint32_t flags, th_writer *writer, void *data);
 bool th_op_print_elided(th_op *op, uint32_t flags, int64_t limit, th_writer *writer, void *data);
 bool th_type_print(th_type *type, th_writer *writer, void *data);
 bool th_attr_print(th_attr *attr, uint32_t flags, th_writer *writer, void *data);
+// For a debugger: prints the op on standard error, in generic form if it is not valid.
+void th_op_dump(th_op *op);
 
 // ---- Formats
 //
@@ -48,6 +50,11 @@ bool th_attr_print(th_attr *attr, uint32_t flags, th_writer *writer, void *data)
 //   same-or-functional-type   one type if all operands and results have it, else the function type
 //   attr-dict           {name = value, ...}, with the attributes that appear nowhere else
 //   attr-dict-with-keyword    the same after the word `attributes`
+//   prop-dict           <{name = value, ...}>, with those of them that the definition lists
+//   qualified(x)        $name or type(x), written in full whatever its constraint
+//   custom<Name>(x, y)  what the dialect's th_directive of that name makes of $name and type($name)
+//   oilist(`a` x | `b` y)     clauses in any order, each at most once, and each after a literal. A
+//                       unit attribute there has no text of its own.
 //   (a b^ c)?           present if the anchor b is; starts with a literal, an operand or a region.
 //                       An anchor that is a unit attribute has no text of its own.
 //
@@ -143,6 +150,10 @@ bool th_parse_repeat_arguments(th_parser *parser);
 bool th_parse_region(th_parser *parser);
 // Ends the latest region with an op of this full name, unless it ends in a terminator.
 bool th_parse_ensure_terminator(th_parser *parser, const char *name);
+
+// The two hooks that give an op with TH_FUNCTION the syntax of func.func.
+bool th_parse_function(th_parser *parser, th_op *op);
+void th_print_function(th_printer *printer, th_op *op);
 
 // ---- For print hooks. Nothing writes a space before itself unless it says so, and an op's hook
 // starts right after the op's name.

@@ -8,6 +8,7 @@
 #include "bounds.h"
 #include "builder.h"
 #include "context.h"
+#include "dataflow.h"
 #include "dialect.h"
 #include "func.h"
 #include "hlo.h"

@@ -127,6 +127,17 @@ void th_block_erase(th_block *block) {
   unlink_block(block);
 }
 
+th_block *th_block_split(th_place place) {
+  th_block *rest = th_block_create(place.block->context, (th_types){0});
+  if (place.block->region)
+    th_block_move(rest, place.block->region, place.block->next);
+  for (th_op *op = place.before, *next; op; op = next) {
+    next = op->next;
+    th_op_move(op, th_at_end(rest));
+  }
+  return rest;
+}
+
 th_values th_block_arguments(th_block *block) {
   return (th_values){block->arguments.at, block->arguments.count};
 }

@@ -107,13 +107,23 @@ th_region *th_region_clone(th_region *region, th_mapping *mapping) {
 }
 
 th_values th_block_inline_copy(th_builder *builder, th_block *block, th_values arguments) {
+  th_values yielded = block->last ? th_op_operands(block->last) : (th_values){0};
+  th_value **results = TH_NEW_ARRAY(&block->context->arena, th_value *, yielded.count);
+  bool is_whole = arguments.count == block->arguments.count ||
+                  th_error(th_builder_loc(builder), "cannot inline a block of %d arguments with %d",
+                           block->arguments.count, arguments.count);
+  for (int i = 0; i < arguments.count; i++)
+    is_whole = is_whole && arguments.at[i];
+  if (!is_whole) {
+    th_builder_fail(builder);
+    return (th_values){results, yielded.count};
+  }
+
   th_mapping mapping = {.arena = th_context_scratch(block->context)};
   for (int i = 0; i < arguments.count; i++)
     th_mapping_set(&mapping, block->arguments.at[i], arguments.at[i]);
   for (th_op *op = block->first; op != block->last; op = op->next)
     th_op_clone(builder, op, &mapping);
-  th_values yielded = th_op_operands(block->last);
-  th_value **results = TH_NEW_ARRAY(&block->context->arena, th_value *, yielded.count);
   for (int i = 0; i < yielded.count; i++)
     results[i] = copy_of(&mapping, yielded.at[i]);
   th_arena_free(&mapping.arena);

@@ -42,6 +42,10 @@ void th_context_set_allow_unregistered(th_context *context, bool allow) {
 
 void th_context_set_explain(th_context *context, bool explain) { context->explains = explain; }
 
+void th_context_set_trace_patterns(th_context *context, bool trace) {
+  context->traces_patterns = trace;
+}
+
 void *th_context_allocate(th_context *context, size_t count, size_t item_size) {
   return th_arena_allocate_array(&context->arena, count, item_size);
 }

@@ -13,6 +13,8 @@ typedef struct th_listener {
   void (*op_changed)(struct th_listener *self, th_op *op);
   // One use of the value has gone.
   void (*use_dropped)(struct th_listener *self, th_value *value);
+  // If set, gives what may take the place of a value of `type`, for a value of another type.
+  th_value *(*adapt)(struct th_listener *self, th_value *value, th_type *type);
 } th_listener;
 
 // How the layer above writes types and attributes, which messages need.
@@ -31,6 +33,7 @@ struct th_context {
   TH_VECTOR(th_dialect *) dialects;
   th_map op_infos; // by full name, a string attribute
   bool allows_unregistered;
+  struct th_op_info *failed_build; // of the op that stands for one that could not be built
 
   th_listener *listener;
   uint64_t changes; // grows with every change to the IR
@@ -40,7 +43,7 @@ struct th_context {
   th_diagnostic_handler *handler;
   void *handler_data;
   int64_t error_count;
-  bool explains;
+  bool explains, traces_patterns;
   th_buffer *decline_reason; // if set, th_decline writes here instead of reporting
   th_describer describer;
   th_map descriptions; // the text of each type and attribute that a message has shown

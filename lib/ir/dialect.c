@@ -74,7 +74,9 @@ void th_dialect_add_ops(th_dialect *dialect, const th_op_def *defs, int count) {
     th_buffer_add(&name, def->name);
     th_op_info *info =
         info_named(context, th_attr_get_text(context, (th_text){name.at, name.size}));
-    *info = (th_op_info){context, info->name, dialect, def, def->kind, def->traits, NULL, NULL};
+    uint32_t traits = def->traits | (def->traits & TH_FUNCTION ? TH_SYMBOL : 0) |
+                      (def->traits & TH_BRANCH ? TH_TERMINATOR : 0);
+    *info = (th_op_info){context, info->name, dialect, def, def->kind, traits, NULL, NULL};
     TH_PUSH(&context->arena, &dialect->ops, info);
     if (def->kind > 0)
       dialect->ops_by_kind[def->kind % TH_KINDS_EACH] = info;
@@ -95,6 +97,11 @@ void th_dialect_add_attrs(th_dialect *dialect, const th_attr_def *defs, int coun
 void th_dialect_add_constraints(th_dialect *dialect, const th_constraint *constraints, int count) {
   for (int i = 0; i < count; i++)
     TH_PUSH(&dialect->context->arena, &dialect->constraints, &constraints[i]);
+}
+
+void th_dialect_add_directives(th_dialect *dialect, const th_directive *directives, int count) {
+  for (int i = 0; i < count; i++)
+    TH_PUSH(&dialect->context->arena, &dialect->directives, &directives[i]);
 }
 
 static th_text dialect_part(th_text name) {

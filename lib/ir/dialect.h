@@ -47,6 +47,7 @@ struct th_dialect {
   TH_VECTOR(const th_type_def *) types;
   TH_VECTOR(const th_attr_def *) attrs;
   TH_VECTOR(const th_constraint *) constraints;
+  TH_VECTOR(const th_directive *) directives;
   th_op_info **ops_by_kind; // TH_KINDS_EACH of them
 };
 
@@ -79,6 +80,9 @@ th_range th_entries_range(const th_entries *entries, int index, int total);
 
 // The dialect that would spell a new op of this kind, or NULL if none is registered.
 th_dialect *th_builder_dialect_for(th_builder *builder, int kind);
+// For a builder of an op that cannot go on, as after a NULL operand. Reports that unless an error
+// has said why, marks the place as th_op_create does, and returns NULL.
+void *th_builder_fail(th_builder *builder);
 
 // The constraints that every dialect can use, or NULL.
 const th_constraint *th_constraint_find_common(th_text name, bool is_for_attr);

@@ -111,3 +111,40 @@ th_block *th_block_dominator(th_dominance *dominance, th_block *block) {
   node *found = block->previous ? node_of(dominance, block) : NULL;
   return found ? found->dominator->block : NULL;
 }
+
+// Nothing is known of an op without a definition, so it may have graph regions.
+static bool is_graph_region(th_region *region) {
+  return region && region->first == region->last && region->op &&
+         (!region->op->info->def || th_op_has_trait(region->op, TH_GRAPH_REGIONS));
+}
+
+bool th_value_dominates(th_dominance *dominance, th_value *value, th_op *op) {
+  th_block *home = th_value_block(value);
+  if (!home)
+    return false;
+  // The use counts as being at the op that holds it in the region of the definition.
+  while (op && op->block != home &&
+         !(op->block && home->region && op->block->region == home->region))
+    op = th_op_parent(op);
+  if (!op || op->block != home)
+    return op && th_block_dominates(dominance, home, op->block);
+  return value->is_argument || th_op_is_before(value->owner, op) || is_graph_region(home->region) ||
+         !th_block_is_reachable(dominance, home);
+}
+
+typedef struct {
+  th_dominance dominance;
+  th_arena arena;
+} owned_dominance;
+
+th_dominance *th_dominance_create(th_context *context) {
+  owned_dominance *owned = th_heap_allocate(&context->heap, sizeof *owned);
+  *owned = (owned_dominance){{.arena = &owned->arena}, th_context_scratch(context)};
+  return &owned->dominance;
+}
+
+void th_dominance_destroy(th_dominance *dominance) {
+  if (dominance)
+    th_arena_free(dominance->arena);
+  th_heap_free(dominance);
+}

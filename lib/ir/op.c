@@ -168,7 +168,7 @@ void th_op_set_attr(th_op *op, const char *name, th_attr *value) {
   }
 }
 
-// ---- Regions and successors
+// ---- Regions
 
 th_op_extras *th_op_ensure_extras(th_op *op) {
   if (!op->extras)
@@ -190,21 +190,6 @@ void th_op_add_region(th_op *op, th_region *region) {
   TH_PUSH(&op->info->context->arena, &extras->regions, region);
 }
 
-th_blocks th_op_successors(th_op *op) {
-  return op->extras ? (th_blocks){op->extras->successors.at, op->extras->successors.count}
-                    : (th_blocks){0};
-}
-
-void th_op_add_successor(th_op *op, th_block *block) {
-  th_op_extras *extras = th_op_ensure_extras(op);
-  TH_PUSH(&op->info->context->arena, &extras->successors, block);
-}
-
-void th_op_set_successor(th_op *op, int index, th_block *block) {
-  op->extras->successors.at[index] = block;
-  th_op_notify_changed(op);
-}
-
 // ---- Erasing
 
 void th_op_erase(th_op *op) {
@@ -215,6 +200,8 @@ void th_op_erase(th_op *op) {
     for (int i = 0; i < inner->operand_count; i++)
       unlink_use(inner, i);
     inner->operand_count = 0;
+    if (inner->extras)
+      th_op_drop_successors(inner);
   }
   th_op_unlink(op);
   op->info->context->changes++;

@@ -28,11 +28,18 @@ typedef struct {
   th_attr *location;
 } th_argument;
 
+// A link in a block's list of the edges that lead to it.
+typedef struct th_edge_link {
+  struct th_edge_link *next, **link;
+  th_edge edge;
+} th_edge_link;
+
 // The parts that most ops lack.
 typedef struct {
   TH_VECTOR(th_region *) regions;
   TH_VECTOR(th_block *) successors;
-  th_attr *properties; // the `<{...}>` of an op without a definition: a dictionary
+  TH_VECTOR(th_edge_link *) edges; // one for each successor
+  th_attr *properties;             // the `<{...}>` of an op without a definition: a dictionary
 } th_op_extras;
 
 struct th_op {
@@ -57,6 +64,7 @@ struct th_block {
   th_block *previous, *next;
   th_op *first, *last;
   TH_VECTOR(th_value *) arguments;
+  th_edge_link *first_edge;
   th_map *symbols;  // by name, once one has been looked up
   int64_t suffixes; // how many th_symbol_unique_name has tried here
 };
@@ -107,11 +115,15 @@ th_attr *th_op_report_loc(th_op *op);
 void th_op_notify_changed(th_op *op);
 // Takes the op out of its block, if it is in one.
 void th_op_unlink(th_op *op);
+// Takes away all its successors.
+void th_op_drop_successors(th_op *op);
 // Keep a block's table of symbols in step with the op.
 void th_symbol_enter(th_op *op);
 void th_symbol_leave(th_op *op);
 // Checks the op against its definition's lists; its results only if `with_results`.
 bool th_op_check_signature(th_op *op, bool with_results);
+// Checks what the op's traits promise of its form.
+bool th_op_check_traits(th_op *op);
 bool th_op_can_infer(th_op *op);
 // Checks the stated result types against those that can be inferred.
 bool th_op_check_result_types(th_op *op);

@@ -74,6 +74,11 @@ th_op *th_value_only_user(th_value *value) {
 }
 
 void th_value_replace_uses(th_value *value, th_value *replacement) {
+  if (value->first_use && value->type != replacement->type) {
+    th_listener *listener = th_type_context(value->type)->listener;
+    if (listener && listener->adapt)
+      replacement = listener->adapt(listener, replacement, value->type);
+  }
   while (value != replacement && value->first_use)
     th_op_set_operand(value->first_use->op, th_use_index(value->first_use), replacement);
 }

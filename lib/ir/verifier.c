@@ -12,11 +12,6 @@ static bool may_have_trait(th_op *op, uint32_t trait) {
   return !op->info->def || th_op_has_trait(op, trait);
 }
 
-static bool is_graph_region(th_region *region) {
-  return region->first == region->last && region->op &&
-         may_have_trait(region->op, TH_GRAPH_REGIONS);
-}
-
 static bool operand_error(th_op *op, int index, const char *problem) {
   th_op_error(op, "operand #%d %s", index, problem);
   th_report(TH_NOTE, th_value_loc(op->operands[index]), "the operand is defined here");
@@ -47,14 +42,8 @@ static bool verify_operand(th_dominance *dominance, th_op *op, int index) {
                                            "is defined outside '%s', which is isolated from above",
                                            th_op_name(barrier)));
 
-  bool dominates;
-  if (user->block != home)
-    dominates = th_block_dominates(dominance, home, user->block);
-  else
-    dominates = !definer || th_op_is_before(definer, user) ||
-                (home->region && is_graph_region(home->region)) ||
-                !th_block_is_reachable(dominance, home);
-  return dominates || operand_error(op, index, "does not dominate this use");
+  return th_value_dominates(dominance, value, user) ||
+         operand_error(op, index, "does not dominate this use");
 }
 
 static bool verify_successors(th_op *op) {
@@ -68,29 +57,6 @@ static bool verify_successors(th_op *op) {
       return th_op_error(op, "branches to the entry block of its region");
   }
   return true;
-}
-
-static bool verify_symbol(th_op *op) {
-  th_attr *name = th_symbol_name(op), *visibility = th_op_attr(op, "sym_visibility");
-  if (visibility) {
-    th_text text = th_attr_is(visibility, TH_ATTR_STRING) ? th_attr_text(visibility) : (th_text){0};
-    if (!th_text_is(text, "public") && !th_text_is(text, "private") && !th_text_is(text, "nested"))
-      return th_op_error(op,
-                         "has the visibility %s; expected \"public\", \"private\" or \"nested\"",
-                         th_attr_str(visibility));
-  }
-  th_op *parent = th_op_parent(op);
-  if (!name || !parent || !parent->info->def)
-    return true;
-  if (!th_op_has_trait(parent, TH_SYMBOL_TABLE))
-    return th_op_error(op, "is a symbol, but its parent '%s' is no symbol table",
-                       th_op_name(parent));
-  th_op *first = th_symbol_lookup(parent, name);
-  if (!first || first == op)
-    return true;
-  th_error(th_op_report_loc(op), "redefinition of symbol named '%s'", th_attr_string(name));
-  th_report(TH_NOTE, th_op_report_loc(first), "see existing symbol definition here");
-  return false;
 }
 
 static bool verify_block(th_dominance *dominance, th_op *parent, th_block *block) {
@@ -110,7 +76,8 @@ static bool verify_block(th_dominance *dominance, th_op *parent, th_block *block
 static bool verify_regions(th_dominance *dominance, th_op *op) {
   th_regions regions = th_op_regions(op);
   for (int i = 0; i < regions.count; i++) {
-    if (th_op_has_trait(op, TH_SINGLE_BLOCK) && regions.at[i]->first != regions.at[i]->last)
+    if (th_op_has_trait(op, TH_SINGLE_BLOCK | TH_GRAPH_REGIONS) &&
+        regions.at[i]->first != regions.at[i]->last)
       return th_op_error(op, "expects region #%d to have at most one block", i);
     TH_EACH_BLOCK (block, regions.at[i])
       if (!verify_block(dominance, op, block))
@@ -119,17 +86,26 @@ static bool verify_regions(th_dominance *dominance, th_op *op) {
   return true;
 }
 
-static bool verify_op(th_dominance *dominance, th_op *op) {
+static bool check_op(th_dominance *dominance, th_op *op) {
   for (int i = 0; i < op->operand_count; i++)
     if (!verify_operand(dominance, op, i))
       return false;
   const th_op_def *def = op->info->def;
+  if (op->info == op->info->context->failed_build)
+    return th_error(th_op_report_loc(op), "an op is missing here, because building it failed");
   if (!def)
     return verify_successors(op) && verify_regions(dominance, op);
-  return th_op_check_signature(op, true) && verify_successors(op) &&
-         (!th_op_has_trait(op, TH_SYMBOL) || verify_symbol(op)) &&
+  return th_op_check_signature(op, true) && verify_successors(op) && th_op_check_traits(op) &&
          (!op->extras || verify_regions(dominance, op)) && th_op_check_result_types(op) &&
          (!def->verify || def->verify(op));
+}
+
+// A hook may fail without a word.
+static bool verify_op(th_dominance *dominance, th_op *op) {
+  th_context *context = op->info->context;
+  int64_t errors = context->error_count;
+  return check_op(dominance, op) ||
+         (context->error_count == errors && th_op_error(op, "fails the checks of its definition"));
 }
 
 static bool verify_root(void *root) {

@@ -115,21 +115,22 @@ static void visit(th_rewriter *rewriter, th_op *op, uint32_t extras, constant_po
   if (th_op_has_trait(th_op_parent(op), TH_VERBATIM_REGIONS))
     return;
   if (th_op_is_dead(op)) {
-    steps[count++] = (th_pattern){.rewrite = erase};
+    steps[count++] = (th_pattern){TH_REWRITE(erase)};
   } else if (th_op_has_trait(op, TH_CONSTANT)) {
     if (extras & TH_APPLY_SHARED_CONSTANTS)
-      steps[count++] = (th_pattern){.rewrite = share_constant, .data = pool};
+      steps[count++] = (th_pattern){TH_REWRITE(share_constant), .data = pool};
   } else if (def && extras & TH_APPLY_FOLDS) {
     if (def->traits & TH_COMMUTATIVE)
-      steps[count++] = (th_pattern){.rewrite = move_constant_right};
+      steps[count++] = (th_pattern){TH_REWRITE(move_constant_right)};
     if (def->fold && op->result_count)
-      steps[count++] = (th_pattern){.rewrite = fold, .data = &rewriter->arena};
+      steps[count++] = (th_pattern){TH_REWRITE(fold), .data = &rewriter->arena};
   }
   for (int i = 0; i < count; i++)
     if (th_rewriter_try_shrinking(rewriter, &steps[i], op))
       return;
   if (def && def->canonicalize && extras & TH_APPLY_CANONICALIZERS &&
-      th_rewriter_try(rewriter, &(th_pattern){.rewrite = def->canonicalize}, op))
+      th_rewriter_try(rewriter,
+                      &(th_pattern){.rewrite = def->canonicalize, .label = "canonicalize"}, op))
     return;
   th_rewriter_try_set(rewriter, op);
 }
@@ -155,7 +156,7 @@ static bool apply(void *data) {
   for (th_op *op; (op = th_rewriter_next(&rewriter));)
     visit(&rewriter, op, call->extras, &pool);
   bool succeeded = th_rewriter_stop(&rewriter);
-  if (succeeded && rewriter.reasons.count)
+  if (succeeded && rewriter.reasons.count && rewriter.context->explains)
     explain(&rewriter);
   th_rewriter_free(&rewriter);
   return succeeded;

@@ -110,7 +110,7 @@ void th_rewriter_start(th_rewriter *rewriter, th_op *root, th_pattern_set *set,
                        bool keeps_reasons) {
   th_context *context = th_op_context(root);
   *rewriter = (th_rewriter){
-      .listener = {op_changed, use_dropped},
+      .listener = {.op_changed = op_changed, .use_dropped = use_dropped},
       .context = context,
       .root = root,
       .set = set,
@@ -128,7 +128,7 @@ void th_rewriter_start(th_rewriter *rewriter, th_op *root, th_pattern_set *set,
   rewriter->most_rewrites =
       REWRITES_FOR_ANY_PROGRAM + (int64_t)REWRITES_FOR_EACH_OP * rewriter->deferred.count;
   context->listener = &rewriter->listener;
-  context->decline_reason = keeps_reasons ? &rewriter->reason : NULL;
+  context->decline_reason = keeps_reasons || context->traces_patterns ? &rewriter->reason : NULL;
 }
 
 static bool has_failed(th_rewriter *rewriter) {
@@ -185,11 +185,34 @@ void th_rewriter_free(th_rewriter *rewriter) {
 
 // ---- Trying patterns
 
+static const char *describe(th_rewriter *rewriter, const th_pattern *pattern) {
+  if (pattern->label)
+    return th_context_format(rewriter->context, "pattern '%s'", pattern->label);
+  for (int i = 0; rewriter->set && i < rewriter->set->all.count; i++)
+    if (rewriter->set->all.at[i] == pattern)
+      return th_context_format(rewriter->context, "pattern #%d", i);
+  return "a pattern";
+}
+
+// A pattern that is tried on every op is not mentioned when it passes one over in silence.
+static void trace(th_rewriter *rewriter, th_op *op, bool has_fired) {
+  const th_pattern *pattern = rewriter->running;
+  bool has_reason = !has_fired && rewriter->reason.size;
+  if (has_fired || has_reason || pattern->kind || pattern->name)
+    th_report(TH_REMARK, th_op_report_loc(op), "%s %s '%s'%s%s", describe(rewriter, pattern),
+              has_fired ? "rewrote" : "declined", th_op_name(op), has_reason ? ": " : "",
+              has_reason ? th_buffer_string(&rewriter->reason) : "");
+}
+
 static void adopt_made_ops(th_rewriter *rewriter) {
   while (rewriter->made.count) {
     th_op *op = TH_POP(&rewriter->made);
     bool is_inside = !op->is_erased && th_op_contains(rewriter->root, th_op_parent(op));
     op->mark = is_inside ? KNOWN | LISTED : 0;
+    if (op->info == rewriter->context->failed_build && !op->is_erased && !has_failed(rewriter))
+      th_error(th_op_report_loc(op),
+               "%s succeeded, but one of the parts of an op that it built was NULL",
+               describe(rewriter, rewriter->running));
     if (is_inside)
       TH_PUSH(&rewriter->arena, &rewriter->stack, op);
   }
@@ -232,7 +255,10 @@ bool th_rewriter_try_shrinking(th_rewriter *rewriter, const th_pattern *pattern,
   rewriter->running = pattern;
   rewriter->reason.size = 0;
   th_builder_stand_in(rewriter->builder, op);
-  if (pattern->rewrite(rewriter->builder, op)) {
+  bool has_fired = pattern->rewrite(rewriter->builder, op);
+  if (rewriter->context->traces_patterns)
+    trace(rewriter, op, has_fired);
+  if (has_fired) {
     revisit(rewriter, op);
     revisit(rewriter, th_block_parent(block));
     adopt_made_ops(rewriter);

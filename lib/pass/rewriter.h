@@ -25,7 +25,9 @@ typedef struct {
   th_listener listener;
   th_context *context;
   th_op *root;
-  th_pattern_set *set; // or NULL
+  th_pattern_set *set;                // or NULL
+  const th_type_converter *converter; // or NULL
+  th_map bridges;                     // the casts that the converter has made
   th_builder *builder;
   th_arena arena;
 

@@ -121,9 +121,49 @@ static bool group_is_present(th_parser *parser, const th_step *group) {
   return is_present;
 }
 
-static bool parse_steps(th_parser *parser, th_op *op, const th_format *format) {
-  for (int i = 0; i < format->count && !parser->has_failed; i++) {
-    const th_step *step = &format->steps[i];
+// The hook cannot say to which entries its results belong, so they go to its arguments in order.
+static void parse_custom(th_parser *parser, th_op *op, const th_step *step) {
+  int next = parser->results.count;
+  int64_t errors = parser->context->error_count;
+  if (!step->directive->parse(parser, op, step->arguments))
+    th_lex_abandon(parser, errors);
+  for (int i = 1; i <= step->length; i++) {
+    if (!step[i].subject.is_result)
+      continue;
+    for (int j = next; j < parser->results.count; j++)
+      parser->results.at[j].group = step[i].subject.index;
+    next += is_single(step[i].subject);
+  }
+}
+
+static void parse_prop_dict(th_parser *parser) {
+  if (th_lex_accept(parser, '<') && (th_lex_peek(parser) == '{' || th_lex_expect(parser, '{')) &&
+      th_parse_attr_dict(parser))
+    th_lex_expect(parser, '>');
+}
+
+static bool parse_steps(th_parser *parser, th_op *op, const th_step *steps, int count);
+
+static void parse_oilist(th_parser *parser, th_op *op, const th_step *list) {
+  uint64_t seen = 0, bit = 1;
+  for (const th_step *clause = list + 1; clause <= list + list->length && !parser->has_failed;) {
+    if (!starts_here(parser, clause + 1)) {
+      clause += 1 + clause->length;
+      bit <<= 1;
+      continue;
+    }
+    if (seen & bit)
+      th_lex_fail(parser, parser->at, "the clause '%s' may come only once", clause[1].literal);
+    parse_steps(parser, op, clause + 1, clause->length);
+    seen |= bit;
+    clause = list + 1;
+    bit = 1;
+  }
+}
+
+static bool parse_steps(th_parser *parser, th_op *op, const th_step *steps, int count) {
+  for (int i = 0; i < count && !parser->has_failed; i++) {
+    const th_step *step = &steps[i];
     switch (step->kind) {
     case TH_STEP_LITERAL: th_parse_token(parser, step->literal); break;
     case TH_STEP_SPACE: break;
@@ -143,12 +183,22 @@ static bool parse_steps(th_parser *parser, th_op *op, const th_format *format) {
       break;
     case TH_STEP_SUCCESSORS: parse_each(parser, step->subject, '^', th_parse_successor); break;
     case TH_STEP_TYPES:
-      parse_types(parser, step->subject, i + 1 < format->count && is_comma(step + 1));
+      parse_types(parser, step->subject, i + 1 < count && is_comma(step + 1));
       break;
     case TH_STEP_FUNCTIONAL_TYPE: parse_functional_type(parser, step); break;
     case TH_STEP_SAME_OR_FUNCTIONAL_TYPE: parse_same_or_functional_type(parser, op); break;
     case TH_STEP_ATTR_DICT: th_parse_attr_dict(parser); break;
     case TH_STEP_ATTR_DICT_WITH_KEYWORD: th_parse_attr_dict_with_keyword(parser); break;
+    case TH_STEP_PROP_DICT: parse_prop_dict(parser); break;
+    case TH_STEP_CUSTOM:
+      parse_custom(parser, op, step);
+      i += step->length;
+      break;
+    case TH_STEP_OILIST:
+      parse_oilist(parser, op, step);
+      i += step->length;
+      break;
+    case TH_STEP_CLAUSE: break;
     case TH_STEP_OPTIONAL: i += group_is_present(parser, step) ? 0 : step->length; break;
     }
   }
@@ -197,7 +247,7 @@ static void imply_types(th_parser *parser, th_op *op, const th_format *format) {
 
 bool th_parse_by_format(th_parser *parser, th_op *op) {
   const th_format *format = th_syntax_format(op->info);
-  if (!format || !parse_steps(parser, op, format))
+  if (!format || !parse_steps(parser, op, format->steps, format->count))
     return false;
   imply_types(parser, op, format);
   return true;

@@ -43,6 +43,12 @@ static bool is_present(th_op *op, const th_step *anchor) {
     th_range range = range_of(op, anchor);
     return range.count && th_op_body(op, range.start);
   }
+  case TH_STEP_CUSTOM:
+  case TH_STEP_CLAUSE:
+    for (int i = 1; i <= anchor->length; i++)
+      if (anchor[i].subject.entry && is_present(op, anchor + i))
+        return true;
+    return false;
   default: return values_of(op, anchor->subject).count;
   }
 }
@@ -110,10 +116,17 @@ void th_print_by_format(th_printer *printer, th_op *op) {
                                values_of(op, step->second_subject));
       break;
     case TH_STEP_SAME_OR_FUNCTIONAL_TYPE: print_same_or_functional_type(printer, op); break;
-    case TH_STEP_ATTR_DICT: th_print_attr_dict(printer, op, format->elided); break;
+    case TH_STEP_ATTR_DICT: th_print_attr_dict(printer, op, format->not_in_dict); break;
     case TH_STEP_ATTR_DICT_WITH_KEYWORD:
-      th_print_attr_dict_with_keyword(printer, op, format->elided);
+      th_print_attr_dict_with_keyword(printer, op, format->not_in_dict);
       break;
+    case TH_STEP_PROP_DICT: th_print_prop_dict(printer, op, format->elided); break;
+    case TH_STEP_CUSTOM:
+      step->directive->print(printer, op, step->arguments);
+      i += step->length;
+      break;
+    case TH_STEP_OILIST: break;
+    case TH_STEP_CLAUSE:
     case TH_STEP_OPTIONAL: i += is_present(op, step + step->anchor) ? 0 : step->length; break;
     }
   }

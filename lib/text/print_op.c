@@ -19,6 +19,11 @@ static bool is_segment_sizes(th_op *op, th_attr *name) {
          th_text_is(th_attr_text(name), "operandSegmentSizes");
 }
 
+static bool is_property(th_op *op, th_attr *name) {
+  return op->info->def && (th_entries_find(&th_op_info_signature(op->info)->attributes, name) ||
+                           is_segment_sizes(op, name));
+}
+
 static bool is_listed(const char *list, th_text name) {
   for (size_t size; list && *list; list += size + (list[size] == ' ')) {
     size = strcspn(list, " ");
@@ -36,29 +41,33 @@ static bool is_implied(th_op *op, th_named_attr entry) {
   return false;
 }
 
-static void print_attr_dict(th_printer *printer, th_op *op, const char *elided,
-                            const char *opening) {
+static void print_attr_dict(th_printer *printer, th_op *op, const char *elided, const char *opening,
+                            bool only_properties) {
   th_named_attrs attrs = th_op_attrs(op);
   bool has_started = false;
   for (int i = 0; i < attrs.count; i++) {
     th_named_attr entry = attrs.at[i];
     if (is_listed(elided, th_attr_text(entry.name)) || is_segment_sizes(op, entry.name) ||
-        is_implied(op, entry))
+        is_implied(op, entry) || (only_properties && !is_property(op, entry.name)))
       continue;
     th_print(printer, has_started ? ", " : opening);
     th_print_entry(printer, entry);
     has_started = true;
   }
   if (has_started)
-    th_print_char(printer, '}');
+    th_print(printer, only_properties ? "}>" : "}");
+}
+
+void th_print_prop_dict(th_printer *printer, th_op *op, const char *elided) {
+  print_attr_dict(printer, op, elided, " <{", true);
 }
 
 void th_print_attr_dict(th_printer *printer, th_op *op, const char *elided) {
-  print_attr_dict(printer, op, elided, " {");
+  print_attr_dict(printer, op, elided, " {", false);
 }
 
 void th_print_attr_dict_with_keyword(th_printer *printer, th_op *op, const char *elided) {
-  print_attr_dict(printer, op, elided, " attributes {");
+  print_attr_dict(printer, op, elided, " attributes {", false);
 }
 
 // ---- Regions
@@ -120,11 +129,6 @@ void th_print_region(th_printer *printer, th_region *region, uint32_t flags) {
 }
 
 // ---- The generic form
-
-static bool is_property(th_op *op, th_attr *name) {
-  return op->info->def && (th_entries_find(&th_op_info_signature(op->info)->attributes, name) ||
-                           is_segment_sizes(op, name));
-}
 
 // The op's attributes, and the implied values of those that it lacks.
 static th_named_attrs attrs_with_implied(th_printer *printer, th_op *op) {

@@ -1,6 +1,8 @@
 // Runs a printer: over an op with its aliases and resources, or over a lone type or attribute.
 #include "text/printer.h"
 
+#include <stdio.h>
+
 // ---- Output
 
 static void flush(th_printer *printer) {
@@ -104,6 +106,19 @@ bool th_op_print_elided(th_op *op, uint32_t flags, int64_t limit, th_writer *wri
 
 bool th_op_print(th_op *op, uint32_t flags, th_writer *writer, void *data) {
   return th_op_print_elided(op, flags, -1, writer, data);
+}
+
+// Custom syntax is only for valid ops. The check leaves no trace, as a debugger's call must not.
+void th_op_dump(th_op *op) {
+  th_context *context = th_op_context(op);
+  th_diagnostic_handler *handler = context->handler;
+  int64_t errors = context->error_count;
+  context->handler = NULL;
+  bool is_valid = th_op_verify(op);
+  context->handler = handler;
+  context->error_count = errors;
+  th_op_print(op, TH_PRINT_LOCAL_SCOPE | (is_valid ? 0 : TH_PRINT_GENERIC), th_stream_write,
+              stderr);
 }
 
 bool th_type_print(th_type *type, th_writer *writer, void *data) {

@@ -79,6 +79,8 @@ void th_print_resources(th_printer *printer);
 // ---- print_op.c and print_format.c
 
 void th_print_op(th_printer *printer, th_op *op);
+// Like th_print_attr_dict, for the attributes that the definition lists, as ` <{...}>`.
+void th_print_prop_dict(th_printer *printer, th_op *op, const char *elided);
 void th_print_by_format(th_printer *printer, th_op *op);
 
 // ---- value_names.c

@@ -21,7 +21,7 @@ typedef struct {
   TH_VECTOR(th_step) steps;
   th_buffer elided;
   uint64_t stated_results;
-  bool wants_space, follows_punctuation;
+  bool wants_space, follows_punctuation, has_prop_dict;
 } compiler;
 
 static bool fail(compiler *self, const char *expected) {
@@ -54,6 +54,13 @@ static bool compile_literal(compiler *self, th_step *step) {
   return true;
 }
 
+static th_text peek_name(compiler *self) {
+  th_text text = {self->at, 0};
+  while (th_starts_keyword(text.at[text.size]) || th_is_digit(text.at[text.size]))
+    text.size++;
+  return text;
+}
+
 // variable ::= name, after the `$`
 static bool compile_variable(compiler *self, th_step *step) {
   const th_signature *signature = self->signature;
@@ -65,9 +72,7 @@ static bool compile_variable(compiler *self, th_step *step) {
                {&signature->attributes, TH_STEP_ATTR},
                {&signature->regions, TH_STEP_REGIONS},
                {&signature->successors, TH_STEP_SUCCESSORS}};
-  th_text text = {self->at, 0};
-  while (th_starts_keyword(text.at[text.size]) || th_is_digit(text.at[text.size]))
-    text.size++;
+  th_text text = peek_name(self);
   th_attr *name = th_attr_get_text(self->info->context, text);
   for (int i = 0; i < TH_COUNT(lists); i++) {
     const th_entry *entry = th_entries_find(lists[i].entries, name);
@@ -129,6 +134,14 @@ static bool compile_step(compiler *self, th_step *step) {
     }
     return !step->subject.is_result || fail(self, "type(...) around a result");
   }
+  if (accept(self, "qualified(")) {
+    if (!compile_step(self, step))
+      return false;
+    step->spelling = TH_SPELL_IN_FULL;
+    return (step->kind == TH_STEP_ATTR || step->kind == TH_STEP_TYPES ||
+            fail(self, "an attribute or type(...) in the qualified(...) before")) &&
+           expect(self, ")");
+  }
   if (accept(self, "type(")) {
     step->kind = TH_STEP_TYPES;
     return compile_subject(self, &step->subject) && expect(self, ")");
@@ -144,6 +157,9 @@ static bool compile_step(compiler *self, th_step *step) {
     self->stated_results = UINT64_MAX;
   } else if (accept(self, "attr-dict")) {
     step->kind = accept(self, "-with-keyword") ? TH_STEP_ATTR_DICT_WITH_KEYWORD : TH_STEP_ATTR_DICT;
+  } else if (accept(self, "prop-dict")) {
+    step->kind = TH_STEP_PROP_DICT;
+    self->has_prop_dict = true;
   } else if (accept(self, "operands")) {
     step->kind = TH_STEP_OPERANDS;
   } else {
@@ -163,7 +179,8 @@ static void settle_space(compiler *self, th_step *step) {
     step->has_space = *literal;
     self->wants_space = false;
     self->follows_punctuation = !*literal;
-  } else if (step->kind == TH_STEP_ATTR_DICT || step->kind == TH_STEP_ATTR_DICT_WITH_KEYWORD) {
+  } else if (step->kind == TH_STEP_ATTR_DICT || step->kind == TH_STEP_ATTR_DICT_WITH_KEYWORD ||
+             step->kind == TH_STEP_PROP_DICT) {
     self->follows_punctuation = false;
   } else if (step->spelling != TH_SPELL_NOTHING) {
     step->has_space = self->wants_space || !self->follows_punctuation;
@@ -180,16 +197,88 @@ static bool is_unit(const th_step *step) {
 
 // ---- Sequences
 
-static bool compile_sequence(compiler *self, int group);
+static int add_step(compiler *self, th_step step) {
+  TH_PUSH(&self->info->context->arena, &self->steps, step);
+  return self->steps.count - 1;
+}
 
-// optional ::= `(` step+ `)?`, where one step has a `^` after it
-static bool compile_optional(compiler *self) {
-  int group = self->steps.count;
-  TH_PUSH(&self->info->context->arena, &self->steps, (th_step){.kind = TH_STEP_OPTIONAL});
-  if (!compile_sequence(self, group))
+// The step at `index` holds all that have come since.
+static th_step *close_step(compiler *self, int index) {
+  self->steps.at[index].length = self->steps.count - index - 1;
+  return &self->steps.at[index];
+}
+
+// custom ::= name `>` `(` (variable | type),* `)`, after `custom<`
+static bool compile_custom(compiler *self) {
+  th_dialect *dialect = self->info->dialect;
+  th_text name = peek_name(self);
+  th_step step = {.kind = TH_STEP_CUSTOM};
+  for (int i = 0; i < dialect->directives.count; i++)
+    if (th_text_is(name, dialect->directives.at[i]->name))
+      step.directive = dialect->directives.at[i];
+  if (!step.directive)
+    return fail(self, "the name of one of the dialect's directives");
+  self->at += name.size;
+  if (!expect(self, ">") || !expect(self, "("))
     return false;
-  th_step *step = &self->steps.at[group];
-  step->length = self->steps.count - group - 1;
+  settle_space(self, &step);
+  int index = add_step(self, step);
+  TH_VECTOR(th_directive_argument) arguments = {0};
+  while (!accept(self, ")")) {
+    th_step argument = {0};
+    if ((arguments.count && !expect(self, ",")) || !compile_step(self, &argument))
+      return false;
+    if (!argument.subject.entry || argument.kind == TH_STEP_FUNCTIONAL_TYPE)
+      return fail(self, "$name or type($name) as the argument before");
+    add_step(self, argument);
+    TH_PUSH(&dialect->context->arena, &arguments,
+            (th_directive_argument){th_attr_string(argument.subject.entry->name),
+                                    argument.subject.index});
+  }
+  close_step(self, index)->arguments = arguments.at;
+  return true;
+}
+
+static bool compile_element(compiler *self, int holder);
+
+// clause ::= literal element*
+static bool compile_clause(compiler *self) {
+  int clause = add_step(self, (th_step){.kind = TH_STEP_CLAUSE});
+  self->wants_space = true;
+  do {
+    if (!compile_element(self, clause))
+      return false;
+  } while (accept(self, "") && *self->at != '|' && *self->at != ')');
+  const th_step *steps = close_step(self, clause);
+  // Regions and successors join the op in the order in which they are read.
+  for (int i = 1; i <= steps->length; i++)
+    if (steps[i].kind == TH_STEP_REGIONS || steps[i].kind == TH_STEP_SUCCESSORS)
+      return fail(self, "no region or successor in the clause before");
+  return steps[1].kind == TH_STEP_LITERAL ||
+         fail(self, "the clause before to start with a literal");
+}
+
+// oilist ::= clause (`|` clause)* `)`, after `oilist(`
+static bool compile_oilist(compiler *self) {
+  enum { MOST_CLAUSES = 64 }; // the parser has a bit for each
+  int list = add_step(self, (th_step){.kind = TH_STEP_OILIST}), count = 0;
+  do {
+    if (!compile_clause(self))
+      return false;
+  } while (++count < MOST_CLAUSES && accept(self, "|"));
+  close_step(self, list);
+  self->wants_space = true;
+  self->follows_punctuation = false;
+  return expect(self, ")");
+}
+
+// optional ::= element+ `)?`, after `(`, where one element has a `^` after it
+static bool compile_optional(compiler *self) {
+  int group = add_step(self, (th_step){.kind = TH_STEP_OPTIONAL});
+  while (!accept(self, ")?"))
+    if (!compile_element(self, group))
+      return false;
+  th_step *step = close_step(self, group);
   if (!step->anchor)
     return fail(self, "an anchor in the group before");
   while ((++step)->kind == TH_STEP_SPACE && step < &TH_LAST(&self->steps))
@@ -199,34 +288,44 @@ static bool compile_optional(compiler *self) {
          fail(self, "the group before to start with a literal, an operand or a region");
 }
 
-// `group` is the index of the enclosing optional step, or -1.
-static bool compile_sequence(compiler *self, int group) {
-  while (!(group >= 0 ? accept(self, ")?") : accept(self, "") && !*self->at)) {
-    if (accept(self, "(")) {
-      if (!compile_optional(self))
-        return false;
-      continue;
-    }
-    th_step step = {0};
-    if (!compile_step(self, &step))
-      return false;
-    if (group >= 0 && accept(self, "^")) {
-      self->steps.at[group].anchor = self->steps.count - group;
-      step.spelling = is_unit(&step) ? TH_SPELL_NOTHING : step.spelling;
-    }
-    settle_space(self, &step);
-    TH_PUSH(&self->info->context->arena, &self->steps, step);
-  }
+// `holder` is the index of the optional group or the clause around it, or -1.
+static bool compile_element(compiler *self, int holder) {
+  if (accept(self, "("))
+    return compile_optional(self);
+  if (accept(self, "oilist("))
+    return compile_oilist(self);
+  int index = self->steps.count;
+  bool is_custom = accept(self, "custom<");
+  th_step step = {0};
+  if (is_custom ? !compile_custom(self) : !compile_step(self, &step))
+    return false;
+  th_step *around = holder < 0 ? NULL : &self->steps.at[holder];
+  bool is_anchor = around && around->kind == TH_STEP_OPTIONAL && accept(self, "^");
+  if (is_anchor)
+    around->anchor = index - holder;
+  if (is_custom)
+    return true;
+  if (is_unit(&step) && (is_anchor || (around && around->kind == TH_STEP_CLAUSE)))
+    step.spelling = TH_SPELL_NOTHING;
+  settle_space(self, &step);
+  add_step(self, step);
   return true;
 }
 
 static th_format *compile(th_op_info *info) {
+  th_context *context = info->context;
   compiler self = {info, th_op_info_signature(info), info->def->format,
-                   .elided = th_context_buffer(info->context), .wants_space = true};
-  bool is_sound = compile_sequence(&self, -1);
-  th_format *format = TH_NEW(&info->context->arena, th_format);
-  *format = (th_format){self.steps.at, self.steps.count,
-                        th_context_keep(info->context, &self.elided), self.stated_results};
+                   .elided = th_context_buffer(context), .wants_space = true};
+  bool is_sound = true;
+  while (is_sound && accept(&self, "") && *self.at)
+    is_sound = compile_element(&self, -1);
+  const char *elided = th_context_keep(context, &self.elided), *not_in_dict = elided;
+  const th_entries *listed = &self.signature->attributes;
+  for (int i = 0; self.has_prop_dict && i < listed->count; i++)
+    not_in_dict =
+        th_context_format(context, "%s%s ", not_in_dict, th_attr_string(listed->at[i].name));
+  th_format *format = TH_NEW(&context->arena, th_format);
+  *format = (th_format){self.steps.at, self.steps.count, elided, not_in_dict, self.stated_results};
   return is_sound ? format : NULL;
 }
 

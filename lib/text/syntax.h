@@ -17,7 +17,12 @@ typedef enum {
   TH_STEP_SAME_OR_FUNCTIONAL_TYPE,
   TH_STEP_ATTR_DICT,
   TH_STEP_ATTR_DICT_WITH_KEYWORD,
+  TH_STEP_PROP_DICT,
+  // These hold the steps that follow them.
   TH_STEP_OPTIONAL,
+  TH_STEP_CUSTOM, // its arguments
+  TH_STEP_OILIST, // its clauses
+  TH_STEP_CLAUSE,
 } th_step_class;
 
 // Some of an op's parts: those of one entry, or all operands or results.
@@ -43,13 +48,17 @@ typedef struct th_step {
   th_subject subject, second_subject;
   th_spelling spelling;
   th_type *type;
-  int length, anchor; // an optional group's steps follow it; the anchor counts from the group
+  int length; // how many steps it holds
+  int anchor; // of an optional group, counting from that
+  const th_directive *directive;
+  const th_directive_argument *arguments;
 } th_step;
 
 typedef struct {
   const th_step *steps;
   int count;
   const char *elided;      // the attributes that have steps, as th_print_attr_dict takes them
+  const char *not_in_dict; // those, and what a prop-dict shows
   uint64_t stated_results; // a bit for each entry whose type the format gives
 } th_format;
 

@@ -2,11 +2,8 @@
 // reaches.
 #include "cleanup/symbol_graph.h"
 
-#include "ir/node.h"
+#include "ir/flow.h"
 #include "tinyhlo/attr.h"
-
-// Through aliases a deep attribute can hold another one very many times.
-enum { DEEP_ATTRIBUTE = 6 };
 
 static bool is_symbol(th_op *op) { return th_op_has_trait(op, TH_SYMBOL) && th_symbol_name(op); }
 
@@ -24,48 +21,19 @@ static th_symbol_node *node_for(th_symbol_graph *graph, th_op *op) {
 
 typedef struct {
   th_symbol_graph *graph;
-  th_op *user;
   th_reference_visitor *found;
   void *data;
 } search;
 
-static void resolve(const search *in, th_op *from, th_attr *reference) {
-  th_op *symbol = from ? th_symbol_lookup(from, reference) : NULL;
-  if (symbol && is_symbol(symbol) && th_op_contains(in->graph->nodes.at[0]->op, symbol))
-    in->found(in->data, in->user, node_for(in->graph, symbol));
-}
-
-static void search_attr(const search *in, th_attr *attr) {
-  if (!attr)
-    return;
-  const th_node *node = th_node_of(attr);
-  if (node->tag == TH_NODE_ATTR + TH_ATTR_SYMBOL_REF) {
-    resolve(in, in->user, attr);
-    // A table's own attributes may mean a symbol in it or one beside it.
-    if (th_op_has_trait(in->user, TH_SYMBOL_TABLE))
-      resolve(in, th_op_parent(in->user), attr);
-    return;
-  }
-  if (node->tag != TH_NODE_ATTR + TH_ATTR_DICTIONARY && node->tag != TH_NODE_ATTR + TH_ATTR_ARRAY &&
-      node->tag != TH_NODE_ATTR + TH_ATTR_DIALECT)
-    return;
-  if (node->depth > DEEP_ATTRIBUTE) {
-    th_map_slot *slot = th_map_entry(&in->graph->arena, &in->graph->last_search, attr);
-    if (slot->number == in->graph->searches)
-      return;
-    slot->number = in->graph->searches;
-  }
-  for (int i = 0; i < node->child_count; i++)
-    search_attr(in, th_node_child(attr, i));
+static void take_reference(void *data, th_op *user, th_op *symbol) {
+  search *in = data;
+  if (is_symbol(symbol) && th_op_contains(in->graph->nodes.at[0]->op, symbol))
+    in->found(in->data, user, node_for(in->graph, symbol));
 }
 
 void th_symbol_graph_visit_references(th_symbol_graph *graph, th_op *user,
                                       th_reference_visitor *found, void *data) {
-  search in = {graph, user, found, data};
-  graph->searches++;
-  search_attr(&in, user->attrs);
-  if (user->extras)
-    search_attr(&in, user->extras->properties);
+  th_op_visit_symbols(user, take_reference, &(search){graph, found, data});
 }
 
 // ---- Building the graph

@@ -28,8 +28,6 @@ typedef struct {
   TH_VECTOR(th_symbol_node *) nodes; // the root's is first
   uint32_t discardable_trait;
   th_map by_op;
-  th_map last_search; // by attribute: the search that last looked into it
-  int64_t searches;
 } th_symbol_graph;
 
 // Only private symbols with `discardable_trait` can be dead. Fails if `root` is not a symbol table;

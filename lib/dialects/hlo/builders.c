@@ -15,7 +15,7 @@ static th_op *build_op(th_builder *builder, const th_op_spec *spec) {
       (!def->verify || def->verify(op)))
     return op;
   th_op_erase(op);
-  return NULL;
+  return th_builder_fail(builder);
 }
 
 static th_value *first_result(th_op *op) { return op ? th_op_result(op, 0) : NULL; }
@@ -55,7 +55,7 @@ static th_values joined(th_builder *builder, th_values first, th_values second) 
 // The type of `operand` in another shape, or NULL.
 static th_type *reshaped_type(th_builder *builder, th_value *operand, th_ints shape) {
   if (!operand)
-    return NULL;
+    return th_builder_fail(builder);
   if (shape.count <= TH_MAX_RANK && th_ints_product(shape) >= 0)
     return th_type_get_tensor(shape, th_type_element(th_value_type(operand)));
   th_error(th_builder_loc(builder), "%s is not the shape of a static tensor",
@@ -67,7 +67,7 @@ static th_type *reshaped_type(th_builder *builder, th_value *operand, th_ints sh
 
 th_value *th_hlo_constant(th_builder *builder, th_attr *value) {
   if (!value)
-    return NULL;
+    return th_builder_fail(builder);
   return BUILD(builder, TH_HLO_CONSTANT, .attrs = TH_NAMED_ATTRS(th_named("value", value)));
 }
 
@@ -75,7 +75,7 @@ th_value *th_hlo_splat(th_builder *builder, th_type *type, double value) {
   if (!th_hlo_is_tensor_of(type, TH_ELEMENT_PLAIN) || th_type_count(type) < 0) {
     th_error(th_builder_loc(builder), "a splat must be a static tensor of numbers, not %s",
              th_type_str(type));
-    return NULL;
+    return th_builder_fail(builder);
   }
   th_type *element = th_type_element(type);
   if (th_type_kind(element) == TH_TYPE_COMPLEX) {
@@ -124,14 +124,14 @@ th_value *th_hlo_clamp(th_builder *builder, th_value *min, th_value *operand, th
 
 th_value *th_hlo_convert(th_builder *builder, th_value *operand, th_type *element) {
   if (!operand)
-    return NULL;
+    return th_builder_fail(builder);
   return BUILD(builder, TH_HLO_CONVERT, .operands = TH_VALUES(operand),
                .results = TH_TYPES(th_type_with_element(th_value_type(operand), element)));
 }
 
 th_value *th_hlo_bitcast_convert(th_builder *builder, th_value *operand, th_type *element) {
   if (!operand)
-    return NULL;
+    return th_builder_fail(builder);
   th_type *type = th_value_type(operand);
   int from = th_hlo_element_width(type), to = th_hlo_element_width(element);
   th_dims shape = th_dims_from(th_type_shape(type));
@@ -149,7 +149,7 @@ th_value *th_hlo_broadcast_in_dim(th_builder *builder, th_value *operand, th_int
                                   th_ints dimensions) {
   th_type *type = reshaped_type(builder, operand, shape);
   if (!type)
-    return NULL;
+    return th_builder_fail(builder);
   return BUILD(builder, TH_HLO_BROADCAST_IN_DIM, .operands = TH_VALUES(operand),
                .results = TH_TYPES(type),
                .attrs = TH_NAMED_ATTRS(list(builder, "broadcast_dimensions", dimensions)));
@@ -158,7 +158,7 @@ th_value *th_hlo_broadcast_in_dim(th_builder *builder, th_value *operand, th_int
 th_value *th_hlo_reshape(th_builder *builder, th_value *operand, th_ints shape) {
   th_type *type = reshaped_type(builder, operand, shape);
   if (!type)
-    return NULL;
+    return th_builder_fail(builder);
   return BUILD(builder, TH_HLO_RESHAPE, .operands = TH_VALUES(operand), .results = TH_TYPES(type));
 }
 
@@ -180,7 +180,7 @@ th_value *th_hlo_concatenate(th_builder *builder, th_values inputs, int64_t dime
 th_value *th_hlo_pad(th_builder *builder, th_value *operand, th_value *padding_value, th_ints low,
                      th_ints high, th_ints interior) {
   if (!operand)
-    return NULL;
+    return th_builder_fail(builder);
   th_named_attr attrs[] = {filled(builder, "edge_padding_low", low, 0, operand),
                            filled(builder, "edge_padding_high", high, 0, operand),
                            filled(builder, "interior_padding", interior, 0, operand)};
@@ -191,7 +191,7 @@ th_value *th_hlo_pad(th_builder *builder, th_value *operand, th_value *padding_v
 th_value *th_hlo_slice(th_builder *builder, th_value *operand, th_ints starts, th_ints limits,
                        th_ints strides) {
   if (!operand)
-    return NULL;
+    return th_builder_fail(builder);
   th_named_attr attrs[] = {list(builder, "start_indices", starts),
                            list(builder, "limit_indices", limits),
                            filled(builder, "strides", strides, 1, operand)};
@@ -267,7 +267,7 @@ static th_value *build_product(th_builder *builder, const th_op_spec *spec, th_t
   if (th_op_check_signature(op, true) && op->info->def->verify(op))
     return result;
   th_op_erase(op);
-  return NULL;
+  return th_builder_fail(builder);
 }
 
 th_value *th_hlo_dot_general(th_builder *builder, th_value *lhs, th_value *rhs,
@@ -291,12 +291,12 @@ th_value *th_hlo_convolution(th_builder *builder, th_value *input, th_value *ker
                              const th_hlo_conv_dims *dims, const th_hlo_window *window,
                              th_type *element) {
   if (!input || !kernel)
-    return NULL;
+    return th_builder_fail(builder);
   th_dims lengths = sizes_along(input, dims->input_spatial);
   th_dims sizes = sizes_along(kernel, dims->kernel_spatial), reversal = sizes;
   th_attr *padding = NULL;
   if (!window_padding(builder, window, th_dims_ints(&lengths), th_dims_ints(&sizes), &padding))
-    return NULL;
+    return th_builder_fail(builder);
   for (int i = 0; i < reversal.count; i++)
     reversal.at[i] = window->reversed >> i & 1;
   th_dialect *dialect = th_builder_dialect_for(builder, TH_KINDS_HLO);
@@ -335,7 +335,7 @@ th_region *th_hlo_binary_region(th_builder *builder, int kind, th_type *element)
 th_op *th_hlo_reduce_with(th_builder *builder, th_region *body, th_values inputs, th_values inits,
                           th_ints dimensions) {
   if (!body)
-    return NULL;
+    return th_builder_fail(builder);
   return BUILD_OP(builder, TH_HLO_REDUCE, .operands = joined(builder, inputs, inits),
                   .attrs = TH_NAMED_ATTRS(list(builder, "dimensions", dimensions)),
                   .regions = TH_REGIONS(body));
@@ -347,7 +347,7 @@ th_op *th_hlo_reduce_window_with(th_builder *builder, th_region *body, th_values
       inputs.count && inputs.at[0] ? th_type_shape(th_value_type(inputs.at[0])) : (th_ints){0};
   th_attr *padding = NULL;
   if (!body || !window_padding(builder, window, shape, window->sizes, &padding))
-    return NULL;
+    return th_builder_fail(builder);
   th_named_attr attrs[] = {list(builder, "window_dimensions", window->sizes),
                            unless_ones(builder, "window_strides", window->strides),
                            unless_ones(builder, "base_dilations", window->base_dilations),
@@ -359,7 +359,7 @@ th_op *th_hlo_reduce_window_with(th_builder *builder, th_region *body, th_values
 
 static th_region *body_for(th_builder *builder, int kind, th_value *input, th_value *init) {
   if (!input || !init)
-    return NULL;
+    return th_builder_fail(builder);
   return th_hlo_binary_region(builder, kind, th_type_element(th_value_type(input)));
 }
 

@@ -104,7 +104,7 @@ LOOP_TEST(reads_back_a_convolution, TH_COUNT(spellings)) {
 }
 END_TEST
 
-TEST(a_failure_is_reported_once_and_leaves_no_op) {
+TEST(a_failure_is_reported_once_and_leaves_its_mark) {
   fixture self;
   start(&self, 0);
   th_value *x = ones(&self, TH_INTS(2, 3)), *wrong = th_hlo_reshape(self.builder, x, TH_INTS(5));
@@ -112,7 +112,9 @@ TEST(a_failure_is_reported_once_and_leaves_no_op) {
   ck_assert_ptr_null(th_hlo_reduce(self.builder, TH_HLO_ADD, wrong, x, TH_INTS(0)));
   ck_assert_int_eq(self.error_count, 1);
   ck_assert_ptr_nonnull(strstr(self.error, "reshape_c2"));
-  ck_assert_ptr_null(th_op_next(th_value_op(x)));
+  th_op *mark = th_op_next(th_value_op(x));
+  ck_assert_str_eq(th_op_name(mark), "builtin.failed_build");
+  ck_assert_ptr_null(th_op_next(mark));
   th_context_destroy(self.context);
 }
 END_TEST

@@ -217,6 +217,10 @@ static th_op *create_function(generator *random, step *program) {
   th_dims shape = pick_dims(random, RANK, 1, 4);
   th_value *result = program(
       random, argument(random, th_dims_ints(&shape), th_type_get_float(random->context, TH_F32)));
+  // The generator goes on without an op whose random attributes were refused.
+  TH_EACH_OP_SAFE (op, random->body)
+    if (!th_op_definition(op))
+      th_op_erase(op);
   TH_BUILD_OP(random->builder, .name = "func.return", .operands = TH_VALUES(result));
   th_type *type = th_type_get_function(
       random->context, th_values_types(random->context, th_block_arguments(random->body)),

@@ -48,7 +48,8 @@ TEST(a_return_needs_values_and_a_function) {
   built self;
   start(&self);
   ck_assert_ptr_null(th_func_return(self.builder, TH_VALUES(NULL)));
-  ck_assert_ptr_null(th_block_first(th_op_body(self.function, 0)));
+  ASSERT_CONTAINS(self.base.error, "cannot build 'func.return': operand #0 is NULL");
+  self.base.error[0] = '\0';
   th_builder_set_place(self.builder, th_after(self.function));
   ck_assert_ptr_null(th_func_return(self.builder, (th_values){0}));
   ASSERT_CONTAINS(self.base.error, "the builder is not directly in a function");
