@@ -107,18 +107,15 @@ static bool check_function(th_op *op) {
                       th_type_inputs(type));
 }
 
-// Another dialect's terminator may have no place in a function, which its own hook says better.
+// MLIR lets a function end in another dialect's terminator, whatever that takes.
 static bool check_return(th_op *op) {
   th_op *function = th_op_parent(op);
-  if (!function || !th_op_has_trait(function, TH_FUNCTION) || th_op_successors(op).count)
+  if (!function || !th_op_has_trait(function, TH_FUNCTION) ||
+      function->info->dialect != op->info->dialect || th_op_successors(op).count)
     return true;
   th_type *type = th_symbol_name(function) ? th_function_type(function) : NULL;
-  if (!type || has_types(th_op_operands(op), th_type_results(type)))
-    return true;
-  return (op->info->dialect == function->info->dialect || !op->info->def->verify ||
-          op->info->def->verify(op)) &&
-         check_passed(op, "the operands", th_op_operands(op), function, "returns",
-                      th_type_results(type));
+  return !type || check_passed(op, "the operands", th_op_operands(op), function, "returns",
+                               th_type_results(type));
 }
 
 // The callee may come later in the module, and so not have been verified yet.
