@@ -20,7 +20,11 @@ add_custom_command(OUTPUT runtime_files.c DEPENDS ${runtime_text} emit/embed.cma
 
 tinyhlo_sources(compiler_sources ${CMAKE_CURRENT_SOURCE_DIR} ${passes})
 list(REMOVE_ITEM compiler_sources ${core_sources} ${runtime_text})
-list(FILTER compiler_sources EXCLUDE REGEX "/tcc_(library|program)\\.c$")
+if(TINYHLO_LIBTCC)
+  list(REMOVE_ITEM compiler_sources ${CMAKE_CURRENT_SOURCE_DIR}/exec/tcc_program.c)
+else()
+  list(REMOVE_ITEM compiler_sources ${CMAKE_CURRENT_SOURCE_DIR}/exec/tcc_library.c)
+endif()
 add_library(tinyhlo_compiler_objects OBJECT ${compiler_sources} runtime_files.c)
 
 set(all_objects $<TARGET_OBJECTS:tinyhlo_core_objects> $<TARGET_OBJECTS:tinyhlo_compiler_objects>
@@ -42,24 +46,23 @@ tinyhlo_library(tinyhlo_headers headers INTERFACE)
 tinyhlo_library(tinyhlo_core core STATIC $<TARGET_OBJECTS:tinyhlo_core_objects>)
 
 tinyhlo_library(tinyhlo tinyhlo STATIC ${all_objects})
+tinyhlo_library(tinyhlo_shared shared SHARED ${all_objects})
 if(TINYHLO_LIBTCC)
   # libtcc exports names such as `next` and `file`, which would clash with a program's own. This
-  # copy hides them.
+  # copy hides them. exec/tcc_library.c says why four imports are renamed.
   find_library(TINYHLO_TCC libtcc.a REQUIRED)
+  set(imports stdout stderr environ mprotect)
+  list(TRANSFORM imports REPLACE ".+" "--redefine-sym=\\0=th_tcc_\\0")
   add_custom_command(OUTPUT libtcc.o DEPENDS ${TINYHLO_TCC} VERBATIM
     COMMAND ${CMAKE_LINKER} -r -d --whole-archive ${TINYHLO_TCC} -o libtcc.o
-    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=tcc_* libtcc.o)
+    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=tcc_* ${imports} libtcc.o)
   add_library(tinyhlo_tcc STATIC libtcc.o)
   set_target_properties(tinyhlo_tcc PROPERTIES LINKER_LANGUAGE C EXPORT_NAME tcc)
-  target_sources(tinyhlo PRIVATE exec/tcc_library.c)
   target_link_libraries(tinyhlo PRIVATE tinyhlo_tcc)
-else()
-  target_sources(tinyhlo PRIVATE exec/tcc_program.c)
+  target_link_libraries(tinyhlo_shared PRIVATE tinyhlo_tcc)
+  target_link_options(tinyhlo_shared PRIVATE LINKER:--exclude-libs,libtinyhlo_tcc.a)
 endif()
 target_link_libraries(tinyhlo PRIVATE isl ${runtime_libraries})
-
-# Debian's libtcc is not position-independent, so this one runs the tcc program.
-tinyhlo_library(tinyhlo_shared shared SHARED ${all_objects} exec/tcc_program.c)
 target_link_libraries(tinyhlo_shared PRIVATE isl ${runtime_libraries})
 target_link_options(tinyhlo_shared PRIVATE LINKER:-Bsymbolic-functions)
 set_target_properties(tinyhlo_shared PROPERTIES OUTPUT_NAME tinyhlo

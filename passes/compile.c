@@ -106,11 +106,23 @@ static bool lower(job *job) {
                              check_buffers(job, job->signature.results, "result"));
 }
 
+// Where C text goes.
+typedef struct {
+  const job *job;
+  void *data;
+} destination;
+
+static void write_to_host(void *data, const char *text, size_t size) {
+  const destination *to = data;
+  th_context_write(th_op_context(to->job->module), to->job->writer, to->data,
+                   (th_text){text, size});
+}
+
 static bool write_plain_c(const job *job) {
   th_c_source source;
   bool is_emitted = th_emit_loops(job->entry, TH_C_PLAIN, TH_RT_BASELINE, &source);
   if (is_emitted)
-    job->writer(job->source, source.text.at, source.text.size);
+    write_to_host(&(destination){job, job->source}, source.text.at, source.text.size);
   th_buffer_free(&source.text);
   return is_emitted;
 }
@@ -124,9 +136,9 @@ static bool run_job(void *data) {
   if (job->target == PLAIN_C)
     return write_plain_c(job);
   if (job->target == STANDALONE_C)
-    return th_write_standalone(job->entry, &job->signature,
-                               options->prefix ? options->prefix : "model", options->has_main,
-                               job->writer, job->source, job->header);
+    return th_write_standalone(
+        job->entry, &job->signature, options->prefix ? options->prefix : "model", options->has_main,
+        write_to_host, &(destination){job, job->source}, &(destination){job, job->header});
   job->program = th_program_create(job->entry, &job->signature, options);
   return job->program;
 }

@@ -1,6 +1,8 @@
 // tinyhlo-run: compiles one function of a module, calls it, and prints or saves its results.
 #include "tinyhlo/tinyhlo.h"
 
+#include <dirent.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +20,7 @@ static const th_flag flags[] = {
     {"no-fold", NULL, "Evaluate nothing at compile time but what decides a shape"},
     {"no-cache", NULL, "Have the cc back end neither read nor write its cache"},
     {"threads", "N", "Use N threads, not one for each processor"},
-    {"seed", "N", "Seed the random ops"},
+    {"seed", "N", "Seed the random ops, which otherwise differ from run to run"},
     {"isa", "NAME", NULL},
     {0},
 };
@@ -26,13 +28,15 @@ static const th_flag flags[] = {
 typedef struct {
   th_backend backend;
   int64_t repeats, threads, seed;
+  char **stale; // the paths of an earlier run's results, to be removed if this one succeeds
+  size_t stale_count;
 } settings;
 
 // What one part of the input needs while it runs.
 typedef struct {
   th_tool *tool;
   th_context *context;
-  const settings *settings;
+  settings *settings;
   th_options *options;
   th_program *program;
   th_instance *instance;
@@ -59,6 +63,9 @@ static bool read_settings(th_tool *tool) {
   if (th_tool_flag(tool, "output-dir") && th_tool_flag(tool, "split-input-file"))
     return th_tool_usage_error(tool,
                                "--output-dir has no room for the parts of --split-input-file");
+  if (th_tool_flag(tool, "output-dir") && th_tool_flag(tool, "o") &&
+      !th_tool_flag(tool, "benchmark"))
+    return th_tool_usage_error(tool, "the results go either to -o, as text, or to --output-dir");
   return th_tool_flag_int(tool, "benchmark", 1, 10000000, &settings->repeats) &&
          th_tool_flag_int(tool, "threads", 1, 256, &settings->threads) &&
          th_tool_flag_int(tool, "seed", INT64_MIN, INT64_MAX, &settings->seed);
@@ -166,11 +173,16 @@ static int compare_times(const void *a, const void *b) {
   return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+static void seed(run *run) {
+  if (th_tool_flag(run->tool, "seed"))
+    th_instance_set_seed(run->instance, (uint64_t)run->settings->seed);
+}
+
 static bool call(run *run) {
   void **arguments =
       buffers_of(run->context, run->arguments, th_program_argument_count(run->program));
   void **results = buffers_of(run->context, run->results, th_program_result_count(run->program));
-  th_instance_set_seed(run->instance, (uint64_t)run->settings->seed);
+  seed(run);
   if (!th_instance_call(run->instance, arguments, results))
     return false;
 
@@ -179,7 +191,7 @@ static bool call(run *run) {
     return true;
   double *times = th_context_allocate(run->context, repeats, sizeof *times);
   for (size_t i = 0; i < repeats; i++) {
-    th_instance_set_seed(run->instance, (uint64_t)run->settings->seed);
+    seed(run);
     double start = now_ms();
     if (!th_instance_call(run->instance, arguments, results))
       return false;
@@ -205,6 +217,57 @@ static bool print_results(run *run) {
   return true;
 }
 
+// Whether a flag of this name gives the file, under any of its names.
+static bool is_given_as(th_tool *tool, const char *flag, const char *path) {
+  struct stat file, other;
+  for (int i = 0; th_tool_flag_at(tool, flag, i) && stat(path, &file) == 0; i++)
+    if (stat(th_tool_flag_at(tool, flag, i), &other) == 0 && other.st_dev == file.st_dev &&
+        other.st_ino == file.st_ino)
+      return true;
+  return false;
+}
+
+static bool add_stale(settings *settings, const char *path) {
+  char **paths = reallocarray(settings->stale, settings->stale_count + 1, sizeof *paths);
+  if (!paths)
+    return false;
+  settings->stale = paths;
+  paths[settings->stale_count] = strdup(path);
+  return paths[settings->stale_count++];
+}
+
+// An earlier run may have had more results, which would pass for this one's.
+static bool find_stale(run *run, const char *folder) {
+  bool has_memory = true;
+  DIR *listing = opendir(folder);
+  for (struct dirent *item; listing && has_memory && (item = readdir(listing));) {
+    long number = strncmp(item->d_name, "result", 6) ? -1 : strtol(item->d_name + 6, NULL, 10);
+    if (number < th_program_result_count(run->program))
+      continue;
+    const char *path = th_context_format(run->context, "%s/result%ld.npy", folder, number);
+    if (strcmp(strrchr(path, '/') + 1, item->d_name) == 0 &&
+        !is_given_as(run->tool, "input", path) && !is_given_as(run->tool, "o", path))
+      has_memory = add_stale(run->settings, path);
+  }
+  if (listing)
+    closedir(listing);
+  return has_memory || th_error(th_loc_get_unknown(run->context), "out of memory");
+}
+
+// Takes and returns the exit status.
+static int remove_stale(settings *settings, int status) {
+  for (size_t i = 0; i < settings->stale_count; i++) {
+    if (!status && unlink(settings->stale[i]) != 0 && errno != EISDIR) {
+      fprintf(stderr, "tinyhlo-run: error: cannot remove %s, an earlier run's result: %s\n",
+              settings->stale[i], strerror(errno));
+      status = 1;
+    }
+    free(settings->stale[i]);
+  }
+  free((void *)settings->stale);
+  return status;
+}
+
 static bool save_results(run *run, const char *folder) {
   // If a folder cannot be made, the file that needs it says so.
   for (size_t i = 1; i <= strlen(folder); i++)
@@ -212,19 +275,20 @@ static bool save_results(run *run, const char *folder) {
       mkdir(th_context_format(run->context, "%.*s", (int)i, folder), 0777);
   for (int i = 0; run->results[i]; i++) {
     th_output *output = th_tool_create_output(
-        run->tool, th_context_format(run->context, "%s/result%d.npy", *folder ? folder : ".", i));
+        run->tool, th_context_format(run->context, "%s/result%d.npy", folder, i));
     if (!output)
       return false;
     th_tensor_write_npy(run->results[i], th_output_write, output);
   }
-  return true;
+  return find_stale(run, folder);
 }
 
 static bool report(run *run) {
   if (th_tool_flag(run->tool, "profile"))
     th_instance_print_profile(run->instance, th_stream_write, stderr);
   const char *folder = th_tool_flag(run->tool, "output-dir");
-  return folder ? save_results(run, folder) : run->settings->repeats || print_results(run);
+  return folder ? save_results(run, *folder ? folder : ".")
+                : run->settings->repeats || print_results(run);
 }
 
 static void destroy_tensors(th_tensor **tensors) {
@@ -244,9 +308,10 @@ static bool process(th_tool *tool) {
 }
 
 int main(int argc, char **argv) {
+  settings settings = {0};
   th_tool_def def = {"tinyhlo-run", "Compiles a function, calls it, and shows its results.",
                      flags,         th_register_compiler,
                      read_settings, process,
-                     &(settings){0}};
-  return th_tool_main(argc, argv, &def);
+                     &settings};
+  return remove_stale(&settings, th_tool_main(argc, argv, &def));
 }

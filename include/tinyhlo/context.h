@@ -31,6 +31,9 @@ const char *th_context_format(th_context *context, const char *format, ...) TH_P
 // an error is reported, and the result is false; the context is then good only for destroying.
 // Parsing, running passes and compiling guard themselves in this way. Unguarded code that builds
 // IR by hand aborts when memory runs out.
+//
+// The action, and so every pass, pattern and hook, runs in the default floating-point mode.
+// Handlers and writers get the caller's own.
 bool th_context_guard(th_context *context, bool (*action)(void *data), void *data);
 
 // ---- Diagnostics

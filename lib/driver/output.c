@@ -1,7 +1,9 @@
 // Output files. Each is written to a temporary file beside its destination and renamed when the run
 // has succeeded, so a failure leaves whatever was there. Where it can, that file has no name until
-// the end, so that a killed tool leaves nothing behind. Devices and pipes are written directly.
+// the end, so that a killed tool leaves nothing behind. One that has a name is removed on an interrupt. Devices and pipes are written directly.
 #include "driver/tool.h"
+
+#include "support/interrupts.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -21,7 +23,32 @@ struct th_output {
   FILE *file;                          // NULL while it is closed
   bool is_unnamed;                     // `temporary` is only the name that it will get
   int error;                           // the errno of the first failure
+  th_output *earlier_named;
 };
+
+// ---- Interrupts
+
+static th_output *volatile latest_named; // of those whose temporary file has a name
+
+static void remove_and_end(int number) {
+  for (const th_output *output = latest_named; output; output = output->earlier_named)
+    unlink(output->temporary);
+  raise(number);
+}
+
+// The interrupts are deferred meanwhile. The handler runs once, and so lets the signal through.
+static void remove_on_interrupt(th_output *output, const th_interrupts *interrupts) {
+  output->earlier_named = latest_named;
+  latest_named = output;
+  for (const int *number = th_interrupt_signals; *number; number++) {
+    struct sigaction action;
+    if (sigaction(*number, NULL, &action) == 0 && action.sa_handler == SIG_DFL)
+      sigaction(*number,
+                &(struct sigaction){.sa_handler = remove_and_end, .sa_mask = interrupts->deferred, .sa_flags = SA_RESETHAND}, NULL);
+  }
+}
+
+// ---- Files
 
 static void check(th_output *output, bool succeeded) {
   if (!succeeded && !output->error)
@@ -43,6 +70,18 @@ static void open_temporary(th_output *output) {
   check(output, output->file);
 }
 
+// Returns its descriptor.
+static int create_named(th_output *output) {
+  th_interrupts interrupts;
+  th_interrupts_defer(&interrupts);
+  int descriptor = open(output->temporary, O_WRONLY | O_CREAT | O_EXCL, 0666);
+  check(output, descriptor >= 0);
+  if (descriptor >= 0)
+    remove_on_interrupt(output, &interrupts);
+  th_interrupts_allow(&interrupts);
+  return descriptor;
+}
+
 // `existing` is NULL for a new file.
 static void create_temporary(th_output *output, const struct stat *existing) {
   th_context *context = output->tool->context;
@@ -60,12 +99,13 @@ static void create_temporary(th_output *output, const struct stat *existing) {
   if (output->tool->outputs.count <= MOST_UNNAMED && access("/proc/self/fd", X_OK) == 0)
     descriptor = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
   output->is_unnamed = descriptor >= 0;
-  if (!output->is_unnamed)
-    descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL, 0666);
-  check(output, descriptor >= 0);
-  if (descriptor < 0)
-    return;
   output->temporary = path;
+  if (!output->is_unnamed)
+    descriptor = create_named(output);
+  if (descriptor < 0) {
+    output->temporary = NULL;
+    return;
+  }
   if (existing)
     check(output, fchmod(descriptor, existing->st_mode & 0777) == 0);
   output->file = output->is_unnamed ? fdopen(descriptor, "wb") : NULL;
@@ -151,6 +191,12 @@ void th_tool_print(th_tool *tool, const char *format, ...) {
 }
 
 bool th_tool_close_outputs(th_tool *tool, bool keep) {
+  // A pipe may keep this waiting. After it, all files take their places before any interrupt.
+  for (int i = 0; i < tool->outputs.count; i++)
+    if (!tool->outputs.at[i]->temporary)
+      close_file(tool->outputs.at[i]);
+  th_interrupts interrupts;
+  th_interrupts_defer(&interrupts);
   bool all_written = true;
   for (int i = 0; i < tool->outputs.count; i++) {
     th_output *output = tool->outputs.at[i];
@@ -170,5 +216,7 @@ bool th_tool_close_outputs(th_tool *tool, bool keep) {
     if (!keep || !all_written)
       unlink(output->temporary);
   }
+  latest_named = NULL;
+  th_interrupts_allow(&interrupts);
   return all_written;
 }

@@ -5,6 +5,7 @@
 #include "exec/code.h"
 #include "ir/context.h"
 #include "support/file.h"
+#include "support/interrupts.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -120,9 +121,12 @@ void th_cache_store(th_context *context, th_text key, th_text value) {
 
   const char *path = entry_path(context, folder, key);
   char *temporary = (char *)th_context_format(context, "%s-XXXXXX", path);
+  th_interrupts interrupts;
+  th_interrupts_defer(&interrupts);
   if (!th_write_all(mkostemp(temporary, O_CLOEXEC), th_buffer_text(&entry)) ||
       rename(temporary, path) != 0)
     unlink(temporary);
+  th_interrupts_allow(&interrupts);
   th_buffer_free(&entry);
   evict(context, folder);
 }

@@ -19,6 +19,7 @@ static const char *const flags[] = {"-O3",
                                     "-std=c11",
                                     "-fPIC",
                                     "-shared",
+"-nostartfiles", // whose unloading takes a lock that a fork may hold
                                     NULL};
 
 typedef TH_VECTOR(const char *) word_list;

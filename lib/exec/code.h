@@ -10,6 +10,9 @@ typedef struct {
   void (*unload)(void *handle);
 } th_code;
 
+// tcc's release 0.9.27 lacks the keyword, and later ones ignore it where generated C has it.
+#define TH_TCC_DEFINITION "-D_Alignas(bytes)="
+
 // For TH_C_FOR_TCC. Either tcc_library.c or its twin tcc_program.c is built.
 bool th_load_with_tcc(th_attr *location, th_c_source *source, th_code *code);
 // For TH_C_FOR_CC.
@@ -24,8 +27,12 @@ bool th_build_shared_object(th_attr *location, const char *const *command, th_te
 // Each load has its own copy of the object's variables.
 bool th_load_shared_object(th_attr *location, th_text object, th_code *code);
 
-// Closes the descriptor. Sets errno if it fails.
+// ---- files.c. Both set errno if they fail.
+
+// Closes the descriptor.
 bool th_write_all(int descriptor, th_text contents);
+// The descriptor of a file that has no name and is on no disk, or -1.
+int th_create_memory_file(th_text contents);
 
 // ---- cache.c. A cache that cannot be used is the same as an empty one.
 

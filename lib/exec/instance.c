@@ -1,4 +1,5 @@
 // Instances, and calls. Only the evaluator uses the context, so that threads can share a program.
+#include "exec/process.h"
 #include "exec/program.h"
 #include "interp/interp.h"
 #include "ir/context.h"
@@ -7,6 +8,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/random.h>
+#include <time.h>
+#include <unistd.h>
 
 enum { HUGE_PAGE = 2 << 20 };
 
@@ -73,6 +77,21 @@ void th_instance_destroy(th_instance *instance) {
 void th_instance_set_seed(th_instance *instance, uint64_t seed) {
   instance->state.env.seed = seed;
   instance->state.env.calls_made = 0;
+  instance->has_given_seed = true;
+}
+
+// The child of a fork must not draw what its parent does.
+static void seed_from_system(th_instance *instance) {
+  if (instance->has_given_seed || instance->seeded_generation == th_process_generation())
+    return;
+  instance->seeded_generation = th_process_generation();
+  uint64_t *seed = &instance->state.env.seed;
+  if (getrandom(seed, sizeof *seed, GRND_NONBLOCK) == sizeof *seed)
+    return;
+  struct timespec now;
+  timespec_get(&now, TIME_UTC);
+  *seed = th_hash_word(th_hash_word((uintptr_t)instance, (uint64_t)getpid()),
+                       (uint64_t)now.tv_sec << 30 | (uint64_t)now.tv_nsec);
 }
 
 // ---- Calls
@@ -134,6 +153,7 @@ bool th_instance_call(th_instance *instance, void *const *arguments, void *const
   th_rt_env *env = &instance->state.env;
   call call = {instance, arguments, results};
   bool has_run = true;
+  seed_from_system(instance);
   th_rt_begin_call(env, &instance->stop);
   if (program->evaluated)
     has_run = run_evaluator(&call);

@@ -1,6 +1,7 @@
 // Makes a program of a function that is ready for its back end.
 #include "exec/program.h"
 
+#include "exec/process.h"
 #include "interp/interp.h"
 #include "ir/context.h"
 #include "ir/op.h"
@@ -35,7 +36,7 @@ static bool load_code(th_program *program, th_op *entry, const th_options *optio
 }
 
 static bool set_up_threads(th_program *program, const th_options *options) {
-  program->pool = th_rt_pool_create(options->threads);
+  program->pool = th_process_acquire_pool(options->threads);
   if (!program->pool)
     return false;
   th_rt_env *env = &program->env;
@@ -50,7 +51,7 @@ static bool set_up_threads(th_program *program, const th_options *options) {
 static void release(th_program *program) {
   if (program->code.unload)
     program->code.unload(program->code.handle);
-  th_rt_pool_destroy(program->pool);
+  th_process_release_pool(program->pool);
 }
 
 th_program *th_program_create(th_op *entry, const th_call_signature *signature,

@@ -53,6 +53,8 @@ struct th_instance {
   void *workspace, *own_workspace;
   int64_t call_count;
   volatile int stop;
+  bool has_given_seed;
+  unsigned seeded_generation; // of the process, when the system gave the seed
 };
 
 // `entry` is ready for the back end that `options` name, and has this signature.

@@ -70,14 +70,46 @@ const char *th_context_format(th_context *context, const char *format, ...) {
   return th_context_keep(context, &text);
 }
 
+// Outside a guard the mode is the host's already.
+static th_rt_float_mode enter_host(const th_context *context) {
+  return context->is_guarded ? th_rt_swap_float_mode(context->host_mode) : TH_RT_DEFAULT_FLOAT_MODE;
+}
+
+static void leave_host(th_context *context, th_rt_float_mode mode) {
+  if (context->is_guarded)
+    context->host_mode = th_rt_swap_float_mode(mode);
+}
+
+void th_context_write(th_context *context, th_writer *writer, void *data, th_text text) {
+  th_rt_float_mode mode = enter_host(context);
+  writer(data, text.at, text.size);
+  leave_host(context, mode);
+}
+
+void th_context_call_handler(th_context *context, th_severity severity, th_attr *location,
+                             const char *message) {
+  th_rt_float_mode mode = enter_host(context);
+  context->handler(context->handler_data, severity, location, message);
+  leave_host(context, mode);
+}
+
 bool th_context_guard(th_context *context, bool (*action)(void *data), void *data) {
+  th_rt_float_mode mode = th_rt_swap_float_mode(TH_RT_DEFAULT_FLOAT_MODE);
+  bool result;
   // The outermost guard catches, so that no code in between goes on with half-made IR.
-  if (context->heap.guard)
-    return action(data);
+  if (context->heap.guard) {
+    result = action(data);
+    th_rt_swap_float_mode(mode);
+    return result;
+  }
   th_diagnostic_handler *handler = context->handler;
   void *handler_data = context->handler_data;
-  bool result;
-  if (th_heap_guard(&context->heap, action, data, &result))
+  context->host_mode = mode;
+  context->is_guarded = true;
+  bool has_memory = th_heap_guard(&context->heap, action, data, &result);
+  context->is_guarded = false;
+  th_rt_swap_float_mode(context->host_mode);
+  if (has_memory)
     return result;
 
   // These may point into the abandoned stack frames.

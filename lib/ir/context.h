@@ -2,6 +2,7 @@
 #ifndef TINYHLO_IR_CONTEXT_H
 #define TINYHLO_IR_CONTEXT_H
 
+#include "runtime/float_mode.h"
 #include "support/buffer.h"
 #include "support/map.h"
 #include "tinyhlo/context.h"
@@ -46,7 +47,9 @@ struct th_context {
   bool explains, traces_patterns;
   th_buffer *decline_reason; // if set, th_decline writes here instead of reporting
   th_describer describer;
-  th_map descriptions; // the text of each type and attribute that a message has shown
+  bool is_guarded;
+  th_rt_float_mode host_mode; // which the outermost guard has swapped out
+  th_map descriptions;        // the text of each type and attribute that a message has shown
 
   void *pass_registry; // belongs to lib/pass
 };
@@ -63,6 +66,11 @@ static inline th_arena th_context_scratch(th_context *context) {
 static inline th_buffer th_context_buffer(th_context *context) {
   return (th_buffer){.heap = &context->heap};
 }
+
+// These call the host, in its own floating-point mode. There must be a handler.
+void th_context_write(th_context *context, th_writer *writer, void *data, th_text text);
+void th_context_call_handler(th_context *context, th_severity severity, th_attr *location,
+                             const char *message);
 
 // Frees the buffer, and returns a copy of its text that lasts as long as the context.
 const char *th_context_keep(th_context *context, th_buffer *buffer);

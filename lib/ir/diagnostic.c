@@ -26,7 +26,7 @@ static void report(th_severity severity, th_attr *location, const char *subject,
   if (subject)
     th_buffer_format(&message, "'%s' op ", subject);
   th_buffer_format_list(&message, format, arguments);
-  context->handler(context->handler_data, severity, location, th_buffer_string(&message));
+  th_context_call_handler(context, severity, location, th_buffer_string(&message));
   th_buffer_free(&message);
 }
 

@@ -158,5 +158,6 @@ void th_pass_count(th_pass *pass, const char *statistic, int64_t amount) {
 void th_pass_write(void *pass, const char *text, size_t size) {
   th_pass_manager *manager = ((th_pass *)pass)->manager;
   if (manager->writer)
-    manager->writer(manager->writer_data, text, size);
+    th_context_write(manager->context, manager->writer, manager->writer_data,
+                     (th_text){text, size});
 }

@@ -5,12 +5,16 @@
 
 #include "runtime/kernel.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <math.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
 
 typedef struct {
   const char *type; // tensor<2x3xf32>
@@ -28,7 +32,7 @@ typedef struct {
   const char *(*call)(void *const *buffers, void *workspace, uint64_t seed);
 } th_rt_npy_program;
 
-enum { TH_RT_NPY_ALIGNMENT = 64, TH_RT_NPY_MAX_HEADER = 1 << 16 };
+enum { TH_RT_NPY_ALIGNMENT = 64, TH_RT_NPY_MAX_HEADER = 1 << 16, TH_RT_NPY_PIECE = 4096 };
 
 static void th_rt_npy_exit(int status, const char *format, ...) {
   va_list arguments;
@@ -97,12 +101,13 @@ static size_t th_rt_npy_transposed(const th_rt_npy_array *array, size_t index) {
 }
 
 // From the file's order of elements and of bytes to the program's, with unused high bits zero.
+// `stored` holds `count` elements, from number `first` on.
 static void th_rt_npy_arrange(const char *header, const th_rt_npy_array *array, const char *stored,
-                              char *data) {
+                              size_t first, size_t count, char *data) {
   int is_fortran = *th_rt_npy_field(header, "fortran_order") == 'T';
   int swap = *th_rt_npy_field(header, "descr") == '>' ? th_rt_npy_word(array) - 1 : 0;
-  for (size_t i = 0, count = th_rt_npy_count(array); i < count; i++) {
-    char *element = data + (is_fortran ? th_rt_npy_transposed(array, i) : i) * array->bytes;
+  for (size_t i = 0; i < count; i++) {
+    char *element = data + (is_fortran ? th_rt_npy_transposed(array, first + i) : first + i) * array->bytes;
     for (int byte = 0; byte < array->bytes; byte++) {
       int bits = (int)th_rt_min(th_rt_max(array->bits - 8 * byte, 0), 8);
       element[byte] = (char)(stored[i * array->bytes + (byte ^ swap)] & ((1 << bits) - 1));
@@ -123,12 +128,15 @@ static void *th_rt_npy_read(const char *path, const th_rt_npy_array *array) {
   if (!th_rt_npy_fits(header, array))
     th_rt_npy_exit(1, "%s holds %.*s}, not a %s", path, (int)strcspn(header, "}"), header,
                    array->type);
-  size_t size = th_rt_npy_count(array) * array->bytes;
-  char *stored = th_rt_npy_allocate(size), *data = th_rt_npy_allocate(size);
-  if (fread(stored, 1, size, file) != size)
-    th_rt_npy_exit(1, "%s is truncated: its elements should take %zu bytes", path, size);
+  size_t total = th_rt_npy_count(array), size = total * array->bytes;
+  char *stored = th_rt_npy_allocate((size_t)TH_RT_NPY_PIECE * array->bytes), *data = th_rt_npy_allocate(size);
+  for (size_t first = 0; first < total; first += TH_RT_NPY_PIECE) {
+    size_t count = total - first < TH_RT_NPY_PIECE ? total - first : TH_RT_NPY_PIECE;
+    if (fread(stored, (size_t)array->bytes, count, file) != count)
+      th_rt_npy_exit(1, "%s is truncated: its elements should take %zu bytes", path, size);
+    th_rt_npy_arrange(header, array, stored, first, count, data);
+  }
   fclose(file);
-  th_rt_npy_arrange(header, array, stored, data);
   return data;
 }
 
@@ -165,7 +173,22 @@ static int th_rt_npy_write(const char *path, const th_rt_npy_array *array, const
   return fclose(file) == 0 && is_written;
 }
 
-// Each file gets its name only when all are whole.
+static volatile sig_atomic_t th_rt_npy_interrupt;
+
+static void th_rt_npy_defer(int number) {
+  th_rt_npy_interrupt = number;
+  signal(number, th_rt_npy_defer); // strict C resets the handler
+}
+
+// Sets what the signals that ask a process to end do, unless they are ignored.
+static void th_rt_npy_on_interrupt(void (*handler)(int)) {
+  static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+  for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+    if (signal(numbers[i], handler) == SIG_IGN)
+      signal(numbers[i], SIG_IGN);
+}
+
+// Each file gets its name only when all are whole. An interrupt waits until the drafts are gone.
 static void th_rt_npy_save(const char *folder, const th_rt_npy_array *arrays, void *const *buffers,
                            int count) {
   char *path = th_rt_npy_allocate(strlen(folder) + 32);
@@ -176,9 +199,12 @@ static void th_rt_npy_save(const char *folder, const th_rt_npy_array *arrays, vo
       mkdir(path, 0777);
   }
   int error = 0;
+  th_rt_npy_on_interrupt(th_rt_npy_defer);
+  signal(SIGXFSZ, SIG_IGN);
   for (int i = 0; i < count && !error; i++) {
     sprintf(draft, "%s/.result%d.part", folder, i);
     error = th_rt_npy_write(draft, &arrays[i], buffers[i]) ? 0 : errno;
+    error = th_rt_npy_interrupt ? EINTR : error;
   }
   for (int i = 0; i < count; i++) {
     sprintf(draft, "%s/.result%d.part", folder, i);
@@ -187,8 +213,34 @@ static void th_rt_npy_save(const char *folder, const th_rt_npy_array *arrays, vo
       error = errno;
     remove(draft);
   }
+  th_rt_npy_on_interrupt(SIG_DFL);
+  if (th_rt_npy_interrupt)
+    raise(th_rt_npy_interrupt);
   if (error)
     th_rt_npy_exit(1, "cannot write the results to %s: %s", folder, strerror(error));
+}
+
+static int th_rt_npy_is_among(const char *path, const char *const *others) {
+  struct stat file, other;
+  for (; *others && stat(path, &file) == 0; others++)
+    if (stat(*others, &other) == 0 && other.st_dev == file.st_dev && other.st_ino == file.st_ino)
+      return 1;
+  return 0;
+}
+
+// Removes the results that an earlier run had beyond `count`, but none that is among `inputs`.
+static void th_rt_npy_remove_stale(const char *folder, int count, const char *const *inputs) {
+  char *path = th_rt_npy_allocate(strlen(folder) + 40);
+  DIR *listing = opendir(folder);
+  for (struct dirent *item; listing && (item = readdir(listing));) {
+    long number = strncmp(item->d_name, "result", 6) ? -1 : strtol(item->d_name + 6, NULL, 10);
+    sprintf(path, "%s/result%ld.npy", folder, number);
+    if (number >= count && strcmp(strrchr(path, '/') + 1, item->d_name) == 0 &&
+        !th_rt_npy_is_among(path, inputs) && unlink(path) != 0 && errno != EISDIR)
+      th_rt_npy_exit(1, "cannot remove %s, an earlier run's result: %s", path, strerror(errno));
+  }
+  if (listing)
+    closedir(listing);
 }
 
 // ---- Printing. A float that C lacks, or that is not finite, appears as its bits.
@@ -243,21 +295,33 @@ static const char *th_rt_npy_flag(char **argv, int *next, const char *name) {
   return *word == '=' ? word + 1 : !*word && argv[*next + 1] ? argv[++*next] : NULL;
 }
 
+static uint64_t th_rt_npy_system_seed(void) {
+  uint64_t seed;
+  FILE *file = fopen("/dev/urandom", "rb");
+  if (!file || fread(&seed, sizeof seed, 1, file) != 1)
+    seed = (uint64_t)time(NULL) << 32 ^ (uint64_t)getpid();
+  if (file)
+    fclose(file);
+  return seed;
+}
+
 static int th_rt_npy_main(int argc, char **argv, const th_rt_npy_program *program) {
   static const char usage[] = "usage: %s [--input=]FILE.npy... [--output-dir=DIR] [--seed=N]";
   int inputs = program->argument_count, count = inputs + program->result_count, given = 0;
   void **buffers = th_rt_npy_allocate((size_t)count * sizeof *buffers);
-  const char *folder = NULL, *seed = "0";
+  const char **paths = th_rt_npy_allocate((size_t)argc * sizeof *paths);
+  const char *folder = NULL, *seed = NULL;
   for (int i = 1; i < argc; i++) {
     const char *path = argv[i][0] == '-' ? th_rt_npy_flag(argv, &i, "input") : argv[i];
     const char *new_folder = path ? NULL : th_rt_npy_flag(argv, &i, "output-dir");
     folder = new_folder ? new_folder : folder;
     seed = path || new_folder ? seed : th_rt_npy_flag(argv, &i, "seed");
-    if (!seed || !*seed || seed[strspn(seed, "-0123456789")])
+    if (!path && !new_folder && (!seed || !*seed || seed[strspn(seed, "-0123456789")]))
       th_rt_npy_exit(2, usage, argv[0]);
     if (path && given < inputs)
       buffers[given] = th_rt_npy_read(path, &program->arrays[given]);
-    given += path != NULL;
+    if (path)
+      paths[given++] = path;
   }
   if (given != inputs)
     th_rt_npy_exit(1, "the program takes %d arguments, but was given %d", inputs, given);
@@ -266,11 +330,14 @@ static int th_rt_npy_main(int argc, char **argv, const th_rt_npy_program *progra
   for (int i = inputs; i < count; i++)
     buffers[i] = th_rt_npy_allocate(th_rt_npy_count(&arrays[i]) * arrays[i].bytes);
   const char *failure =
-      program->call(buffers, th_rt_npy_allocate(program->workspace_size), strtoull(seed, NULL, 10));
+      program->call(buffers, th_rt_npy_allocate(program->workspace_size), seed ? strtoull(seed, NULL, 10) : th_rt_npy_system_seed());
   if (failure)
     th_rt_npy_exit(1, "%s", failure);
-  if (folder)
-    th_rt_npy_save(*folder ? folder : ".", arrays + inputs, buffers + inputs, count - inputs);
+  if (folder) {
+    folder = *folder ? folder : ".";
+    th_rt_npy_save(folder, arrays + inputs, buffers + inputs, count - inputs);
+    th_rt_npy_remove_stale(folder, count - inputs, paths);
+  }
   for (int i = inputs; i < count && !folder; i++) {
     fputs("dense<", stdout);
     if (th_rt_npy_count(&arrays[i]))

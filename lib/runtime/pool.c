@@ -1,9 +1,6 @@
 // A job is cut into chunks, and each thread is dealt an equal hand of them, so that from job to job
 // it meets the same data. A thread that finishes its own hand takes from the others. The caller
 // therefore waits only for chunks that have been started, never for a thread to wake up.
-//
-// There is no lock that a fork could leave held. A child has no workers, so its caller does a whole
-// job alone, notices, and starts new ones.
 #include "runtime/pool.h"
 
 #include <pthread.h>
@@ -13,7 +10,6 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum {
   MAX_THREADS = 256,
@@ -32,7 +28,7 @@ typedef struct {
 struct th_rt_pool {
   int threads;
   atomic_bool in_use, stopping;
-  pid_t process; // that started the workers, or 0
+  bool is_started;
   int workers;
   sem_t wake;
 
@@ -110,7 +106,7 @@ static void *work(void *argument) {
 static void start_workers(th_rt_pool *pool) {
   pthread_attr_t attributes;
   sigset_t all, previous;
-  pool->process = getpid();
+  pool->is_started = true;
   pool->workers = 0;
   atomic_store(&pool->sleepers, 0);
   if (sem_init(&pool->wake, 0, 0) != 0 || pthread_attr_init(&attributes) != 0)
@@ -134,7 +130,7 @@ void th_rt_pool_run(void *state, th_rt_tasks *tasks, void *closure, int64_t coun
       tasks(closure, 0, count);
     return;
   }
-  if (!pool->process)
+  if (!pool->is_started)
     start_workers(pool);
 
   int chunks = (int)th_rt_min(count, (int64_t)pool->threads * CHUNKS_PER_THREAD);
@@ -157,20 +153,18 @@ void th_rt_pool_run(void *state, th_rt_tasks *tasks, void *closure, int64_t coun
     else
       sched_yield();
   }
-  if (!left_to_workers && pool->process != getpid())
-    pool->process = 0;
   atomic_store_explicit(&pool->in_use, false, memory_order_release);
 }
 
-static int64_t usable_processors(void) {
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-    return CPU_COUNT(&allowed);
-  return th_rt_max(sysconf(_SC_NPROCESSORS_ONLN), 1);
+void th_rt_pool_forget_threads(th_rt_pool *pool) {
+  pool->is_started = false;
+  atomic_store(&pool->in_use, false);
+  for (int i = 0; i < pool->threads; i++)
+    atomic_store(&pool->members[i].unclaimed, 0);
 }
 
 th_rt_pool *th_rt_pool_create(int64_t threads) {
-  threads = th_rt_min(threads > 0 ? threads : usable_processors(), MAX_THREADS);
+  threads = th_rt_min(threads > 0 ? threads : th_rt_usable_processors(), MAX_THREADS);
   size_t bytes = sizeof(th_rt_pool) + (size_t)threads * sizeof(Member);
   th_rt_pool *pool = aligned_alloc(CACHE_LINE, bytes);
   if (!pool)
@@ -183,7 +177,7 @@ th_rt_pool *th_rt_pool_create(int64_t threads) {
 }
 
 void th_rt_pool_destroy(th_rt_pool *pool) {
-  if (pool && pool->process == getpid()) {
+  if (pool && pool->is_started) {
     atomic_store(&pool->stopping, true);
     announce_job(pool);
     for (int i = 1; i <= pool->workers; i++)

@@ -1,7 +1,9 @@
-// NumPy's .npy files. A file is a magic string, a version, the length of a header, the header, and
+// Reads NumPy's .npy files. A file is a magic string, a version, the length of a header, the header, and
 // the elements. The header is a Python dictionary:
 //
 //   {'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }
+//
+// The elements are read straight into the tensor, so a file takes no more memory than its size.
 #include "ir/context.h"
 #include "ir/number.h"
 #include "support/ints.h"
@@ -11,11 +13,14 @@
 #include "tinyhlo/location.h"
 #include "tinyhlo/tensor.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
-#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static const char MAGIC[] = "\x93NUMPY";
-enum { MAGIC_SIZE = sizeof MAGIC - 1, LENGTH_AT = MAGIC_SIZE + 2, HEADER_ALIGNMENT = 64 };
+enum { MAGIC_SIZE = sizeof MAGIC - 1, LENGTH_AT = MAGIC_SIZE + 2 };
 
 // ---- Element types
 
@@ -92,15 +97,52 @@ static bool can_hold(dtype stored, th_type *element) {
 typedef struct {
   th_context *context;
   const char *name;
-  const char *at, *end; // what is left of the header
+  th_type *expected;
+  const char *memory; // what is left of the contents, or NULL if they come from `descriptor`
+  int descriptor;
+  size_t left; // or SIZE_MAX if that is unknown, as for a pipe
+  int error;   // the errno of a failed read
+  th_tensor *tensor;
+
+  th_buffer header;     // from the start of the file
+  const char *at, *end; // what is left of it
   th_text descr;
   dtype stored;
   bool is_big_endian, is_fortran;
   th_dims shape;
-  th_text elements;
 } npy_file;
 
+// Copies the next `size` bytes, and returns how many there were.
+static size_t take(npy_file *file, char *to, size_t size) {
+  size_t done = 0;
+  if (file->memory) {
+    done = size < file->left ? size : file->left;
+    memcpy(to, file->memory, done);
+    file->memory += done;
+  }
+  for (ssize_t more = 1; !file->memory && done < size && more && !file->error;) {
+    more = read(file->descriptor, to + done, size - done);
+    done += more > 0 ? (size_t)more : 0;
+    file->error = more < 0 && errno != EINTR ? errno : 0;
+  }
+  if (file->left != SIZE_MAX)
+    file->left -= done < file->left ? done : file->left;
+  return done;
+}
+
+// Reads on until the header has `size` bytes, or the file ends. A damaged size may be vast.
+static th_text take_header(npy_file *file, size_t size) {
+  enum { PIECE = 4096 };
+  for (size_t missing = 0; file->header.size < size && !missing; file->header.size -= missing) {
+    size_t piece = size - file->header.size < PIECE ? size - file->header.size : PIECE;
+    missing = piece - take(file, th_buffer_extend(&file->header, piece), piece);
+  }
+  return th_buffer_text(&file->header);
+}
+
 TH_PRINTF(2) static bool refuse(const npy_file *file, const char *format, ...) {
+  if (file->error)
+    return th_error(th_loc_get_unknown(file->context), "cannot read %s: %s", file->name, strerror(file->error));
   th_buffer message = th_context_buffer(file->context);
   va_list arguments;
   va_start(arguments, format);
@@ -199,7 +241,8 @@ static bool read_descr(npy_file *file) {
   return true;
 }
 
-static bool read_header(npy_file *file, th_text contents) {
+static bool read_header(npy_file *file) {
+  th_text contents = take_header(file, LENGTH_AT);
   if (th_text_starts_with(contents, "PK"))
     return refuse(file, "is a .npz or other zip archive, not a .npy file; save each array to a "
                         "file of its own with np.save");
@@ -213,12 +256,13 @@ static bool read_header(npy_file *file, th_text contents) {
 
   int length_size = version == 1 ? 2 : 4;
   size_t start = LENGTH_AT + length_size;
+  contents = take_header(file, start);
   uint64_t length = contents.size < start ? 0 : th_load_bits(contents.at + LENGTH_AT, length_size);
+  contents = take_header(file, start + length);
   if (contents.size < start + length)
     return refuse(file, "is truncated: it ends within its header, after %zu bytes", contents.size);
   file->at = contents.at + start;
   file->end = file->at + length;
-  file->elements = (th_text){file->end, contents.size - start - length};
   if (read_dictionary(file))
     return read_descr(file);
   if (accept(file, "["))
@@ -256,6 +300,11 @@ static th_type *choose_element(const npy_file *file, th_type *expected) {
   return NULL;
 }
 
+static bool refuse_as_truncated(const npy_file *file, th_type *type, size_t size, size_t found) {
+  return refuse(file, "is truncated: %s takes %zu bytes, but only %zu follow the header",
+                th_type_str(type), size, found);
+}
+
 static bool check_shape(const npy_file *file, th_type *type, th_type *expected) {
   th_ints shape = th_dims_ints(&file->shape);
   if (expected &&
@@ -265,22 +314,26 @@ static bool check_shape(const npy_file *file, th_type *type, th_type *expected) 
   int64_t count = th_type_count(type), size;
   if (count < 0 || !th_checked_multiply(count, file->stored.size, &size))
     return refuse(file, "has the shape %s, which is too large", th_ints_str(file->context, shape));
-  if (file->elements.size < (uint64_t)size)
-    return refuse(file, "is truncated: %s takes %" PRId64 " bytes, but only %zu follow the header",
-                  th_type_str(type), size, file->elements.size);
-  return true;
+  return file->left >= (size_t)size || refuse_as_truncated(file, type, (size_t)size, file->left);
 }
 
-// In Fortran order the first dimension varies fastest.
-static void copy_from_fortran_order(const npy_file *file, char *to, int64_t count) {
+// In Fortran order the first dimension varies fastest. Returns how many bytes there were.
+static size_t take_in_fortran_order(npy_file *file, char *to, size_t total) {
   th_dims strides = th_dims_strides(th_dims_ints(&file->shape));
-  size_t size = (size_t)file->stored.size;
-  for (int64_t i = 0; i < count; i++) {
-    int64_t place = 0, rest = i;
-    for (int d = 0; d < file->shape.count; rest /= file->shape.at[d++])
-      place += rest % file->shape.at[d] * strides.at[d];
-    memcpy(to + place * size, file->elements.at + i * size, size);
+  char piece[16384];
+  size_t size = (size_t)file->stored.size, most = sizeof piece / size * size;
+  for (size_t done = 0; done < total; done += most) {
+    size_t wanted = total - done < most ? total - done : most, found = take(file, piece, wanted);
+    if (found < wanted)
+      return done + found;
+    for (size_t at = 0; at < found; at += size) {
+      int64_t place = 0, rest = (int64_t)((done + at) / size);
+      for (int d = 0; d < file->shape.count; rest /= file->shape.at[d++])
+        place += rest % file->shape.at[d] * strides.at[d];
+      memcpy(to + place * size, piece + at, size);
+    }
   }
+  return total;
 }
 
 static void swap_bytes(char *data, size_t size, size_t word_size) {
@@ -309,84 +362,55 @@ static bool clear_spare_bits(const npy_file *file, th_type *element, char *data,
   return true;
 }
 
-th_tensor *th_tensor_create_from_npy(th_context *context, th_text contents, const char *name,
-                                     th_type *expected) {
-  npy_file file = {.context = context, .name = name};
-  th_type *element = read_header(&file, contents) ? choose_element(&file, expected) : NULL;
+static bool read_tensor(void *reading) {
+  npy_file *file = reading;
+  th_type *element = read_header(file) ? choose_element(file, file->expected) : NULL;
   if (!element)
-    return NULL;
-  th_type *type = th_type_get_tensor(th_dims_ints(&file.shape), element);
-  th_tensor *tensor = check_shape(&file, type, expected) ? th_tensor_create(type) : NULL;
-  if (!tensor || !th_tensor_size(tensor))
-    return tensor;
+    return false;
+  th_type *type = th_type_get_tensor(th_dims_ints(&file->shape), element);
+  file->tensor = check_shape(file, type, file->expected) ? th_tensor_create_unfilled(type) : NULL;
+  if (!file->tensor || !th_tensor_size(file->tensor))
+    return file->tensor;
 
-  char *data = th_tensor_data(tensor);
-  if (file.is_fortran)
-    copy_from_fortran_order(&file, data, th_type_count(type));
-  else
-    memcpy(data, file.elements.at, th_tensor_size(tensor));
-  if (file.is_big_endian)
-    swap_bytes(data, th_tensor_size(tensor), file.stored.size / (file.stored.kind == 'c' ? 2 : 1));
-  if (!has_spare_bits(element) || clear_spare_bits(&file, element, data, th_type_count(type)))
-    return tensor;
-  th_tensor_destroy(tensor);
+  char *data = th_tensor_data(file->tensor);
+  size_t size = th_tensor_size(file->tensor);
+  size_t found = file->is_fortran ? take_in_fortran_order(file, data, size) : take(file, data, size);
+  if (found < size)
+    return refuse_as_truncated(file, type, size, found);
+  if (file->is_big_endian)
+    swap_bytes(data, size, file->stored.size / (file->stored.kind == 'c' ? 2 : 1));
+  return !has_spare_bits(element) || clear_spare_bits(file, element, data, th_type_count(type));
+}
+
+// Closes the descriptor, even if memory runs out.
+static th_tensor *read_file(npy_file *file) {
+  file->header = th_context_buffer(file->context);
+  bool is_read = false, has_memory = th_heap_guard(&file->context->heap, read_tensor, file, &is_read);
+  if (!file->memory)
+    close(file->descriptor);
+  th_buffer_free(&file->header);
+  if (is_read)
+    return file->tensor;
+  th_tensor_destroy(file->tensor);
+  if (!has_memory)
+    th_heap_exhausted(&file->context->heap);
   return NULL;
 }
 
-// ---- Writing
-
-static void write_header(th_type *type, th_writer *writer, void *data) {
-  enum { START = LENGTH_AT + 2 };
-  char header[2 * HEADER_ALIGNMENT + TH_MAX_RANK * sizeof "9223372036854775807, "];
-  dtype stored = dtype_of(th_type_element(type));
-  th_ints shape = th_type_shape(type);
-
-  char *at = header + START;
-  at += sprintf(at, "{'descr': '%c%c%d', 'fortran_order': False, 'shape': (",
-                stored.size == 1 || stored.kind == 'V' ? '|' : '<', stored.kind, stored.size);
-  for (int d = 0; d < shape.count; d++)
-    at += sprintf(at, "%s%" PRId64, d ? ", " : "", shape.at[d]);
-  at += sprintf(at, "%s), }", shape.count == 1 ? "," : "");
-  while ((at + 1 - header) % HEADER_ALIGNMENT)
-    *at++ = ' ';
-  *at++ = '\n';
-
-  memcpy(header, MAGIC, MAGIC_SIZE);
-  th_store_bits(header + MAGIC_SIZE, 2, 1);
-  th_store_bits(header + LENGTH_AT, 2, (uint64_t)(at - header - START));
-  writer(data, header, (size_t)(at - header));
-}
-
-static void write_sign_extended(th_tensor *tensor, th_writer *writer, void *data) {
-  th_type *element = th_type_element(th_tensor_type(tensor));
-  int each = th_type_size(element);
-  char piece[4096];
-  for (size_t done = 0, size = th_tensor_size(tensor); done < size; done += sizeof piece) {
-    size_t length = size - done < sizeof piece ? size - done : sizeof piece;
-    for (size_t i = 0; i < length; i += each) {
-      uint64_t bits = th_load_bits((char *)th_tensor_data(tensor) + done + i, each);
-      th_store_bits(piece + i, each, (uint64_t)th_integer_from_bits(element, bits));
-    }
-    writer(data, piece, length);
-  }
-}
-
-void th_tensor_write_npy(th_tensor *tensor, th_writer *writer, void *data) {
-  th_type *element = th_type_element(th_tensor_type(tensor));
-  write_header(th_tensor_type(tensor), writer, data);
-  if (dtype_of(element).kind == 'i' && has_spare_bits(element))
-    write_sign_extended(tensor, writer, data);
-  else if (th_tensor_size(tensor))
-    writer(data, th_tensor_data(tensor), th_tensor_size(tensor));
+th_tensor *th_tensor_create_from_npy(th_context *context, th_text contents, const char *name,
+                                     th_type *expected) {
+  return read_file(&(npy_file){context, name, expected, contents.size ? contents.at : "", .left = contents.size});
 }
 
 th_tensor *th_tensor_create_from_npy_file(th_context *context, const char *path,
                                           th_type *expected) {
-  th_buffer contents = th_context_buffer(context);
-  th_tensor *tensor =
-      th_context_read_file(context, path, &contents)
-          ? th_tensor_create_from_npy(context, th_buffer_text(&contents), path, expected)
-          : NULL;
-  th_buffer_free(&contents);
-  return tensor;
+  npy_file file = {context, path, expected, .descriptor = open(path, O_RDONLY | O_CLOEXEC)};
+  if (file.descriptor < 0) {
+    th_error(th_loc_get_unknown(context), "cannot read %s: %s", path, strerror(errno));
+    return NULL;
+  }
+  struct stat status;
+  bool has_size = fstat(file.descriptor, &status) == 0 && S_ISREG(status.st_mode);
+  file.left = has_size ? (size_t)status.st_size : SIZE_MAX;
+  return read_file(&file);
 }

@@ -49,6 +49,8 @@ static th_tensor *allocate(th_type *type, bool owns_elements) {
   return tensor;
 }
 
+th_tensor *th_tensor_create_unfilled(th_type *type) { return allocate(type, true); }
+
 th_tensor *th_tensor_create(th_type *type) {
   th_tensor *tensor = allocate(type, true);
   if (tensor)

@@ -4,6 +4,9 @@
 
 #include "tinyhlo/tensor.h"
 
+// As th_tensor_create, for a caller that writes every byte.
+th_tensor *th_tensor_create_unfilled(th_type *type);
+
 // Fills `size` bytes with the elements of a dense attribute, writing out a splat.
 void th_dense_expand(th_attr *dense, void *elements, size_t size);
 

@@ -7,7 +7,8 @@
 
 static void flush(th_printer *printer) {
   if (printer->out.size && !printer->is_collecting)
-    printer->writer(printer->writer_data, printer->out.at, printer->out.size);
+    th_context_write(printer->context, printer->writer, printer->writer_data,
+                     th_buffer_text(&printer->out));
   printer->out.size = 0;
 }
 

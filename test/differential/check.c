@@ -186,6 +186,7 @@ static verdict run(const trial *trial, way way) {
                                               TH_WORKSPACE_ALIGNMENT);
   void **buffers = lay_out(trial, compiled, &memory);
   th_instance *instance = th_instance_create(compiled, memory.at + workspace);
+  th_instance_set_seed(instance, 0);
   bool succeeded = th_instance_call(instance, buffers, buffers + trial->program.arguments.count);
   verdict verdict = succeeded ? judge(trial, buffers) : IS_REFUSED;
   th_instance_destroy(instance);

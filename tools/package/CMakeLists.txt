@@ -39,8 +39,11 @@ if(PROJECT_IS_TOP_LEVEL)
     "Compiles JAX and TensorFlow programs to machine code or to standalone C.")
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-  # The shared library runs tcc, which links against libc; the static one is linked with isl.
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "tcc, libc6-dev, libisl-dev")
+  # The static library is linked with isl. Without libtcc both run tcc, which links against libc.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS libisl-dev)
+  if(NOT TINYHLO_LIBTCC)
+    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", tcc, libc6-dev")
+  endif()
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc | c-compiler, libopenblas0 | liblapack.so.3")
   include(CPack)
 endif()

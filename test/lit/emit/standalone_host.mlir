@@ -8,7 +8,7 @@
 // CHECK:      status 0, wrong elements 0, target in the host's mode 1, mode restored 1
 // CHECK-NEXT: status 1: the call was cancelled
 // CHECK-NEXT: status 0, cancel 0
-!big = tensor<200000xf32>
+!big = tensor<1000000xf32>
 func.func @main(%x: !big, %rounds: tensor<i64>) -> (!big, tensor<i64>) {
   stablehlo.custom_call @look() {has_side_effect = true} : () -> ()
   %three = stablehlo.constant dense<3.0> : !big

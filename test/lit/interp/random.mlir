@@ -1,6 +1,6 @@
-// RUN: tinyhlo-run %s --no-fold --backend=interp
-// RUN: tinyhlo-run %s --no-fold --backend=tcc
-// RUN: tinyhlo-run %s --no-fold --backend=cc
+// RUN: tinyhlo-run %s --seed=0 --no-fold --backend=interp
+// RUN: tinyhlo-run %s --seed=0 --no-fold --backend=tcc
+// RUN: tinyhlo-run %s --seed=0 --no-fold --backend=cc
 
 // Random bits and numbers.
 

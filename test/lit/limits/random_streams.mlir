@@ -1,7 +1,7 @@
 // Erasing a branch or an unused result must not change what a later op draws.
-// RUN: tinyhlo-run %s --backend=interp > %t
-// RUN: tinyhlo-run %s --backend=tcc | diff - %t
-// RUN: tinyhlo-opt %s --canonicalize --algebraic-simplify | tinyhlo-run - | diff - %t
+// RUN: tinyhlo-run --seed=0 %s --backend=interp > %t
+// RUN: tinyhlo-run --seed=0 %s --backend=tcc | diff - %t
+// RUN: tinyhlo-opt %s --canonicalize --algebraic-simplify | tinyhlo-run --seed=0 - | diff - %t
 
 func.func @main() -> (tensor<4xf32>, tensor<4xf32>) {
   %zero = stablehlo.constant dense<0.0> : tensor<f32>

@@ -207,11 +207,13 @@ BACKEND_TEST(each_instance_has_its_own_random_state) {
                  "  return %r : tensor<8xf32>\n"
                  "}");
   uint32_t first[8], next[8];
+  th_instance_set_seed(test.instance, 0);
   ck_assert(th_instance_call(test.instance, NULL, (void *[]){first}));
   ck_assert(th_instance_call(test.instance, NULL, (void *[]){next}));
   ck_assert_mem_ne(first, next, sizeof first);
 
   th_instance *other = th_instance_create(test.program, NULL);
+  th_instance_set_seed(other, 0);
   ck_assert(th_instance_call(other, NULL, (void *[]){next}));
   ck_assert_mem_eq(first, next, sizeof first);
   th_instance_set_seed(other, 7);

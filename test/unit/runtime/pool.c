@@ -74,6 +74,7 @@ TEST(gets_new_workers_after_a_fork) {
   run_meeting(pool);
   pid_t child = fork();
   if (child == 0) {
+    th_rt_pool_forget_threads(pool);
     run_many_jobs(pool);
     int arrivals = run_meeting(pool);
     th_rt_pool_destroy(pool);

@@ -3,10 +3,10 @@
 // RUN: tinyhlo-opt %s --tf-to-stablehlo | FileCheck %s --check-prefix=STABLE
 // RUN: tinyhlo-run %s --entry=seeded --seed=9 --backend=interp
 // RUN: tinyhlo-run %s --entry=seeded
-// RUN: tinyhlo-run %s --entry=spread --backend=interp
-// RUN: tinyhlo-run %s --entry=spread
-// RUN: tinyhlo-run %s --entry=others --backend=interp
-// RUN: tinyhlo-run %s --entry=others
+// RUN: tinyhlo-run %s --entry=spread --backend=interp --seed=0
+// RUN: tinyhlo-run %s --entry=spread --seed=0
+// RUN: tinyhlo-run %s --entry=others --backend=interp --seed=0
+// RUN: tinyhlo-run %s --entry=others --seed=0
 
 // A seed repeats the values, on any back end and with any number of threads. Another changes them.
 // RUN: tinyhlo-run %s --entry=twice --seed=1 > %t.first
