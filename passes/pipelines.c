@@ -14,7 +14,8 @@ static const char prepare_hlo[] = "hlo-expand-ops," // makes the calls of compos
                                   "hlo-refine-shapes,"
                                   "hlo-expand-ops,"
                                   "chlo-legalize-to-stablehlo{keep-native=true},"
-                                  "hlo-check-runnable";
+                                  "hlo-check-runnable,"
+                                  "hlo-widen-accumulators";
 
 static const char *build_hlo_to_loops(th_pass *pass) {
   return th_context_format(th_pass_context(pass),
@@ -23,6 +24,7 @@ static const char *build_hlo_to_loops(th_pass *pass) {
                            "hlo-unroll,"
                            "algebraic-simplify{fold=%s},"
                            "cse,"
+                           "hlo-expand-scans,"
                            "hlo-split-reductions,"
                            "hlo-widen,"
                            "hlo-extract-sort-keys,"

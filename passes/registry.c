@@ -17,6 +17,7 @@
 #include "dialects/tf/tf.h"
 #include "dialects/tinyhlo/tinyhlo.h"
 #include "legalize/chlo/chlo.h"
+#include "legalize/expand/accumulators.h"
 #include "legalize/expand/expand.h"
 #include "legalize/hlo_to_stablehlo.h"
 #include "legalize/refine/refine_shapes.h"
@@ -46,6 +47,7 @@ static const th_pass_def *const passes[] = {
     &th_refine_shapes_pass,
     &th_algebraic_simplify_pass,
     &th_hlo_to_stablehlo_pass,
+    &th_hlo_expand_scans_pass,
     &th_hlo_extract_sort_keys_pass,
     &th_hlo_fuse_pass,
     &th_hlo_hoist_invariants_pass,
@@ -59,6 +61,7 @@ static const th_pass_def *const passes[] = {
     &th_prepare_hlo_pipeline,
     &th_strip_tf_attributes_pass,
     &th_tf_to_stablehlo_pass,
+    &th_widen_accumulators_pass,
 };
 
 static bool register_dialects(th_context *context) {

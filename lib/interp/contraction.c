@@ -1,6 +1,7 @@
 // dot_general, and the sums of products that convolution is made of too.
 #include "interp/contraction.h"
 
+#include "interp/long_sum.h"
 #include "interp/scalar.h"
 #include "ir/type.h"
 
@@ -21,8 +22,30 @@ void th_contraction_finish(th_step *step, th_array *sums) {
   step->results[0] = th_step_convert(step, sums, th_type_element(th_op_result_type(step->op, 0)));
 }
 
+static th_array_number long_sum(const th_array *lhs, int64_t left, const th_array *rhs,
+                                int64_t right, int64_t depth) {
+  th_long_sum real = {0}, imag = {0};
+  if (lhs->element.kind == TH_ARRAY_REAL && lhs->element.float_kind == TH_F32) {
+    // A double has bits enough to spare.
+    for (int64_t k = 0; k < depth; k++)
+      real.sum +=
+          (double)((const float *)lhs->data)[left + k] * ((const float *)rhs->data)[right + k];
+    return (th_array_number){.real = real.sum};
+  }
+  for (int64_t k = 0; k < depth; k++) {
+    th_array_number x = th_array_get(lhs, left + k), y = th_array_get(rhs, right + k);
+    th_long_sum_add(&real, x.real * y.real - x.imag * y.imag);
+    th_long_sum_add(&imag, x.real * y.imag + x.imag * y.real);
+  }
+  return (th_array_number){.real = th_long_sum_value(real), .imag = th_long_sum_value(imag)};
+}
+
 void th_contraction_sum(th_array *sums, int64_t place, const th_array *lhs, int64_t left,
                         const th_array *rhs, int64_t right, int64_t depth) {
+  if (depth > TH_RT_LONGEST_SERIAL_SUM && !th_array_is_integer(&sums->element)) {
+    th_array_set(sums, place, long_sum(lhs, left, rhs, right, depth));
+    return;
+  }
   if (sums->element.kind == TH_ARRAY_REAL && sums->element.float_kind == TH_F32) {
     // The same as below, but quick enough for whole models.
     float sum = 0;

@@ -1,6 +1,6 @@
 // gather and scatter. Both relate an index of the sliced tensor (gather's result, scatter's
 // updates) to an index of the operand, as the sum of a start, a batch and an offset in the window.
-#include "interp/step.h"
+#include "interp/reducer.h"
 
 typedef struct {
   th_array *operand, *indices;
@@ -21,9 +21,9 @@ static indexer create_indexer(th_array *operand, th_array *indices, th_hlo_gathe
   return indexer;
 }
 
-// gather gives `slice_sizes`, and its starts are clamped so that the whole slice is in bounds.
-// scatter gives NULL, and its starts only as far as keeps the sum from overflowing.
-static void find_operand_index(const indexer *indexer, const int64_t *sliced_index,
+// Clamps the start so that a slice of `slice_sizes` is in bounds, and returns whether it was
+// already.
+static bool find_operand_index(const indexer *indexer, const int64_t *sliced_index,
                                const int64_t *slice_sizes, int64_t *operand_index) {
   const th_hlo_gather_dims *dims = &indexer->dims;
   int64_t indices_index[TH_MAX_RANK + 1];
@@ -32,19 +32,21 @@ static void find_operand_index(const indexer *indexer, const int64_t *sliced_ind
   for (int d = 0; d < indexer->operand->shape.count; d++)
     operand_index[d] = 0;
 
+  bool is_inside = true;
   for (int i = 0; i < dims->start_index_map.count; i++) {
     int64_t d = dims->start_index_map.at[i], size = indexer->operand->shape.at[d];
     indices_index[dims->index_vector_dim] = i;
     int64_t start =
         th_array_get_index(indexer->indices, th_array_place(indexer->indices, indices_index));
-    operand_index[d] =
-        slice_sizes ? th_min(th_max(start, 0), size - slice_sizes[d]) : th_min(start, size);
+    operand_index[d] = th_min(th_max(start, 0), size - slice_sizes[d]);
+    is_inside &= operand_index[d] == start && start >= 0;
   }
   for (int i = 0; i < dims->operand_batching_dims.count; i++)
     operand_index[dims->operand_batching_dims.at[i]] +=
         indices_index[dims->start_indices_batching_dims.at[i]];
   for (int i = 0; i < dims->offset_dims.count; i++)
     operand_index[indexer->window_dims.at[i]] += sliced_index[dims->offset_dims.at[i]];
+  return is_inside;
 }
 
 // A slice of size 0 in a collapsed dimension may name no element, and then gives 0.
@@ -77,7 +79,8 @@ void th_step_gather(th_step *step, th_ints slice_sizes) {
 
 static void gather(th_step *step) { th_step_gather(step, th_op_ints(step->op, "slice_sizes")); }
 
-// Updates are applied in row-major order, and each that is out of bounds is dropped.
+// Updates are applied in row-major order, and a window that is partly out of bounds is dropped
+// whole, as in XLA. The specification would apply the part that is inside.
 static void scatter(th_step *step) {
   int count = step->result_count;
   th_array **inputs = step->operands, **updates = step->operands + count + 1;
@@ -87,12 +90,18 @@ static void scatter(th_step *step) {
     step->results[i] =
         th_step_convert(step, inputs[i], th_type_element(th_op_result_type(step->op, i)));
 
+  th_dims sizes = th_dims_filled(inputs[0]->shape.count, 1);
+  for (int i = 0; i < indexer.window_dims.count; i++)
+    sizes.at[indexer.window_dims.at[i]] = updates[0]->shape.at[indexer.dims.offset_dims.at[i]];
+
+  th_reducer reducer = th_reducer_create(step, 0);
+  th_reducer_begin(&reducer, updates[0]->count / th_max(th_ints_product(th_dims_ints(&sizes)), 1));
   int64_t result_index[TH_MAX_RANK] = {0};
   TH_EACH_INDEX(index, updates[0]->shape) {
-    find_operand_index(&indexer, index.at, NULL, result_index);
-    if (th_array_contains(inputs[0], result_index))
-      th_step_combine(step, 0, th_array_place(inputs[0], result_index), updates, index.place);
+    if (find_operand_index(&indexer, index.at, sizes.at, result_index) && inputs[0]->count)
+      th_reducer_take(&reducer, th_array_place(inputs[0], result_index), updates, index.place);
   }
+  th_reducer_end(&reducer);
 }
 
 const th_step_rule th_step_indexing_rules[] = {

@@ -1,5 +1,5 @@
 // reduce and map. A reduction starts from its init value and takes elements in row-major order.
-#include "interp/step.h"
+#include "interp/reducer.h"
 
 static void reduce(th_step *step) {
   th_array **inputs = step->operands, **inits = step->operands + step->result_count;
@@ -10,12 +10,15 @@ static void reduce(th_step *step) {
     for (int64_t place = 0; place < result->count; place++)
       th_array_copy(result, place, inits[i], 0);
   }
+  th_reducer reducer = th_reducer_create(step, 0);
+  th_reducer_begin(&reducer, inputs[0]->count / th_max(step->results[0]->count, 1));
   int64_t result_index[TH_MAX_RANK] = {0};
   TH_EACH_INDEX(index, inputs[0]->shape) {
     for (int d = 0; d < kept.count; d++)
       result_index[d] = index.at[kept.at[d]];
-    th_step_combine(step, 0, th_array_place(step->results[0], result_index), inputs, index.place);
+    th_reducer_take(&reducer, th_array_place(step->results[0], result_index), inputs, index.place);
   }
+  th_reducer_end(&reducer);
 }
 
 static void map(th_step *step) {

@@ -185,15 +185,3 @@ bool th_step_test(th_step *step, int region, const th_step_cell *arguments) {
   th_step_sweep(step, mark, NULL, 0);
   return holds;
 }
-
-void th_step_combine(th_step *step, int region, int64_t place, th_array *const *inputs,
-                     int64_t input_place) {
-  int mark = th_step_mark(step), count = step->result_count;
-  th_step_cell *cells = TH_STEP_SCRATCH(step, th_step_cell, 2 * count);
-  for (int i = 0; i < count; i++) {
-    cells[i] = (th_step_cell){step->results[i], place};
-    cells[count + i] = (th_step_cell){inputs[i], input_place};
-  }
-  th_step_apply(step, region, cells, cells);
-  th_step_sweep(step, mark, NULL, 0);
-}

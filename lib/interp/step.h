@@ -93,9 +93,6 @@ void th_step_apply(th_step *step, int region, const th_step_cell *arguments,
                    const th_step_cell *results);
 // The same for a region that returns a predicate.
 bool th_step_test(th_step *step, int region, const th_step_cell *arguments);
-// results...[place] = region(results...[place], inputs...[input_place]), for the op's results.
-void th_step_combine(th_step *step, int region, int64_t place, th_array *const *inputs,
-                     int64_t input_place);
 
 // ---- The ops that others are stated in terms of
 

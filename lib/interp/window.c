@@ -1,5 +1,6 @@
 // Sliding windows: where they lie, reduce_window and select_and_scatter.
-#include "interp/step.h"
+#include "interp/reducer.h"
+#include "interp/scan.h"
 
 // The size with `dilation - 1` holes between neighbours.
 static bool dilate(int64_t size, int64_t dilation, int64_t *dilated) {
@@ -43,20 +44,29 @@ static void reduce_window(th_step *step) {
   th_array **inputs = step->operands, **inits = step->operands + step->result_count;
   th_hlo_window window = th_hlo_window_of(step->op);
   th_dims shape = th_step_window_counts(step, &window, inputs[0]->shape);
-  for (int i = 0; i < step->result_count; i++)
-    th_step_result(step, i, th_dims_ints(&shape));
+  for (int i = 0; i < step->result_count; i++) {
+    th_array *result = th_step_result(step, i, th_dims_ints(&shape));
+    for (int64_t place = 0; place < result->count; place++)
+      th_array_copy(result, place, inits[i], 0);
+  }
+  th_hlo_scan scan;
+  if (th_hlo_find_scan(&window, th_dims_ints(&shape), &scan)) {
+    th_step_scan(step, &scan);
+    return;
+  }
 
+  th_reducer reducer = th_reducer_create(step, 0);
+  th_reducer_begin(&reducer, th_ints_product(window.sizes));
   int64_t input_index[TH_MAX_RANK] = {0};
   TH_EACH_INDEX(position, step->results[0]->shape) {
-    for (int i = 0; i < step->result_count; i++)
-      th_array_copy(step->results[i], position.place, inits[i], 0);
     TH_EACH_INDEX(tap, window.sizes) {
       if (th_step_window_index(&window, inputs[0]->shape, position.at, tap.at, input_index))
-        th_step_combine(step, 0, position.place, inputs, th_array_place(inputs[0], input_index));
+        th_reducer_take(&reducer, position.place, inputs, th_array_place(inputs[0], input_index));
       else
-        th_step_combine(step, 0, position.place, inits, 0);
+        th_reducer_take(&reducer, position.place, inits, 0);
     }
   }
+  th_reducer_end(&reducer);
 }
 
 // Padding is never selected, and a window that holds nothing else scatters nothing.
@@ -69,6 +79,8 @@ static void select_and_scatter(th_step *step) {
     th_array_copy(result, place, step->operands[2], 0);
   th_step_spend(step, source->count, th_ints_product(window.sizes));
 
+  th_reducer reducer = th_reducer_create(step, SCATTER);
+  th_reducer_begin(&reducer, th_min(source->count, th_ints_product(window.sizes)));
   int64_t operand_index[TH_MAX_RANK] = {0};
   TH_EACH_INDEX(position, source->shape) {
     int64_t selected = -1;
@@ -81,8 +93,9 @@ static void select_and_scatter(th_step *step) {
         selected = next;
     }
     if (selected >= 0)
-      th_step_combine(step, SCATTER, selected, &source, position.place);
+      th_reducer_take(&reducer, selected, &source, position.place);
   }
+  th_reducer_end(&reducer);
 }
 
 const th_step_rule th_step_window_rules[] = {

@@ -19,6 +19,10 @@ static inline int64_t th_rt_number_bytes(int64_t type) {
 // Each is rounded on its own. Maximum and minimum propagate NaN and put -0 below +0.
 enum { TH_RT_COMBINE_ADD, TH_RT_COMBINE_MULTIPLY, TH_RT_COMBINE_MAXIMUM, TH_RT_COMBINE_MINIMUM };
 
+// No more floats than this are added one after another. The error of such a sum grows with its
+// length, so a longer one is made of the sums of blocks.
+enum { TH_RT_LONGEST_SERIAL_SUM = 4096 };
+
 // Where a step of an epilogue finds its second operand.
 enum {
   TH_RT_EPILOGUE_CONSTANT, // `value` holds its bits, those of a 32-bit type in the low half

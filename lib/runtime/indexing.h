@@ -51,7 +51,9 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_gather)(th_rt_env *env,
                                            const th_rt_indexing_descriptor *descriptor,
                                            void *result, const void *operand, const void *indices);
 
-// Updates the operand in place, window by window in order, dropping the elements that fall outside.
+// Updates the operand in place, window by window in order. A window that does not lie wholly inside
+// is dropped. A sum of floats with thousands of windows at one place goes in blocks instead, so
+// that it does not drift.
 TH_RT_KERNEL void TH_RT_NAME(th_rt_scatter)(const th_rt_indexing_descriptor *descriptor,
                                             void *operand, const void *indices,
                                             const void *updates);

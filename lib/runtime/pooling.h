@@ -10,9 +10,6 @@
 
 enum { TH_RT_POOLING_MAX_RANK = 8 };
 
-// Further ways to combine f32 elements: sums that are rounded to a narrower float at every step.
-enum { TH_RT_COMBINE_ADD_F16 = TH_RT_COMBINE_MINIMUM + 1, TH_RT_COMBINE_ADD_BF16 };
-
 typedef struct th_rt_reduce_window_descriptor {
   int64_t type;    // TH_RT_NUMBER_...
   int64_t combine; // TH_RT_COMBINE_...
@@ -34,16 +31,16 @@ enum { TH_RT_SELECT_GE, TH_RT_SELECT_GT, TH_RT_SELECT_LE, TH_RT_SELECT_LT };
 // In `dimensions`, the input is the operand and the result is the *source*, which has an element
 // for each window. Both dilations are 1.
 typedef struct th_rt_select_and_scatter_descriptor {
-  int64_t type;   // TH_RT_NUMBER_...
-  int64_t select; // TH_RT_SELECT_...
-  int64_t add;    // TH_RT_COMBINE_ADD, or one of the rounded sums
+  int64_t type;    // TH_RT_NUMBER_...
+  int64_t select;  // TH_RT_SELECT_...
+  int64_t combine; // TH_RT_COMBINE_...
   int64_t rank;
   int64_t scattered_strides[TH_RT_POOLING_MAX_RANK]; // of the result, which has the operand's shape
   th_rt_window_dimension dimensions[TH_RT_POOLING_MAX_RANK];
 } th_rt_select_and_scatter_descriptor;
 
-// Fills the result with the element at `init`, then adds each element of the source at the place
-// that its window selects. Padding is never selected.
+// Fills the result with the element at `init`, then combines each element of the source with the
+// place that its window selects. Padding is never selected.
 TH_RT_KERNEL void TH_RT_NAME(th_rt_select_and_scatter)(
     th_rt_env *env, const th_rt_select_and_scatter_descriptor *descriptor, void *result,
     const void *operand, const void *source, const void *init);

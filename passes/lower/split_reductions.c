@@ -1,7 +1,8 @@
-// --hlo-split-reductions: rewrites one reduction as two that run faster.
+// --hlo-split-reductions: rewrites one reduction as two that run faster or round less.
 #include "dialects/hlo/hlo.h"
 #include "lower/fusion/fusion.h"
 #include "lower/passes.h"
+#include "runtime/contraction.h"
 
 // ---- argmax and argmin
 //
@@ -164,11 +165,101 @@ static bool split_long_reduction(th_builder *builder, th_op *op) {
   return true;
 }
 
+// ---- Sums of so many floats that, added one after another, they would drift
+//
+//   reduce(x : [n, c], {0})  =>  reduce(reduce(x : [n / 1024, 1024, c], {1}), {0})
+
+// A row of this many neighbours is summed by itself before it joins the total.
+enum { LONG_ROW = 64 };
+
+// How many terms a block of the sum should have, or 0 if the sum is short enough.
+static int64_t block_terms(th_op *op) {
+  th_type *type = th_op_operand_type(op, 0), *element = th_type_element(type);
+  th_ints dimensions = th_op_ints(op, "dimensions"), shape = th_type_shape(type);
+  if (th_hlo_region_kind(th_op_regions(op).at[0]) != TH_HLO_ADD ||
+      th_type_kind(element) != TH_TYPE_FLOAT || th_type_width(element) < 32 ||
+      element != th_type_element(th_op_result_type(op, 0)) || shape.count == TH_MAX_RANK)
+    return 0;
+  int64_t row = 1;
+  for (int i = shape.count - 1; i >= 0 && (shape.at[i] == 1 || th_ints_find(dimensions, i) >= 0);
+       i--)
+    row *= shape.at[i];
+  int64_t limit = TH_RT_LONGEST_SERIAL_SUM * (int64_t)(row >= LONG_ROW ? LONG_ROW : 1);
+  return th_type_count(type) / th_type_count(th_op_result_type(op, 0)) > limit ? limit / 4 : 0;
+}
+
+static th_value *sum_of_slice(th_builder *builder, th_op *op, int dimension, int64_t start,
+                              int64_t limit, th_value *init) {
+  th_value *x = th_op_operand(op, 0);
+  th_dims limits = th_dims_from(th_value_shape(x)), starts = th_dims_filled(limits.count, 0);
+  starts.at[dimension] = start;
+  limits.at[dimension] = limit;
+  x = th_hlo_slice(builder, x, th_dims_ints(&starts), th_dims_ints(&limits), (th_ints){0});
+  return th_hlo_reduce(builder, TH_HLO_ADD, x, init, th_op_ints(op, "dimensions"));
+}
+
+// A block spans the last few reduced dimensions and a part of the one before. Where no part of a
+// fitting size divides that, what would be left over is first made a sum of its own.
+static bool split_into_blocks(th_builder *builder, th_op *op) {
+  int64_t wanted = block_terms(op), inner = 1;
+  if (!wanted)
+    return false;
+  th_value *x = th_op_operand(op, 0), *init = th_op_operand(op, 1);
+  th_dims shape = th_dims_from(th_value_shape(x)),
+          reduced = th_dims_from(th_op_ints(op, "dimensions"));
+  th_ints_sort(reduced.at, reduced.count);
+  int at = reduced.count - 1;
+  while (inner * shape.at[reduced.at[at]] <= wanted)
+    inner *= shape.at[reduced.at[at--]];
+  int cut = (int)reduced.at[at];
+  int64_t size = shape.at[cut], part = th_min(size, 2 * wanted / inner);
+  while (size % part && part * inner >= wanted / 64)
+    part--;
+  th_value *zero = first_init(builder, TH_HLO_ADD, init);
+  if (size % part) {
+    int64_t whole = size - size % (wanted / inner);
+    th_value *most = sum_of_slice(builder, op, cut, 0, whole, init);
+    th_value *rest = sum_of_slice(builder, op, cut, whole, size, zero);
+    th_op_replace(op, TH_VALUES(th_hlo_binary(builder, TH_HLO_ADD, most, rest)));
+    return true;
+  }
+
+  shape.at[cut] = part;
+  shape = th_dims_insert(shape, cut, size / part);
+  th_dims within = {0};
+  for (int i = at; i < reduced.count; i++)
+    th_dims_add(&within, reduced.at[i] + 1);
+  x = th_hlo_reshape(builder, x, th_dims_ints(&shape));
+  th_value *blocks = th_hlo_reduce(builder, TH_HLO_ADD, x, zero, th_dims_ints(&within));
+  th_op_replace(op, TH_VALUES(th_hlo_reduce(builder, TH_HLO_ADD, blocks, init,
+                                            (th_ints){reduced.at, at + 1})));
+  return true;
+}
+
+// ---- The pass
+
+static bool is_large_reduce(th_op *op) {
+  return th_op_kind(op) == TH_HLO_REDUCE &&
+         th_type_count(th_op_operand_type(op, 0)) > TH_TINY_COUNT;
+}
+
+// What a split makes is looked at in turn.
+static void split_long_sums(th_builder *builder, th_op *function) {
+  for (th_op *op = th_op_next_nested(function, function); op;) {
+    th_op *previous = th_op_previous(op);
+    th_block *block = th_op_block(op);
+    th_builder_stand_in(builder, op);
+    if (is_large_reduce(op) && split_into_blocks(builder, op))
+      op = previous ? th_op_next(previous) : th_block_first(block);
+    else
+      op = th_op_next_nested(op, function);
+  }
+}
+
 static bool run(th_pass *pass, th_op *function) {
   th_builder *builder = th_builder_create(th_pass_context(pass));
   TH_EACH_NESTED_OP (op, function) {
-    if (th_op_kind(op) != TH_HLO_REDUCE ||
-        th_type_count(th_op_operand_type(op, 0)) <= TH_TINY_COUNT)
+    if (!is_large_reduce(op))
       continue;
     th_op *next = th_op_next(op);
     th_builder_stand_in(builder, op);
@@ -177,10 +268,12 @@ static bool run(th_pass *pass, th_op *function) {
         (count == 2 && split_arg_extremum(builder, op)))
       op = th_op_previous(next);
   }
+  split_long_sums(builder, function);
   th_builder_destroy(builder);
   return true;
 }
 
 const th_pass_def th_hlo_split_reductions_pass = {
-    "hlo-split-reductions", "Rewrite argmax, argmin and awkward reductions as two simple ones",
-    .run = run, .anchor = "func.func"};
+    "hlo-split-reductions",
+    "Rewrite argmax, argmin, awkward and long reductions as two simple ones", .run = run,
+    .anchor = "func.func"};

@@ -8,6 +8,7 @@
 #include "ir/context.h"
 #include "ir/number.h"
 #include "ir/op.h"
+#include "legalize/expand/accumulators.h"
 #include "lower/fusion/fusion.h"
 #include "lower/passes.h"
 #include "runtime/float_format.h"
@@ -22,42 +23,17 @@ static th_type *kernel_element(th_type *element) {
                                      : th_type_get_int(th_type_context(element), 32);
 }
 
-static th_value *converted(th_builder *builder, th_value *value, th_type *element) {
-  if (th_value_element(value) == element)
-    return value;
-  return TH_BUILD(builder, .kind = TH_HLO_CONVERT, .operands = TH_VALUES(value),
-                  .results = TH_TYPES(th_type_with_element(th_value_type(value), element)));
-}
-
-static void convert_operand(th_builder *builder, th_op *op, int index, th_type *element) {
-  th_builder_set_place(builder, th_before(op));
-  th_op_set_operand(op, index, converted(builder, th_op_operand(op, index), element));
-}
-
-// Has the op make `element`, and converts that to what its users expect.
-static void convert_result(th_builder *builder, th_op *op, th_type *element) {
-  th_value *result = th_op_result(op, 0);
-  th_type *narrow = th_value_element(result);
-  if (narrow == element)
-    return;
-  th_value_set_type(result, th_type_with_element(th_value_type(result), element));
-  th_builder_set_place(builder, th_after(op));
-  th_value *restored = converted(builder, result, narrow);
-  th_value_replace_uses(result, restored);
-  th_op_set_operand(th_value_op(restored), 0, result);
-}
-
 // Computes in `wide` what the op computes in the type of its first operand.
 static void compute_in(th_builder *builder, th_op *op, th_type *wide) {
   th_type *narrow = th_value_element(th_op_operand(op, 0));
   bool repeats = th_op_operands(op).count == 2 && th_op_operand(op, 0) == th_op_operand(op, 1);
   for (int i = 0; i < th_op_operands(op).count - repeats; i++)
     if (th_value_element(th_op_operand(op, i)) == narrow)
-      convert_operand(builder, op, i, wide);
+      th_convert_operand(builder, op, i, wide);
   if (repeats)
     th_op_set_operand(op, 1, th_op_operand(op, 0));
   if (th_value_element(th_op_result(op, 0)) == narrow)
-    convert_result(builder, op, wide);
+    th_convert_result(builder, op, 0, wide);
 }
 
 static bool works_on_bits(th_op *op, th_type *element) {
@@ -116,25 +92,27 @@ static bool is_exact_in_f32(th_op *op) {
 static void widen_product(th_builder *builder, th_op *op) {
   th_type *result = th_value_element(th_op_result(op, 0)), *wide = kernel_element(result);
   if (is_exact_in_f32(op)) {
-    convert_result(builder, op, th_type_get_int(th_type_context(result), 32));
+    th_convert_result(builder, op, 0, th_type_get_int(th_type_context(result), 32));
     result = wide = f32_like(result);
   }
   for (int i = 0; i < 2; i++) {
     if (th_type_kind(result) == TH_TYPE_INTEGER &&
         th_type_kind(th_value_element(th_op_operand(op, i))) != TH_TYPE_INTEGER)
-      convert_operand(builder, op, i, result);
-    convert_operand(builder, op, i, wide);
+      th_convert_operand(builder, op, i, result);
+    th_convert_operand(builder, op, i, wide);
   }
-  convert_result(builder, op, wide);
+  th_convert_result(builder, op, 0, wide);
 }
 
 // A wider type in which a reduction gives the same result, and for which there are kernels; or
 // NULL.
 static th_type *exact_accumulator(th_op *op, int kind, th_type *element) {
   bool selects = kind == TH_HLO_MAXIMUM || kind == TH_HLO_MINIMUM;
+  // Where windows do not overlap, an element takes one term, and rounds once in either type.
+  bool scatters = th_op_kind(op) == TH_HLO_SELECT_AND_SCATTER;
   if (th_is_narrow_float(element))
-    return selects ? f32_like(element) : NULL;
-  if (th_type_kind(element) != TH_TYPE_INTEGER || th_kernel_combine(kind) < 0 ||
+    return selects || (scatters && kind == TH_HLO_ADD) ? f32_like(element) : NULL;
+  if (scatters || th_type_kind(element) != TH_TYPE_INTEGER || th_kernel_combine(kind) < 0 ||
       (th_op_kind(op) == TH_HLO_REDUCE && th_reduction_has_primitive(op)))
     return NULL;
   if (th_type_width(element) == 32 && th_type_is_unsigned(element) && selects)
@@ -142,65 +120,27 @@ static th_type *exact_accumulator(th_op *op, int kind, th_type *element) {
   return th_type_width(element) < 32 ? kernel_element(element) : NULL;
 }
 
-// For a body that is one op on its two arguments.
-static void retype_body(th_block *body, th_type *element) {
-  th_type *scalar = th_type_get_tensor((th_ints){0}, element);
-  th_value_set_type(th_block_argument(body, 0), scalar);
-  th_value_set_type(th_block_argument(body, 1), scalar);
-  if (th_op_kind(th_block_first(body)) != TH_HLO_COMPARE)
-    th_value_set_type(th_op_result(th_block_first(body), 0), scalar);
-}
-
-static bool only_compares(th_block *body) {
-  th_op *compare = th_block_first(body);
-  return th_op_kind(compare) == TH_HLO_COMPARE && th_op_next(compare) == th_block_last(body) &&
-         th_hlo_comparison_type_of(compare) == TH_HLO_COMPARE_FLOAT &&
-         th_op_operand(compare, 0) == th_block_argument(body, 0) &&
-         th_op_operand(compare, 1) == th_block_argument(body, 1);
-}
-
-// Windows add 16-bit floats in f32, with a body that rounds each sum and widens it again.
-static bool widen_window_sum(th_builder *builder, th_op *op) {
-  bool selects = th_op_kind(op) == TH_HLO_SELECT_AND_SCATTER;
-  th_block *body = th_op_body(op, selects);
-  th_type *narrow = th_value_element(th_op_operand(op, 0)), *wide = f32_like(narrow);
-  if (!th_is_narrow_float(narrow) || th_type_width(narrow) != 16 ||
-      narrow != th_value_element(th_op_result(op, 0)) ||
-      th_hlo_region_kind(th_block_region(body)) != TH_HLO_ADD ||
-      (selects && !only_compares(th_op_body(op, 0))))
-    return false;
-  compute_in(builder, op, wide);
-  if (selects)
-    retype_body(th_op_body(op, 0), wide);
-  retype_body(body, wide);
-  convert_operand(builder, th_block_last(body), 0, narrow);
-  convert_operand(builder, th_block_last(body), 0, wide);
-  return true;
-}
-
 static void widen_reduction(th_builder *builder, th_op *op) {
-  th_block *body = th_op_body(op, 0);
+  th_regions regions = th_op_regions(op);
   th_type *element = th_value_element(th_op_operand(op, 0));
-  th_type *wide = exact_accumulator(op, th_hlo_region_kind(th_block_region(body)), element);
-  if (!wide || element != th_value_element(th_op_result(op, 0)))
-    return;
-  compute_in(builder, op, wide);
-  retype_body(body, wide);
+  th_type *wide = exact_accumulator(op, th_hlo_region_kind(regions.at[regions.count - 1]), element);
+  if (wide && element == th_value_element(th_op_result(op, 0)))
+    th_widen_accumulator(builder, op, 0, wide);
 }
 
 // Kernels read indices that fill their bytes.
 static void widen_indices(th_builder *builder, th_op *op, int index) {
   th_type *element = th_value_element(th_op_operand(op, index));
   if (th_type_width(element) % 8)
-    convert_operand(builder, op, index, kernel_element(element));
+    th_convert_operand(builder, op, index, kernel_element(element));
 }
 
 static void widen_scatter(th_builder *builder, th_op *op) {
   int count = th_op_results(op).count;
   widen_indices(builder, op, count);
   for (int i = 0; i < count; i++) {
-    convert_operand(builder, op, i, th_value_element(th_op_result(op, i)));
-    convert_operand(builder, op, count + 1 + i, th_value_element(th_op_result(op, i)));
+    th_convert_operand(builder, op, i, th_value_element(th_op_result(op, i)));
+    th_convert_operand(builder, op, count + 1 + i, th_value_element(th_op_result(op, i)));
   }
 }
 
@@ -209,7 +149,7 @@ static void widen_iota(th_builder *builder, th_op *op) {
   if (th_type_kind(element) == TH_TYPE_INTEGER && th_type_width(element) % 32 == 0)
     return;
   bool is_long = th_type_dim(type, (int)th_op_int(op, "iota_dimension", 0)) > INT32_MAX;
-  convert_result(builder, op, th_type_get_int(th_type_context(type), is_long ? 64 : 32));
+  th_convert_result(builder, op, 0, th_type_get_int(th_type_context(type), is_long ? 64 : 32));
 }
 
 // ---- Detours through 32 bits, where there are strip primitives for nearly everything
@@ -251,7 +191,7 @@ static void detour(th_builder *builder, th_op *op, th_type *element) {
   if (!is_conversion)
     compute_in(builder, op, stop);
   else if (stop != result)
-    convert_operand(builder, op, 0, stop);
+    th_convert_operand(builder, op, 0, stop);
 }
 
 static void widen_elementwise(th_builder *builder, th_op *op, th_type *element) {
@@ -267,12 +207,9 @@ static void widen(th_builder *builder, th_op *op) {
   case TH_HLO_IOTA: widen_iota(builder, op); break;
   case TH_HLO_DOT_GENERAL:
   case TH_HLO_CONVOLUTION: widen_product(builder, op); break;
-  case TH_HLO_REDUCE: widen_reduction(builder, op); break;
+  case TH_HLO_REDUCE:
   case TH_HLO_REDUCE_WINDOW:
-    if (!widen_window_sum(builder, op))
-      widen_reduction(builder, op);
-    break;
-  case TH_HLO_SELECT_AND_SCATTER: widen_window_sum(builder, op); break;
+  case TH_HLO_SELECT_AND_SCATTER: widen_reduction(builder, op); break;
   case TH_HLO_GATHER: widen_indices(builder, op, 1); break;
   case TH_HLO_SCATTER: widen_scatter(builder, op); break;
   case TH_HLO_CHOLESKY:

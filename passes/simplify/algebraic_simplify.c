@@ -3,6 +3,7 @@
 #include "simplify/simplify.h"
 
 #include "interp/interp.h"
+#include "legalize/expand/accumulators.h"
 
 #include <inttypes.h>
 
@@ -60,6 +61,9 @@ static bool fold(th_builder *builder, th_op *op) {
       return false;
   if (!th_is_plain(op) || !th_op_is_pure(op))
     return false;
+  if (th_has_narrow_accumulator(op))
+    return th_decline(op, "not folding %s: it needs --hlo-widen-accumulators first",
+                      th_op_name(op));
   int kind = th_op_kind(op);
   int64_t count = th_type_count(op->results[0]->type);
   if ((kind == TH_HLO_IOTA || kind == TH_HLO_BROADCAST_IN_DIM) && count > LARGEST_EXPANSION)

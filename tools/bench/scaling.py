@@ -25,9 +25,9 @@ Lines = Iterator[str]
 
 # These leave their output to the next.
 PIPELINE = """hlo-expand-ops inline xla-legalize-tf hlo-refine-shapes chlo-legalize-to-stablehlo
-    hlo-check-runnable hlo-expand-complex hlo-unroll algebraic-simplify cse hlo-split-reductions
-    hlo-widen hlo-extract-sort-keys hlo-hoist-invariants hlo-fuse hlo-lower-to-loops
-    plan-buffers""".split()
+    hlo-check-runnable hlo-widen-accumulators hlo-expand-complex hlo-unroll algebraic-simplify cse
+    hlo-expand-scans hlo-split-reductions hlo-widen hlo-extract-sort-keys hlo-hoist-invariants
+    hlo-fuse hlo-lower-to-loops plan-buffers""".split()
 OTHER_PASSES = ["canonicalize", "symbol-dce", "hlo-legalize-to-stablehlo"]
 
 

@@ -56,12 +56,50 @@ TH_RT_INLINE void depthwise_sum(int64_t type, int rows, const th_rt_window_block
                           th_rt_min(column, block->columns - count), count, lhs_stride);
 }
 
+// For windows with too many taps to add one after another, as in the gradient of a filter.
+TH_RT_INLINE th_rt_numbers depthwise_long_sum(int64_t type, const th_rt_window_block *block,
+                                              const char *lhs, const char *rhs, int64_t count) {
+  const int64_t bytes = th_rt_number_bytes(type);
+  th_rt_long_sum sum = th_rt_long_sum_start(type);
+  sum.block = th_rt_numbers_zero();
+  for (int64_t line = 0; line < block->lines; line++) {
+    th_rt_tap tap = th_rt_line_start(block, line);
+    for (int64_t left = block->line.size; left; left--) {
+      th_rt_numbers input =
+          th_rt_numbers_read(type, lhs + tap.input * bytes, block->input.column_stride, count);
+      th_rt_numbers weights = th_rt_numbers_read(type, rhs + tap.companion * bytes,
+                                                 block->companion.column_stride, count);
+      th_rt_long_sum_add(type, &sum, th_rt_numbers_multiply(type, input, weights));
+      tap.input += block->line.stride.input;
+      tap.companion += block->line.stride.companion;
+    }
+  }
+  return th_rt_long_sum_value(type, &sum);
+}
+
+TH_RT_INLINE void depthwise_wide(int64_t type, const th_rt_window_block *block) {
+  const depthwise_call *call = block->context;
+  const int64_t bytes = th_rt_number_bytes(type), lanes = th_rt_numbers_count(type);
+  for (int64_t row = 0; row < block->rows; row++)
+    for (int64_t column = 0; column < block->columns; column += lanes) {
+      int64_t count = th_rt_min(lanes, block->columns - column);
+      th_rt_numbers sum = depthwise_long_sum(
+          type, block, call->lhs + th_rt_place(block->input, row, column) * bytes,
+          call->rhs + th_rt_place(block->companion, row, column) * bytes, count);
+      th_rt_numbers_write(type,
+                          call->output->data + th_rt_place(block->result, row, column) * bytes,
+                          block->result.column_stride, count, sum);
+    }
+}
+
 // The usual strides of f32 get loops of their own.
 TH_RT_INLINE void depthwise_block(int64_t type, const th_rt_window_block *block) {
   const int64_t lanes = th_rt_numbers_count(type), stride = block->input.column_stride;
   bool wide = type == TH_RT_NUMBER_F32 && block->columns >= lanes;
   bool tall = block->rows >= DEPTHWISE_ROWS && block->companion.row_stride == 0;
-  if (wide && tall && stride == 1)
+  if (th_rt_is_long_sum(type, block->lines * block->line.size))
+    depthwise_wide(type, block);
+  else if (wide && tall && stride == 1)
     depthwise_sum(type, DEPTHWISE_ROWS, block, lanes, 1);
   else if (wide && tall && stride == 2)
     depthwise_sum(type, DEPTHWISE_ROWS, block, lanes, 2);

@@ -4,196 +4,10 @@
 // reads the indices itself.
 #include "runtime/indexing.h"
 
-#include "runtime/math_lanes.h"
-#include "runtime/simd/short_copy.h"
+#include "runtime/simd/movers.h"
+#include "runtime/simd/numbers.h"
 
-#include <stdbool.h>
-
-enum {
-  TH_RT_WINDOWS_AT_ONCE = 256,
-  TH_RT_WINDOWS_AHEAD = 16,
-  TH_RT_GATHER_SLICES = 8,
-  TH_RT_LONG_ROW_BYTES = 256
-};
-
-// The place of a window that lies outside the operand.
-#define TH_RT_DROPPED INT64_MIN
-
-// An unsigned index past the range of int64_t becomes its largest value.
-TH_RT_INLINE int64_t th_rt_read_index(const char *at, int64_t bytes, bool is_signed) {
-#define TH_RT_READ_INDEX(bits)                                                                     \
-  case bits / 8: {                                                                                 \
-    int##bits##_t index;                                                                           \
-    memcpy(&index, at, sizeof index);                                                              \
-    if (is_signed || index >= 0)                                                                   \
-      return index;                                                                                \
-    return bits == 64 ? INT64_MAX : (int64_t)(uint##bits##_t)index;                                \
-  }
-  switch (bytes) {
-    TH_RT_READ_INDEX(8)
-    TH_RT_READ_INDEX(16)
-    TH_RT_READ_INDEX(32)
-    TH_RT_READ_INDEX(64)
-  default: return 0;
-  }
-}
-
-// A distance in both tensors, in bytes, and how often it is gone.
-typedef struct {
-  int64_t count, operand, packed;
-} th_rt_steps;
-
-// A row in each of several windows. In the operand, each window is moved on by its place too.
-typedef struct {
-  th_rt_steps windows, row;
-  const int64_t *places;
-  // Without places, each window is the element that its index picks along `picked`.
-  const char *indices;
-  th_rt_steps picked;
-} th_rt_rows;
-
-// Returns how many windows it did, which is all unless it stops at an index that is out of range.
-typedef int64_t th_rt_row_mover(const th_rt_rows *rows, char *operand, char *packed);
-
-// `one` moves an element between `at` in the operand and `other`. `many` moves contiguous ones, and
-// leaves `left` at the number that remain.
-#define TH_RT_DEFINE_MOVER(name, size, one, many)                                                  \
-  static int64_t name(const th_rt_rows *rows, char *operand, char *packed) {                       \
-    const th_rt_steps windows = rows->windows, row = rows->row, picked = rows->picked;             \
-    const int64_t *places = rows->places;                                                          \
-    const char *indices = rows->indices;                                                           \
-    int64_t i = 0;                                                                                 \
-    if (!places) {                                                                                 \
-      for (; i < windows.count; i++) {                                                             \
-        int64_t start = th_rt_read_index(indices + 4 * i, 4, true);                                \
-        if ((uint64_t)start >= (uint64_t)picked.count)                                             \
-          break;                                                                                   \
-        char *at = operand + start * picked.operand, *other = packed + i * windows.packed;         \
-        one;                                                                                       \
-      }                                                                                            \
-      return i;                                                                                    \
-    }                                                                                              \
-    for (; row.count == 1 && i < windows.count; i++)                                               \
-      if (places[i] != TH_RT_DROPPED) {                                                            \
-        char *at = operand + i * windows.operand + places[i],                                      \
-             *other = packed + i * windows.packed;                                                 \
-        one;                                                                                       \
-      }                                                                                            \
-    bool dense = row.operand == (size) && row.packed == (size);                                    \
-    for (; i < windows.count; i++) {                                                               \
-      if (places[i] == TH_RT_DROPPED)                                                              \
-        continue;                                                                                  \
-      char *at = operand + i * windows.operand + places[i], *other = packed + i * windows.packed;  \
-      if (i + TH_RT_WINDOWS_AHEAD < windows.count && places[i + TH_RT_WINDOWS_AHEAD] >= 0)         \
-        TH_RT_PREFETCH(operand + places[i + TH_RT_WINDOWS_AHEAD]);                                 \
-      int64_t left = row.count;                                                                    \
-      if (dense)                                                                                   \
-        many;                                                                                      \
-      for (; left; left--, at += row.operand, other += row.packed)                                 \
-        one;                                                                                       \
-    }                                                                                              \
-    return i;                                                                                      \
-  }
-
-TH_RT_INLINE void th_rt_copy_row(char *to, const char *from, int64_t bytes) {
-  if (bytes < TH_RT_LONG_ROW_BYTES)
-    th_rt_copy_short(to, from, bytes);
-  else
-    memcpy(to, from, bytes);
-}
-
-#define TH_RT_DEFINE_ROW_COPY(size)                                                                \
-  TH_RT_DEFINE_MOVER(th_rt_take_rows_##size, size, memcpy(other, at, size),                        \
-                     (th_rt_copy_row(other, at, left * (size)), left = 0))                         \
-  TH_RT_DEFINE_MOVER(th_rt_put_rows_##size, size, memcpy(at, other, size),                         \
-                     (th_rt_copy_row(at, other, left * (size)), left = 0))
-
-#define TH_RT_DEFINE_ROW_COMBINER(op, T, expression)                                               \
-  TH_RT_INLINE th_rt_v##T th_rt_##op##_lanes_##T(th_rt_v##T a, th_rt_v##T b) {                     \
-    return expression;                                                                             \
-  }                                                                                                \
-  TH_RT_INLINE void th_rt_##op##_one_##T(char *at, const char *other) {                            \
-    th_rt_##T a, b;                                                                                \
-    memcpy(&a, at, sizeof a);                                                                      \
-    memcpy(&b, other, sizeof b);                                                                   \
-    th_rt_v##T both = th_rt_##op##_lanes_##T(th_rt_splat_##T(a), th_rt_splat_##T(b));              \
-    a = TH_RT_LANE(both, 0);                                                                       \
-    memcpy(at, &a, sizeof a);                                                                      \
-  }                                                                                                \
-  TH_RT_DEFINE_MOVER(                                                                              \
-      th_rt_##op##_row_##T, (int64_t)sizeof(th_rt_##T), th_rt_##op##_one_##T(at, other),           \
-      for (; left >= TH_RT_LANES(T);                                                               \
-           left -= TH_RT_LANES(T), at += sizeof(th_rt_v##T), other += sizeof(th_rt_v##T))          \
-          th_rt_store_##T(at, th_rt_##op##_lanes_##T(th_rt_load_##T(at), th_rt_load_##T(other))))
-#define TH_RT_DEFINE_ROW_ORDERING(T)                                                               \
-  TH_RT_DEFINE_ROW_COMBINER(maximum, T, th_rt_maximum_##T(a, b))                                   \
-  TH_RT_DEFINE_ROW_COMBINER(minimum, T, th_rt_minimum_##T(a, b))
-
-// The factor 1u keeps a lone 16-bit lane from being promoted to int, where it could overflow.
-#define TH_RT_DEFINE_ROW_ARITHMETIC(T)                                                             \
-  TH_RT_DEFINE_ROW_COMBINER(add, T, a + b)                                                         \
-  TH_RT_DEFINE_ROW_COMBINER(multiply, T, 1u * a * b)                                               \
-  TH_RT_DEFINE_ROW_ORDERING(T)
-
-// Each sum is rounded to 16 bits. A lane of 32 bits holds two elements.
-#define TH_RT_DEFINE_ROW_HALVES(T)                                                                 \
-  TH_RT_INLINE th_rt_vu32 th_rt_add_low_##T(th_rt_vu32 a, th_rt_vu32 b) {                          \
-    return th_rt_##T##_from_vf32(th_rt_##T##_to_vf32(a & 0xffff) +                                 \
-                                 th_rt_##T##_to_vf32(b & 0xffff));                                 \
-  }                                                                                                \
-  TH_RT_OUT_OF_LINE void th_rt_add_run_##T(char *at, const char *other, int64_t count) {           \
-    const int64_t step = sizeof(th_rt_vu32);                                                       \
-    for (; 2 * count >= step; count -= step / 2, at += step, other += step) {                      \
-      th_rt_vu32 a = th_rt_load_u32(at), b = th_rt_load_u32(other);                                \
-      th_rt_store_u32(at, th_rt_add_low_##T(a, b) | th_rt_add_low_##T(a >> 16, b >> 16) << 16);    \
-    }                                                                                              \
-    for (; count; count--, at += 2, other += 2) {                                                  \
-      uint16_t a, b;                                                                               \
-      memcpy(&a, at, 2);                                                                           \
-      memcpy(&b, other, 2);                                                                        \
-      a = (uint16_t)th_rt_##T##_from_f32(th_rt_##T##_to_f32(a) + th_rt_##T##_to_f32(b));           \
-      memcpy(at, &a, 2);                                                                           \
-    }                                                                                              \
-  }                                                                                                \
-  TH_RT_DEFINE_MOVER(th_rt_add_row_##T, 2, th_rt_add_run_##T(at, other, 1),                        \
-                     (th_rt_add_run_##T(at, other, left), left = 0))
-
-// clang-format off
-TH_RT_DEFINE_ROW_COPY(1) TH_RT_DEFINE_ROW_COPY(2) TH_RT_DEFINE_ROW_COPY(4)
-TH_RT_DEFINE_ROW_COPY(8) TH_RT_DEFINE_ROW_COPY(16)
-TH_RT_DEFINE_ROW_ARITHMETIC(u8) TH_RT_DEFINE_ROW_ARITHMETIC(u16) TH_RT_DEFINE_ROW_ARITHMETIC(u32)
-TH_RT_DEFINE_ROW_ARITHMETIC(u64) TH_RT_DEFINE_ROW_ARITHMETIC(f32) TH_RT_DEFINE_ROW_ARITHMETIC(f64)
-TH_RT_DEFINE_ROW_ORDERING(i8) TH_RT_DEFINE_ROW_ORDERING(i16) TH_RT_DEFINE_ROW_ORDERING(i32)
-TH_RT_DEFINE_ROW_ORDERING(i64) TH_RT_DEFINE_ROW_HALVES(f16) TH_RT_DEFINE_ROW_HALVES(bf16)
-
-#define TH_RT_ROW_MOVERS(op, sign) { \
-  {th_rt_##op##_row_##sign##8, th_rt_##op##_row_##sign##16, th_rt_##op##_row_##sign##32, \
-   th_rt_##op##_row_##sign##64}, \
-  {th_rt_##op##_row_u8, th_rt_##op##_row_u16, th_rt_##op##_row_u32, th_rt_##op##_row_u64}, \
-  {NULL, NULL, th_rt_##op##_row_f32, th_rt_##op##_row_f64}}
-
-#define TH_RT_ROW_COPIES(verb) { \
-  th_rt_##verb##_rows_1, th_rt_##verb##_rows_2, th_rt_##verb##_rows_4, th_rt_##verb##_rows_8, \
-  th_rt_##verb##_rows_16}
-
-static th_rt_row_mover *const th_rt_row_copies[2][5] = {
-    TH_RT_ROW_COPIES(take), TH_RT_ROW_COPIES(put)};
-static th_rt_row_mover *const th_rt_row_combiners[4][3][4] = {
-    TH_RT_ROW_MOVERS(add, u), TH_RT_ROW_MOVERS(multiply, u), TH_RT_ROW_MOVERS(maximum, i),
-    TH_RT_ROW_MOVERS(minimum, i)};
-// clang-format on
-
-static th_rt_row_mover *th_rt_choose_mover(const th_rt_indexing_descriptor *descriptor,
-                                           bool is_scatter) {
-  int64_t bytes = descriptor->element_bytes;
-  int width = (bytes > 1) + (bytes > 2) + (bytes > 4) + (bytes > 8);
-  if (!is_scatter || descriptor->combine == TH_RT_SCATTER_REPLACE)
-    return th_rt_row_copies[is_scatter][width];
-  if (descriptor->element_kind >= TH_RT_SCATTER_F16)
-    return descriptor->element_kind == TH_RT_SCATTER_F16 ? th_rt_add_row_f16 : th_rt_add_row_bf16;
-  return th_rt_row_combiners[descriptor->combine - TH_RT_SCATTER_ADD][descriptor->element_kind]
-                            [width];
-}
+enum { TH_RT_WINDOWS_AT_ONCE = 256, TH_RT_GATHER_SLICES = 8 };
 
 // The axes of a window that are longer than 1, the densest in what is written first.
 typedef struct {
@@ -204,15 +18,14 @@ typedef struct {
 typedef struct {
   const th_rt_indexing_descriptor *descriptor;
   bool is_scatter;
-  bool trims; // a window may lie partly outside, or overlap another
-  bool picks; // a window is one element, and has one signed 32-bit index
+  bool overlaps; // a scatter's window may lie partly over another
+  bool picks;    // a window is one element, and has one signed 32-bit index
   char *operand, *packed;
   const char *indices;
   th_rt_row_mover *mover;
   int64_t windows, window_elements;
   int64_t slices; // of the last axis; a task is one slice of one window
   th_rt_window_shape shape;
-  int64_t axis_of[TH_RT_MAX_RANK]; // each indexed dimension that is longer than 1
 } th_rt_indexing_job;
 
 static void th_rt_move_windows(const th_rt_indexing_job *job, const th_rt_steps *axes, int64_t rank,
@@ -285,33 +98,14 @@ static void th_rt_find_places(const th_rt_indexing_job *job, int64_t *places, in
       th_rt_place_windows(job, d, places, count, indices, step, bytes, is_signed);
 }
 
-// Cuts one window of a scatter down to the part that lies inside the operand, and returns its
-// place.
-static int64_t th_rt_trim_window(const th_rt_indexing_job *job, th_rt_steps *axes,
-                                 const char *indices, char **packed) {
-  const th_rt_indexing_descriptor *descriptor = job->descriptor;
-  int64_t place = 0, bytes = descriptor->index_bytes;
-  for (int64_t d = 0; d < descriptor->indexed_rank; d++) {
-    const th_rt_indexing_dimension *dimension = &descriptor->dimensions[descriptor->batch_rank + d];
-    int64_t start = th_rt_read_index(indices + d * descriptor->index_vector_stride * bytes, bytes,
-                                     descriptor->index_is_signed);
-    if (start <= -dimension->size || start >= dimension->operand_size)
-      return TH_RT_DROPPED;
-    int64_t first = th_rt_max(start, 0);
-    if (dimension->size > 1)
-      axes[job->axis_of[d]].count =
-          th_rt_min(start + dimension->size, dimension->operand_size) - first;
-    *packed += (first - start) * dimension->packed_stride * descriptor->element_bytes;
-    place += first * dimension->operand_stride * descriptor->element_bytes;
-  }
-  return place;
-}
-
-// The mover takes the window's last axis for a run of windows, all at one place.
-static void th_rt_scatter_trimmed(const th_rt_indexing_job *job, th_rt_steps *axes,
-                                  const char *indices, char *operand, char *packed) {
+// Windows that may overlap go one by one. The mover takes the last axis for a run of windows, all
+// at one place.
+static void th_rt_scatter_alone(const th_rt_indexing_job *job, const char *indices, char *operand,
+                                char *packed) {
   static const int64_t no_places[TH_RT_WINDOWS_AT_ONCE];
-  int64_t place = th_rt_trim_window(job, axes, indices, &packed), rank = job->shape.rank;
+  const th_rt_steps *axes = job->shape.axes;
+  int64_t place = 0, rank = job->shape.rank;
+  th_rt_find_places(job, &place, 1, indices, 0);
   th_rt_rows rows = {.windows = {1, 0, 0}, .places = no_places};
   if (rank > 1 && axes[rank - 1].count <= TH_RT_WINDOWS_AT_ONCE)
     rows.windows = axes[--rank];
@@ -319,21 +113,43 @@ static void th_rt_scatter_trimmed(const th_rt_indexing_job *job, th_rt_steps *ax
     th_rt_move_windows(job, axes, rank, &rows, operand + place, packed);
 }
 
-// Moves one slice of as many windows from `first` on as can go together, and returns their number.
-static int64_t th_rt_visit_run(const th_rt_indexing_job *job, th_rt_steps *axes, int64_t slice,
-                               int64_t first, int64_t most) {
+// Windows that follow one another along the last batch dimension.
+typedef struct {
+  th_rt_steps windows;
+  char *operand, *packed;
+  const char *indices;
+  int64_t index_step;
+} th_rt_window_run;
+
+// The run of at most `most` windows that starts with number `first`.
+TH_RT_INLINE th_rt_window_run th_rt_find_run(const th_rt_indexing_job *job, int64_t first,
+                                             int64_t most) {
   const th_rt_indexing_descriptor *descriptor = job->descriptor;
   const th_rt_indexing_dimension *batch = descriptor->dimensions, none = {1, 0, 0, 0, 0};
   const th_rt_indexing_dimension *last =
       descriptor->batch_rank ? &batch[descriptor->batch_rank - 1] : &none;
   const int64_t bytes = descriptor->element_bytes, index_bytes = descriptor->index_bytes;
-  char *operand = job->operand, *packed = job->packed;
-  const char *indices = job->indices;
+  int64_t count = th_rt_min(last->size - first % last->size, most);
+  th_rt_window_run run = {{count, last->operand_stride * bytes, last->packed_stride * bytes},
+                          job->operand,
+                          job->packed,
+                          job->indices,
+                          last->indices_stride * index_bytes};
   for (int64_t d = descriptor->batch_rank - 1, rest = first; rest; rest /= batch[d--].size) {
-    packed += rest % batch[d].size * batch[d].packed_stride * bytes;
-    operand += rest % batch[d].size * batch[d].operand_stride * bytes;
-    indices += rest % batch[d].size * batch[d].indices_stride * index_bytes;
+    run.packed += rest % batch[d].size * batch[d].packed_stride * bytes;
+    run.operand += rest % batch[d].size * batch[d].operand_stride * bytes;
+    run.indices += rest % batch[d].size * batch[d].indices_stride * index_bytes;
   }
+  return run;
+}
+
+// Moves one slice of as many windows from `first` on as can go together, and returns their number.
+static int64_t th_rt_visit_run(const th_rt_indexing_job *job, th_rt_steps *axes, int64_t slice,
+                               int64_t first, int64_t most) {
+  const th_rt_indexing_descriptor *descriptor = job->descriptor;
+  const th_rt_window_run run = th_rt_find_run(job, first, most);
+  char *operand = run.operand, *packed = run.packed;
+  const char *indices = run.indices;
   if (job->slices > 1) {
     th_rt_steps whole = job->shape.axes[job->shape.rank - 1];
     int64_t from = th_rt_share(whole.count, job->slices, slice);
@@ -342,17 +158,17 @@ static int64_t th_rt_visit_run(const th_rt_indexing_job *job, th_rt_steps *axes,
     packed += from * whole.packed;
   }
 
-  int64_t step = last->indices_stride * index_bytes;
-  int64_t count = th_rt_min(last->size - first % last->size, most), done = 0;
-  th_rt_rows rows = {.windows = {count, last->operand_stride * bytes, last->packed_stride * bytes}};
-  if (job->trims) {
-    th_rt_scatter_trimmed(job, axes, indices, operand, packed);
+  int64_t step = run.index_step, count = run.windows.count, done = 0;
+  th_rt_rows rows = {.windows = run.windows};
+  if (job->overlaps) {
+    th_rt_scatter_alone(job, indices, operand, packed);
     return 1;
   }
-  if (job->picks && step == 4 && !last->operand_stride) {
-    const th_rt_indexing_dimension *indexed = &batch[descriptor->batch_rank];
+  if (job->picks && step == 4 && !run.windows.operand) {
+    const th_rt_indexing_dimension *indexed = &descriptor->dimensions[descriptor->batch_rank];
     rows.indices = indices;
-    rows.picked = (th_rt_steps){indexed->operand_size, indexed->operand_stride * bytes, 0};
+    rows.picked = (th_rt_steps){indexed->operand_size,
+                                indexed->operand_stride * descriptor->element_bytes, 0};
     done = job->mover(&rows, operand, packed);
   }
   int64_t places[TH_RT_WINDOWS_AT_ONCE];
@@ -378,16 +194,13 @@ static int64_t th_rt_written_step(const th_rt_indexing_job *job, th_rt_steps ste
   return job->is_scatter ? steps.operand : steps.packed;
 }
 
-static void th_rt_add_axis(th_rt_indexing_job *job, int64_t number, th_rt_steps axis) {
+static void th_rt_add_axis(th_rt_indexing_job *job, th_rt_steps axis) {
   th_rt_steps *axes = job->shape.axes;
   int64_t place = job->shape.rank++;
   for (; place > 0 && th_rt_written_step(job, axes[place - 1]) > th_rt_written_step(job, axis);
        place--)
     axes[place] = axes[place - 1];
   axes[place] = axis;
-  for (int64_t d = 0; d < number; d++)
-    job->axis_of[d] += job->axis_of[d] >= place;
-  job->axis_of[number] = place;
 }
 
 // Leaves `windows` at 0 if they hold nothing.
@@ -405,11 +218,10 @@ static void th_rt_plan_windows(th_rt_indexing_job *job) {
     job->windows *= descriptor->dimensions[d].size;
   for (int64_t d = 0; d < rank; d++)
     if (window[d].size > 1) {
-      job->trims |= job->is_scatter && d < descriptor->indexed_rank;
+      job->overlaps |= job->is_scatter && d < descriptor->indexed_rank;
       job->window_elements *= window[d].size;
-      th_rt_add_axis(job, d,
-                     (th_rt_steps){window[d].size, window[d].operand_stride * bytes,
-                                   window[d].packed_stride * bytes});
+      th_rt_add_axis(job, (th_rt_steps){window[d].size, window[d].operand_stride * bytes,
+                                        window[d].packed_stride * bytes});
     }
   job->picks = job->window_elements == 1 && descriptor->indexed_rank == 1 &&
                descriptor->index_bytes == 4 && descriptor->index_is_signed;
@@ -444,6 +256,163 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_gather)(th_rt_env *env,
   th_rt_parallel_if_costly(env, th_rt_visit_windows, &job, job.slices * job.windows, cost);
 }
 
+// ---- Sums in which thousands of windows meet at one place, as in a histogram. Added one by one
+// they would drift, and then stall. So each block of windows is summed apart, and then added.
+
+enum { TH_RT_SLOT_BITS = 13, TH_RT_SLOTS = 1 << TH_RT_SLOT_BITS, TH_RT_SMALL_OPERAND = 32 << 10 };
+
+static int64_t th_rt_slot_of(int64_t place) {
+  return (int64_t)((uint64_t)place * UINT64_C(0x9e3779b97f4a7c15) >> (64 - TH_RT_SLOT_BITS));
+}
+
+// Finds where each of `count` windows from `first` on lies, in the operand and in the updates.
+static void th_rt_list_windows(const th_rt_indexing_job *job, int64_t first, int64_t count,
+                               int64_t *places, const char **updates) {
+  for (int64_t done = 0; done < count;) {
+    th_rt_window_run run = th_rt_find_run(job, first + done, count - done);
+    th_rt_find_places(job, places + done, run.windows.count, run.indices, run.index_step);
+    for (int64_t i = 0; i < run.windows.count; i++, done++) {
+      if (places[done] != TH_RT_DROPPED)
+        places[done] += run.operand - job->operand + i * run.windows.operand;
+      updates[done] = run.packed + i * run.windows.packed;
+    }
+  }
+}
+
+// Counts the places of one window in 64, at uneven steps. A place with enough windows to be a long
+// sum expects at least 64 samples, and half of that gives it away.
+TH_RT_OUT_OF_LINE bool th_rt_is_crowded(const th_rt_indexing_job *job) {
+  enum { RUN = 8, STEP = 64 * RUN };
+  uint32_t counts[TH_RT_SLOTS] = {0};
+  const int64_t most = TH_RT_LONGEST_SERIAL_SUM / 64 / 2 + 2 * (job->windows / 64 / TH_RT_SLOTS);
+  for (int64_t first = 0; first + STEP <= job->windows; first += STEP) {
+    int64_t places[RUN];
+    const char *updates[RUN];
+    th_rt_list_windows(job, first + th_rt_slot_of(first) % (STEP - RUN), RUN, places, updates);
+    for (int i = 0; i < RUN; i++)
+      if (places[i] != TH_RT_DROPPED && ++counts[th_rt_slot_of(places[i])] >= most)
+        return true;
+  }
+  return false;
+}
+
+// The number of elements that the windows can reach, if those have no gaps between them; else 0.
+static int64_t th_rt_dense_reach(const th_rt_indexing_descriptor *descriptor) {
+  int64_t indexed = descriptor->batch_rank, window = indexed + descriptor->indexed_rank;
+  int64_t count = 1, span = 1;
+  for (int64_t d = 0; d < window + descriptor->window_rank; d++) {
+    const th_rt_indexing_dimension *dimension = &descriptor->dimensions[d];
+    int64_t size = d >= indexed && d < window ? dimension->operand_size : dimension->size;
+    count *= dimension->operand_stride ? size : 1;
+    span += (size - 1) * dimension->operand_stride;
+  }
+  return count == span ? count : 0;
+}
+
+// For a small operand, each block is scattered into zeros at the usual speed.
+TH_RT_OUT_OF_LINE void th_rt_scatter_apart(int64_t type, th_rt_indexing_job *job, int64_t size) {
+  const int64_t bytes = th_rt_number_bytes(type), lanes = th_rt_numbers_count(type);
+  const int64_t block = th_rt_min(th_rt_max(size, 512), TH_RT_LONGEST_SERIAL_SUM);
+  _Alignas(64) char sums[TH_RT_SMALL_OPERAND], excess[TH_RT_SMALL_OPERAND];
+  char *operand = job->operand;
+  job->operand = sums;
+  memset(excess, 0, th_rt_divide_up(size, lanes) * lanes * bytes);
+  for (int64_t first = 0; first < job->windows; first += block) {
+    for (int64_t i = 0; i < size; i += lanes)
+      th_rt_numbers_store(type, sums + i * bytes, th_rt_numbers_of(type, -0.0));
+    th_rt_visit_windows(job, first, th_rt_min(first + block, job->windows));
+    for (int64_t i = 0; i < size; i += lanes) {
+      int64_t count = th_rt_min(lanes, size - i);
+      th_rt_total total = {th_rt_numbers_read(type, operand + i * bytes, 1, count),
+                           th_rt_numbers_load(type, excess + i * bytes)};
+      th_rt_total_add(type, &total, th_rt_numbers_load(type, sums + i * bytes));
+      th_rt_numbers_write(type, operand + i * bytes, 1, count, total.sum);
+      th_rt_numbers_store(type, excess + i * bytes, total.excess);
+    }
+  }
+  job->operand = operand;
+}
+
+// One row of the windows of a block that have one place. They are a list that starts with number
+// `head` and ends before number 0.
+typedef struct {
+  const char *const *updates;
+  const uint16_t *next;
+  int64_t head;
+  th_rt_steps row;
+  char *operand;
+  int64_t packed_offset;
+} th_rt_window_group;
+
+TH_RT_INLINE void th_rt_add_group(int64_t type, const th_rt_window_group *group) {
+  enum { REGISTERS = 64 };
+  const int64_t bytes = th_rt_number_bytes(type), lanes = th_rt_numbers_count(type);
+  const th_rt_steps row = group->row;
+  th_rt_numbers sums[REGISTERS];
+  for (int64_t first = 0; first < row.count; first += REGISTERS * lanes) {
+    int64_t end = th_rt_min(first + REGISTERS * lanes, row.count);
+    for (int64_t window = group->head; window; window = group->next[window]) {
+      const char *update = group->updates[window] + group->packed_offset;
+      for (int64_t i = first, r = 0; i < end; i += lanes, r++) {
+        th_rt_numbers term = th_rt_numbers_read(type, update + i * row.packed, row.packed / bytes,
+                                                th_rt_min(lanes, end - i));
+        sums[r] = window == group->head ? term : th_rt_numbers_add(type, sums[r], term);
+      }
+    }
+    for (int64_t i = first, r = 0; i < end; i += lanes, r++) {
+      char *at = group->operand + i * row.operand;
+      int64_t count = th_rt_min(lanes, end - i), stride = row.operand / bytes;
+      th_rt_numbers old = th_rt_numbers_read(type, at, stride, count);
+      th_rt_numbers_write(type, at, stride, count, th_rt_numbers_add(type, old, sums[r]));
+    }
+  }
+}
+
+static void th_rt_add_group_rows(int64_t type, th_rt_window_group group, const th_rt_steps *axes,
+                                 int64_t rank) {
+  for (int64_t i = 0; rank > 1 && i < axes[rank - 1].count; i++) {
+    th_rt_window_group part = group;
+    part.operand += i * axes[rank - 1].operand;
+    part.packed_offset += i * axes[rank - 1].packed;
+    th_rt_add_group_rows(type, part, axes, rank - 1);
+  }
+  if (rank <= 1 && type == TH_RT_NUMBER_F32)
+    th_rt_add_group(TH_RT_NUMBER_F32, &group);
+  else if (rank <= 1)
+    th_rt_add_group(TH_RT_NUMBER_F64, &group);
+}
+
+// For any operand, a hash table groups the windows of each block by their places.
+TH_RT_OUT_OF_LINE void th_rt_scatter_grouped(int64_t type, const th_rt_indexing_job *job) {
+  enum { BLOCK = TH_RT_LONGEST_SERIAL_SUM };
+  int64_t places[1 + BLOCK];
+  const char *updates[1 + BLOCK];
+  uint16_t next[1 + BLOCK], heads[TH_RT_SLOTS] = {0}, used[BLOCK];
+  th_rt_steps row = job->shape.rank ? job->shape.axes[0] : (th_rt_steps){1, 0, 0};
+  for (int64_t first = 0; first < job->windows; first += BLOCK) {
+    int64_t count = th_rt_min(BLOCK, job->windows - first), groups = 0;
+    th_rt_list_windows(job, first, count, places + 1, updates + 1);
+    for (int64_t window = 1; window <= count; window++) {
+      if (places[window] == TH_RT_DROPPED)
+        continue;
+      int64_t slot = th_rt_slot_of(places[window]);
+      while (heads[slot] && places[heads[slot]] != places[window])
+        slot = (slot + 1) % TH_RT_SLOTS;
+      if (!heads[slot])
+        used[groups++] = (uint16_t)slot;
+      next[window] = heads[slot];
+      heads[slot] = (uint16_t)window;
+    }
+    for (int64_t i = 0; i < groups; i++) {
+      int64_t head = heads[used[i]];
+      heads[used[i]] = 0;
+      th_rt_add_group_rows(
+          type, (th_rt_window_group){updates, next, head, row, job->operand + places[head], 0},
+          job->shape.axes, job->shape.rank);
+    }
+  }
+}
+
 TH_RT_KERNEL void TH_RT_NAME(th_rt_scatter)(const th_rt_indexing_descriptor *descriptor,
                                             void *operand, const void *indices,
                                             const void *updates) {
@@ -453,5 +422,15 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_scatter)(const th_rt_indexing_descriptor *des
                             .packed = (char *)updates,
                             .indices = indices};
   th_rt_plan_windows(&job);
-  th_rt_visit_windows(&job, 0, job.windows);
+  if (descriptor->combine != TH_RT_SCATTER_ADD || descriptor->element_kind != TH_RT_SCATTER_FLOAT ||
+      job.windows <= TH_RT_LONGEST_SERIAL_SUM || !th_rt_is_crowded(&job)) {
+    th_rt_visit_windows(&job, 0, job.windows);
+    return;
+  }
+  int64_t type = descriptor->element_bytes == 4 ? TH_RT_NUMBER_F32 : TH_RT_NUMBER_F64;
+  int64_t size = th_rt_dense_reach(descriptor);
+  if (size && size * descriptor->element_bytes <= TH_RT_SMALL_OPERAND)
+    th_rt_scatter_apart(type, &job, size);
+  else
+    th_rt_scatter_grouped(type, &job);
 }

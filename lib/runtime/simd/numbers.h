@@ -154,6 +154,73 @@ TH_RT_INLINE th_rt_numbers th_rt_numbers_sum(int64_t type, th_rt_numbers v){
 #undef TH_RT_EXPRESSION
 }
 
+// ---- Long sums of floats
+
+TH_RT_INLINE bool th_rt_is_long_sum(int64_t type, int64_t terms) {
+  return type <= TH_RT_NUMBER_F64 && terms > TH_RT_LONGEST_SERIAL_SUM;
+}
+
+// A float in every lane.
+TH_RT_INLINE th_rt_numbers th_rt_numbers_of(int64_t type, double value) {
+  return type == TH_RT_NUMBER_F32 ? TH_RT_FROM(f32, th_rt_splat_f32((float)value))
+                                  : TH_RT_FROM(f64, th_rt_splat_f64(value));
+}
+
+// Kahan's compensated sum. `excess` is what rounding has added so far, and comes off the next term.
+typedef struct {
+  th_rt_numbers sum, excess;
+} th_rt_total;
+
+TH_RT_INLINE th_rt_total th_rt_total_start(int64_t type) {
+  return (th_rt_total){th_rt_numbers_of(type, -0.0), th_rt_numbers_zero()};
+}
+
+// Beside an infinite sum the excess is not finite, and is dropped so that it makes no NaN.
+TH_RT_INLINE void th_rt_total_add(int64_t type, th_rt_total *total, th_rt_numbers term) {
+#define TH_RT_ADD_COMPENSATED(T, I)                                                                \
+  {                                                                                                \
+    th_rt_v##T next = TH_RT_AS(T, term) - TH_RT_AS(T, total->excess);                              \
+    th_rt_v##T sum = TH_RT_AS(T, total->sum) + next, zero = th_rt_splat_##T(0);                    \
+    th_rt_v##T excess = sum - TH_RT_AS(T, total->sum) - next;                                      \
+    total->sum = TH_RT_FROM(T, sum);                                                               \
+    total->excess = TH_RT_FROM(                                                                    \
+        T, th_rt_select_##T((th_rt_v##I)TH_RT_MASK(excess * zero == zero), excess, zero));         \
+  }
+  if (type == TH_RT_NUMBER_F32)
+    TH_RT_ADD_COMPENSATED(f32, i32)
+  else
+    TH_RT_ADD_COMPENSATED(f64, i64)
+#undef TH_RT_ADD_COMPENSATED
+}
+
+// Adds terms plainly in short blocks, and the blocks with compensation. So it is as quick as a
+// plain sum, and its error does not grow with its length.
+typedef struct {
+  th_rt_total total;
+  th_rt_numbers block;
+  int64_t terms; // in the block
+} th_rt_long_sum;
+
+TH_RT_INLINE th_rt_long_sum th_rt_long_sum_start(int64_t type) {
+  return (th_rt_long_sum){th_rt_total_start(type), th_rt_numbers_of(type, -0.0), 0};
+}
+
+TH_RT_INLINE void th_rt_long_sum_add(int64_t type, th_rt_long_sum *sum, th_rt_numbers term) {
+  enum { BLOCK_TERMS = 128 };
+  sum->block = th_rt_numbers_add(type, sum->block, term);
+  if (++sum->terms < BLOCK_TERMS)
+    return;
+  th_rt_total_add(type, &sum->total, sum->block);
+  sum->block = th_rt_numbers_of(type, -0.0);
+  sum->terms = 0;
+}
+
+TH_RT_INLINE th_rt_numbers th_rt_long_sum_value(int64_t type, const th_rt_long_sum *sum) {
+  return th_rt_numbers_add(type, sum->total.sum, sum->block);
+}
+
+// ---- Uneven access
+
 // Every other element, for windows with a stride of 2. No element leaves its 16 bytes of a
 // register. The second load starts one element early, so as to end on the last one that is wanted.
 TH_RT_INLINE th_rt_numbers th_rt_load_alternate(int64_t type, const char *from) {

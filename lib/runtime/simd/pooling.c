@@ -17,16 +17,35 @@ typedef struct {
   int64_t scan_size, scan_input_stride, scan_result_stride;
 } pooling_call;
 
-TH_RT_OUT_OF_LINE th_rt_vf32 pooling_round(int64_t combine, th_rt_vf32 sum) {
-  return combine == TH_RT_COMBINE_ADD_F16 ? th_rt_f16_to_vf32(th_rt_f16_from_vf32(sum))
-                                          : th_rt_bf16_to_vf32(th_rt_bf16_from_vf32(sum));
+// The sum of the taps of `count` windows, each of which has too many to add one after another.
+TH_RT_INLINE th_rt_numbers pooling_long_sum(int64_t type, const th_rt_window_block *block,
+                                            const char *input, int64_t count) {
+  const int64_t bytes = th_rt_number_bytes(type), step = block->line.stride.input * bytes;
+  th_rt_long_sum sum = th_rt_long_sum_start(type);
+  for (int64_t line = 0; line < block->lines; line++) {
+    const char *first = input + th_rt_line_start(block, line).input * bytes;
+    for (int64_t i = 0; i < block->line.size; i++)
+      th_rt_long_sum_add(
+          type, &sum,
+          th_rt_numbers_read(type, first + i * step, block->input.column_stride, count));
+  }
+  return th_rt_long_sum_value(type, &sum);
 }
 
-TH_RT_INLINE th_rt_numbers pooling_combine(int64_t type, int64_t combine, th_rt_numbers a,
-                                           th_rt_numbers b) {
-  if (type == TH_RT_NUMBER_F32 && combine >= TH_RT_COMBINE_ADD_F16)
-    return TH_RT_FROM(f32, pooling_round(combine, TH_RT_AS(f32, a) + TH_RT_AS(f32, b)));
-  return th_rt_numbers_combine(type, combine, a, b);
+TH_RT_INLINE void pooling_wide(int64_t type, const th_rt_window_block *block) {
+  const pooling_call *call = block->context;
+  const int64_t bytes = th_rt_number_bytes(type), lanes = th_rt_numbers_count(type);
+  th_rt_numbers start = th_rt_numbers_splat(type, call->init);
+  start =
+      th_rt_numbers_multiply(type, start, th_rt_numbers_of(type, (double)block->skipped_taps + 1));
+  for (int64_t row = 0; row < block->rows; row++)
+    for (int64_t column = 0; column < block->columns; column += lanes) {
+      int64_t count = th_rt_min(lanes, block->columns - column);
+      th_rt_numbers sum = pooling_long_sum(
+          type, block, call->input + th_rt_place(block->input, row, column) * bytes, count);
+      th_rt_numbers_write(type, call->result + th_rt_place(block->result, row, column) * bytes,
+                          block->result.column_stride, count, th_rt_numbers_add(type, start, sum));
+    }
 }
 
 // Does a register of `count` positions in each of `rows` rows.
@@ -45,7 +64,7 @@ TH_RT_INLINE void pooling_registers(int64_t type, int64_t combine, int rows,
     for (int64_t left = block->line.size; left; left--, tap += block->line.stride.input) {
       TH_RT_UNROLL(4)
       for (int i = 0; i < rows; i++)
-        values[i] = pooling_combine(
+        values[i] = th_rt_numbers_combine(
             type, combine, values[i],
             th_rt_numbers_read(type, input + tap * bytes + i * pitch, stride, count));
     }
@@ -64,7 +83,7 @@ TH_RT_INLINE void pooling_reduce(int64_t type, int64_t combine, int rows,
   const pooling_call *call = block->context;
   th_rt_numbers init = th_rt_numbers_splat(type, call->init), start = init;
   for (int64_t i = 0; !call->init_is_spent && i < block->skipped_taps; i++)
-    start = pooling_combine(type, combine, start, init);
+    start = th_rt_numbers_combine(type, combine, start, init);
   for (int64_t row = 0; row < block->rows; row += rows)
     for (int64_t column = 0; column < block->columns; column += count)
       pooling_registers(type, combine, rows, block, th_rt_min(row, block->rows - rows),
@@ -76,7 +95,10 @@ TH_RT_INLINE void pooling_block(int64_t type, const th_rt_window_block *block) {
   const int64_t combine = ((const pooling_call *)block->context)->combine;
   const int64_t lanes = th_rt_numbers_count(type), stride = block->input.column_stride;
   bool large = type == TH_RT_NUMBER_F32 && block->columns >= lanes && block->rows >= POOLING_ROWS;
-  if (large && stride == 1 && combine == TH_RT_COMBINE_ADD)
+  if (combine == TH_RT_COMBINE_ADD &&
+      th_rt_is_long_sum(type, block->lines * block->line.size + block->skipped_taps))
+    pooling_wide(type, block);
+  else if (large && stride == 1 && combine == TH_RT_COMBINE_ADD)
     pooling_reduce(type, TH_RT_COMBINE_ADD, POOLING_ROWS, block, lanes, 1);
   else if (large && stride == 1 && combine == TH_RT_COMBINE_MAXIMUM)
     pooling_reduce(type, TH_RT_COMBINE_MAXIMUM, POOLING_ROWS, block, lanes, 1);
@@ -96,16 +118,24 @@ TH_RT_INLINE void pooling_scan(int64_t type, const th_rt_window_block *block) {
   const pooling_call call = *(const pooling_call *)block->context;
   const int64_t bytes = th_rt_number_bytes(type);
   const int64_t lanes = th_rt_numbers_count(type);
+  const bool is_sum = type <= TH_RT_NUMBER_F64 && call.combine == TH_RT_COMBINE_ADD;
   for (int64_t row = 0; row < block->rows; row++)
     for (int64_t column = 0; column < block->columns; column += lanes) {
       int64_t count = th_rt_min(lanes, block->columns - column);
       const char *input = call.input + th_rt_place(block->input, row, column) * bytes;
       char *result = call.result + th_rt_place(block->result, row, column) * bytes;
       th_rt_numbers value = th_rt_numbers_splat(type, call.init);
+      th_rt_long_sum sum = th_rt_long_sum_start(type);
+      sum.block = value;
       for (int64_t i = 0; i < call.scan_size; i++) {
-        value = pooling_combine(type, call.combine, value,
-                                th_rt_numbers_read(type, input + i * call.scan_input_stride * bytes,
-                                                   block->input.column_stride, count));
+        th_rt_numbers next = th_rt_numbers_read(type, input + i * call.scan_input_stride * bytes,
+                                                block->input.column_stride, count);
+        if (is_sum) {
+          th_rt_long_sum_add(type, &sum, next);
+          value = th_rt_long_sum_value(type, &sum);
+        } else {
+          value = th_rt_numbers_combine(type, call.combine, value, next);
+        }
         th_rt_numbers_write(type, result + i * call.scan_result_stride * bytes,
                             block->result.column_stride, count, value);
       }
@@ -147,14 +177,14 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_reduce_window)(th_rt_env *env,
                                                   const void *init) {
   int64_t type = descriptor->type, bytes = th_rt_number_bytes(type);
   th_rt_numbers once = th_rt_numbers_splat(type, init);
-  th_rt_numbers twice = pooling_combine(type, descriptor->combine, once, once);
+  th_rt_numbers twice = th_rt_numbers_combine(type, descriptor->combine, once, once);
   pooling_call call = {.combine = descriptor->combine,
                        .result = result,
                        .input = input,
                        .init = init,
                        .init_is_spent = memcmp(&once, &twice, bytes) == 0};
   th_rt_walk walk = {.context = &call, .rank = descriptor->rank};
-  if (type != TH_RT_NUMBER_F32 || descriptor->combine >= TH_RT_COMBINE_ADD_F16)
+  if (type != TH_RT_NUMBER_F32)
     walk.tap_cost = POOLING_UNUSUAL_COST;
   for (int64_t i = 0; i < descriptor->rank; i++)
     walk.axes[i].window = descriptor->dimensions[i];
@@ -166,7 +196,7 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_reduce_window)(th_rt_env *env,
 // ---- select_and_scatter. The walk's result is the source, and its companion the real result.
 
 typedef struct {
-  int64_t select, add;
+  int64_t select, combine;
   char *scattered;
   const char *operand, *source;
 } scattering_call;
@@ -207,7 +237,7 @@ TH_RT_INLINE th_rt_numbers scattering_is_tap(int64_t type, th_rt_numbers numbers
 
 // One pass over the taps finds the number of the selected one, and a second adds the source there.
 // That one goes backwards, so that an element which several lanes select gets them in order.
-TH_RT_INLINE void scattering_register(int64_t type, int64_t select, int64_t add,
+TH_RT_INLINE void scattering_register(int64_t type, int64_t select, int64_t combine,
                                       const th_rt_window_block *block, int64_t row, int64_t column,
                                       int64_t count, int64_t operand_stride,
                                       int64_t scattered_stride) {
@@ -241,7 +271,8 @@ TH_RT_INLINE void scattering_register(int64_t type, int64_t select, int64_t add,
       th_rt_numbers old = th_rt_numbers_read(type, to, scattered_stride, count);
       th_rt_numbers_write(type, to, scattered_stride, count,
                           scattering_choose(scattering_is_tap(type, selected, l * line.size + i),
-                                            pooling_combine(type, add, old, source), old));
+                                            th_rt_numbers_combine(type, combine, old, source),
+                                            old));
     }
   }
 }
@@ -256,12 +287,12 @@ TH_RT_INLINE void scattering_block(int64_t type, const th_rt_window_block *block
     for (int64_t column = 0; column < block->columns; column += lanes) {
       int64_t count = th_rt_min(lanes, block->columns - column);
       if (dense && count == lanes && call.select == TH_RT_SELECT_GE &&
-          call.add == TH_RT_COMBINE_ADD)
+          call.combine == TH_RT_COMBINE_ADD)
         scattering_register(type, TH_RT_SELECT_GE, TH_RT_COMBINE_ADD, block, row, column, lanes, 1,
                             1);
       else
-        scattering_register(type, call.select, call.add, block, row, column, count, operand_stride,
-                            scattered_stride);
+        scattering_register(type, call.select, call.combine, block, row, column, count,
+                            operand_stride, scattered_stride);
     }
 }
 TH_RT_SPECIALIZE(scattering_block, th_rt_window_block)
@@ -282,7 +313,7 @@ TH_RT_SPECIALIZE(scattering_fill, th_rt_window_block)
 TH_RT_KERNEL void TH_RT_NAME(th_rt_select_and_scatter)(
     th_rt_env *env, const th_rt_select_and_scatter_descriptor *descriptor, void *result,
     const void *operand, const void *source, const void *init) {
-  scattering_call call = {descriptor->select, descriptor->add, result, operand, init};
+  scattering_call call = {descriptor->select, descriptor->combine, result, operand, init};
   th_rt_walk walk = {.kernel = scattering_fill_by_type[descriptor->type],
                      .context = &call,
                      .rank = descriptor->rank};

@@ -7,6 +7,7 @@
 // depth alone, so each element is the same sum however the tasks are cut.
 #include "runtime/simd/product.h"
 
+#include "runtime/simd/numbers.h"
 #include "runtime/simd/tile.h"
 
 enum {
@@ -31,11 +32,12 @@ typedef struct {
   int64_t type, bytes, rows, columns, depth, slice;
   int64_t row_run; // how many rows have a single stride in the result
   int64_t task_rows, task_columns, row_tasks, column_tasks;
+  int64_t stage; // the depth that is summed at a time, if that is not all of it; else 0
   bool by_vector;
 } product_plan;
 
 typedef struct {
-  th_rt_span rows, columns;
+  th_rt_span rows, columns, depth;
   th_rt_point lhs_origin, rhs_origin;
   int64_t result_offset, vector_offset;
 } product_task;
@@ -163,7 +165,7 @@ static th_rt_block_product product_block(const product_plan *plan, const product
                                product_result(plan, task, rows.first),
                                result.row_stride,
                                result.column_stride,
-                               depth.first > 0,
+                               depth.first > task->depth.first,
                                NULL};
 }
 
@@ -233,8 +235,8 @@ static void product_by_tiles(const product_plan *plan, const product_task *task)
   int64_t most_rows = th_rt_max(strips, 2) * TH_RT_TILE_ROWS;
   int64_t strip_tiles = th_rt_divide_up(task->columns.count * plan->bytes, TH_RT_PANEL_BYTES);
   th_rt_lookahead ahead[2] = {0};
-  for (int64_t k = 0; k < plan->depth; k += plan->slice) {
-    th_rt_span depth = {k, th_rt_min(plan->slice, plan->depth - k)};
+  for (int64_t k = task->depth.first, end = k + task->depth.count; k < end; k += plan->slice) {
+    th_rt_span depth = {k, th_rt_min(plan->slice, end - k)};
     th_rt_matrix right = product_panels(plan, task, depth, panels, buffer);
     ahead[1] = product_next_slice(plan, task, depth, right);
     th_rt_span next = product_rows(plan, task, task->rows.first, most_rows);
@@ -249,20 +251,76 @@ static void product_by_tiles(const product_plan *plan, const product_task *task)
                                      strip_tiles * most_rows / TH_RT_TILE_ROWS);
       block.lookaheads = ahead[0].runs || ahead[1].runs ? ahead : NULL;
       TH_RT_NAME(th_rt_multiply_panels)(plan->type, &block);
-      if (k + depth.count == plan->depth)
+      if (k + depth.count == end && !plan->stage)
         product_finish(plan, task, rows);
     }
   }
 }
 
 static void product_by_vector(const product_plan *plan, const product_task *task) {
-  th_rt_block_product block = product_block(
-      plan, task, task->rows, (th_rt_span){0, plan->depth},
-      product_matrix(plan->lhs, &task->lhs_origin, 0, 0),
-      product_transpose(product_matrix(plan->rhs, &task->rhs_origin, task->columns.first, 0)));
+  th_rt_block_product block =
+      product_block(plan, task, task->rows, task->depth,
+                    product_matrix(plan->lhs, &task->lhs_origin, 0, task->depth.first),
+                    product_transpose(product_matrix(plan->rhs, &task->rhs_origin,
+                                                     task->columns.first, task->depth.first)));
   TH_RT_NAME(th_rt_multiply_vector)(plan->type, &block);
-  product_finish(plan, task, task->rows);
+  if (!plan->stage)
+    product_finish(plan, task, task->rows);
 }
+
+// ---- Deep products. Each stage of the depth is a product of its own, and these are added with
+// compensation, so that the error does not grow with the depth.
+
+enum { PRODUCT_TOTALS = (96 << 10) / sizeof(th_rt_total), PRODUCT_STAGED_BYTES = 512 };
+
+// Adds the part's result to the totals, and leaves those in the result.
+static void product_add_stage(const product_plan *plan, const product_task *part,
+                              th_rt_total *total) {
+  const int64_t type = plan->type, lanes = th_rt_numbers_count(type);
+  const int64_t stride = plan->places[TH_RT_EPILOGUE_FULL].column_stride;
+  for (int64_t row = 0; row < part->rows.count; row++) {
+    char *result = product_result(plan, part, part->rows.first + row);
+    for (int64_t column = 0; column < part->columns.count; column += lanes, total++) {
+      char *at = result + column * stride * plan->bytes;
+      int64_t count = th_rt_min(lanes, part->columns.count - column);
+      if (!part->depth.first)
+        *total = th_rt_total_start(type);
+      th_rt_total_add(type, total, th_rt_numbers_read(type, at, stride, count));
+      th_rt_numbers_write(type, at, stride, count, total->sum);
+    }
+  }
+}
+
+TH_RT_OUT_OF_LINE void product_in_stages(const product_plan *plan, const product_task *task) {
+  th_rt_total totals[PRODUCT_TOTALS];
+  const int64_t room = PRODUCT_TOTALS * th_rt_numbers_count(plan->type);
+  const int64_t width = plan->by_vector ? room : PRODUCT_STAGED_BYTES / plan->bytes;
+  product_task part = *task;
+  for (int64_t row = 0; row < task->rows.count; row += part.rows.count) {
+    part.rows = product_rows(plan, task, task->rows.first + row, room / width);
+    for (int64_t column = 0; column < task->columns.count; column += width) {
+      part.columns = (th_rt_span){task->columns.first + column,
+                                  th_rt_min(width, task->columns.count - column)};
+      for (int64_t k = 0; k < plan->depth; k += plan->stage) {
+        part.depth = (th_rt_span){k, th_rt_min(plan->stage, plan->depth - k)};
+        (plan->by_vector ? product_by_vector : product_by_tiles)(plan, &part);
+        product_add_stage(plan, &part, totals);
+      }
+      product_finish(plan, &part, part.rows);
+    }
+  }
+}
+
+// Tiles add up whole slices, and a vector that runs along the depth has a sum in each lane.
+static int64_t product_choose_stage(const product_plan *plan) {
+  enum { STAGE_TERMS = 256 };
+  int64_t term = !plan->by_vector                       ? plan->slice
+                 : plan->rhs->depth.axes[0].stride == 1 ? th_rt_numbers_count(plan->type)
+                                                        : 1;
+  return th_rt_is_long_sum(plan->type, plan->depth / term) ? STAGE_TERMS * term : 0;
+}
+
+// ---- Tasks
 
 static void product_of_nothing(const product_plan *plan, const product_task *task) {
   int64_t step = plan->places[TH_RT_EPILOGUE_FULL].column_stride * plan->bytes;
@@ -282,6 +340,7 @@ static void product_tasks(void *closure, int64_t begin, int64_t end) {
     int64_t batch = index / plan->row_tasks / plan->column_tasks;
     product_task task = {{row, th_rt_min(plan->task_rows, plan->rows - row)},
                          {column, th_rt_min(plan->task_columns, plan->columns - column)},
+                         {0, plan->depth},
                          plan->lhs->origin,
                          plan->rhs->origin,
                          plan->product->result_offset +
@@ -291,6 +350,8 @@ static void product_tasks(void *closure, int64_t begin, int64_t end) {
     TH_RT_NAME(th_rt_point_move)(&task.rhs_origin, &plan->rhs->batch, batch);
     if (plan->depth == 0)
       product_of_nothing(plan, &task);
+    else if (plan->stage)
+      product_in_stages(plan, &task);
     else if (plan->by_vector)
       product_by_vector(plan, &task);
     else
@@ -366,6 +427,7 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_run_product)(th_rt_env *env, th_rt_product *p
   bool transposed = th_rt_view_is_plain(plan.lhs) && plan.lhs->depth.axes[0].stride != 1;
   int64_t most = transposed ? PRODUCT_MAX_SLICE / 2 : PRODUCT_MAX_SLICE;
   plan.slice = th_rt_divide_up(depth, th_rt_divide_up(depth, most));
+  plan.stage = product_choose_stage(&plan);
 
   double cost = (double)batches * (double)th_rt_max(depth, PRODUCT_VECTOR_WEIGHT) *
                 (double)th_rt_max(plan.columns, PRODUCT_VECTOR_WEIGHT) *

@@ -5,6 +5,7 @@
 #include "interp/interp.h"
 #include "ir/context.h"
 #include "ir/op.h"
+#include "legalize/expand/accumulators.h"
 #include "support/map.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/type.h"
@@ -60,7 +61,8 @@ static bool evaluate_op(th_evaluation *evaluation, th_op *op) {
   for (int i = 0; i < operands.count; i++)
     given[i] = constant_of(evaluation, operands.at[i]);
   // Refining its operands may have shown an op to be invalid.
-  if (!th_op_verify(op) || !th_interp_fold(op, (th_attrs){given, operands.count}, BUDGET, computed))
+  if (!th_op_verify(op) || th_has_narrow_accumulator(op) ||
+      !th_interp_fold(op, (th_attrs){given, operands.count}, BUDGET, computed))
     return false;
   for (int i = 0; i < results.count; i++)
     record(evaluation, results.at[i], computed[i]);

@@ -192,10 +192,11 @@ static void call_scatter(th_lowering *lowering, th_op *op, const th_view *result
                           th_address(lowering, updates)));
 }
 
-// The operand's indices for the update at `nest`. Returns the condition that they are inside.
+// The operand's indices for the update at `nest`. Returns the condition that its whole window is
+// inside.
 static th_value *target_of_update(th_lowering *lowering, const th_hlo_gather_dims *dims,
-                                  th_ints shape, const th_view *indices, const th_nest *nest,
-                                  th_value **target) {
+                                  th_ints shape, th_ints packed_shape, const th_view *indices,
+                                  const th_nest *nest, th_value **target) {
   th_loops *loops = &lowering->loops;
   th_dims batch = th_dims_others(nest->rank, dims->offset_dims);
   th_value *in_indices[TH_MAX_RANK + 1];
@@ -211,12 +212,12 @@ static th_value *target_of_update(th_lowering *lowering, const th_hlo_gather_dim
   for (int i = 0; i < dims->start_index_map.count; i++) {
     int64_t dimension = dims->start_index_map.at[i], size = shape.at[dimension];
     in_indices[dims->index_vector_dim] = th_loops_index(loops, i);
-    // Further out than a whole operand makes no difference, and could overflow.
+    int64_t extent = window.at[dimension] < 0 ? 1 : packed_shape.at[window.at[dimension]];
     th_value *start = th_scalar_clamped_index(lowering, th_load(lowering, indices, in_indices).real,
-                                              th_view_element(indices), -size, size);
+                                              th_view_element(indices), -1, size);
     target[dimension] = th_loops_binary(loops, TH_ARITH_ADDI, start, target[dimension]);
     is_inside = th_loops_both(loops, is_inside,
-                              th_loops_compare_with(loops, TH_CMPI_ULT, target[dimension], size));
+                              th_loops_compare_with(loops, TH_CMPI_ULT, start, size - extent + 1));
   }
   return is_inside;
 }
@@ -230,10 +231,10 @@ static bool write_scatter_loops(th_lowering *lowering, th_op *op, th_views resul
 
   th_nest nest = th_loops_begin_nest(loops, th_view_shape(updates.at[0]), (th_values){0});
   th_value *target[TH_MAX_RANK];
-  th_loops_begin_if(
-      loops,
-      target_of_update(lowering, &dims, th_view_shape(results.at[0]), indices, &nest, target),
-      (th_types){0});
+  th_loops_begin_if(loops,
+                    target_of_update(lowering, &dims, th_view_shape(results.at[0]),
+                                     th_view_shape(updates.at[0]), indices, &nest, target),
+                    (th_types){0});
   th_scalar *sums = TH_NEW_ARRAY(lowering->arena, th_scalar, results.count);
   th_scalar *terms = TH_NEW_ARRAY(lowering->arena, th_scalar, results.count);
   for (int i = 0; i < results.count; i++) {

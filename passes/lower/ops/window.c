@@ -77,20 +77,9 @@ static bool suits_kernel(th_op *op) {
          th_type_rank(operand) <= TH_RT_POOLING_MAX_RANK;
 }
 
-// The TH_RT_COMBINE_... that the body is, or -1. --hlo-widen makes the rounded sums.
+// The TH_RT_COMBINE_... that the body is, or -1.
 static int combination_of(th_block *body) {
-  th_value *narrow = th_before_conversion(th_op_operand(th_block_last(body), 0));
-  th_value *sum = th_before_conversion(narrow);
-  th_op *add = sum ? th_value_op(sum) : NULL;
-  if (th_op_kind(add) != TH_HLO_ADD)
-    return th_kernel_combine(th_hlo_region_kind(th_block_region(body)));
-  if (!th_type_is_float(th_value_element(sum), TH_F32) ||
-      th_op_operand(add, 0) != th_block_argument(body, 0) ||
-      th_op_operand(add, 1) != th_block_argument(body, 1))
-    return -1;
-  return th_type_is_float(th_value_element(narrow), TH_F16)    ? TH_RT_COMBINE_ADD_F16
-         : th_type_is_float(th_value_element(narrow), TH_BF16) ? TH_RT_COMBINE_ADD_BF16
-                                                               : -1;
+  return th_kernel_combine(th_hlo_region_kind(th_block_region(body)));
 }
 
 // ---- reduce_window
@@ -157,14 +146,14 @@ static int selection_of(th_block *select) {
   return selections[th_hlo_direction_of(compare)];
 }
 
-static bool call_select_and_scatter(th_lowering *lowering, th_op *op, int selection, int add) {
+static bool call_select_and_scatter(th_lowering *lowering, th_op *op, int selection, int combine) {
   th_hlo_window window = th_hlo_window_of(op);
   th_view *operand = th_in_memory(lowering, th_operand_view(lowering, op, 0));
   th_view *source = th_in_memory(lowering, th_operand_view(lowering, op, 1));
   th_value *init = th_dense_operand(lowering, op, 2);
   th_view *result = th_allocate_result(lowering, op, 0);
   th_rt_select_and_scatter_descriptor pooling = {th_kernel_number_type(operand->type), selection,
-                                                 add, .rank = window.sizes.count};
+                                                 combine, .rank = window.sizes.count};
   for (int i = 0; i < pooling.rank; i++) {
     pooling.scattered_strides[i] = result->strides[i];
     pooling.dimensions[i] = th_window_dimension(&window, i, operand, i, source, i);
@@ -207,10 +196,9 @@ static th_value *select_in_window(th_lowering *lowering, th_op *op, const th_vie
 
 static bool lower_select_and_scatter(th_lowering *lowering, th_op *op) {
   th_block *scatter = th_op_body(op, 1);
-  int selection = selection_of(th_op_body(op, 0)), add = combination_of(scatter);
-  if (suits_kernel(op) && selection >= 0 &&
-      (add == TH_RT_COMBINE_ADD || add >= TH_RT_COMBINE_ADD_F16))
-    return call_select_and_scatter(lowering, op, selection, add);
+  int selection = selection_of(th_op_body(op, 0)), combine = combination_of(scatter);
+  if (suits_kernel(op) && selection >= 0 && combine >= 0)
+    return call_select_and_scatter(lowering, op, selection, combine);
 
   th_loops *loops = &lowering->loops;
   th_view *operand = th_indexable(lowering, th_operand_view(lowering, op, 0));

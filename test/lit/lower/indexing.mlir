@@ -32,7 +32,7 @@ func.func @main() {
 
 // -----
 
-// Scattered sums of f16 round each time: 1 is half of the last place of 2048.
+// Scattered sums of f16 round once: 1 is half of the last place of 2048.
 func.func @main() {
   %0 = stablehlo.constant dense<[[2048.0, 2048.0, 2048.0, 2048.0, 2048.0, 2048.0, 2048.0, 2048.0, 2048.0, 2048.0, 2048.0], [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 10.0]]> : tensor<2x11xf16>
   %rows = stablehlo.constant dense<[[0], [1], [0], [2], [1], [1]]> : tensor<6x1xi32>
@@ -42,13 +42,13 @@ func.func @main() {
     %sum = stablehlo.add %a, %b : tensor<f16>
     stablehlo.return %sum : tensor<f16>
   }) : (tensor<2x11xf16>, tensor<6x1xi32>, tensor<6x11xf16>) -> tensor<2x11xf16>
-  check.expect_eq_const %1, dense<[[2048.0, 2048.0, 2048.0, 2048.0, 2048.0, 2048.0, 2048.0, 2048.0, 2048.0, 2048.0, 2048.0], [-2.0, -1.0, 0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0]]> : tensor<2x11xf16>
+  check.expect_eq_const %1, dense<[[2050.0, 2050.0, 2050.0, 2050.0, 2050.0, 2050.0, 2050.0, 2050.0, 2050.0, 2050.0, 2050.0], [-2.0, -1.0, 0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0]]> : tensor<2x11xf16>
   return
 }
 
 // -----
 
-// Scattered sums of bf16 round each time: 1 is half of the last place of 256.
+// Scattered sums of bf16 round once: 1 is half of the last place of 256.
 func.func @main() {
   %0 = stablehlo.constant dense<[[256.0, 256.0, 256.0, 256.0, 256.0, 256.0, 256.0, 256.0, 256.0, 256.0, 256.0], [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 10.0]]> : tensor<2x11xbf16>
   %rows = stablehlo.constant dense<[[0], [1], [0], [2], [1], [1]]> : tensor<6x1xi32>
@@ -58,6 +58,6 @@ func.func @main() {
     %sum = stablehlo.add %a, %b : tensor<bf16>
     stablehlo.return %sum : tensor<bf16>
   }) : (tensor<2x11xbf16>, tensor<6x1xi32>, tensor<6x11xbf16>) -> tensor<2x11xbf16>
-  check.expect_eq_const %1, dense<[[256.0, 256.0, 256.0, 256.0, 256.0, 256.0, 256.0, 256.0, 256.0, 256.0, 256.0], [-2.0, -1.0, 0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0]]> : tensor<2x11xbf16>
+  check.expect_eq_const %1, dense<[[258.0, 258.0, 258.0, 258.0, 258.0, 258.0, 258.0, 258.0, 258.0, 258.0, 258.0], [-2.0, -1.0, 0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0]]> : tensor<2x11xbf16>
   return
 }

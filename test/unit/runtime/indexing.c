@@ -45,7 +45,7 @@ static void make_case(Case *c, uint64_t *state, int64_t element_bytes, char *ind
   }
 }
 
-// The operand's element for element `at` of the packed tensor, or -1 if there is none.
+// The operand's element for element `at` of the packed tensor, or -1 if its window is dropped.
 static int64_t locate(const Case *c, int64_t at, int clamps) {
   int64_t window = at / (c->x * c->y * c->z);
   double x = c->starts[2 * window], y = c->starts[2 * window + 1];
@@ -53,11 +53,11 @@ static int64_t locate(const Case *c, int64_t at, int clamps) {
     x = fmin(fmax(x, 0), (double)(X - c->x));
     y = fmin(fmax(y, 0), (double)(Y - c->y));
   }
+  if (x < 0 || x > (double)(X - c->x) || y < 0 || y > (double)(Y - c->y))
+    return -1;
   int64_t within_x = at / c->z / c->y % c->x, within_y = at / c->z % c->y;
   x += (double)within_x;
   y += (double)within_y;
-  if (x < 0 || x >= X || y < 0 || y >= Y)
-    return -1;
   return ((window / c->n * X + (int64_t)x) * Y + (int64_t)y) * c->z + at % c->z;
 }
 
@@ -110,7 +110,7 @@ static void fill(uint64_t *state, char *start, const char *end, int64_t kind, in
     start[size - 1] &= ~0x40;
 }
 
-ISA_TEST(scatter_drops_what_falls_outside) {
+ISA_TEST(scatter_drops_windows_that_reach_outside) {
   char *indices_end = guarded_end(MAX_BYTES), *operand_end = guarded_end(MAX_BYTES);
   char *updates_end = guarded_end(MAX_BYTES), *want = guarded(MAX_BYTES);
   uint64_t state = 1;
