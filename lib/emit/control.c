@@ -125,7 +125,8 @@ static void emit_while(th_emitter *emitter, th_op *op) {
   th_emit_poll(emitter);
   th_emit_block(emitter, before);
   assign_all(emitter, results, passed);
-  th_put(emitter, "if (!$v) break;\n", th_operand_term(emitter, th_block_last(before), 0));
+  // In tcc's release 0.9.27, `!` of a comparison with NaN is false.
+  th_put(emitter, "if ($w) {} else break;\n", th_operand_term(emitter, th_block_last(before), 0));
   emit_region(emitter, after, carried);
   th_put(emitter, "}\n");
 }

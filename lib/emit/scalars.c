@@ -96,7 +96,10 @@ static const form arith_forms[] = {
     ARITH(UITOFP) = {.text = "($T)$0"},
     ARITH(FPTOSI) = {"$0 >= $h ? $m / 2 : $0 >= -$h ? ($U)($S)$0 : $0 < 0 ? $m / 2 + 1 : 0",
                      .result = WRAPS},
-    ARITH(FPTOUI) = {"$0 >= $f ? $m : $0 > 0 ? ($U)$0 : 0", .result = WRAPS},
+    // Some versions of tcc fold a constant's conversion to u64 as one to i64.
+    ARITH(FPTOUI) = {"$0 >= $f ? $m : $0 > 0 ? ($U)$0 : 0", WRAPS,
+                     .for_tcc = "$0 >= $h ? ($0 >= $f ? $m : ($U)($S)($0 - $h) + $m / 2 + 1) : $0 "
+                                "> 0 ? ($U)($S)$0 : 0"},
     ARITH(INDEX_CAST) = {"$s0", .result = CONVERTS},
     ARITH(INDEX_CASTUI) = {"$0", .result = CONVERTS},
     ARITH(BITCAST) = {.text = "$0"},
@@ -111,6 +114,7 @@ static const form integer_comparisons[] = {
     {.text = "$s0 > $s1"}, {.text = "$s0 >= $s1"}, {.text = "$u0 < $u1"}, {.text = "$u0 <= $u1"},
     {.text = "$u0 > $u1"}, {.text = "$u0 >= $u1"},
 };
+// In tcc's release 0.9.27, `!` of a comparison with NaN is false.
 static const form float_comparisons[] = {
     {.text = "0"},
     {.text = "$0 == $1"},
@@ -121,10 +125,10 @@ static const form float_comparisons[] = {
     {.text = "($0 < $1) | ($0 > $1)"},
     {.text = "($0 == $0) & ($1 == $1)"},
     {.text = "!(($0 < $1) | ($0 > $1))"},
-    {.text = "!($0 <= $1)"},
-    {.text = "!($0 < $1)"},
-    {.text = "!($0 >= $1)"},
-    {.text = "!($0 > $1)"},
+    {.text = "($0 <= $1) ^ 1"},
+    {.text = "($0 < $1) ^ 1"},
+    {.text = "($0 >= $1) ^ 1"},
+    {.text = "($0 > $1) ^ 1"},
     {.text = "$0 != $1"},
     {.text = "($0 != $0) | ($1 != $1)"},
     {.text = "1"},

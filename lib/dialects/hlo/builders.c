@@ -80,7 +80,7 @@ th_value *th_hlo_splat(th_builder *builder, th_type *type, double value) {
   th_type *element = th_type_element(type);
   if (th_type_kind(element) == TH_TYPE_COMPLEX) {
     double wide[2] = {value};
-    float narrow[2] = {(float)value};
+    uint32_t narrow[2] = {(uint32_t)th_float_to_bits(TH_F32, value)}; // in any rounding mode
     size_t size = th_type_size(element);
     const void *data = size == sizeof wide ? (const void *)wide : narrow;
     return th_hlo_constant(builder, th_attr_get_dense(type, data, size));
