@@ -7,6 +7,7 @@
 #include "dialects/check/check.h"
 #include "dialects/chlo/chlo.h"
 #include "dialects/hlo/hlo.h"
+#include "dialects/index/index.h"
 #include "dialects/math/math.h"
 #include "dialects/memref/memref.h"
 #include "dialects/quant/quant.h"
@@ -32,11 +33,11 @@
 
 // Of the three spellings of HLO, the first is the default.
 static const th_dialect_def *const dialects[] = {
-    &th_stablehlo_dialect, &th_mhlo_dialect,        &th_xla_hlo_dialect,     &th_chlo_dialect,
-    &th_check_dialect,     &th_interpreter_dialect, &th_quant_dialect,       &th_sdy_dialect,
-    &th_tf_dialect,        &th_affine_dialect,      &th_arith_dialect,       &th_cf_dialect,
-    &th_math_dialect,      &th_memref_dialect,      &th_scf_dialect,         &th_tensor_dialect,
-    &th_test_dialect,      &th_tinyhlo_dialect,     &th_tf_executor_dialect,
+    &th_stablehlo_dialect, &th_mhlo_dialect,        &th_xla_hlo_dialect, &th_chlo_dialect,
+    &th_check_dialect,     &th_interpreter_dialect, &th_quant_dialect,   &th_sdy_dialect,
+    &th_tf_dialect,        &th_affine_dialect,      &th_arith_dialect,   &th_cf_dialect,
+    &th_index_dialect,     &th_math_dialect,        &th_memref_dialect,  &th_scf_dialect,
+    &th_tensor_dialect,    &th_test_dialect,        &th_tinyhlo_dialect, &th_tf_executor_dialect,
 };
 
 static const th_pass_def *const passes[] = {

@@ -4,6 +4,7 @@
 
 #include "dialects/func/func.h"
 #include "dialects/hlo/hlo.h"
+#include "dialects/kinds.h"
 #include "dialects/quant/quant.h"
 #include "interp/interp.h"
 #include "ir/dialect.h"
@@ -152,7 +153,8 @@ static bool check_op(th_op *op) {
   const char *objection = th_interp_objection(op);
   if (objection)
     return th_op_error(op, "cannot run: %s", objection);
-  if (kind != TH_FUNC_RETURN && (kind < TH_KINDS_HLO || kind >= TH_KINDS_USER))
+  if (kind != TH_FUNC_RETURN && (kind < TH_KINDS_HLO || kind >= TH_KINDS_USER ||
+                                 kind - kind % TH_KINDS_EACH == TH_KINDS_TENSOR))
     return th_op_error(op, "cannot run: a function on tensors may hold only HLO and check ops");
   return check_types(op, th_op_results(op)) && check_reach(op);
 }

@@ -40,6 +40,7 @@ static void load(th_dialect *dialect) {
   th_arith_add_constraints(dialect);
   th_dialect_add_ops(dialect, ops, TH_COUNT(ops));
   th_arith_add_integers(dialect);
+  th_arith_add_extended(dialect);
   th_arith_add_floats(dialect);
   th_arith_add_comparisons(dialect);
   th_arith_add_casts(dialect);

@@ -1,5 +1,6 @@
 // The casts between numbers. Each keeps the shape, and has its own rule for the element types.
 #include "dialects/arith/families.h"
+#include "ir/number.h"
 #include "tinyhlo/pattern.h"
 
 #include <math.h>
@@ -35,8 +36,7 @@ static const char *unmet_rule(int kind, th_type *from, th_type *to) {
 static bool verify_cast(th_op *op) {
   th_type *from = th_op_operand_type(op, 0), *to = th_op_result_type(op, 0);
   const char *rule = unmet_rule(th_op_kind(op), from_element(op), to_element(op));
-  if (!th_shapes_compatible(from, to) ||
-      (th_type_is_shaped(from) && th_type_kind(from) != th_type_kind(to)))
+  if (th_type_with_element(from, to_element(op)) != to)
     rule = "one shape on both sides";
   return !rule ||
          th_op_error(op, "needs %s, but casts %s to %s", rule, th_type_str(from), th_type_str(to));
@@ -87,39 +87,41 @@ static void print_truncf(th_printer *printer, th_op *op) {
 
 // ---- Folds
 
-static bool fold_from_integer(th_op *op, th_folded *result, th_integer integer) {
+static bool convert_integer(th_op *op, th_integer integer, uint64_t *result) {
   int kind = th_op_kind(op);
   bool is_unsigned =
       kind == TH_ARITH_EXTUI || kind == TH_ARITH_INDEX_CASTUI || kind == TH_ARITH_UITOFP;
-  uint64_t bits = is_unsigned ? integer.as_unsigned : (uint64_t)integer.as_signed;
+  *result = is_unsigned ? integer.as_unsigned : (uint64_t)integer.as_signed;
   if (th_type_kind(to_element(op)) != TH_TYPE_FLOAT)
-    return th_fold_to_integer(op, result, bits);
-  double number = is_unsigned ? (double)bits : (double)integer.as_signed;
+    return true;
+  double number = is_unsigned ? (double)integer.as_unsigned : (double)integer.as_signed;
+  *result = th_round_to_result(op, number);
   // Beyond 2^53 the double is rounded already, and rounding it again may go wrong.
-  return (fabs(number) < 0x1p53 || th_type_is_float(to_element(op), TH_F64)) &&
-         th_fold_to_float(op, result, number);
+  return fabs(number) < 0x1p53 || th_type_is_float(to_element(op), TH_F64);
 }
 
-static bool fold_from_float(th_op *op, th_folded *result, double number) {
-  if (th_type_kind(to_element(op)) == TH_TYPE_FLOAT)
-    return !th_op_int(op, "roundingmode", 0) && th_fold_to_float(op, result, number);
-  int width = th_type_width(to_element(op));
+static bool convert_float(th_op *op, double number, uint64_t *result) {
+  th_type *to = to_element(op);
+  if (th_type_kind(to) == TH_TYPE_FLOAT) {
+    *result = th_round_to_result(op, number);
+    return !th_op_int(op, "roundingmode", 0) ||
+           th_float_from_bits(th_type_float_kind(to), *result) == number;
+  }
   bool is_signed = th_op_kind(op) == TH_ARITH_FPTOSI;
-  double whole = trunc(number), limit = ldexp(1, width - is_signed);
-  return width <= 64 && whole < limit && whole >= (is_signed ? -limit : 0) &&
-         th_fold_to_integer(op, result, is_signed ? (uint64_t)(int64_t)whole : (uint64_t)whole);
+  double whole = trunc(number), limit = ldexp(1, th_type_width(to) - is_signed);
+  if (!(whole < limit && whole >= (is_signed ? -limit : 0)))
+    return false;
+  *result = is_signed ? (uint64_t)(int64_t)whole : (uint64_t)whole;
+  return true;
 }
 
-static bool fold_bitcast(th_op *op, th_folded *result, th_attr *constant) {
-  th_type *type = th_op_result_type(op, 0);
-  bool is_float = th_attr_is(constant, TH_ATTR_FLOAT);
-  if (th_type_width(type) > 64 || (!is_float && !th_attr_is(constant, TH_ATTR_INTEGER)))
-    return false;
-  uint64_t bits = is_float ? th_attr_float_bits(constant) : (uint64_t)th_attr_integer(constant);
-  if (th_type_kind(type) != TH_TYPE_FLOAT)
-    return th_fold_to_integer(op, result, bits);
-  result->constant = th_attr_get_float_bits(type, bits & UINT64_MAX >> (64 - th_type_width(type)));
-  return true;
+static bool convert(th_op *op, const th_element *operand, uint64_t *result) {
+  *result = operand->bits.as_unsigned;
+  if (th_op_kind(op) == TH_ARITH_BITCAST)
+    return true;
+  return th_type_kind(from_element(op)) == TH_TYPE_FLOAT
+             ? convert_float(op, operand->real, result)
+             : convert_integer(op, operand->bits, result);
 }
 
 // Whether casting back with `outer` restores all that `inner` was given.
@@ -145,23 +147,33 @@ static bool fold_cast(th_op *op, th_folded *result) {
     return th_fold_to_value(result, operand);
   if (undoes(op, inner) && th_op_operand_type(inner, 0) == type)
     return th_fold_to_value(result, th_op_operand(inner, 0));
-  if (th_op_kind(op) == TH_ARITH_BITCAST)
-    return fold_bitcast(op, result, th_value_constant(operand));
-  th_integer integer;
-  double number;
-  if (th_match_integer(operand, &integer))
-    return fold_from_integer(op, result, integer);
-  return th_match_float(operand, &number) && fold_from_float(op, result, number);
+  return th_fold_elements(op, result, convert);
 }
 
-// Two extensions, truncations of integers, or bitcasts are one.
+// The kind of the one cast that does what these two do, or 0.
+static int merged_kind(th_op *inner, th_op *outer) {
+  int first = th_op_kind(inner), second = th_op_kind(outer);
+  switch (second) {
+  case TH_ARITH_EXTSI: return first == TH_ARITH_EXTSI || first == TH_ARITH_EXTUI ? first : 0;
+  case TH_ARITH_EXTUI:
+  case TH_ARITH_EXTF:
+  case TH_ARITH_BITCAST: return first == second ? first : 0;
+  case TH_ARITH_INDEX_CAST: return first == TH_ARITH_EXTSI ? second : 0;
+  case TH_ARITH_INDEX_CASTUI: return first == TH_ARITH_EXTUI ? second : 0;
+  case TH_ARITH_TRUNCI: {
+    if (first != TH_ARITH_EXTSI && first != TH_ARITH_EXTUI && first != TH_ARITH_TRUNCI)
+      return 0;
+    int growth = th_type_width(to_element(outer)) - th_type_width(from_element(inner));
+    return growth > 0 ? first : growth < 0 ? second : 0;
+  }
+  default: return 0;
+  }
+}
+
 static bool merge_casts(th_builder *builder, th_op *op) {
-  th_op *inner = th_value_op(th_op_operand(op, 0));
-  int kind = th_op_kind(op), first = th_op_kind(inner);
-  bool merges = kind == first ? kind <= TH_ARITH_EXTF || kind == TH_ARITH_BITCAST
-                              : kind == TH_ARITH_EXTSI && first == TH_ARITH_EXTUI;
-  return merges && th_replace(op, th_arith_cast(builder, first, th_op_operand(inner, 0),
-                                                th_op_result_type(op, 0)));
+  int kind = merged_kind(th_value_op(th_op_operand(op, 0)), op);
+  return kind && th_replace(op, th_arith_cast(builder, kind, th_operand_source(op, 0),
+                                              th_op_result_type(op, 0)));
 }
 
 #define CAST(name, kind, from, to)                                                                 \
@@ -179,8 +191,8 @@ static const th_op_def ops[] = {
     CAST("uitofp", TH_ARITH_UITOFP, "ints", "floats"),
     CAST("fptosi", TH_ARITH_FPTOSI, "floats", "ints"),
     CAST("fptoui", TH_ARITH_FPTOUI, "floats", "ints"),
-    CAST("index_cast", TH_ARITH_INDEX_CAST, "ints_or_indices", "ints_or_indices"),
-    CAST("index_castui", TH_ARITH_INDEX_CASTUI, "ints_or_indices", "ints_or_indices"),
+    CAST("index_cast", TH_ARITH_INDEX_CAST, "shaped_ints_or_indices", "shaped_ints_or_indices"),
+    CAST("index_castui", TH_ARITH_INDEX_CASTUI, "shaped_ints_or_indices", "shaped_ints_or_indices"),
     CAST("bitcast", TH_ARITH_BITCAST, "any", "any"),
     {"extf", TH_ARITH_EXTF, TH_PURE, .operands = "in:floats", .results = "out:floats",
      .attributes = "fastmath?:stated_fastmath",

@@ -7,8 +7,8 @@
 
 enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8, ORDERED = LESS | EQUAL | GREATER };
 
-static const char *const cmpi_names[] = {"eq",  "ne",  "slt", "sle", "sgt",
-                                         "sge", "ult", "ule", "ugt", "uge"};
+const char *const th_cmpi_names[] = {"eq",  "ne",  "slt", "sle", "sgt",
+                                     "sge", "ult", "ule", "ugt", "uge"};
 static const int cmpi_outcomes[] = {
     EQUAL, LESS | GREATER,                           // of either signedness
     LESS,  LESS | EQUAL,   GREATER, GREATER | EQUAL, // signed
@@ -43,13 +43,8 @@ th_cmpi_predicate th_cmpi_invert(th_cmpi_predicate predicate) {
 
 // ---- Syntax and types
 
-static bool is_below(th_attr *attr, int limit) {
-  return th_attr_is(attr, TH_ATTR_INTEGER) && th_type_is_int(th_attr_type(attr), 64) &&
-         th_attr_integer(attr) >= 0 && th_attr_integer(attr) < limit;
-}
-
-static bool is_cmpi_predicate(th_attr *attr) { return is_below(attr, TH_COUNT(cmpi_names)); }
-static bool is_cmpf_predicate(th_attr *attr) { return is_below(attr, TH_COUNT(cmpf_names)); }
+static bool is_cmpi_predicate(th_attr *attr) { return th_is_case(attr, TH_COUNT(th_cmpi_names)); }
+static bool is_cmpf_predicate(th_attr *attr) { return th_is_case(attr, TH_COUNT(cmpf_names)); }
 
 static const th_constraint constraints[] = {
     {"cmpi_predicate", "an i64 from 0 to 9", .accepts_attr = is_cmpi_predicate},
@@ -59,8 +54,8 @@ static const th_constraint constraints[] = {
 // comparison ::= predicate `,` value `,` value (`fastmath` flags)? attr-dict `:` type
 static bool parse_comparison(th_parser *parser, th_op *op) {
   bool is_float = th_op_kind(op) == TH_ARITH_CMPF;
-  int predicate = is_float ? th_parse_choice(parser, cmpf_names, TH_COUNT(cmpf_names))
-                           : th_parse_choice(parser, cmpi_names, TH_COUNT(cmpi_names));
+  int predicate = is_float ? th_parse_case(parser, cmpf_names, TH_COUNT(cmpf_names))
+                           : th_parse_case(parser, th_cmpi_names, TH_COUNT(th_cmpi_names));
   th_op_set_attr(op, "predicate", th_attr_get_i64(th_op_context(op), predicate));
   for (int i = 0; i < 2; i++) {
     th_parse_token(parser, ",");
@@ -75,7 +70,7 @@ static bool parse_comparison(th_parser *parser, th_op *op) {
 static void print_comparison(th_printer *printer, th_op *op) {
   bool is_float = th_op_kind(op) == TH_ARITH_CMPF;
   th_print(printer, " ");
-  th_print(printer, (is_float ? cmpf_names : cmpi_names)[th_arith_predicate(op)]);
+  th_print(printer, (is_float ? cmpf_names : th_cmpi_names)[th_arith_predicate(op)]);
   th_print(printer, ", ");
   th_print_values(printer, th_op_operands(op));
   if (is_float)
@@ -144,17 +139,35 @@ static void print_select(th_printer *printer, th_op *op) {
 
 // ---- Folds and patterns
 
+bool th_cmpi_holds(th_cmpi_predicate predicate, th_integer lhs, th_integer rhs) {
+  bool is_less = is_unsigned((int)predicate) ? lhs.as_unsigned < rhs.as_unsigned
+                                             : lhs.as_signed < rhs.as_signed;
+  return cmpi_outcomes[predicate] & (is_less                          ? LESS
+                                     : lhs.as_signed == rhs.as_signed ? EQUAL
+                                                                      : GREATER);
+}
+
+static bool compare_integers(th_op *op, const th_element *operands, uint64_t *result) {
+  *result = th_cmpi_holds(th_arith_predicate(op), operands[0].bits, operands[1].bits);
+  return true;
+}
+
+// ext(c) != 0, for a condition c
+static bool tests_extended_condition(th_op *op) {
+  int kind = th_op_kind(th_value_op(th_op_operand(op, 0)));
+  th_integer rhs;
+  return (kind == TH_ARITH_EXTSI || kind == TH_ARITH_EXTUI) &&
+         th_arith_predicate(op) == TH_CMPI_NE &&
+         th_value_type(th_operand_source(op, 0)) == th_op_result_type(op, 0) &&
+         th_match_integer(th_op_operand(op, 1), &rhs) && !rhs.as_unsigned;
+}
+
 static bool fold_cmpi(th_op *op, th_folded *result) {
-  int predicate = th_arith_predicate(op), outcome = EQUAL;
-  th_integer a, b;
-  if (th_op_operand(op, 0) != th_op_operand(op, 1)) {
-    if (!th_match_integer(th_op_operand(op, 0), &a) || !th_match_integer(th_op_operand(op, 1), &b))
-      return false;
-    bool is_less =
-        is_unsigned(predicate) ? a.as_unsigned < b.as_unsigned : a.as_signed < b.as_signed;
-    outcome = is_less ? LESS : a.as_signed == b.as_signed ? EQUAL : GREATER;
-  }
-  return th_fold_to_integer(op, result, (cmpi_outcomes[predicate] & outcome) != 0);
+  if (th_op_operand(op, 0) == th_op_operand(op, 1))
+    return th_fold_to_integer(op, result, (cmpi_outcomes[th_arith_predicate(op)] & EQUAL) != 0);
+  if (tests_extended_condition(op))
+    return th_fold_to_value(result, th_operand_source(op, 0));
+  return th_fold_elements(op, result, compare_integers);
 }
 
 // 5 < x  =>  x > 5
@@ -168,31 +181,95 @@ static bool put_constant_right(th_builder *builder, th_op *op) {
   return th_replace(op, th_arith_cmpi(builder, cmpi_with_outcomes(predicate, mirrored), rhs, lhs));
 }
 
+// ext(x) < ext(y)  =>  x < y. Extending with zeros keeps all but the signed order.
+static bool compare_unextended(th_builder *builder, th_op *op) {
+  int extension = th_common_extension(op);
+  if (!extension)
+    return false;
+  int predicate = th_arith_predicate(op);
+  if (extension == TH_ARITH_EXTUI && predicate >= TH_CMPI_SLT)
+    predicate = (int)cmpi_with_outcomes(TH_CMPI_ULT, cmpi_outcomes[predicate]);
+  return th_replace(
+      op, th_arith_cmpi(builder, predicate, th_operand_source(op, 0), th_operand_source(op, 1)));
+}
+
+static bool canonicalize_cmpi(th_builder *builder, th_op *op) {
+  return put_constant_right(builder, op) || compare_unextended(builder, op);
+}
+
+static bool compare_floats(th_op *op, const th_element *operands, uint64_t *result) {
+  double a = operands[0].real, b = operands[1].real;
+  int outcome = a < b ? LESS : a > b ? GREATER : a == b ? EQUAL : UNORDERED;
+  *result = (cmpf_outcomes(th_arith_predicate(op)) & outcome) != 0;
+  return true;
+}
+
+static bool is_nan(th_value *value) {
+  double number;
+  return th_match_float(value, &number) && isnan(number);
+}
+
 static bool fold_cmpf(th_op *op, th_folded *result) {
-  double a = 0, b = 0;
-  bool has_lhs = th_match_float(th_op_operand(op, 0), &a);
-  bool has_rhs = th_match_float(th_op_operand(op, 1), &b);
-  int possible = ORDERED | UNORDERED;
-  if (isnan(a) || isnan(b))
-    possible = UNORDERED;
-  else if (has_lhs && has_rhs)
-    possible = a < b ? LESS : a > b ? GREATER : EQUAL;
+  bool has_nan = is_nan(th_op_operand(op, 0)) || is_nan(th_op_operand(op, 1));
+  int possible = has_nan ? UNORDERED : ORDERED | UNORDERED;
   int accepted = cmpf_outcomes(th_arith_predicate(op)) & possible;
-  return (!accepted || accepted == possible) && th_fold_to_integer(op, result, accepted != 0);
+  if (!accepted || accepted == possible)
+    return th_fold_to_integer(op, result, accepted != 0);
+  return th_fold_elements(op, result, compare_floats);
+}
+
+static bool choose(th_op *op, const th_element *operands, uint64_t *result) {
+  (void)op;
+  *result = operands[operands[0].bits.as_unsigned ? 1 : 2].bits.as_unsigned;
+  return true;
+}
+
+// a == b ? a : b is b, and a != b ? a : b is a.
+static th_value *chosen_anyway(th_op *op) {
+  th_op *compare = th_operand_op(op, 0, TH_ARITH_CMPI);
+  th_value *a = th_op_operand(op, 1), *b = th_op_operand(op, 2);
+  if (!compare || th_arith_predicate(compare) > TH_CMPI_NE)
+    return NULL;
+  th_value *lhs = th_op_operand(compare, 0), *rhs = th_op_operand(compare, 1);
+  if (!(lhs == a && rhs == b) && !(lhs == b && rhs == a))
+    return NULL;
+  return th_arith_predicate(compare) == TH_CMPI_EQ ? b : a;
 }
 
 static bool fold_select(th_op *op, th_folded *result) {
-  th_value *condition = th_op_operand(op, 0);
   th_value *if_true = th_op_operand(op, 1), *if_false = th_op_operand(op, 2);
-  th_integer a, b;
+  th_integer condition;
   if (if_true == if_false)
     return th_fold_to_value(result, if_true);
-  if (th_match_integer(condition, &a))
-    return th_fold_to_value(result, a.as_unsigned ? if_true : if_false);
-  // c ? true : false
-  return th_value_type(condition) == th_value_type(if_true) && th_match_integer(if_true, &a) &&
-         th_match_integer(if_false, &b) && a.as_unsigned && !b.as_unsigned &&
-         th_fold_to_value(result, condition);
+  if (th_match_integer(th_op_operand(op, 0), &condition))
+    return th_fold_to_value(result, condition.as_unsigned ? if_true : if_false);
+  return th_fold_to_value(result, chosen_anyway(op)) || th_fold_elements(op, result, choose);
+}
+
+// c ? 1 : 0  =>  extui(c), and c ? 0 : 1  =>  extui(!c)
+static bool extend_condition(th_builder *builder, th_op *op) {
+  th_value *bit = th_op_operand(op, 0);
+  th_type *type = th_op_result_type(op, 0);
+  th_integer a, b;
+  if (!th_match_integer(th_op_operand(op, 1), &a) || !th_match_integer(th_op_operand(op, 2), &b) ||
+      (a.as_unsigned | b.as_unsigned) != 1 || a.as_unsigned == b.as_unsigned ||
+      !th_type_is_int(th_type_element(type), a.width) || th_value_type(bit) != bools_like(type))
+    return false;
+  if (b.as_unsigned)
+    bit = th_arith_binary(builder, TH_ARITH_XORI, bit, th_constant_like(builder, bit, 1));
+  return th_replace(op, a.width == 1 ? bit : th_arith_cast(builder, TH_ARITH_EXTUI, bit, type));
+}
+
+// c ? (c ? a : b) : d  =>  c ? a : d
+static bool skip_same_choice(th_op *op) {
+  for (int i = 1; i <= 2; i++) {
+    th_op *inner = th_operand_op(op, i, TH_ARITH_SELECT);
+    if (inner && inner != op && th_op_operand(inner, 0) == th_op_operand(op, 0)) {
+      th_op_set_operand(op, i, th_op_operand(inner, i));
+      return true;
+    }
+  }
+  return false;
 }
 
 // !c ? a : b  =>  c ? b : a
@@ -205,22 +282,31 @@ static bool drop_negated_condition(th_builder *builder, th_op *op) {
                                         th_op_operand(op, 1)));
 }
 
+static bool canonicalize_select(th_builder *builder, th_op *op) {
+  return drop_negated_condition(builder, op) || extend_condition(builder, op) ||
+         skip_same_choice(op);
+}
+
 // ---- Bounds
 
-static void bound_cmpi(th_bounds *bounds, th_value *value, int dimension) {
+void th_cmpi_bound(th_bounds *bounds, th_value *value, th_cmpi_predicate predicate) {
   static const th_relation relations[] = {TH_LESS, TH_EQUAL, TH_GREATER};
   th_op *op = th_value_op(value);
-  int predicate = th_arith_predicate(op);
-  if (is_unsigned(predicate) || th_type_kind(th_op_operand_type(op, 0)) != TH_TYPE_INDEX)
+  if (is_unsigned((int)predicate) || th_type_kind(th_op_operand_type(op, 0)) != TH_TYPE_INDEX)
     return;
   th_affine *lhs = th_bounds_operand(bounds, op, 0), *rhs = th_bounds_operand(bounds, op, 1);
   for (int i = 0; i < TH_COUNT(relations); i++) {
     if (i)
       th_bounds_or(bounds);
     th_bounds_state(bounds, lhs, relations[i], rhs);
-    th_bounds_state_number(bounds, th_bounds_get(bounds, value, dimension), TH_EQUAL,
+    th_bounds_state_number(bounds, th_bounds_get(bounds, value, TH_NO_DIMENSION), TH_EQUAL,
                            cmpi_outcomes[predicate] >> i & 1);
   }
+}
+
+static void bound_cmpi(th_bounds *bounds, th_value *value, int dimension) {
+  (void)dimension;
+  th_cmpi_bound(bounds, value, th_arith_predicate(th_value_op(value)));
 }
 
 static void bound_select(th_bounds *bounds, th_value *value, int dimension) {
@@ -239,13 +325,13 @@ static const th_op_def ops[] = {
     {"cmpi", TH_ARITH_CMPI, TH_PURE, .operands = "lhs:ints_or_indices rhs:ints_or_indices",
      .results = "result", .attributes = "predicate:cmpi_predicate", .parse = parse_comparison,
      .print = print_comparison, .infer = infer_comparison, .fold = fold_cmpi,
-     .canonicalize = put_constant_right, .bound = bound_cmpi},
+     .canonicalize = canonicalize_cmpi, .bound = bound_cmpi},
     {"cmpf", TH_ARITH_CMPF, TH_PURE, .operands = "lhs:floats rhs:floats", .results = "result",
      .attributes = "predicate:cmpf_predicate fastmath?:fastmath", .parse = parse_comparison,
      .print = print_comparison, .infer = infer_comparison, .fold = fold_cmpf},
     {"select", TH_ARITH_SELECT, TH_PURE, .operands = "condition:bools true_value false_value",
      .results = "result", .parse = parse_select, .print = print_select, .infer = infer_select,
-     .fold = fold_select, .canonicalize = drop_negated_condition, .bound = bound_select},
+     .fold = fold_select, .canonicalize = canonicalize_select, .bound = bound_select},
 };
 
 void th_arith_add_comparisons(th_dialect *dialect) {

@@ -1,6 +1,7 @@
 // A set of flags is an attribute whose parameter is an integer, with a bit for each.
 #include "dialects/arith/flags.h"
 
+#include "support/text.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/op.h"
 #include "tinyhlo/text.h"
@@ -95,6 +96,22 @@ void th_print_fastmath(th_printer *printer, th_op *op) {
   }
 }
 
+bool th_is_case(th_attr *attr, int count) {
+  return th_attr_is(attr, TH_ATTR_INTEGER) && th_type_is_int(th_attr_type(attr), 64) &&
+         th_attr_integer(attr) >= 0 && th_attr_integer(attr) < count;
+}
+
+int th_parse_case(th_parser *parser, const char *const *keywords, int count) {
+  if (!th_parse_peek(parser, "\""))
+    return th_parse_choice(parser, keywords, count);
+  th_attr *location = th_parser_loc(parser), *string = th_parse_string(parser);
+  for (int i = 0; string && i < count; i++)
+    if (th_text_is(th_attr_text(string), keywords[i]))
+      return i;
+  th_parse_error(parser, location, "expected a keyword such as '%s'", keywords[0]);
+  return -1;
+}
+
 static bool is_fastmath(th_attr *attr) { return th_attr_definition(attr) == &attrs[FASTMATH]; }
 static bool is_overflow(th_attr *attr) { return th_attr_definition(attr) == &attrs[OVERFLOW]; }
 
@@ -115,7 +132,13 @@ static bool is_ints_or_indices(th_type *type) {
   return th_type_kind(number_of(type)) == TH_TYPE_INDEX || is_ints(type);
 }
 
+static bool holds_ints_or_indices(th_type *type) {
+  return is_ints_or_indices(th_type_element(type));
+}
+
 static const th_constraint constraints[] = {
+    {"shaped_ints_or_indices", "a signless integer or an index, or a shaped value of them",
+     .accepts_type = holds_ints_or_indices},
     {"floats", "a float, or a vector or tensor of them", .accepts_type = is_floats},
     {"bools", "an i1, or a vector or tensor of them", .accepts_type = is_bools},
     {"ints", "a signless integer, or a vector or tensor of them", .accepts_type = is_ints},

@@ -38,27 +38,34 @@ static bool is_identity(int kind, double rhs) {
   }
 }
 
+static bool combine(th_op *op, const th_element *operands, uint64_t *result) {
+  double a = operands[0].real, b = operands[1].real, number = evaluate(th_op_kind(op), a, b);
+  // The sign of a new NaN would depend on the host.
+  *result = th_round_to_result(op, isnan(number) && !isnan(a) && !isnan(b) ? NAN : number);
+  return true;
+}
+
 static bool fold_binary(th_op *op, th_folded *result) {
   th_value *lhs = th_op_operand(op, 0), *rhs = th_op_operand(op, 1);
   int kind = th_op_kind(op);
-  double a, b;
-  if (!th_match_float(rhs, &b))
-    return lhs == rhs && kind >= TH_ARITH_MINIMUMF && th_fold_to_value(result, lhs);
-  if (!th_match_float(lhs, &a))
-    return is_identity(kind, b) && th_fold_to_value(result, lhs);
-  // The sign of a new NaN would depend on the host.
-  double number = evaluate(kind, a, b);
-  return th_fold_to_float(op, result, isnan(number) && !isnan(a) && !isnan(b) ? NAN : number);
+  double b;
+  if (th_fold_elements(op, result, combine))
+    return true;
+  bool keeps_lhs =
+      th_match_float(rhs, &b) ? is_identity(kind, b) : lhs == rhs && kind >= TH_ARITH_MINIMUMF;
+  return keeps_lhs && th_fold_to_value(result, lhs);
+}
+
+// A NaN's payload might not survive the way through a double.
+static bool negate(th_op *op, const th_element *operand, uint64_t *result) {
+  *result = th_round_to_result(op, -operand->real);
+  return !isnan(operand->real);
 }
 
 static bool fold_negation(th_op *op, th_folded *result) {
   th_op *inner = th_operand_op(op, 0, TH_ARITH_NEGF);
-  double number;
-  if (inner)
-    return th_fold_to_value(result, th_op_operand(inner, 0));
-  // A NaN's payload might not survive the way through a double.
-  return th_match_float(th_op_operand(op, 0), &number) && !isnan(number) &&
-         th_fold_to_float(op, result, -number);
+  return inner ? th_fold_to_value(result, th_op_operand(inner, 0))
+               : th_fold_elements(op, result, negate);
 }
 
 #define BINARY(name, kind, traits)                                                                 \

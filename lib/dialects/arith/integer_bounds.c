@@ -81,7 +81,7 @@ static void bound_condition(const binary *op, int kind) {
                                          th_bounds_number(op->bounds, 2)));
 }
 
-void th_arith_bound_integer(th_bounds *bounds, th_value *value, int dimension) {
+void th_arith_bound_as(th_bounds *bounds, th_value *value, int dimension, int kind) {
   th_op *op = th_value_op(value);
   binary operands = {.bounds = bounds, .result = th_bounds_get(bounds, value, dimension)};
   operands.lhs = th_bounds_get(bounds, th_op_operand(op, 0), dimension);
@@ -89,7 +89,7 @@ void th_arith_bound_integer(th_bounds *bounds, th_value *value, int dimension) {
   if (dimension != TH_NO_DIMENSION)
     th_bounds_state(bounds, operands.result, TH_EQUAL, operands.lhs);
   else if (th_type_kind(th_value_type(value)) == TH_TYPE_INDEX)
-    bound_index(&operands, th_op_kind(op));
+    bound_index(&operands, kind);
   else
-    bound_condition(&operands, th_op_kind(op));
+    bound_condition(&operands, kind);
 }

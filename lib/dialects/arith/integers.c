@@ -13,10 +13,30 @@ typedef struct {
   bool is_idempotent;  // x op x = x
 } algebra;
 
-static const algebra *algebra_of(th_op *op) { return th_op_definition(op)->data; }
+#define OP(name) [TH_ARITH_##name - TH_ARITH_ADDI]
+
+// clang-format off
+static const algebra algebras[] = {
+    OP(ADDI) = {.identity = ZERO},      OP(SUBI) = {.identity = ZERO},
+    OP(SHLI) = {.identity = ZERO},      OP(SHRSI) = {.identity = ZERO},
+    OP(SHRUI) = {.identity = ZERO},     OP(DIVSI) = {.identity = ONE},
+    OP(DIVUI) = {.identity = ONE},      OP(CEILDIVSI) = {.identity = ONE},
+    OP(CEILDIVUI) = {.identity = ONE},  OP(FLOORDIVSI) = {.identity = ONE},
+    OP(MULI) =  {ONE,      ZERO,     true, false},
+    OP(XORI) =  {ZERO,     NOTHING,  true, false},
+    OP(MINSI) = {GREATEST, LEAST,    true, true},
+    OP(MINUI) = {ALL_ONES, ZERO,     true, true},
+    OP(MAXSI) = {LEAST,    GREATEST, true, true},
+    OP(MAXUI) = {ZERO,     ALL_ONES, true, true},
+    OP(ANDI) =  {ALL_ONES, ZERO,     true, true},
+    OP(ORI) =   {ZERO,     ALL_ONES, true, true},
+};
+// clang-format on
+
+static const algebra *algebra_of(int kind) { return &algebras[kind - TH_ARITH_ADDI]; }
 
 static bool is_special(th_integer integer, special which) {
-  uint64_t sign = UINT64_C(1) << (integer.width - 1);
+  uint64_t sign = integer.width ? UINT64_C(1) << (integer.width - 1) : 0;
   switch (which) {
   case ZERO: return integer.as_unsigned == 0;
   case ONE: return integer.as_unsigned == 1;
@@ -52,7 +72,7 @@ static bool divide(int kind, th_integer lhs, th_integer rhs, uint64_t *result) {
   return true;
 }
 
-static bool evaluate(int kind, th_integer lhs, th_integer rhs, uint64_t *result) {
+bool th_arith_evaluate(int kind, th_integer lhs, th_integer rhs, uint64_t *result) {
   uint64_t a = lhs.as_unsigned, b = rhs.as_unsigned;
   if (kind >= TH_ARITH_SHLI && b >= (uint64_t)lhs.width)
     return false;
@@ -87,9 +107,8 @@ static th_value *other_operand(th_value *whole, int kind, th_value *part) {
 }
 
 // What `lhs op rhs` is if it undoes or repeats the op that made `lhs`, or NULL.
-static th_value *cancel(th_op *op, th_value *lhs, th_value *rhs) {
+static th_value *cancel(int kind, th_value *lhs, th_value *rhs) {
   th_op *inner = th_value_op(lhs);
-  int kind = th_op_kind(op);
   switch (kind) {
   case TH_ARITH_ADDI: // (x - y) + y
     return th_op_kind(inner) == TH_ARITH_SUBI && th_op_operand(inner, 1) == rhs
@@ -97,19 +116,25 @@ static th_value *cancel(th_op *op, th_value *lhs, th_value *rhs) {
                : NULL;
   case TH_ARITH_SUBI: return other_operand(lhs, TH_ARITH_ADDI, rhs); // (x + y) - y
   case TH_ARITH_XORI: return other_operand(lhs, TH_ARITH_XORI, rhs); // (x ^ y) ^ y
-  default: return algebra_of(op)->is_idempotent && other_operand(lhs, kind, rhs) ? lhs : NULL;
+  default: return algebra_of(kind)->is_idempotent && other_operand(lhs, kind, rhs) ? lhs : NULL;
   }
 }
 
-static bool fold_binary(th_op *op, th_folded *result) {
+static bool is_constant(th_value *value, special which) {
+  th_integer integer;
+  return value && th_match_integer(value, &integer) && is_special(integer, which);
+}
+
+static bool is_complement(th_value *a, th_value *b) {
+  return is_constant(other_operand(a, TH_ARITH_XORI, b), ALL_ONES) ||
+         is_constant(other_operand(b, TH_ARITH_XORI, a), ALL_ONES);
+}
+
+bool th_arith_fold_identity(th_op *op, int kind, th_folded *result) {
   th_value *lhs = th_op_operand(op, 0), *rhs = th_op_operand(op, 1);
-  const algebra *rules = algebra_of(op);
-  int kind = th_op_kind(op);
-  th_integer a, b;
-  uint64_t bits;
+  const algebra *rules = algebra_of(kind);
+  th_integer b;
   if (th_match_integer(rhs, &b)) {
-    if (th_match_integer(lhs, &a))
-      return evaluate(kind, a, b, &bits) && th_fold_to_integer(op, result, bits);
     if (is_special(b, rules->identity))
       return th_fold_to_value(result, lhs);
     if (is_special(b, rules->absorber))
@@ -121,15 +146,22 @@ static bool fold_binary(th_op *op, th_folded *result) {
     return th_fold_to_value(result, lhs);
   if (lhs == rhs && (kind == TH_ARITH_SUBI || kind == TH_ARITH_XORI))
     return th_fold_to_integer(op, result, 0);
-  return th_fold_to_value(result, cancel(op, lhs, rhs)) ||
-         (th_op_has_trait(op, TH_COMMUTATIVE) && th_fold_to_value(result, cancel(op, rhs, lhs)));
+  if ((kind == TH_ARITH_ANDI || kind == TH_ARITH_ORI) && is_complement(lhs, rhs))
+    return th_fold_to_integer(op, result, kind == TH_ARITH_ORI ? UINT64_MAX : 0);
+  return th_fold_to_value(result, cancel(kind, lhs, rhs)) ||
+         (th_op_has_trait(op, TH_COMMUTATIVE) && th_fold_to_value(result, cancel(kind, rhs, lhs)));
+}
+
+static bool evaluate(th_op *op, const th_element *operands, uint64_t *results) {
+  return th_arith_evaluate(th_op_kind(op), operands[0].bits, operands[1].bits, results);
+}
+
+static bool fold_binary(th_op *op, th_folded *result) {
+  return th_fold_elements(op, result, evaluate) ||
+         th_arith_fold_identity(op, th_op_kind(op), result);
 }
 
 // ---- Patterns
-
-static th_value *constant_like(th_builder *builder, th_value *model, uint64_t bits) {
-  return th_arith_constant(builder, th_integer_constant(th_value_type(model), bits));
-}
 
 // constant + term, or constant - term
 typedef struct {
@@ -161,12 +193,13 @@ static bool merge_offsets(th_builder *builder, th_op *op) {
   uint64_t sum = outer.constant + (outer.is_negated ? -inner.constant : inner.constant);
   th_value *x = inner.term;
   if (outer.is_negated != inner.is_negated)
-    return th_replace(op,
-                      th_arith_binary(builder, TH_ARITH_SUBI, constant_like(builder, x, sum), x));
+    return th_replace(
+        op, th_arith_binary(builder, TH_ARITH_SUBI, th_constant_like(builder, x, sum), x));
   bool subtracts_twice = !outer.is_negated && th_op_kind(op) == TH_ARITH_SUBI &&
                          th_op_kind(th_value_op(outer.term)) == TH_ARITH_SUBI;
-  return th_replace(op, th_arith_binary(builder, subtracts_twice ? TH_ARITH_SUBI : TH_ARITH_ADDI, x,
-                                        constant_like(builder, x, subtracts_twice ? -sum : sum)));
+  return th_replace(op,
+                    th_arith_binary(builder, subtracts_twice ? TH_ARITH_SUBI : TH_ARITH_ADDI, x,
+                                    th_constant_like(builder, x, subtracts_twice ? -sum : sum)));
 }
 
 // (x * 2) * 3  =>  x * 6
@@ -176,10 +209,10 @@ static bool merge_constants(th_builder *builder, th_op *op) {
   th_integer a, b;
   uint64_t bits;
   if (!inner || !th_match_integer(th_op_operand(op, 1), &b) ||
-      !th_match_integer(th_op_operand(inner, 1), &a) || !evaluate(kind, a, b, &bits))
+      !th_match_integer(th_op_operand(inner, 1), &a) || !th_arith_evaluate(kind, a, b, &bits))
     return false;
   th_value *x = th_op_operand(inner, 0);
-  return th_replace(op, th_arith_binary(builder, kind, x, constant_like(builder, x, bits)));
+  return th_replace(op, th_arith_binary(builder, kind, x, th_constant_like(builder, x, bits)));
 }
 
 // (a < b) ^ true  =>  a >= b
@@ -192,98 +225,87 @@ static bool invert_comparison(th_builder *builder, th_op *op) {
                                       th_op_operand(compare, 0), th_op_operand(compare, 1)));
 }
 
-static bool canonicalize_binary(th_builder *builder, th_op *op) {
-  int kind = th_op_kind(op);
-  if (kind == TH_ARITH_ADDI || kind == TH_ARITH_SUBI)
-    return merge_offsets(builder, op);
-  return (algebra_of(op)->is_associative && merge_constants(builder, op)) ||
-         (kind == TH_ARITH_XORI && invert_comparison(builder, op));
+// x + y * -1  =>  x - y
+static bool subtract_negated(th_builder *builder, th_op *op) {
+  for (int i = 1; i >= 0; i--) {
+    th_op *product = th_operand_op(op, i, TH_ARITH_MULI);
+    if (product && is_constant(th_op_operand(product, 1), ALL_ONES))
+      return th_replace(op, th_arith_binary(builder, TH_ARITH_SUBI, th_op_operand(op, 1 - i),
+                                            th_op_operand(product, 0)));
+  }
+  return false;
 }
 
-// ---- Ops of two results
-
-static bool infer_sum_and_carry(th_op *op, th_inferred *results) {
-  th_type *type = th_op_operand_type(op, 0);
-  if (type != th_op_operand_type(op, 1))
-    return th_op_error(op, "needs operands of one type, but has %s and %s", th_type_str(type),
-                       th_type_str(th_op_operand_type(op, 1)));
-  th_inferred_add(results, type);
-  return th_inferred_add(results,
-                         th_type_with_element(type, th_type_get_int(th_op_context(op), 1)));
-}
-
-static const char *name_extended(th_op *op, int index) {
-  if (th_op_kind(op) == TH_ARITH_ADDUI_EXTENDED)
-    return index ? "overflow" : "sum";
-  return index ? "high" : "low";
-}
-
-// With the second result unused, the plain op will do.
-static bool narrow_extended(th_builder *builder, th_op *op) {
-  if (th_value_is_used(th_op_result(op, 1)))
+// (x - y) - x  =>  0 - y
+static bool cancel_minuend(th_builder *builder, th_op *op) {
+  th_op *inner = th_operand_op(op, 0, TH_ARITH_SUBI);
+  if (!inner || th_op_operand(inner, 0) != th_op_operand(op, 1))
     return false;
-  int kind = th_op_kind(op) == TH_ARITH_ADDUI_EXTENDED ? TH_ARITH_ADDI : TH_ARITH_MULI;
-  th_value *low = th_arith_binary(builder, kind, th_op_operand(op, 0), th_op_operand(op, 1));
-  th_value_replace_uses(th_op_result(op, 0), low);
-  th_op_erase(op);
-  return true;
+  th_value *y = th_op_operand(inner, 1), *zero = th_constant_like(builder, y, 0);
+  return zero && th_replace(op, th_arith_binary(builder, TH_ARITH_SUBI, zero, y));
+}
+
+// ext(x) & ext(y)  =>  ext(x & y)
+static bool extend_last(th_builder *builder, th_op *op) {
+  int extension = th_common_extension(op);
+  if (!extension)
+    return false;
+  th_value *narrow =
+      th_arith_binary(builder, th_op_kind(op), th_operand_source(op, 0), th_operand_source(op, 1));
+  return th_replace(op, th_arith_cast(builder, extension, narrow, th_op_result_type(op, 0)));
+}
+
+static bool canonicalize_binary(th_builder *builder, th_op *op) {
+  switch (th_op_kind(op)) {
+  case TH_ARITH_ADDI: return merge_offsets(builder, op) || subtract_negated(builder, op);
+  case TH_ARITH_SUBI: return merge_offsets(builder, op) || cancel_minuend(builder, op);
+  case TH_ARITH_ANDI:
+  case TH_ARITH_ORI: return merge_constants(builder, op) || extend_last(builder, op);
+  case TH_ARITH_XORI:
+    return merge_constants(builder, op) || invert_comparison(builder, op) ||
+           extend_last(builder, op);
+  default: return algebra_of(th_op_kind(op))->is_associative && merge_constants(builder, op);
+  }
+}
+
+static void bound_binary(th_bounds *bounds, th_value *value, int dimension) {
+  th_arith_bound_as(bounds, value, dimension, th_op_kind(th_value_op(value)));
 }
 
 // ---- The table
 
-#define OPERANDS "lhs:ints_or_indices rhs:ints_or_indices"
-#define ROW(name, kind, traits, flags, flags_format, ...)                                          \
+#define ROW(name, kind, traits, flags, flags_format)                                               \
   {                                                                                                \
     name, kind, TH_PURE | TH_SAME_TYPES | (traits),                                                \
-        .operands = OPERANDS, .results = "result", .attributes = (flags),                          \
+        .operands = "lhs:ints_or_indices rhs:ints_or_indices", .results = "result",                \
+        .attributes = (flags),                                                                     \
         .format = "$lhs `,` $rhs " flags_format "attr-dict `:` type($result)",                     \
-        .fold = fold_binary, .canonicalize = canonicalize_binary, .bound = th_arith_bound_integer, \
-        .data = &(const algebra) {                                                                 \
-      __VA_ARGS__                                                                                  \
-    }                                                                                              \
+        .fold = fold_binary, .canonicalize = canonicalize_binary, .bound = bound_binary            \
   }
-#define BINARY(name, kind, traits, ...) ROW(name, kind, traits, NULL, "", __VA_ARGS__)
-#define WRAPPING(name, kind, traits, ...)                                                          \
-  ROW(name, kind, traits, "overflowFlags?:overflow", TH_OVERFLOW, __VA_ARGS__)
-// An op that picks among its operands or their bits.
-#define LATTICE(name, kind, identity, absorber)                                                    \
-  BINARY(name, kind, TH_COMMUTATIVE, identity, absorber, true, true)
-#define EXTENDED_PRODUCT(name, kind)                                                               \
-  {                                                                                                \
-    name, kind, TH_PURE | TH_SAME_TYPES | TH_COMMUTATIVE,                                          \
-        .operands = OPERANDS, .results = "low high",                                               \
-        .format = "$lhs `,` $rhs attr-dict `:` type($lhs)", .name_result = name_extended,          \
-        .canonicalize = narrow_extended                                                            \
-  }
+#define BINARY(name, kind, traits) ROW(name, kind, traits, NULL, "")
+#define WRAPPING(name, kind, traits) ROW(name, kind, traits, "overflowFlags?:overflow", TH_OVERFLOW)
 
 static const th_op_def ops[] = {
-    WRAPPING("addi", TH_ARITH_ADDI, TH_COMMUTATIVE, .identity = ZERO),
-    WRAPPING("subi", TH_ARITH_SUBI, 0, .identity = ZERO),
-    WRAPPING("muli", TH_ARITH_MULI, TH_COMMUTATIVE, ONE, ZERO, .is_associative = true),
-    BINARY("divsi", TH_ARITH_DIVSI, 0, .identity = ONE),
-    BINARY("divui", TH_ARITH_DIVUI, 0, .identity = ONE),
-    BINARY("ceildivsi", TH_ARITH_CEILDIVSI, 0, .identity = ONE),
-    BINARY("ceildivui", TH_ARITH_CEILDIVUI, 0, .identity = ONE),
-    BINARY("floordivsi", TH_ARITH_FLOORDIVSI, 0, .identity = ONE),
-    BINARY("remsi", TH_ARITH_REMSI, 0, .identity = NOTHING),
-    BINARY("remui", TH_ARITH_REMUI, 0, .identity = NOTHING),
-    LATTICE("minsi", TH_ARITH_MINSI, GREATEST, LEAST),
-    LATTICE("minui", TH_ARITH_MINUI, ALL_ONES, ZERO),
-    LATTICE("maxsi", TH_ARITH_MAXSI, LEAST, GREATEST),
-    LATTICE("maxui", TH_ARITH_MAXUI, ZERO, ALL_ONES),
-    LATTICE("andi", TH_ARITH_ANDI, ALL_ONES, ZERO),
-    LATTICE("ori", TH_ARITH_ORI, ZERO, ALL_ONES),
-    BINARY("xori", TH_ARITH_XORI, TH_COMMUTATIVE, ZERO, .is_associative = true),
-    WRAPPING("shli", TH_ARITH_SHLI, 0, .identity = ZERO),
-    BINARY("shrsi", TH_ARITH_SHRSI, 0, .identity = ZERO),
-    BINARY("shrui", TH_ARITH_SHRUI, 0, .identity = ZERO),
-
-    {"addui_extended", TH_ARITH_ADDUI_EXTENDED, TH_PURE | TH_COMMUTATIVE, .operands = OPERANDS,
-     .results = "sum overflow",
-     .format = "$lhs `,` $rhs attr-dict `:` type($sum) `,` type($overflow)",
-     .name_result = name_extended, .infer = infer_sum_and_carry, .canonicalize = narrow_extended},
-    EXTENDED_PRODUCT("mulsi_extended", TH_ARITH_MULSI_EXTENDED),
-    EXTENDED_PRODUCT("mului_extended", TH_ARITH_MULUI_EXTENDED),
+    WRAPPING("addi", TH_ARITH_ADDI, TH_COMMUTATIVE),
+    WRAPPING("subi", TH_ARITH_SUBI, 0),
+    WRAPPING("muli", TH_ARITH_MULI, TH_COMMUTATIVE),
+    BINARY("divsi", TH_ARITH_DIVSI, 0),
+    BINARY("divui", TH_ARITH_DIVUI, 0),
+    BINARY("ceildivsi", TH_ARITH_CEILDIVSI, 0),
+    BINARY("ceildivui", TH_ARITH_CEILDIVUI, 0),
+    BINARY("floordivsi", TH_ARITH_FLOORDIVSI, 0),
+    BINARY("remsi", TH_ARITH_REMSI, 0),
+    BINARY("remui", TH_ARITH_REMUI, 0),
+    BINARY("minsi", TH_ARITH_MINSI, TH_COMMUTATIVE),
+    BINARY("minui", TH_ARITH_MINUI, TH_COMMUTATIVE),
+    BINARY("maxsi", TH_ARITH_MAXSI, TH_COMMUTATIVE),
+    BINARY("maxui", TH_ARITH_MAXUI, TH_COMMUTATIVE),
+    BINARY("andi", TH_ARITH_ANDI, TH_COMMUTATIVE),
+    BINARY("ori", TH_ARITH_ORI, TH_COMMUTATIVE),
+    BINARY("xori", TH_ARITH_XORI, TH_COMMUTATIVE),
+    WRAPPING("shli", TH_ARITH_SHLI, 0),
+    BINARY("shrsi", TH_ARITH_SHRSI, 0),
+    BINARY("shrui", TH_ARITH_SHRUI, 0),
 };
 
 void th_arith_add_integers(th_dialect *dialect) { th_dialect_add_ops(dialect, ops, TH_COUNT(ops)); }

@@ -4,6 +4,7 @@
 #ifndef TINYHLO_DIALECTS_ARITH_MIXED_H
 #define TINYHLO_DIALECTS_ARITH_MIXED_H
 
+#include "support/ints.h"
 #include "tinyhlo/affine.h"
 #include "tinyhlo/builder.h"
 
@@ -22,6 +23,21 @@ typedef struct {
 th_mixed_list th_mixed_join(th_ints constants, th_values values);
 // The list that a verified op keeps in this attribute and this operand group.
 th_mixed_list th_op_mixed(th_op *op, const char *name, int group);
+
+// Stores the list in the op. With no `name`, only its values are stored.
+void th_op_set_mixed(th_op *op, const char *name, int group, const th_mixed_list *list);
+// Gives a group of at most TH_MAX_RANK operands other values, and perhaps another number of them.
+void th_op_set_operand_group(th_op *op, int group, th_values values);
+
+// The constant, if the value is one.
+th_mixed th_mixed_fold(th_mixed mixed);
+// Folds the entries that are constants of at least `least`, and returns whether there were any.
+bool th_mixed_fold_list(th_mixed_list *list, int64_t least);
+// The constants, with TH_DYNAMIC for each value.
+th_dims th_mixed_constants(const th_mixed_list *list);
+// Whether they are known to be equal.
+bool th_mixed_equal(th_mixed a, th_mixed b);
+bool th_mixed_lists_equal(const th_mixed_list *a, const th_mixed_list *b);
 
 th_affine *th_mixed_bound(th_bounds *bounds, th_mixed mixed);
 // Whether it is that constant, either way.

@@ -20,30 +20,33 @@ static double reciprocal_root(double x) { return 1 / sqrt(x); }
 static double round_to_even(double x) { return copysign(isinf(x) ? x : x - remainder(x, 1), x); }
 
 // A NaN is left to run time, which decides its sign and payload.
-static bool fold_to_number(th_op *op, th_folded *result, double number) {
-  return !isnan(number) && th_fold_to_float(op, result, number);
+static bool store_number(th_op *op, double number, uint64_t *result) {
+  *result = th_round_to_result(op, number);
+  return !isnan(number);
+}
+
+static bool apply_function(th_op *op, const th_element *operands, uint64_t *result) {
+  const function *meaning = th_op_definition(op)->data;
+  if (meaning->unary)
+    return store_number(op, meaning->unary(operands[0].real), result);
+  return !isnan(operands[1].real) &&
+         store_number(op, meaning->binary(operands[0].real, operands[1].real), result);
 }
 
 static bool fold_function(th_op *op, th_folded *result) {
-  const function *meaning = th_op_definition(op)->data;
-  double a, b;
-  if (!th_match_float(th_op_operand(op, 0), &a))
-    return false;
-  if (meaning->unary)
-    return fold_to_number(op, result, meaning->unary(a));
-  return th_match_float(th_op_operand(op, 1), &b) && !isnan(b) &&
-         fold_to_number(op, result, meaning->binary(a, b));
+  return th_fold_elements(op, result, apply_function);
+}
+
+static bool apply_fma(th_op *op, const th_element *operands, uint64_t *result) {
+  th_type *type = th_type_element(th_op_result_type(op, 0));
+  double a = operands[0].real, b = operands[1].real, c = operands[2].real;
+  if (th_type_is_float(type, TH_F32))
+    return store_number(op, fmaf((float)a, (float)b, (float)c), result);
+  return th_type_is_float(type, TH_F64) && store_number(op, fma(a, b, c), result);
 }
 
 static bool fold_fma(th_op *op, th_folded *result) {
-  th_type *type = th_type_element(th_op_result_type(op, 0));
-  double a, b, c;
-  if (!th_match_float(th_op_operand(op, 0), &a) || !th_match_float(th_op_operand(op, 1), &b) ||
-      !th_match_float(th_op_operand(op, 2), &c))
-    return false;
-  if (th_type_is_float(type, TH_F32))
-    return fold_to_number(op, result, fmaf((float)a, (float)b, (float)c));
-  return th_type_is_float(type, TH_F64) && fold_to_number(op, result, fma(a, b, c));
+  return th_fold_elements(op, result, apply_fma);
 }
 
 static bool infer_fpowi(th_op *op, th_inferred *results) {
@@ -54,29 +57,30 @@ static bool infer_fpowi(th_op *op, th_inferred *results) {
   return th_inferred_add(results, base);
 }
 
-static bool fold_bits(th_op *op, th_folded *result) {
-  th_integer x;
-  if (!th_match_integer(th_op_operand(op, 0), &x))
-    return false;
-  uint64_t bits = x.as_unsigned;
-  switch (th_op_kind(op)) {
-  case TH_MATH_ABSI: bits = x.as_signed < 0 ? -bits : bits; break;
-  case TH_MATH_CTLZ: bits = bits ? __builtin_clzll(bits) - (64 - x.width) : x.width; break;
-  case TH_MATH_CTTZ: bits = bits ? __builtin_ctzll(bits) : x.width; break;
-  default: bits = __builtin_popcountll(bits); break;
-  }
-  return th_fold_to_integer(op, result, bits);
+// A negative power is the quotient of 1 and the positive one.
+static bool integer_power(th_integer base, th_integer power, uint64_t *result) {
+  bool is_unit = base.as_signed == 1 || base.as_signed == -1;
+  uint64_t square = base.as_unsigned;
+  *result = power.as_signed >= 0 || is_unit;
+  for (uint64_t rest = power.as_unsigned; rest; rest >>= 1, square *= square)
+    *result *= rest & 1 ? square : 1;
+  return power.as_signed >= 0 || base.as_unsigned;
 }
 
-static bool fold_ipowi(th_op *op, th_folded *result) {
-  th_integer base, power;
-  if (!th_match_integer(th_op_operand(op, 0), &base) ||
-      !th_match_integer(th_op_operand(op, 1), &power) || power.as_signed < 0)
-    return false;
-  uint64_t product = 1, square = base.as_unsigned;
-  for (uint64_t rest = power.as_unsigned; rest; rest >>= 1, square *= square)
-    product *= rest & 1 ? square : 1;
-  return th_fold_to_integer(op, result, product);
+static bool apply_to_integers(th_op *op, const th_element *operands, uint64_t *result) {
+  th_integer x = operands[0].bits;
+  uint64_t bits = x.as_unsigned;
+  switch (th_op_kind(op)) {
+  case TH_MATH_ABSI: *result = x.as_signed < 0 ? -bits : bits; return true;
+  case TH_MATH_CTLZ: *result = bits ? __builtin_clzll(bits) - (64 - x.width) : x.width; return true;
+  case TH_MATH_CTTZ: *result = bits ? __builtin_ctzll(bits) : x.width; return true;
+  case TH_MATH_CTPOP: *result = __builtin_popcountll(bits); return true;
+  default: return integer_power(x, operands[1].bits, result);
+  }
+}
+
+static bool fold_integers(th_op *op, th_folded *result) {
+  return th_fold_elements(op, result, apply_to_integers);
 }
 
 #define FLOAT_OP(name, kind, list, syntax, ...)                                                    \
@@ -95,7 +99,7 @@ static bool fold_ipowi(th_op *op, th_folded *result) {
   {                                                                                                \
     name, kind, TH_PURE | TH_SAME_TYPES,                                                           \
         .operands = "operand:ints_or_indices", .results = "result",                                \
-        .format = "$operand attr-dict `:` type($result)", .fold = fold_bits                        \
+        .format = "$operand attr-dict `:` type($result)", .fold = fold_integers                    \
   }
 
 static const th_op_def ops[] = {
@@ -145,7 +149,7 @@ static const th_op_def ops[] = {
     BITS("cttz", TH_MATH_CTTZ),
     {"ipowi", TH_MATH_IPOWI, TH_PURE | TH_SAME_TYPES,
      .operands = "lhs:ints_or_indices rhs:ints_or_indices", .results = "result",
-     .format = "$lhs `,` $rhs attr-dict `:` type($result)", .fold = fold_ipowi},
+     .format = "$lhs `,` $rhs attr-dict `:` type($result)", .fold = fold_integers},
 };
 
 static void load(th_dialect *dialect) {

@@ -16,6 +16,21 @@ enum {
   TH_TENSOR_RANK,                    // source
   TH_TENSOR_EXTRACT,                 // source, indices*
   TH_TENSOR_FROM_ELEMENTS,           // elements*
+
+  TH_TENSOR_BITCAST,               // source
+  TH_TENSOR_CONCAT,                // inputs*; dim
+  TH_TENSOR_INSERT,                // element, destination, indices*
+  TH_TENSOR_SPLAT,                 // element, dynamic sizes*
+  TH_TENSOR_GENERATE,              // dynamic sizes*; its block takes an element's indices
+  TH_TENSOR_GATHER,                // source, indices; gather_dims, unique?
+  TH_TENSOR_SCATTER,               // source, destination, indices; scatter_dims, unique
+  TH_TENSOR_PARALLEL_INSERT_SLICE, // as insert_slice, but in an scf.forall and without a result
+  TH_TENSOR_RESHAPE,               // source, a tensor of its new sizes
+  TH_TENSOR_EXPAND_SHAPE,          // see reassociation.h
+  TH_TENSOR_COLLAPSE_SHAPE,        // the same
+  // source, destination, padding?, tiles*; outer_dims_perm?, inner_dims_pos, static_inner_tiles
+  TH_TENSOR_PACK,
+  TH_TENSOR_UNPACK, // the same without padding
 };
 
 extern const th_dialect_def th_tensor_dialect;
