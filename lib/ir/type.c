@@ -124,8 +124,17 @@ th_type *th_type_get_unranked_memref(th_type *element, th_attr *space) {
   return get_shaped(TH_TYPE_MEMREF, true, (th_ints){0}, element, NULL, plain_space(space));
 }
 
+th_type *th_type_get_scalable_vector(th_ints shape, th_type *element, th_ints scalable) {
+  th_attr *dims = scalable.count ? th_attr_get_ints(th_type_context(element), scalable) : NULL;
+  return get_shaped(TH_TYPE_VECTOR, false, shape, element, dims, NULL);
+}
+
 th_type *th_type_get_vector(th_ints shape, th_type *element) {
-  return get_shaped(TH_TYPE_VECTOR, false, shape, element, NULL, NULL);
+  return th_type_get_scalable_vector(shape, element, (th_ints){0});
+}
+
+th_ints th_type_scalable_dims(th_type *type) {
+  return th_type_kind(type) == TH_TYPE_VECTOR ? th_attr_ints(th_node_child(type, 1)) : (th_ints){0};
 }
 
 th_type *th_type_with_element(th_type *type, th_type *element) {
@@ -179,7 +188,8 @@ bool th_shapes_compatible(th_type *a, th_type *b) {
   for (int i = 0; left.count == right.count && i < left.count; i++)
     if (left.at[i] != right.at[i] && left.at[i] != TH_DYNAMIC && right.at[i] != TH_DYNAMIC)
       return false;
-  return left.count == right.count;
+  return left.count == right.count &&
+         th_ints_equal(th_type_scalable_dims(a), th_type_scalable_dims(b));
 }
 
 bool th_types_compatible(th_type *a, th_type *b) {

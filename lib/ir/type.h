@@ -19,6 +19,11 @@ static inline th_type *th_type_part(th_type *element) {
   return th_type_kind(element) == TH_TYPE_COMPLEX ? th_type_complex_part(element) : element;
 }
 
+// A vector whose dimensions in `scalable` are multiples of their sizes: vector<[4]xf32>.
+th_type *th_type_get_scalable_vector(th_ints shape, th_type *element, th_ints scalable);
+// Empty for any other type.
+th_ints th_type_scalable_dims(th_type *type);
+
 // The types, with each tuple replaced by what it holds, at any depth.
 th_types th_types_flatten(th_arena *arena, th_types types);
 

@@ -1,6 +1,7 @@
 // Reads types. A program spells the same few over and over, so a small cache maps spellings to
 // them.
 #include "ir/number.h"
+#include "ir/type.h"
 #include "support/ints.h"
 #include "text/characters.h"
 #include "text/parser.h"
@@ -119,17 +120,25 @@ static th_type *parse_memref(th_parser *parser) {
                          : th_type_get_memref(th_dims_ints(&shape), element, layout, space);
 }
 
+// vector ::= ((dimension | `[` dimension `]`) `x`)* type
 static th_type *parse_vector(th_parser *parser) {
   const char *at = parser->at;
-  th_dims shape;
-  parse_shape(parser, true, &shape);
-  if (th_lex_peek(parser) == '[')
-    return th_lex_fail(parser, parser->at, "scalable vectors are not supported");
+  th_dims shape = {.count = 0}, scalable = {.count = 0};
+  while (peek_dimension(parser) || th_lex_peek(parser) == '[') {
+    bool is_scalable = th_lex_accept(parser, '[');
+    if (!parse_dimension(parser, &shape) || (is_scalable && !th_lex_expect(parser, ']')) ||
+        !th_lex_expect(parser, 'x'))
+      return NULL;
+    if (is_scalable)
+      th_dims_add(&scalable, shape.count - 1);
+  }
   for (int i = 0; i < shape.count; i++)
     if (shape.at[i] <= 0)
       return th_lex_fail(parser, at, "a vector's dimensions must be positive constants");
   th_type *element = parse_element(parser, VECTOR_ELEMENTS, "a vector");
-  return element ? th_type_get_vector(th_dims_ints(&shape), element) : NULL;
+  return element
+             ? th_type_get_scalable_vector(th_dims_ints(&shape), element, th_dims_ints(&scalable))
+             : NULL;
 }
 
 static th_type *parse_complex(th_parser *parser) {

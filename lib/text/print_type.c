@@ -1,5 +1,7 @@
 // Writes types.
 #include "ir/number.h"
+#include "ir/type.h"
+#include "support/ints.h"
 #include "text/printer.h"
 
 static void print_dimension(th_printer *printer, int64_t size) {
@@ -37,6 +39,18 @@ static void print_shaped(th_printer *printer, const char *opening, th_type *type
   th_print_char(printer, '>');
 }
 
+static void print_vector(th_printer *printer, th_type *type) {
+  th_print(printer, "vector<");
+  for (int i = 0; i < th_type_rank(type); i++) {
+    bool is_scalable = th_ints_find(th_type_scalable_dims(type), i) >= 0;
+    th_print(printer, is_scalable ? "[" : "");
+    print_dimension(printer, th_type_dim(type, i));
+    th_print(printer, is_scalable ? "]x" : "x");
+  }
+  th_print_type(printer, th_type_element(type));
+  th_print_char(printer, '>');
+}
+
 static void print_enclosed(th_printer *printer, const char *opening, th_types types, char closing) {
   th_print(printer, opening);
   th_print_types(printer, types);
@@ -69,7 +83,7 @@ void th_print_type_in_full(th_printer *printer, th_type *type) {
     break;
   case TH_TYPE_TENSOR: print_shaped(printer, "tensor<", type); break;
   case TH_TYPE_MEMREF: print_shaped(printer, "memref<", type); break;
-  case TH_TYPE_VECTOR: print_shaped(printer, "vector<", type); break;
+  case TH_TYPE_VECTOR: print_vector(printer, type); break;
   case TH_TYPE_TUPLE: print_enclosed(printer, "tuple<", th_type_tuple_elements(type), '>'); break;
   case TH_TYPE_FUNCTION:
     print_enclosed(printer, "(", th_type_inputs(type), ')');

@@ -1,5 +1,6 @@
 // The dialect itself, its constant op, and its builders.
 #include "dialects/arith/families.h"
+#include "ir/type.h"
 
 #include <inttypes.h>
 
@@ -12,6 +13,8 @@ static bool infer_constant(th_op *op, th_inferred *results) {
     return th_op_error(op, "must yield a signless integer, but yields %s", th_type_str(type));
   if (th_attr_is(value, TH_ATTR_STRING))
     return th_op_error(op, "needs a number or dense elements, but has %s", th_attr_str(value));
+  if (th_type_scalable_dims(type).count && !th_attr_is_splat(value))
+    return th_op_error(op, "needs a splat for the scalable %s", th_type_str(type));
   return th_inferred_add(results, type);
 }
 

@@ -31,8 +31,8 @@ func.func private @f(vector<?xf32>)
 
 // -----
 
-// expected-error @+1 {{scalable vectors are not supported}}
-func.func private @f(vector<[4]xf32>)
+// expected-error @+1 {{expected ']'}}
+func.func private @f(vector<[4x2]xf32>)
 
 // -----
 
