@@ -112,6 +112,10 @@ static bool compare(th_pass *pass, th_op *op) {
     return th_op_error(op,
                        "needs 'cmp' to be \"LT\", \"LE\", \"EQ\", \"GE\" or \"GT\", but it is %s",
                        th_attr_str(th_op_attr(op, "cmp")));
+  // The analysis always sees through affine maps, so this only changes the words of the answer.
+  bool composes = th_op_attr(op, "compose");
+  if (composes && relation != TH_EQUAL)
+    return th_op_error(op, "needs 'cmp' to be \"EQ\" with 'compose'");
 
   th_bounds *bounds = th_bounds_create(th_op_context(op), NULL, NULL);
   th_bounds_set_budget(bounds, th_pass_int(pass, "budget"));
@@ -126,8 +130,11 @@ static bool compare(th_pass *pass, th_op *op) {
     return th_op_error(op, "needs an index for each side, or those that the side's 'lhs_map' or "
                            "'rhs_map', of one result, takes");
   if (verdict == TH_UNKNOWN)
-    return th_error(th_op_loc(op), "unknown");
-  th_report(TH_REMARK, th_op_loc(op), verdict == TH_ALWAYS ? "true" : "false");
+    return th_error(th_op_loc(op), composes ? "could not determine equality" : "unknown");
+  if (composes)
+    th_report(TH_REMARK, th_op_loc(op), verdict == TH_ALWAYS ? "equal" : "different");
+  else
+    th_report(TH_REMARK, th_op_loc(op), verdict == TH_ALWAYS ? "true" : "false");
   return true;
 }
 

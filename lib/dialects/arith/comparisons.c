@@ -311,12 +311,14 @@ static void bound_cmpi(th_bounds *bounds, th_value *value, int dimension) {
 
 static void bound_select(th_bounds *bounds, th_value *value, int dimension) {
   th_op *op = th_value_op(value);
+  // One that chooses element by element has the sizes of both choices.
+  bool chooses_one = !th_type_is_shaped(th_op_operand_type(op, 0));
   for (int i = 1; i <= 2; i++) {
-    if (i == 2)
+    if (i == 2 && chooses_one)
       th_bounds_or(bounds);
     th_bounds_state(bounds, th_bounds_get(bounds, value, dimension), TH_EQUAL,
                     th_bounds_get(bounds, th_op_operand(op, i), dimension));
-    if (!th_type_is_shaped(th_op_operand_type(op, 0)))
+    if (chooses_one)
       th_bounds_state_number(bounds, th_bounds_operand(bounds, op, 0), TH_EQUAL, i == 1);
   }
 }

@@ -74,7 +74,7 @@ static bool divide(int kind, th_integer lhs, th_integer rhs, uint64_t *result) {
 
 bool th_arith_evaluate(int kind, th_integer lhs, th_integer rhs, uint64_t *result) {
   uint64_t a = lhs.as_unsigned, b = rhs.as_unsigned;
-  if (kind >= TH_ARITH_SHLI && b >= (uint64_t)lhs.width)
+  if (kind >= TH_ARITH_SHLI && b && b >= (uint64_t)lhs.width)
     return false;
   switch (kind) {
   case TH_ARITH_ADDI: *result = a + b; break;

@@ -204,8 +204,7 @@ static bool verify_generic_atomic(th_op *op) {
   th_values result = th_op_results(op);
   if (!th_verify_terminator(op, 0, "memref.atomic_yield") ||
       !th_verify_same_types(op, "body's arguments", th_block_arguments(th_op_body(op, 0)), "result",
-                            result) ||
-      !th_verify_same_types(op, "yielded value", th_op_yielded(op, 0), "result", result))
+                            result))
     return false;
   TH_EACH_OP (inner, th_op_body(op, 0))
     if (!th_op_is_pure(inner))
@@ -215,8 +214,10 @@ static bool verify_generic_atomic(th_op *op) {
 }
 
 static bool verify_atomic_yield(th_op *op) {
-  return th_op_kind(th_op_parent(op)) == TH_MEMREF_GENERIC_ATOMIC_RMW ||
-         th_op_error(op, "must be in a 'memref.generic_atomic_rmw'");
+  th_op *parent = th_op_parent(op);
+  if (th_op_kind(parent) != TH_MEMREF_GENERIC_ATOMIC_RMW)
+    return th_op_error(op, "must be in a 'memref.generic_atomic_rmw'");
+  return th_verify_element(op, th_op_operand_type(op, 0), th_op_operand_type(parent, 0));
 }
 
 static const th_constraint constraints[] = {
