@@ -8,7 +8,8 @@
 //
 // Arguments and results are numbered with tuples flattened and tokens left out. Each is a buffer of
 // the caller's, laid out as tensor.h describes. A function of the loop level takes and returns
-// numbers as tensors of rank 0, and memrefs as tensors of their shape.
+// numbers as tensors of rank 0, and memrefs as tensors of their shape. The platform index of a JAX
+// export is bound to the CPU's, unless the options bind it, so calls ignore that entry.
 #ifndef TINYHLO_PROGRAM_H
 #define TINYHLO_PROGRAM_H
 
@@ -102,7 +103,8 @@ size_t th_program_argument_size(const th_program *program, int index);
 int th_program_result_count(const th_program *program);
 th_type *th_program_result_type(const th_program *program, int index);
 size_t th_program_result_size(const th_program *program, int index);
-// The argument that is donated to this result (by `tf.aliasing_output`), or -1.
+// The argument that is donated to this result (by `tf.aliasing_output` or `jax.buffer_donor`), or
+// -1. It has the result's element type and size.
 int th_program_result_donor(const th_program *program, int index);
 size_t th_program_workspace_size(const th_program *program);
 
