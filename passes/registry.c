@@ -1,4 +1,4 @@
-// The dialects and passes of the tensor compiler. bounds/registry.c adds the rest of the library's.
+// The dialects and passes of the tensor compiler. registry_bounds.c adds the rest of the library's.
 #include "tinyhlo/registry.h"
 
 #include "dialects/affine/affine.h"
@@ -24,6 +24,7 @@
 #include "legalize/refine/refine_shapes.h"
 #include "legalize/runnable.h"
 #include "legalize/tf/passes.h"
+#include "loops/passes.h"
 #include "lower/passes.h"
 #include "pipelines.h"
 #include "simplify/simplify.h"
@@ -41,8 +42,10 @@ static const th_dialect_def *const dialects[] = {
 };
 
 static const th_pass_def *const passes[] = {
+    &th_affine_loop_unroll_pass,
     &th_check_runnable_pass,
     &th_chlo_legalize_pass,
+    &th_convert_scf_to_cf_pass,
     &th_expand_complex_pass,
     &th_expand_ops_pass,
     &th_refine_shapes_pass,
@@ -58,6 +61,7 @@ static const th_pass_def *const passes[] = {
     &th_hlo_unroll_pass,
     &th_hlo_widen_pass,
     &th_legalize_tf_pass,
+    &th_lower_affine_pass,
     &th_plan_buffers_pass,
     &th_prepare_hlo_pipeline,
     &th_strip_tf_attributes_pass,

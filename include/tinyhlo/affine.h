@@ -1,5 +1,5 @@
-// Affine expressions and maps. Expressions are interned, and simplified as they are made by MLIR's
-// rules: `2 + d0 + 3` is `d0 + 5`.
+// Affine expressions, maps and sets. Expressions are interned, and simplified as they are made by
+// MLIR's rules: `2 + d0 + 3` is `d0 + 5`.
 #ifndef TINYHLO_AFFINE_H
 #define TINYHLO_AFFINE_H
 
@@ -45,6 +45,12 @@ th_attr *th_attr_get_affine_map(th_context *context, int dims, int symbols, th_a
 int th_affine_map_dims(th_attr *map);
 int th_affine_map_symbols(th_attr *map);
 th_affines th_affine_map_results(th_attr *map);
+
+// The points at which each result of `map` is at least 0, or exactly 0 if its entry of
+// `is_equality` is true.
+th_attr *th_attr_get_affine_set(th_attr *map, const bool *is_equality);
+th_attr *th_affine_set_map(th_attr *set);
+bool th_affine_set_is_equality(th_attr *set, int index);
 
 TH_END_API
 

@@ -22,6 +22,7 @@ typedef enum {
   TH_ATTR_DIALECT,  // defined by a th_attr_def
   TH_ATTR_OPAQUE,   // kept as text: of an unknown dialect, or a constant whose data is missing
   TH_ATTR_LOCATION, // see location.h
+  TH_ATTR_AFFINE_SET,
 } th_attr_class;
 
 th_attr_class th_attr_kind(th_attr *attr);

@@ -21,7 +21,9 @@ enum {
   // a declaration is empty.
   TH_FUNC_FUNC = TH_KINDS_FUNC,
   TH_FUNC_RETURN,
-  TH_FUNC_CALL, // callee
+  TH_FUNC_CALL,          // callee
+  TH_FUNC_CONSTANT,      // value, the function that its result stands for
+  TH_FUNC_CALL_INDIRECT, // calls its first operand with the others
 };
 
 th_op *th_module_create(th_context *context);

@@ -18,6 +18,7 @@
 #include "pattern.h"
 #include "program.h"
 #include "registry.h"
+#include "scf.h"
 #include "shape.h"
 #include "tensor.h"
 #include "text.h"

@@ -4,6 +4,7 @@
 
 #include "ir/attr.h"
 #include "support/ints.h"
+#include "tinyhlo/context.h"
 
 // A binary node's integer is the largest number known to divide it. Any node's variant says
 // whether it is symbolic.
@@ -212,3 +213,15 @@ int th_affine_map_symbols(th_attr *map) { return (int)th_node_of(map)->ints[1]; 
 th_affines th_affine_map_results(th_attr *map) {
   return (th_affines){th_node_children(map), th_node_of(map)->child_count};
 }
+
+th_attr *th_attr_get_affine_set(th_attr *map, const bool *is_equality) {
+  th_context *context = th_attr_context(map);
+  int count = th_affine_map_results(map).count;
+  int64_t *flags = th_context_allocate(context, count, sizeof *flags);
+  for (int i = 0; i < count; i++)
+    flags[i] = is_equality[i];
+  return TH_GET_ATTR(context, TH_ATTR_AFFINE_SET, .ints = {flags, count}, TH_CHILDREN(map));
+}
+
+th_attr *th_affine_set_map(th_attr *set) { return th_node_child(set, 0); }
+bool th_affine_set_is_equality(th_attr *set, int index) { return th_node_of(set)->ints[index]; }

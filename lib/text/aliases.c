@@ -20,8 +20,7 @@ static inline const char *stem_for(void *node) {
     return th_type_tuple_elements(node).count > LONGEST_PLAIN_TUPLE ? "!tuple" : NULL;
   case TH_NODE_ATTR + TH_ATTR_AFFINE_MAP: return "#map";
   case TH_NODE_ATTR + TH_ATTR_LOCATION: return "#loc";
-  case TH_NODE_ATTR + TH_ATTR_OPAQUE:
-    return strncmp(th_attr_opaque_text(node).at, "affine_set", 10) == 0 ? "#set" : NULL;
+  case TH_NODE_ATTR + TH_ATTR_AFFINE_SET: return "#set";
   default: return NULL;
   }
 }
@@ -30,7 +29,9 @@ static inline const char *stem_for(void *node) {
 static int part_count(void *node) {
   if (is_type(node) && th_type_kind(node) == TH_TYPE_FUNCTION)
     return th_type_inputs(node).count + th_type_results(node).count;
-  return !is_type(node) && th_attr_is(node, TH_ATTR_AFFINE_MAP) ? 0 : th_node_of(node)->child_count;
+  bool is_affine = !is_type(node) &&
+                   (th_attr_is(node, TH_ATTR_AFFINE_MAP) || th_attr_is(node, TH_ATTR_AFFINE_SET));
+  return is_affine ? 0 : th_node_of(node)->child_count;
 }
 
 static void *part_at(void *node, int index) {

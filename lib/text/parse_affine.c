@@ -1,5 +1,5 @@
-// Reads affine maps: as attributes, whose dimensions and symbols are declared first, and applied to
-// values, where each new %name is the next dimension or symbol.
+// Reads affine maps and sets: as attributes, whose dimensions and symbols are declared first, and
+// applied to values, where each new %name is the next dimension or symbol.
 #include "text/characters.h"
 #include "text/parser.h"
 
@@ -10,6 +10,9 @@ typedef struct {
   th_parser *parser;
   bool takes_values;
   int dims, symbols;
+  // In a list of groups, one value may be a dimension of one group and a symbol of another.
+  bool has_groups;
+  th_map variables[2]; // the dimension and the symbol of each spelling
 } map_reader;
 
 static th_affine *parse_sum(map_reader *map);
@@ -36,10 +39,16 @@ static th_affine *parse_value(map_reader *map) {
   th_name *spelling = th_lex_intern(parser, (th_text){operand.at, parser->last_end - operand.at});
   if (is_symbol && !th_lex_expect(parser, ')'))
     return NULL;
-  if (is_declared(parser, spelling))
-    return spelling->affine;
+  th_affine *known = map->has_groups ? th_map_get(&map->variables[is_symbol], spelling)
+                     : is_declared(parser, spelling) ? spelling->affine
+                                                     : NULL;
+  if (known)
+    return known;
   TH_PUSH(&parser->arena, &parser->operands, operand);
-  return declare(map, spelling, is_symbol);
+  th_affine *variable = declare(map, spelling, is_symbol);
+  if (map->has_groups)
+    th_map_put(&parser->arena, &map->variables[is_symbol], spelling, variable);
+  return variable;
 }
 
 static th_affine *parse_declared(th_parser *parser) {
@@ -126,17 +135,24 @@ static th_affine *parse_sum(map_reader *map) {
   return sum;
 }
 
-static th_attr *parse_results(map_reader *map, const char *close) {
+static void push_sum(map_reader *map) {
+  th_affine *sum = parse_sum(map);
+  TH_PUSH(&map->parser->arena, &map->parser->affines, sum);
+}
+
+static th_attr *pop_map(map_reader *map, int first) {
   th_parser *parser = map->parser;
-  int first = parser->affines.count;
-  for (int i = 0; th_parse_more(parser, i, close); i++) {
-    th_affine *result = parse_sum(map);
-    TH_PUSH(&parser->arena, &parser->affines, result);
-  }
   th_affines results = TH_POP_RUN(th_affines, &parser->affines, first);
   return parser->has_failed
              ? NULL
              : th_attr_get_affine_map(parser->context, map->dims, map->symbols, results);
+}
+
+static th_attr *parse_results(map_reader *map, const char *close) {
+  int first = map->parser->affines.count;
+  for (int i = 0; th_parse_more(map->parser, i, close); i++)
+    push_sum(map);
+  return pop_map(map, first);
 }
 
 static void parse_declarations(map_reader *map, const char *close, bool are_symbols) {
@@ -152,8 +168,8 @@ static void parse_declarations(map_reader *map, const char *close, bool are_symb
   }
 }
 
-// affine-map ::= `affine_map<(` name,* `)` (`[` name,* `]`)? `-> (` sum,* `)>`
-th_attr *th_parse_affine_map(th_parser *parser) {
+// inputs ::= keyword `<(` name,* `)` (`[` name,* `]`)?
+static map_reader parse_inputs(th_parser *parser) {
   map_reader map = {.parser = parser};
   parser->affine_maps++;
   th_parse_keyword(parser);
@@ -162,18 +178,58 @@ th_attr *th_parse_affine_map(th_parser *parser) {
   parse_declarations(&map, ")", false);
   if (th_lex_accept(parser, '['))
     parse_declarations(&map, "]", true);
+  return map;
+}
+
+// affine-map ::= inputs `-> (` sum,* `)>`
+th_attr *th_parse_affine_map(th_parser *parser) {
+  map_reader map = parse_inputs(parser);
   th_parse_token(parser, "->");
   th_lex_expect(parser, '(');
   th_attr *attr = parse_results(&map, ")");
   return th_lex_expect(parser, '>') ? attr : NULL;
 }
 
-th_attr *th_parse_affine_operands(th_parser *parser, int group, const char *close) {
-  int first = parser->operands.count;
-  parser->affine_maps++;
-  th_attr *map = parse_results(&(map_reader){.parser = parser, .takes_values = true}, close);
+// constraint ::= sum (`>=` | `<=` | `==`) sum
+static th_affine *parse_constraint(map_reader *map, bool *is_equality) {
+  th_parser *parser = map->parser;
+  th_affine *lhs = parse_sum(map);
+  char relation = th_lex_peek(parser);
+  if (relation != '>' && relation != '<' && relation != '=')
+    return th_lex_expected(parser, "'>=', '<=' or '=='");
+  th_lex_accept(parser, relation);
+  th_lex_expect(parser, '=');
+  th_affine *rhs = parse_sum(map);
+  *is_equality = relation == '=';
+  return relation == '<' ? combine(parser, TH_AFFINE_ADD, rhs, negate(parser, lhs))
+                         : combine(parser, TH_AFFINE_ADD, lhs, negate(parser, rhs));
+}
 
-  // The symbols go behind the dimensions: they are copied to the top, and the gaps closed.
+// affine-set ::= inputs `: (` constraint,* `)>`
+th_attr *th_parse_affine_set(th_parser *parser) {
+  map_reader map = parse_inputs(parser);
+  th_lex_expect(parser, ':');
+  th_lex_expect(parser, '(');
+  int first = parser->affines.count;
+  TH_VECTOR(bool) equalities = {0};
+  while (th_parse_more(parser, equalities.count, ")")) {
+    bool is_equality = false;
+    th_affine *constraint = parse_constraint(&map, &is_equality);
+    TH_PUSH(&parser->arena, &parser->affines, constraint);
+    TH_PUSH(&parser->arena, &equalities, is_equality);
+  }
+  // MLIR spells the set of all points `0 == 0`.
+  if (!equalities.count) {
+    TH_PUSH(&parser->arena, &parser->affines, th_affine_get_constant(parser->context, 0));
+    TH_PUSH(&parser->arena, &equalities, true);
+  }
+  th_attr *constraints = pop_map(&map, first);
+  return th_lex_expect(parser, '>') ? th_attr_get_affine_set(constraints, equalities.at) : NULL;
+}
+
+// Gives the operands from `first` on to `group`. The symbols go behind the dimensions: they are
+// copied to the top, and the gaps closed.
+static void sort_operands(th_parser *parser, int first, int group) {
   for (int i = first, end = parser->operands.count; i < end; i++) {
     th_pending_operand operand = parser->operands.at[i];
     operand.group = group;
@@ -187,5 +243,31 @@ th_attr *th_parse_affine_operands(th_parser *parser, int group, const char *clos
     if (parser->operands.at[i].group != SYMBOLS)
       parser->operands.at[kept++] = parser->operands.at[i];
   parser->operands.count = kept;
+}
+
+th_attr *th_parse_affine_operands(th_parser *parser, int group, const char *close) {
+  int first = parser->operands.count;
+  parser->affine_maps++;
+  th_attr *map = parse_results(&(map_reader){.parser = parser, .takes_values = true}, close);
+  sort_operands(parser, first, group);
   return map;
+}
+
+// groups ::= (sum | keyword `(` sum,* `)`),* `)`
+th_attr *th_parse_affine_groups(th_parser *parser, int group, const char *keyword, th_ints *sizes) {
+  map_reader map = {.parser = parser, .takes_values = true, .has_groups = true};
+  int first_operand = parser->operands.count, first = parser->affines.count;
+  TH_VECTOR(int64_t) counts = {0};
+  while (th_parse_more(parser, counts.count, ")")) {
+    int start = parser->affines.count;
+    if (th_parse_optional(parser, keyword) && th_lex_expect(parser, '('))
+      for (int i = 0; th_parse_more(parser, i, ")"); i++)
+        push_sum(&map);
+    else
+      push_sum(&map);
+    TH_PUSH(&parser->arena, &counts, parser->affines.count - start);
+  }
+  *sizes = (th_ints){counts.at, counts.count};
+  sort_operands(parser, first_operand, group);
+  return pop_map(&map, first);
 }

@@ -226,7 +226,7 @@ static th_attr *parse_strided(th_parser *parser) {
              : NULL;
 }
 
-// sparse<...> : type, affine_set<...> and distinct[0]<...> are kept as text.
+// sparse<...> : type and distinct[0]<...> are kept as text.
 static th_attr *parse_as_text(th_parser *parser) {
   th_text keyword = th_parse_keyword(parser);
   if (th_text_is(keyword, "distinct") && th_lex_expect(parser, '[') &&
@@ -266,7 +266,7 @@ static const struct {
     {"unit", parse_unit},
     {"dense_resource", parse_resource},
     {"sparse", parse_as_text},
-    {"affine_set", parse_as_text},
+    {"affine_set", th_parse_affine_set},
     {"distinct", parse_as_text},
 };
 

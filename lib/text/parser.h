@@ -220,6 +220,10 @@ th_attr *th_parse_dense(th_parser *parser, th_type *type);
 th_attr *th_parse_dense_resource(th_parser *parser, th_type *type);
 th_attr *th_parse_dense_array(th_parser *parser);
 th_attr *th_parse_affine_map(th_parser *parser);
+th_attr *th_parse_affine_set(th_parser *parser);
+// `%i, max(%j, 0))`: as th_parse_affine_operands up to a `)`, but an entry may be `keyword` around
+// several results. Stores how many each entry has, in a run that lasts as long as the parser.
+th_attr *th_parse_affine_groups(th_parser *parser, int group, const char *keyword, th_ints *sizes);
 th_attr *th_parse_loc(th_parser *parser);
 // {-# ... #-}
 bool th_parse_file_metadata(th_parser *parser);

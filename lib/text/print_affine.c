@@ -1,5 +1,5 @@
-// Writes affine maps. Sums with negative terms become differences, and any operand of a product
-// that is not a leaf gets parentheses.
+// Writes affine maps and sets. Sums with negative terms become differences, and any operand of a
+// product that is not a leaf gets parentheses.
 #include "text/printer.h"
 #include "tinyhlo/affine.h"
 
@@ -97,14 +97,31 @@ static void print_declarations(const map_writer *map, bool are_symbols, int coun
   th_print_char(map->printer, are_symbols ? ']' : ')');
 }
 
-void th_print_affine_map(th_printer *printer, th_attr *map) {
+static map_writer print_inputs(th_printer *printer, const char *opening, th_attr *map) {
   map_writer writer = {printer, th_affine_map_dims(map), NULL};
-  th_print(printer, "affine_map<");
+  th_print(printer, opening);
   print_declarations(&writer, false, writer.dims);
   if (th_affine_map_symbols(map))
     print_declarations(&writer, true, th_affine_map_symbols(map));
+  return writer;
+}
+
+void th_print_affine_map(th_printer *printer, th_attr *map) {
+  map_writer writer = print_inputs(printer, "affine_map<", map);
   th_print(printer, " -> (");
   print_results(&writer, th_affine_map_results(map));
+  th_print(printer, ")>");
+}
+
+void th_print_affine_set(th_printer *printer, th_attr *set) {
+  map_writer writer = print_inputs(printer, "affine_set<", th_affine_set_map(set));
+  th_affines constraints = th_affine_map_results(th_affine_set_map(set));
+  th_print(printer, " : (");
+  for (int i = 0; i < constraints.count; i++) {
+    th_print_comma(printer, i);
+    print_expr(&writer, constraints.at[i], false);
+    th_print(printer, th_affine_set_is_equality(set, i) ? " == 0" : " >= 0");
+  }
   th_print(printer, ")>");
 }
 

@@ -196,6 +196,7 @@ static th_type *print_up_to_type(th_printer *printer, th_attr *attr, bool is_sho
   case TH_ATTR_DICTIONARY: print_dictionary(printer, th_attr_entries(attr)); break;
   case TH_ATTR_DENSE_ARRAY: print_dense_array(printer, attr); break;
   case TH_ATTR_AFFINE_MAP: th_print_affine_map(printer, attr); break;
+  case TH_ATTR_AFFINE_SET: th_print_affine_set(printer, attr); break;
   case TH_ATTR_STRIDED: print_strided(printer, attr); break;
   case TH_ATTR_DIALECT: print_dialect_attr(printer, attr); break;
   case TH_ATTR_LOCATION:

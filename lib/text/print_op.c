@@ -101,7 +101,7 @@ static void print_label(th_printer *printer, th_block *block) {
 // A terminator that carries anything cannot be left out.
 static bool is_implicit(th_op *op) {
   return !op->next && th_op_has_trait(op, TH_TERMINATOR) && !op->operand_count && !op->attrs &&
-         !op->extras;
+         !th_op_successors(op).count && !th_op_next_nested(op, op);
 }
 
 void th_print_region(th_printer *printer, th_region *region, uint32_t flags) {

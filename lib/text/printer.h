@@ -67,6 +67,7 @@ void th_print_entry(th_printer *printer, th_named_attr entry);
 // ` loc(...)`, if locations are printed. An argument's comes before the aliases at the file's end.
 void th_print_trailing_loc(th_printer *printer, th_attr *location, bool is_of_argument);
 void th_print_affine_map(th_printer *printer, th_attr *map);
+void th_print_affine_set(th_printer *printer, th_attr *set);
 
 // Returns false if a float took hex.
 bool th_print_number(th_printer *printer, th_type *type, uint64_t bits);

@@ -1,23 +1,30 @@
-// The dialect itself, and its ops that have one map: apply, min, max, load and store. Any index may
-// be a dimension or a symbol here; MLIR's further rules on where those come from are not checked.
+// The dialect itself, and its index arithmetic: apply, min, max and delinearize_index. As in MLIR
+// 19, these take any index for a dimension or a symbol.
 #include "dialects/affine/families.h"
 #include "dialects/arith/arith.h"
 #include "dialects/arith/numbers.h"
-#include "support/ints.h"
 #include "tinyhlo/pattern.h"
 
 static th_attr *map_of(th_op *op) { return th_op_attr(op, "map"); }
 
-// How many operands come before those of the map.
-static int count_leading(th_op *op) {
-  return th_op_kind(op) == TH_AFFINE_STORE ? 2 : th_op_kind(op) == TH_AFFINE_LOAD;
-}
-
-static th_values map_operands(th_op *op) {
-  return th_values_after(th_op_operands(op), count_leading(op));
-}
-
 // ---- Maps with their operands
+
+int th_affine_count_leading(th_op *op) {
+  switch (th_op_kind(op)) {
+  case TH_AFFINE_STORE:
+  case TH_AFFINE_VECTOR_STORE: return 2;
+  case TH_AFFINE_LOAD:
+  case TH_AFFINE_VECTOR_LOAD:
+  case TH_AFFINE_PREFETCH: return 1;
+  default: return 0;
+  }
+}
+
+th_affine_use th_affine_op_map(th_op *op) {
+  th_attr *map =
+      th_op_kind(op) == TH_AFFINE_IF ? th_affine_set_map(th_op_attr(op, "condition")) : map_of(op);
+  return (th_affine_use){map, th_values_after(th_op_operands(op), th_affine_count_leading(op))};
+}
 
 // map-operands ::= `(` values `)` (`[` values `]`)?
 bool th_parse_map_operands(th_parser *parser, th_attr *map, int group) {
@@ -38,9 +45,9 @@ bool th_parse_map_operands(th_parser *parser, th_attr *map, int group) {
   return th_parse_set_operand_type(parser, group, th_type_get_index(th_parser_context(parser)));
 }
 
-void th_print_applied_map(th_printer *printer, th_attr *map, th_values operands) {
-  int dims = th_affine_map_dims(map);
-  th_print_attr(printer, map);
+void th_print_map_operands(th_printer *printer, th_affine_use use) {
+  th_values operands = use.operands;
+  int dims = th_affine_map_dims(use.map);
   th_print(printer, "(");
   th_print_values(printer, (th_values){operands.at, dims});
   th_print(printer, ")");
@@ -57,21 +64,58 @@ bool th_verify_map_operands(th_op *op, th_attr *map, th_values operands) {
                                                  th_attr_str(map), operands.count);
 }
 
-static bool simplify_map(th_builder *builder, th_op *op) {
-  int kind = th_op_kind(op), leading = count_leading(op);
+bool th_affine_simplify_op(th_builder *builder, th_op *op) {
+  int kind = th_op_kind(op);
+  th_affine_use use = th_affine_op_map(op);
   bool is_extreme = kind == TH_AFFINE_MIN || kind == TH_AFFINE_MAX;
-  if (is_extreme && th_affine_map_results(map_of(op)).count == 1)
-    return th_replace(op, th_affine_build(builder, TH_AFFINE_APPLY, map_of(op), map_operands(op)));
+  if (is_extreme && th_affine_map_results(use.map).count == 1)
+    return th_replace(op, th_affine_build(builder, TH_AFFINE_APPLY, use.map, use.operands));
   th_applied_map simpler;
-  if (!th_affine_simplify_map(is_extreme ? kind : TH_AFFINE_APPLY, map_of(op), map_operands(op),
-                              &simpler))
+  if (!th_affine_simplify_map(is_extreme ? kind : TH_AFFINE_APPLY, use.map, use.operands, &simpler))
     return false;
-  th_value *operands[2 + TH_MAX_MAP_OPERANDS];
-  for (int i = 0; i < leading + simpler.operand_count; i++)
-    operands[i] = i < leading ? th_op_operand(op, i) : simpler.operands[i - leading];
-  th_op_set_operands(op, (th_values){operands, leading + simpler.operand_count});
+  th_values leading = {th_op_operands(op).at, th_affine_count_leading(op)};
+  th_op_set_operands(op,
+                     th_values_concat(th_op_context(op), leading, th_applied_operands(&simpler)));
   th_op_set_attr(op, "map", simpler.map);
   return true;
+}
+
+bool th_affine_simplify_use(int kind, th_affine_use *use) {
+  th_applied_map simpler;
+  if (!th_affine_simplify_map(kind, use->map, use->operands, &simpler) ||
+      !th_affine_use_is_valid((th_affine_use){simpler.map, th_applied_operands(&simpler)}))
+    return false;
+  use->map = simpler.map;
+  use->operands =
+      th_values_concat(th_attr_context(use->map), th_applied_operands(&simpler), (th_values){0});
+  return true;
+}
+
+th_affine_use th_affine_join(th_affine_use first, th_affine_use second) {
+  th_context *context = th_attr_context(first.map);
+  th_affine_use parts[] = {first, second};
+  int dims = th_affine_map_dims(first.map) + th_affine_map_dims(second.map);
+  int inputs = first.operands.count + second.operands.count;
+  int count = th_affine_map_results(first.map).count + th_affine_map_results(second.map).count;
+  th_value **operands = th_context_allocate(context, inputs, sizeof *operands);
+  th_affine **renamed = th_context_allocate(context, inputs, sizeof *renamed);
+  th_affine **results = th_context_allocate(context, count, sizeof *results);
+  for (int part = 0, dim = 0, symbol = 0, next = 0; part < 2; part++) {
+    th_affine_use use = parts[part];
+    int own_dims = th_affine_map_dims(use.map);
+    for (int i = 0; i < use.operands.count; i++) {
+      operands[i < own_dims ? dim : dims + symbol] = use.operands.at[i];
+      renamed[i] = i < own_dims ? th_affine_get_dim(context, dim++)
+                                : th_affine_get_symbol(context, symbol++);
+    }
+    for (int i = 0; i < th_affine_map_results(use.map).count; i++)
+      results[next++] = th_affine_substitute(
+          th_affine_map_results(use.map).at[i], (th_affines){renamed, own_dims},
+          (th_affines){renamed + own_dims, use.operands.count - own_dims});
+  }
+  return (th_affine_use){
+      th_attr_get_affine_map(context, dims, inputs - dims, (th_affines){results, count}),
+      {operands, inputs}};
 }
 
 // ---- apply, min and max
@@ -88,7 +132,8 @@ static bool parse_apply(th_parser *parser, th_op *op) {
 
 static void print_apply(th_printer *printer, th_op *op) {
   th_print(printer, " ");
-  th_print_applied_map(printer, map_of(op), th_op_operands(op));
+  th_print_attr(printer, map_of(op));
+  th_print_map_operands(printer, th_affine_op_map(op));
   th_print_attr_dict(printer, op, "map");
 }
 
@@ -148,51 +193,43 @@ static void bound_apply(th_bounds *bounds, th_value *value, int dimension) {
                           th_bounds_apply_all(bounds, map_of(op), th_op_operands(op)));
 }
 
-// ---- load and store
+// ---- delinearize_index
 
-// access ::= (value `,`)? value `[` affine-operands `]` attr-dict `:` type
-static bool parse_access(th_parser *parser, th_op *op) {
-  int memref = count_leading(op) - 1;
-  if (memref) {
-    th_parse_operand(parser, 0);
-    th_parse_token(parser, ",");
-  }
-  th_parse_operand(parser, memref);
-  th_parse_token(parser, "[");
-  th_op_set_attr(op, "map", th_parse_affine_operands(parser, memref + 1, "]"));
-  th_parse_attr_dict(parser);
-  th_parse_token(parser, ":");
-  th_type *type = th_parse_type(parser);
-  if (!th_parse_set_operand_type(parser, memref, type))
+static bool verify_delinearize(th_op *op) {
+  int count = th_op_operands(op).count - 1;
+  return (count && th_op_results(op).count == count) ||
+         th_op_error(op, "needs a basis of at least one size, and a result for each");
+}
+
+static bool fold_delinearize(th_op *op, th_folded *results) {
+  int64_t rest, size;
+  if (th_op_results(op).count == 1)
+    return th_fold_to_value(results, th_op_operand(op, 0));
+  if (!th_arith_match_int(th_op_operand(op, 0), &rest))
     return false;
-  return memref ? th_parse_set_operand_type(parser, 0, th_type_element(type))
-                : th_parse_add_result(parser, th_type_element(type));
+  for (int i = th_op_results(op).count - 1; i > 0; i--) {
+    if (!th_arith_match_int(th_op_operand(op, 1 + i), &size) || size <= 0)
+      return false;
+    results[i].constant = th_attr_get_integer(th_op_result_type(op, i), th_floor_mod(rest, size));
+    rest = th_floor_div(rest, size);
+  }
+  return th_fold_to_integer(op, results, rest);
 }
 
-static void print_access(th_printer *printer, th_op *op) {
-  int leading = count_leading(op);
-  th_print(printer, " ");
-  th_print_values(printer, (th_values){th_op_operands(op).at, leading});
-  th_print(printer, "[");
-  th_print_affine_operands(printer, map_of(op), map_operands(op));
-  th_print(printer, "]");
-  th_print_attr_dict(printer, op, "map");
-  th_print(printer, " : ");
-  th_print_type(printer, th_op_operand_type(op, leading - 1));
-}
-
-static bool verify_access(th_op *op) {
-  th_type *memref = th_op_operand_type(op, count_leading(op) - 1);
-  th_type *element =
-      th_op_kind(op) == TH_AFFINE_LOAD ? th_op_result_type(op, 0) : th_op_operand_type(op, 0);
-  int indices = th_affine_map_results(map_of(op)).count;
-  if (indices != th_type_rank(memref))
-    return th_op_error(op, "needs an index for each dimension of %s, but has %d",
-                       th_type_str(memref), indices);
-  if (element != th_type_element(memref))
-    return th_op_error(op, "needs an element of %s, but has %s", th_type_str(memref),
-                       th_type_str(element));
-  return th_verify_map_operands(op, map_of(op), map_operands(op));
+// The first digit takes all that the others leave.
+static void bound_delinearize(th_bounds *bounds, th_value *value, int dimension) {
+  th_op *op = th_value_op(value);
+  int index = th_value_index(value);
+  th_affine *digit = th_bounds_operand(bounds, op, 0),
+            *result = th_bounds_get(bounds, value, dimension);
+  for (int i = th_op_results(op).count - 1; i > 0 && i >= index; i--)
+    digit = th_affine_get_binary(i == index ? TH_AFFINE_MOD : TH_AFFINE_FLOOR_DIV, digit,
+                                 th_bounds_operand(bounds, op, 1 + i));
+  th_bounds_state(bounds, result, TH_EQUAL, digit);
+  if (index) {
+    th_bounds_state_number(bounds, result, TH_GREATER_EQUAL, 0);
+    th_bounds_state(bounds, result, TH_LESS, th_bounds_operand(bounds, op, 1 + index));
+  }
 }
 
 #define APPLY(name, kind)                                                                          \
@@ -200,28 +237,30 @@ static bool verify_access(th_op *op) {
     name, kind, TH_PURE, .operands = "values*:index", .results = "result:index",                   \
                          .attributes = "map:affine_map", .parse = parse_apply,                     \
                          .print = print_apply, .verify = verify_apply, .fold = fold_apply,         \
-                         .canonicalize = simplify_map, .bound = bound_apply                        \
+                         .canonicalize = th_affine_simplify_op, .bound = bound_apply               \
   }
 
 static const th_op_def ops[] = {
     APPLY("apply", TH_AFFINE_APPLY),
     APPLY("min", TH_AFFINE_MIN),
     APPLY("max", TH_AFFINE_MAX),
-    {"load", TH_AFFINE_LOAD, TH_REMOVABLE, .operands = "memref:memref indices*:index",
-     .results = "result", .attributes = "map:affine_map", .parse = parse_access,
-     .print = print_access, .verify = verify_access, .canonicalize = simplify_map},
-    {"store", TH_AFFINE_STORE, 0, .operands = "value memref:memref indices*:index",
-     .attributes = "map:affine_map", .parse = parse_access, .print = print_access,
-     .verify = verify_access, .canonicalize = simplify_map},
+    {"delinearize_index", TH_AFFINE_DELINEARIZE_INDEX, TH_PURE,
+     .operands = "index:index basis*:index", .results = "digits*:index",
+     .format = "$index `into` ` ` `(` $basis `)` attr-dict `:` type($digits)",
+     .verify = verify_delinearize, .fold = fold_delinearize, .bound = bound_delinearize},
 };
 
 static void load(th_dialect *dialect) {
   th_dialect_add_ops(dialect, ops, TH_COUNT(ops));
+  th_affine_add_memory(dialect);
   th_affine_add_loops(dialect);
+  th_affine_add_parallel(dialect);
+  th_affine_add_branches(dialect);
 }
 
 const th_dialect_def th_affine_dialect = {"affine", TH_KINDS_AFFINE, .load = load,
-                                          .create_constant = th_arith_create_constant};
+                                          .create_constant = th_arith_create_constant,
+                                          .may_inline = th_affine_may_inline};
 
 // ---- Builders
 

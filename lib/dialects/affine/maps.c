@@ -5,7 +5,8 @@
 // Only small maps are composed, so that a long chain of ops cannot grow one without end.
 #include "dialects/affine/maps.h"
 
-#include "dialects/affine/affine.h"
+#include "dialects/affine/families.h"
+#include "dialects/affine/ranges.h"
 #include "dialects/arith/arith.h"
 #include "ir/affine.h"
 #include "support/ints.h"
@@ -128,8 +129,7 @@ static th_affine *use_value(rebuilder *self, th_value *value, bool is_symbol) {
   int64_t constant;
   if (th_arith_match_int(value, &constant))
     return th_affine_get_constant(self->context, constant);
-  th_op *owner = th_block_parent(th_value_block(value));
-  int list = is_symbol || (owner && th_op_has_trait(owner, TH_FUNCTION)) ? SYMBOLS : DIMS;
+  int list = is_symbol || th_affine_is_top_level(value) ? SYMBOLS : DIMS;
   int position = 0;
   while (position < self->counts[list] && self->operands[list][position] != value)
     position++;
@@ -254,6 +254,37 @@ static void prune_results(rebuilder *self) {
     self->results[i] = from_sum(self->context, kept[i]);
 }
 
+// ---- The ranges of loop counters
+
+// Whether a result with the range `a` makes one with the range `b` needless.
+static bool beats(int kind, th_affine_range a, th_affine_range b) {
+  return kind != TH_AFFINE_APPLY && a.is_bounded && b.is_bounded &&
+         (kind == TH_AFFINE_MIN ? a.greatest <= b.least : a.least >= b.greatest);
+}
+
+static void narrow_results(rebuilder *self) {
+  th_affine_range inputs[2][TH_MAX_MAP_OPERANDS];
+  for (int list = DIMS; list <= SYMBOLS; list++)
+    for (int i = 0; i < self->counts[list]; i++)
+      inputs[list][i] = th_affine_range_of(self->operands[list][i]);
+  th_affine_ranges ranges = {self->context, inputs[DIMS], inputs[SYMBOLS]};
+  th_narrowed results[TH_MAX_MAP_RESULTS];
+  int count = self->result_count;
+  for (int i = 0; i < count; i++)
+    results[i] = th_affine_narrow(&ranges, self->results[i]);
+
+  // Of two that beat each other the first stays, unless the second is a constant.
+  self->result_count = 0;
+  for (int i = count - 1; i >= 0; i--)
+    for (int j = 0; j < count && results[i].expr; j++)
+      if (j != i && results[j].expr && beats(self->kind, results[j].range, results[i].range) &&
+          !(is_constant(results[i].expr) && beats(self->kind, results[i].range, results[j].range)))
+        results[i].expr = NULL;
+  for (int i = 0; i < count; i++)
+    if (results[i].expr)
+      self->results[self->result_count++] = results[i].expr;
+}
+
 // ---- Putting it together
 
 static void mark_used(th_affine *expr, uint64_t used[2]) {
@@ -298,6 +329,7 @@ bool th_affine_simplify_map(int kind, th_attr *map, th_values operands, th_appli
   self.kind = kind;
   self.counts[DIMS] = self.counts[SYMBOLS] = self.result_count = 0;
   rewrite_results(&self, map, operands);
+  narrow_results(&self);
   if (kind == TH_AFFINE_APPLY) {
     for (int i = 0; i < self.result_count; i++)
       self.results[i] = th_affine_collect_terms(self.context, self.results[i]);

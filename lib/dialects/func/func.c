@@ -59,6 +59,8 @@ static const th_op_def ops[] = {
 static void load(th_dialect *dialect) {
   th_dialect_add_constraints(dialect, constraints, TH_COUNT(constraints));
   th_dialect_add_ops(dialect, ops, TH_COUNT(ops));
+  th_func_add_indirect_calls(dialect);
 }
 
-const th_dialect_def th_func_dialect = {"func", TH_KINDS_FUNC, .load = load};
+const th_dialect_def th_func_dialect = {"func", TH_KINDS_FUNC, .load = load,
+                                        .create_constant = th_func_create_constant};

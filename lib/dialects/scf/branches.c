@@ -1,26 +1,14 @@
-// scf.if and scf.index_switch.
+// The ops that run one of their regions once: scf.if, scf.index_switch and scf.execute_region.
+#include "dialects/cf/cf.h"
 #include "dialects/scf/families.h"
 #include "ir/op.h"
 #include "support/ints.h"
+#include "tinyhlo/func.h"
 
 #include <inttypes.h>
 
-static bool parse_results(th_parser *parser) {
-  return !th_parse_optional(parser, "->") ||
-         th_parse_add_results(parser, th_parse_result_types(parser));
-}
-
 static bool parse_branch(th_parser *parser) {
   return th_parse_region(parser) && th_parse_ensure_terminator(parser, "scf.yield");
-}
-
-static bool verify_branch(th_op *op, int region) {
-  if (!th_verify_terminator(op, region, "scf.yield"))
-    return false;
-  if (th_block_arguments(th_op_body(op, region)).count)
-    return th_op_error(op, "needs region #%d to have no arguments", region);
-  return th_verify_same_types(op, "yielded values", th_op_yielded(op, region), "results",
-                              th_op_results(op));
 }
 
 // States that the result is what a region yields for it.
@@ -28,6 +16,22 @@ static void state_yielded(th_bounds *bounds, th_value *result, int dimension, in
   th_value *yielded = th_op_yielded(th_value_op(result), region).at[th_value_index(result)];
   th_bounds_state(bounds, th_bounds_get(bounds, result, dimension), TH_EQUAL,
                   th_bounds_get(bounds, yielded, dimension));
+}
+
+void th_flow_any_region(th_flow *flow, th_op *op, th_op *from) {
+  if (from != op)
+    th_flow_to_results(flow, th_op_operands(from));
+  for (int i = 0; from == op && i < th_op_regions(op).count; i++)
+    th_flow_to_region(flow, i, (th_values){0});
+}
+
+// The constant that the op starts with as its first operand, if that is known.
+static bool starts_with(th_flow *flow, th_op *op, th_op *from, int64_t *constant) {
+  th_attr *known = from == op ? th_flow_constant(flow, th_op_operand(op, 0)) : NULL;
+  if (!th_attr_is(known, TH_ATTR_INTEGER))
+    return false;
+  *constant = th_attr_integer(known);
+  return true;
 }
 
 // ---- scf.if
@@ -38,8 +42,7 @@ enum { THEN, ELSE };
 static bool parse_if(th_parser *parser, th_op *op) {
   return th_parse_operand(parser, 0) &&
          th_parse_set_operand_type(parser, 0, th_type_get_int(th_op_context(op), 1)) &&
-         parse_results(parser) && parse_branch(parser) &&
-         (!th_parse_optional(parser, "else") || parse_branch(parser)) && th_parse_attr_dict(parser);
+         th_parse_arrow_results(parser) && th_parse_then_else(parser, "scf.yield");
 }
 
 static void print_if(th_printer *printer, th_op *op) {
@@ -50,61 +53,17 @@ static void print_if(th_printer *printer, th_op *op) {
     th_print_value_types(printer, th_op_results(op));
     th_print(printer, ")");
   }
-  th_print_body(printer, op, THEN);
-  if (th_op_body(op, ELSE)) {
-    th_print(printer, " else");
-    th_print_body(printer, op, ELSE);
-  }
-  th_print_attr_dict(printer, op, NULL);
+  th_print_then_else(printer, op, NULL);
 }
 
-static bool verify_if(th_op *op) {
-  if (th_op_results(op).count && !th_op_body(op, ELSE))
-    return th_op_error(op, "has results, so it needs an else block");
-  return verify_branch(op, THEN) && (!th_op_body(op, ELSE) || verify_branch(op, ELSE));
-}
+static bool verify_if(th_op *op) { return th_verify_then_else(op, "scf.yield"); }
 
-static bool is_defined_outside(th_op *op, int region, th_value *value) {
-  return th_value_block(value) != th_op_body(op, region);
-}
-
-// A result that only chooses between two earlier values is a select, and one that nothing uses
-// goes.
-static bool drop_idle_results(th_builder *builder, th_op *op) {
-  th_values results = th_op_results(op);
-  bool *is_dropped = NULL;
-  for (int i = 0; i < results.count; i++) {
-    th_value *if_true = th_op_yielded(op, THEN).at[i], *if_false = th_op_yielded(op, ELSE).at[i];
-    if (th_value_is_used(results.at[i])) {
-      if (!is_defined_outside(op, THEN, if_true) || !is_defined_outside(op, ELSE, if_false))
-        continue;
-      th_value_replace_uses(results.at[i],
-                            th_arith_select(builder, th_op_operand(op, 0), if_true, if_false));
-    }
-    if (!is_dropped)
-      is_dropped = th_context_allocate(th_op_context(op), results.count, sizeof(bool));
-    is_dropped[i] = true;
-  }
-  if (is_dropped)
-    th_scf_drop_results(builder, op, is_dropped);
-  return is_dropped;
-}
-
-static bool canonicalize_if(th_builder *builder, th_op *op) {
-  th_block *otherwise = th_op_body(op, ELSE);
+static void flow_if(th_flow *flow, th_op *op, th_op *from) {
   int64_t condition;
-  if (th_arith_match_int(th_op_operand(op, 0), &condition)) {
-    if (condition || otherwise)
-      return th_replace_with_body(op, condition ? THEN : ELSE, (th_values){0}, 0);
-    th_op_erase(op);
-    return true;
-  }
-  if (!th_op_results(op).count && otherwise &&
-      th_block_first(otherwise) == th_block_last(otherwise)) {
-    th_block_erase(otherwise);
-    return true;
-  }
-  return drop_idle_results(builder, op);
+  if (starts_with(flow, op, from, &condition))
+    th_flow_to_region(flow, condition ? THEN : ELSE, (th_values){0});
+  else
+    th_flow_any_region(flow, op, from);
 }
 
 static void bound_if(th_bounds *bounds, th_value *result, int dimension) {
@@ -187,7 +146,7 @@ static bool verify_switch(th_op *op) {
     return th_op_error(op, "has %d cases, but %d regions for them", cases.count,
                        region_count - FIRST_CASE);
   for (int i = 0; i < region_count; i++)
-    if (!verify_branch(op, i))
+    if (!th_verify_branch(op, i, "scf.yield"))
       return false;
   return verify_distinct_cases(op, cases);
 }
@@ -198,6 +157,15 @@ static bool canonicalize_switch(th_builder *builder, th_op *op) {
   return th_arith_match_int(th_op_operand(op, 0), &index) &&
          th_replace_with_body(op, FIRST_CASE + th_ints_find(th_op_ints(op, "cases"), index),
                               (th_values){0}, 0);
+}
+
+static void flow_switch(th_flow *flow, th_op *op, th_op *from) {
+  int64_t index;
+  if (starts_with(flow, op, from, &index))
+    th_flow_to_region(flow, FIRST_CASE + th_ints_find(th_op_ints(op, "cases"), index),
+                      (th_values){0});
+  else
+    th_flow_any_region(flow, op, from);
 }
 
 static void bound_switch(th_bounds *bounds, th_value *result, int dimension) {
@@ -211,14 +179,68 @@ static void bound_switch(th_bounds *bounds, th_value *result, int dimension) {
   }
 }
 
+// ---- scf.execute_region
+
+// execute-region ::= (`->` types)? region attr-dict
+static bool parse_execute(th_parser *parser, th_op *op) {
+  (void)op;
+  return th_parse_arrow_results(parser) && th_parse_region(parser) && th_parse_attr_dict(parser);
+}
+
+static void print_execute(th_printer *printer, th_op *op) {
+  th_print_arrow_results(printer, op);
+  th_print(printer, " ");
+  th_print_region(printer, th_op_regions(op).at[0], 0);
+  th_print_attr_dict(printer, op, NULL);
+}
+
+static bool is_yield(th_op *op) { return th_op_kind(op) == TH_SCF_YIELD; }
+
+static bool verify_execute(th_op *op) {
+  if (!th_op_body(op, 0) || th_block_arguments(th_op_body(op, 0)).count)
+    return th_op_error(op, "needs a first block without arguments");
+  TH_EACH_BLOCK (block, th_op_regions(op).at[0])
+    if (is_yield(th_block_last(block)) &&
+        !th_verify_same_types(op, "yielded values", th_op_operands(th_block_last(block)), "results",
+                              th_op_results(op)))
+      return false;
+  return true;
+}
+
+// The blocks join those around the op, if the region there may have several.
+static bool canonicalize_execute(th_builder *builder, th_op *op) {
+  th_block *entry = th_op_body(op, 0);
+  if (!th_block_next(entry) && is_yield(th_block_last(entry)))
+    return th_replace_with_body(op, 0, (th_values){0}, 0);
+  int parent = th_op_kind(th_op_parent(op));
+  if (parent != TH_FUNC_FUNC && parent != TH_SCF_EXECUTE_REGION)
+    return false;
+  th_block *head = th_op_block(op), *exit = th_cf_split_after(op);
+  th_cf_inline_region(builder, th_op_regions(op).at[0], exit, TH_SCF_YIELD);
+  th_builder_set_place(builder, th_at_end(head));
+  th_cf_br(builder, (th_cf_edge){.target = entry});
+  th_op_erase(op);
+  return true;
+}
+
+static void bound_execute(th_bounds *bounds, th_value *value, int dimension) {
+  th_op *op = th_value_op(value);
+  if (op && !th_block_next(th_op_body(op, 0)) && is_yield(th_block_last(th_op_body(op, 0))))
+    state_yielded(bounds, value, dimension, 0);
+}
+
 static const th_op_def ops[] = {
     {"if", TH_SCF_IF, TH_NESTED_EFFECTS | TH_SINGLE_BLOCK, .operands = "condition:bool",
      .results = "results*", .regions = "then else", .parse = parse_if, .print = print_if,
-     .verify = verify_if, .canonicalize = canonicalize_if, .bound = bound_if},
+     .verify = verify_if, .canonicalize = th_scf_simplify_if, .bound = bound_if, .flow = flow_if},
     {"index_switch", TH_SCF_INDEX_SWITCH, TH_NESTED_EFFECTS | TH_SINGLE_BLOCK,
      .operands = "index:index", .results = "results*", .attributes = "cases:ints",
      .regions = "default cases*", .parse = parse_switch, .print = print_switch,
-     .verify = verify_switch, .canonicalize = canonicalize_switch, .bound = bound_switch},
+     .verify = verify_switch, .canonicalize = canonicalize_switch, .bound = bound_switch,
+     .flow = flow_switch},
+    {"execute_region", TH_SCF_EXECUTE_REGION, TH_NESTED_EFFECTS, .results = "results*",
+     .regions = "body", .parse = parse_execute, .print = print_execute, .verify = verify_execute,
+     .canonicalize = canonicalize_execute, .bound = bound_execute, .flow = th_flow_any_region},
 };
 
 void th_scf_add_branches(th_dialect *dialect) { th_dialect_add_ops(dialect, ops, TH_COUNT(ops)); }

@@ -4,6 +4,7 @@
 
 #include "analysis/facts.h"
 #include "dialects/arith/arith.h"
+#include "dialects/scf/counted.h"
 #include "dialects/scf/regions.h"
 #include "dialects/scf/scf.h"
 #include "ir/context.h"
@@ -11,11 +12,15 @@
 #include "tinyhlo/text.h"
 #include "tinyhlo/type.h"
 
-void th_scf_add_loops(th_dialect *dialect);
+void th_scf_add_for(th_dialect *dialect);
+void th_scf_add_parallel(th_dialect *dialect);
+void th_scf_add_forall(th_dialect *dialect);
+void th_scf_add_while(th_dialect *dialect);
 void th_scf_add_branches(th_dialect *dialect);
 
-// Replaces an scf.for or scf.if by one without the results whose entry of `is_dropped` is true.
-// Those, and a loop's matching arguments, must be unused.
-void th_scf_drop_results(th_builder *builder, th_op *op, const bool *is_dropped);
+bool th_scf_simplify_if(th_builder *builder, th_op *op);
+
+// States the facts of one counter of an scf.for or scf.parallel, or of what an scf.for carries.
+void th_scf_bound_loop(th_bounds *bounds, th_op *op, int counter, th_value *value, int dimension);
 
 #endif

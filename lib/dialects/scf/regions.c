@@ -1,10 +1,53 @@
-// The syntax, checks and rewrites that ops with carried values share.
+// The syntax and checks that ops with carried values share.
 #include "dialects/scf/regions.h"
 
 #include "tinyhlo/context.h"
 #include "tinyhlo/text.h"
+#include "tinyhlo/type.h"
 
 #include <string.h>
+
+// ---- Syntax
+
+bool th_parse_arrow_results(th_parser *parser) {
+  return !th_parse_optional(parser, "->") ||
+         th_parse_add_results(parser, th_parse_result_types(parser));
+}
+
+void th_print_arrow_results(th_printer *printer, th_op *op) {
+  if (!th_op_results(op).count)
+    return;
+  th_print(printer, " -> ");
+  th_print_result_types(printer, th_values_types(th_op_context(op), th_op_results(op)));
+}
+
+int th_parse_counters(th_parser *parser) {
+  th_type *index = th_type_get_index(th_parser_context(parser));
+  int count = 0;
+  th_parse_token(parser, "(");
+  for (; th_parse_more(parser, count, ")"); count++) {
+    th_parse_argument(parser, TH_COUNTERS);
+    th_parse_set_argument_types(parser, TH_COUNTERS, TH_TYPES(index));
+  }
+  return count;
+}
+
+bool th_parse_then_else(th_parser *parser, const char *terminator) {
+  th_parse_region(parser);
+  th_parse_ensure_terminator(parser, terminator);
+  if (th_parse_optional(parser, "else") && th_parse_region(parser))
+    th_parse_ensure_terminator(parser, terminator);
+  return th_parse_attr_dict(parser);
+}
+
+void th_print_then_else(th_printer *printer, th_op *op, const char *elided) {
+  th_print_body(printer, op, 0);
+  if (th_op_body(op, 1)) {
+    th_print(printer, " else");
+    th_print_body(printer, op, 1);
+  }
+  th_print_attr_dict(printer, op, elided);
+}
 
 // assignments ::= `(` (argument `=` value (`,` argument `=` value)*)? `)`
 bool th_parse_assignments(th_parser *parser, int operand_group) {
@@ -28,8 +71,8 @@ void th_print_assignments(th_printer *printer, th_values arguments, th_values op
   th_print(printer, ")");
 }
 
-bool th_parse_iter_args(th_parser *parser, int operand_group) {
-  if (!th_parse_optional(parser, "iter_args"))
+bool th_parse_carried(th_parser *parser, const char *keyword, int operand_group) {
+  if (!th_parse_optional(parser, keyword))
     return !th_parser_failed(parser);
   if (!th_parse_assignments(parser, operand_group) || !th_parse_token(parser, "->"))
     return false;
@@ -39,11 +82,13 @@ bool th_parse_iter_args(th_parser *parser, int operand_group) {
          th_parse_add_results(parser, types);
 }
 
-void th_print_iter_args(th_printer *printer, th_op *loop, th_values initial) {
+void th_print_carried(th_printer *printer, th_op *loop, const char *keyword, th_values initial) {
   if (!initial.count)
     return;
-  th_print(printer, " iter_args");
-  th_print_assignments(printer, th_values_after(th_block_arguments(th_op_body(loop, 0)), 1),
+  th_values arguments = th_block_arguments(th_op_body(loop, 0));
+  th_print(printer, " ");
+  th_print(printer, keyword);
+  th_print_assignments(printer, th_values_after(arguments, arguments.count - initial.count),
                        initial);
   th_print(printer, " -> (");
   th_print_value_types(printer, initial);
@@ -55,6 +100,8 @@ void th_print_body(th_printer *printer, th_op *op, int region) {
   th_print_region(printer, th_op_regions(op).at[region],
                   TH_REGION_NO_ARGUMENTS | (th_op_results(op).count ? 0 : TH_REGION_NO_TERMINATOR));
 }
+
+// ---- Verifying
 
 bool th_verify_same_types(th_op *op, const char *name, th_values values, const char *other_name,
                           th_values others) {
@@ -78,6 +125,22 @@ bool th_verify_terminator(th_op *op, int region, const char *name) {
                      last);
 }
 
+bool th_verify_branch(th_op *op, int region, const char *terminator) {
+  if (!th_verify_terminator(op, region, terminator))
+    return false;
+  if (th_block_arguments(th_op_body(op, region)).count)
+    return th_op_error(op, "needs region #%d to have no arguments", region);
+  return th_verify_same_types(op, "yielded values", th_op_yielded(op, region), "results",
+                              th_op_results(op));
+}
+
+bool th_verify_then_else(th_op *op, const char *terminator) {
+  if (th_op_results(op).count && !th_op_body(op, 1))
+    return th_op_error(op, "has results, so it needs an else block");
+  return th_verify_branch(op, 0, terminator) &&
+         (!th_op_body(op, 1) || th_verify_branch(op, 1, terminator));
+}
+
 bool th_verify_loop(th_op *op, th_type *counter, th_values initial, const char *terminator) {
   if (!th_verify_terminator(op, 0, terminator))
     return false;
@@ -89,14 +152,4 @@ bool th_verify_loop(th_op *op, th_type *counter, th_values initial, const char *
          th_verify_same_types(op, "carried values", th_values_after(arguments, 1), "results",
                               results) &&
          th_verify_same_types(op, "yielded values", th_op_yielded(op, 0), "results", results);
-}
-
-bool th_replace_with_body(th_op *op, int region, th_values arguments, int first) {
-  th_block *block = th_op_body(op, region);
-  for (int i = 0; i < arguments.count; i++)
-    th_value_replace_uses(th_block_argument(block, i), arguments.at[i]);
-  while (th_block_first(block) != th_block_last(block))
-    th_op_move(th_block_first(block), th_before(op));
-  th_op_replace(op, th_values_after(th_op_yielded(op, region), first));
-  return true;
 }

@@ -2,8 +2,10 @@
 #ifndef TINYHLO_DIALECTS_SCF_H
 #define TINYHLO_DIALECTS_SCF_H
 
+#include "dialects/arith/mixed.h"
 #include "dialects/kinds.h"
 #include "tinyhlo/builder.h"
+#include "tinyhlo/scf.h"
 
 // Beside each kind are its operands, and after a semicolon its regions with their arguments.
 enum {
@@ -12,32 +14,29 @@ enum {
   TH_SCF_WHILE,              // initial*; before(carried*), after(what the condition passes on)
   TH_SCF_CONDITION,          // whether to go on, values*: ends `before`
   TH_SCF_YIELD,              // values*
-  TH_SCF_PARALLEL,           // lower*, upper*, step*; body(counters*)
-  TH_SCF_REDUCE,             // ends the body of a parallel loop, and reduces nothing
+  TH_SCF_PARALLEL,           // lower*, upper*, step*, initial*; body(counters*)
+  TH_SCF_REDUCE,             // values*; for each a combiner(total, value): ends a parallel loop
   TH_SCF_INDEX_SWITCH,       // index; default, then a region for each of the attribute `cases`
+  TH_SCF_REDUCE_RETURN,      // the new total: ends a combiner
+  TH_SCF_EXECUTE_REGION,     // ; body, of any number of blocks
+  TH_SCF_FORALL,             // lower*, upper*, step*, outputs*; body(counters*, outputs*)
+  TH_SCF_IN_PARALLEL,        // ; the insertions into the outputs: ends a forall
 };
+
+// The first operand groups of the counted loops.
+enum { TH_SCF_LOWER, TH_SCF_UPPER, TH_SCF_STEP, TH_SCF_INITIAL };
 
 extern const th_dialect_def th_scf_dialect;
 
-// Each of these makes an op whose blocks have their arguments and their terminators. A terminator
-// that has values to pass on passes none yet:
-//
-//   th_op *loop = th_scf_for(builder, zero, size, one, TH_VALUES(start));
-//   th_block *body = th_scf_enter(builder, loop, 0);
-//   ...
-//   th_scf_leave(builder, TH_VALUES(next));
-th_op *th_scf_for(th_builder *builder, th_value *lower, th_value *upper, th_value *step,
-                  th_values initial);
-// It has an else block if `with_else`, as it must if it has results.
-th_op *th_scf_if(th_builder *builder, th_value *condition, th_types results, bool with_else);
-// Both blocks' arguments and the results have the types of `initial`.
-th_op *th_scf_while(th_builder *builder, th_values initial);
+// Like the builders of tinyhlo/scf.h. It reduces nothing.
 th_op *th_scf_parallel(th_builder *builder, th_values lower, th_values upper, th_values steps);
 
-// Puts the builder before the terminator of one of the op's regions, and returns that block.
-th_block *th_scf_enter(th_builder *builder, th_op *op, int region);
-// Gives `values` to the terminator of the block that the builder is in, and puts the builder after
-// the op that holds the block. For an scf.condition the first value is the condition.
-void th_scf_leave(th_builder *builder, th_values values);
+// The bounds or steps of a forall, which may be constants. `part` is one of the first three groups.
+th_mixed_list th_scf_forall_range(th_op *forall, int part);
+// The same as values, with new constants where need be. The run lasts as long as the context.
+th_values th_scf_forall_values(th_builder *builder, th_op *forall, int part);
+// For running an iteration by itself, once the body has been moved out: has it read `outputs`,
+// builds its insertions into them one after another, and returns the new outputs.
+th_values th_scf_forall_insert(th_builder *builder, th_op *forall, th_values outputs);
 
 #endif

@@ -3,9 +3,11 @@
 #include "tinyhlo/registry.h"
 
 #include "bounds/passes.h"
+#include "loops/passes.h"
 #include "tinyhlo/context.h"
 
 static const th_pass_def *const passes[] = {
+    &th_affine_loop_tile_pass,
     &th_affine_simplify_min_max_pass,
     &th_reify_value_bounds_pass,
     &th_static_allocations_pass,
