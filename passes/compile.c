@@ -1,7 +1,9 @@
 // From a module to a program or to C text: specialise the entry, run the pipeline that the target
 // needs, and hand the result to lib/exec or lib/emit.
 #include "emit/standalone.h"
+#include "emit/target.h"
 #include "entry.h"
+#include "forwarder.h"
 #include "ir/context.h"
 #include "ir/op.h"
 #include "platform.h"
@@ -11,23 +13,28 @@
 #include "tinyhlo/registry.h"
 #include "tinyhlo/type.h"
 
-typedef enum { PROGRAM, PLAIN_C, STANDALONE_C } target;
+typedef enum { PROGRAM, PLAIN_C, STANDALONE_C } product;
 
 typedef struct {
-  target target;
+  product product;
   th_op *module;
   const th_options *options;
   th_writer *writer;
   void *source, *header;
 
+  const th_c_target *target; // NULL for the evaluator
   th_op *entry;
   th_call_signature signature;
   th_program *program;
 } job;
 
-static bool is_evaluated(const job *job) {
-  return job->target == PROGRAM && job->options->backend == TH_BACKEND_INTERP;
+static const th_c_target *choose_target(const job *job) {
+  if (job->product == PROGRAM)
+    return th_backend_target(job->options->backend);
+  return job->product == PLAIN_C ? &th_c_plain : &th_c_standalone;
 }
+
+static bool is_evaluated(const job *job) { return !job->target; }
 
 static const char *choose_pipeline(const job *job) {
   th_context *context = th_op_context(job->module);
@@ -35,10 +42,9 @@ static const char *choose_pipeline(const job *job) {
   const char *fold = options->skips_folding ? "false" : "true";
   if (is_evaluated(job))
     return "prepare-hlo";
-  bool is_program = job->target == PROGRAM;
   return th_context_format(context, "hlo-to-loops{fold=%s fusions=%s profile=%s}", fold,
-                           is_program && options->backend == TH_BACKEND_TCC ? "strips" : "loops",
-                           is_program && options->profiles ? "true" : "false");
+                           job->target->fusions,
+                           job->target->can_profile && options->profiles ? "true" : "false");
 }
 
 static bool check_buffers(const job *job, th_types types, const char *role) {
@@ -72,6 +78,7 @@ static bool check_options(const job *job) {
 }
 
 static bool lower(job *job) {
+  job->target = choose_target(job);
   job->entry = th_entry_find(job->module, job->options->entry);
   if (!job->entry)
     return false;
@@ -79,8 +86,10 @@ static bool lower(job *job) {
   if (is_loop_level && is_evaluated(job))
     return th_error(th_op_report_loc(job->entry),
                     "the evaluator runs functions on tensors, not those of the loop level");
-  // Plain C leaves such a function its own signature.
-  bool keeps_signature = is_loop_level && job->target == PLAIN_C;
+  // The entry's signature is about to change, so any calls of it must keep the original.
+  if (is_loop_level && th_symbol_next_user(job->entry, job->module, NULL))
+    job->entry = th_create_forwarder(job->entry, th_op_report_loc(job->entry));
+  bool keeps_signature = is_loop_level && job->target->keeps_signature;
   if (!th_entry_specialize(job->entry, job->options, keeps_signature))
     return false;
 
@@ -89,10 +98,10 @@ static bool lower(job *job) {
     th_entry_isolate(job->entry);
     if (!th_select_cpu_platform(job->entry, job->options))
       return false;
-    if (job->target == STANDALONE_C && job->options->has_main)
+    if (job->product == STANDALONE_C && job->options->has_main)
       th_erase_platform_index(job->entry);
-    // C source gets its targets only when it is linked.
-    if (job->target == PROGRAM && !th_check_targets(job->module, name, job->options))
+    // C source gets its custom calls only when it is linked.
+    if (job->product == PROGRAM && !th_check_targets(job->module, name, job->options))
       return false;
     if (!th_run_pipeline(job->module, choose_pipeline(job)))
       return false;
@@ -120,7 +129,7 @@ static void write_to_host(void *data, const char *text, size_t size) {
 
 static bool write_plain_c(const job *job) {
   th_c_source source;
-  bool is_emitted = th_emit_loops(job->entry, TH_C_PLAIN, TH_RT_BASELINE, &source);
+  bool is_emitted = th_emit_loops(job->entry, job->target, TH_RT_BASELINE, NULL, &source);
   if (is_emitted)
     write_to_host(&(destination){job, job->source}, source.text.at, source.text.size);
   th_buffer_free(&source.text);
@@ -133,9 +142,9 @@ static bool run_job(void *data) {
   if (!check_options(job) || !th_op_verify(job->module) ||
       !th_register_compiler(th_op_context(job->module)) || !lower(job))
     return false;
-  if (job->target == PLAIN_C)
+  if (job->product == PLAIN_C)
     return write_plain_c(job);
-  if (job->target == STANDALONE_C)
+  if (job->product == STANDALONE_C)
     return th_write_standalone(
         job->entry, &job->signature, options->prefix ? options->prefix : "model", options->has_main,
         write_to_host, &(destination){job, job->source}, &(destination){job, job->header});

@@ -66,9 +66,25 @@ static bool has_loop_level_type(th_types types) {
   return false;
 }
 
+// Whether the module computes memrefs or numbers, and no tensors.
+static bool computes_at_loop_level(th_op *module) {
+  bool is_found = false;
+  TH_EACH_NESTED_OP (op, module)
+    for (int i = 0; i < th_op_results(op).count; i++) {
+      th_type *type = th_op_result_type(op, i);
+      if (th_type_kind(type) == TH_TYPE_TENSOR)
+        return false;
+      is_found |= has_loop_level_type(TH_TYPES(type));
+    }
+  return is_found;
+}
+
 bool th_entry_is_loop_level(th_op *entry) {
-  return has_loop_level_type(th_type_inputs(th_func_type(entry))) ||
-         has_loop_level_type(th_type_results(th_func_type(entry)));
+  th_types inputs = th_type_inputs(th_func_type(entry));
+  th_types results = th_type_results(th_func_type(entry));
+  if (!inputs.count && !results.count)
+    return computes_at_loop_level(th_op_parent(entry));
+  return has_loop_level_type(inputs) || has_loop_level_type(results);
 }
 
 th_types th_entry_argument_types(th_op *entry) {

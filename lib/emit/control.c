@@ -19,8 +19,8 @@ static void mark_reads(th_emitter *emitter, th_term *term, int64_t mark) {
     mark_reads(emitter, th_term_of(emitter, operands.at[i]), mark);
 }
 
-// Assigns all at once: a target that a later source still reads gets its value through a temporary.
-static void assign_all(th_emitter *emitter, th_values targets, th_values sources) {
+// A target that a later source still reads gets its value through a temporary.
+void th_emit_assignments(th_emitter *emitter, th_values targets, th_values sources) {
   int64_t first_mark = emitter->marks + 1;
   for (int i = 0; i < sources.count; i++)
     mark_reads(emitter, th_term_of(emitter, sources.at[i]), ++emitter->marks);
@@ -31,6 +31,7 @@ static void assign_all(th_emitter *emitter, th_values targets, th_values sources
     th_term *source = th_term_of(emitter, sources.at[i]);
     if (target == source)
       continue;
+    th_enter_part(emitter);
     if (target->mark > first_mark + i) {
       delayed[i] = th_term_create(emitter, target->type);
       th_emit_declaration(emitter, delayed[i], source);
@@ -39,14 +40,18 @@ static void assign_all(th_emitter *emitter, th_values targets, th_values sources
     }
   }
   for (int i = 0; i < targets.count; i++)
-    if (delayed[i])
+    if (delayed[i]) {
+      th_enter_part(emitter);
       th_emit_assignment(emitter, th_term_of(emitter, targets.at[i]), delayed[i]);
+    }
 }
 
-static void declare_all(th_emitter *emitter, th_values targets, th_values sources) {
-  for (int i = 0; i < targets.count; i++)
+void th_emit_declarations(th_emitter *emitter, th_values targets, th_values sources) {
+  for (int i = 0; i < targets.count; i++) {
+    th_enter_part(emitter);
     th_emit_declaration(emitter, th_term_of(emitter, targets.at[i]),
                         sources.at ? th_term_of(emitter, sources.at[i]) : NULL);
+  }
 }
 
 static void alias_all(th_emitter *emitter, th_values values, th_values originals) {
@@ -54,10 +59,10 @@ static void alias_all(th_emitter *emitter, th_values values, th_values originals
     th_term_alias(emitter, values.at[i], th_term_of(emitter, originals.at[i]));
 }
 
-// Writes the block, and gives what it yields to `targets`.
-static void emit_region(th_emitter *emitter, th_block *block, th_values targets) {
-  th_emit_block(emitter, block);
-  assign_all(emitter, targets, yielded(block));
+// What follows is the text of a loop or a branch.
+static void emit_region(th_emitter *emitter, th_op *op, int region, th_values targets) {
+  th_emit_region(emitter, th_op_regions(op).at[region], targets);
+  th_leave_part(emitter);
 }
 
 // ---- Loops
@@ -65,8 +70,8 @@ static void emit_region(th_emitter *emitter, th_block *block, th_values targets)
 static void open_scf_for(th_emitter *emitter, th_op *op, th_term *counter) {
   th_term *lower = th_operand_term(emitter, op, 0), *upper = th_operand_term(emitter, op, 1);
   th_term *step = th_operand_term(emitter, op, 2);
-  if (emitter->flavor != TH_C_FOR_TCC && th_op_attr(op, "tinyhlo.independent"))
-    th_put(emitter, "TH_INDEPENDENT\n");
+  if (th_op_attr(op, "tinyhlo.independent"))
+    th_put(emitter, emitter->target->independent_loop);
   if (counter->type->is_index) {
     th_put(emitter, "for ($d = $w; $v < $w; $v += $w) {\n", counter, lower, counter, upper, counter,
            step);
@@ -84,27 +89,28 @@ static void open_scf_for(th_emitter *emitter, th_op *op, th_term *counter) {
 }
 
 static void open_affine_for(th_emitter *emitter, th_op *op, th_term *counter) {
-  int upper = ++emitter->variable_count;
-  th_put(emitter, "for ($d = ", counter);
-  th_emit_affine_extreme(emitter, th_op_attr(op, "lowerBoundMap"), th_op_operand_group(op, 0),
-                         true);
-  th_put(emitter, ", v$i = ", upper);
+  th_term *upper = th_term_create(emitter, counter->type);
+  th_put(emitter, "$d = ", upper);
   th_emit_affine_extreme(emitter, th_op_attr(op, "upperBoundMap"), th_op_operand_group(op, 1),
                          false);
-  th_put(emitter, "; $v < v$i; $v += $l) {\n", counter, upper, counter, th_op_int(op, "step", 1));
+  th_put(emitter, ";\nfor ($d = ", counter);
+  th_emit_affine_extreme(emitter, th_op_attr(op, "lowerBoundMap"), th_op_operand_group(op, 0),
+                         true);
+  th_put(emitter, "; $v < $v; $v += $l) {\n", counter, upper, counter, th_op_int(op, "step", 1));
 }
 
 static void emit_for(th_emitter *emitter, th_op *op) {
   th_block *body = th_op_body(op, 0);
   th_values carried = from(th_block_arguments(body), 1), operands = th_op_operands(op);
   th_term *counter = th_term_of(emitter, th_block_argument(body, 0));
-  declare_all(emitter, carried, from(operands, operands.count - carried.count));
+  th_emit_declarations(emitter, carried, from(operands, operands.count - carried.count));
+  th_leave_part(emitter);
   if (th_op_kind(op) == TH_SCF_FOR)
     open_scf_for(emitter, op, counter);
   else
     open_affine_for(emitter, op, counter);
   th_emit_counted_poll(emitter, op, 0);
-  emit_region(emitter, body, carried);
+  emit_region(emitter, op, 0, carried);
   th_put(emitter, "}\n");
   alias_all(emitter, th_op_results(op), carried);
 }
@@ -113,21 +119,23 @@ static void emit_while(th_emitter *emitter, th_op *op) {
   th_block *before = th_op_body(op, 0), *after = th_op_body(op, 1);
   th_values carried = th_block_arguments(before), results = th_op_results(op);
   th_values passed = from(yielded(before), 1);
-  declare_all(emitter, carried, th_op_operands(op));
+  th_emit_declarations(emitter, carried, th_op_operands(op));
   for (int i = 0; i < results.count; i++)
     if (!th_value_op(passed.at[i]) && th_value_block(passed.at[i]) == before)
       th_term_alias(emitter, results.at[i], th_term_of(emitter, passed.at[i]));
     else
-      th_emit_declaration(emitter, th_result_term(emitter, op, i), NULL);
+      th_emit_declarations(emitter, TH_VALUES(results.at[i]), (th_values){0});
   alias_all(emitter, th_block_arguments(after), results);
 
+  th_leave_part(emitter);
   th_put(emitter, "for (;;) {\n");
   th_emit_poll(emitter);
   th_emit_block(emitter, before);
-  assign_all(emitter, results, passed);
+  th_emit_assignments(emitter, results, passed);
+  th_leave_part(emitter);
   // In tcc's release 0.9.27, `!` of a comparison with NaN is false.
   th_put(emitter, "if ($w) {} else break;\n", th_operand_term(emitter, th_block_last(before), 0));
-  emit_region(emitter, after, carried);
+  emit_region(emitter, op, 1, carried);
   th_put(emitter, "}\n");
 }
 
@@ -135,12 +143,13 @@ static void emit_while(th_emitter *emitter, th_op *op) {
 
 static void emit_if(th_emitter *emitter, th_op *op) {
   th_values results = th_op_results(op);
-  declare_all(emitter, results, (th_values){0});
+  th_emit_declarations(emitter, results, (th_values){0});
+  th_leave_part(emitter);
   th_put(emitter, "if ($w) {\n", th_operand_term(emitter, op, 0));
-  emit_region(emitter, th_op_body(op, 0), results);
+  emit_region(emitter, op, 0, results);
   if (th_op_body(op, 1)) {
     th_put(emitter, "} else {\n");
-    emit_region(emitter, th_op_body(op, 1), results);
+    emit_region(emitter, op, 1, results);
   }
   th_put(emitter, "}\n");
 }
@@ -149,16 +158,17 @@ static void emit_switch(th_emitter *emitter, th_op *op) {
   th_values results = th_op_results(op);
   th_ints cases = th_op_ints(op, "cases");
   th_term *index = th_operand_term(emitter, op, 0);
-  declare_all(emitter, results, (th_values){0});
+  th_emit_declarations(emitter, results, (th_values){0});
+  th_leave_part(emitter);
   for (int i = 0; i < cases.count; i++) {
     th_put(emitter, i ? "} else if ($v == " : "if ($v == ", index);
     th_emit_number(emitter, th_attr_get_integer(th_type_get_index(emitter->context), cases.at[i]),
                    false);
     th_put(emitter, ") {\n");
-    emit_region(emitter, th_op_body(op, i + 1), results);
+    emit_region(emitter, op, i + 1, results);
   }
   th_put(emitter, cases.count ? "} else {\n" : "{\n");
-  emit_region(emitter, th_op_body(op, 0), results);
+  emit_region(emitter, op, 0, results);
   th_put(emitter, "}\n");
 }
 
@@ -188,22 +198,27 @@ static void emit_expression(th_emitter *emitter, th_op *op) {
   }
 }
 
+static void emit_statement(th_emitter *emitter, th_op *op) {
+  switch (th_op_kind(op)) {
+  case TH_FUNC_CALL: th_emit_call(emitter, op); break;
+  case TH_SCF_FOR:
+  case TH_AFFINE_FOR: emit_for(emitter, op); break;
+  case TH_SCF_WHILE: emit_while(emitter, op); break;
+  case TH_SCF_IF: emit_if(emitter, op); break;
+  case TH_SCF_INDEX_SWITCH: emit_switch(emitter, op); break;
+  case TH_SCF_PARALLEL: th_emit_parallel(emitter, op); break;
+  default:
+    if (th_is_expression(th_op_kind(op)))
+      emit_expression(emitter, op);
+    else
+      th_emit_memory_statement(emitter, op);
+  }
+}
+
 void th_emit_block(th_emitter *emitter, th_block *block) {
   for (th_op *op = th_block_first(block); op != th_block_last(block); op = th_op_next(op)) {
-    int kind = th_op_kind(op);
-    switch (kind) {
-    case TH_FUNC_CALL: th_emit_call(emitter, op); break;
-    case TH_SCF_FOR:
-    case TH_AFFINE_FOR: emit_for(emitter, op); break;
-    case TH_SCF_WHILE: emit_while(emitter, op); break;
-    case TH_SCF_IF: emit_if(emitter, op); break;
-    case TH_SCF_INDEX_SWITCH: emit_switch(emitter, op); break;
-    case TH_SCF_PARALLEL: th_emit_parallel(emitter, op); break;
-    default:
-      if (th_is_expression(kind))
-        emit_expression(emitter, op);
-      else
-        th_emit_memory_statement(emitter, op);
-    }
+    bool is_whole = th_begin_op(emitter, op);
+    emit_statement(emitter, op);
+    th_end_op(emitter, is_whole);
   }
 }

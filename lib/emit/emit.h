@@ -7,12 +7,13 @@
 //   {tinyhlo.result = tensor<...>}      with tinyhlo.donor = k if argument k is donated to it
 //   {tinyhlo.workspace = BYTES}
 //
-// A function without a body is a row of the kernel table, under its own name or that in its
-// attribute tinyhlo.import. Its calls pass the th_rt_env and their own number first, if the row
-// says so.
+// A function without a body is the host's, or a row of the kernel table, under its own name or that
+// in its attribute tinyhlo.import. A kernel's calls pass the th_rt_env and their own number first,
+// if its row says so.
 #ifndef TINYHLO_EMIT_EMIT_H
 #define TINYHLO_EMIT_EMIT_H
 
+#include "runtime/custom_call.h"
 #include "runtime/symbols.h"
 #include "support/arena.h"
 #include "support/buffer.h"
@@ -26,12 +27,17 @@ typedef void th_entry_point(void *state, void *const *arguments, void *const *re
 // C for the system compiler holds no address, so that it can be cached. It is handed them instead.
 typedef void th_linker(void *const *addresses);
 
-typedef enum {
-  TH_C_FOR_TCC,    // as few tokens as can be, with the addresses of kernels and constants in it
-  TH_C_FOR_CC,     // defines a th_linker too, and carries the math functions that it inlines
-  TH_C_PLAIN,      // declares the kernels that it calls, and holds its constants
-  TH_C_STANDALONE, // all static; to follow the text of the kernels that it calls
-} th_c_flavor;
+// A way of writing C; see target.h.
+typedef struct th_c_target th_c_target;
+
+// As few tokens as can be, with the addresses of kernels and constants in it.
+extern const th_c_target th_c_for_tcc;
+// Defines a th_linker too, and carries the math functions that it inlines.
+extern const th_c_target th_c_for_cc;
+// Declares the kernels that it calls, and holds its constants.
+extern const th_c_target th_c_plain;
+// All static; to follow the text of the kernels that it calls.
+extern const th_c_target th_c_standalone;
 
 // What a call looks like from outside. The lists last as long as the context.
 typedef struct {
@@ -59,11 +65,15 @@ typedef struct {
   TH_VECTOR(th_site) sites;                // site n is at n - 1
   TH_VECTOR(const th_rt_kernel *) kernels; // all that it calls in the runtime
   TH_VECTOR(void *) addresses;             // for the th_linker
+  TH_VECTOR(th_attr *) host_functions;     // the names of those that it calls
+  int64_t globals_size;                    // of the th_rt_env's `globals`, which start as zeros
 } th_c_source;
 
-// The entry's memrefs must be static and row-major, except in TH_C_PLAIN, where an entry that was
-// not lowered is an ordinary function.
-bool th_emit_loops(th_op *entry, th_c_flavor flavor, th_rt_isa isa, th_c_source *source);
+// The entry's memrefs must be static and row-major, except in plain C, where an entry that was not
+// lowered is an ordinary function. Nothing may call it. `hosts` are the functions that the host has
+// registered.
+bool th_emit_loops(th_op *entry, const th_c_target *target, th_rt_isa isa,
+                   const th_rt_target *hosts, th_c_source *source);
 
 // Adds a string literal, in pieces on lines of their own if it is long.
 void th_add_c_string(th_buffer *out, th_text text);

@@ -1,17 +1,20 @@
 // What the files of the emitter share.
 //
-// Each function is gone over twice. plan.c walks it backwards, and decides which values are dead,
-// which are written inside the expression that uses them, and which get a variable. Then control.c
-// walks it forwards and writes statements, with the help of the file for each kind of op.
+// call_graph.c finds the functions, and each is gone over twice. plan.c walks it backwards, and
+// decides which values are dead, which are written inside the expression that uses them, and which
+// get a variable. Then control.c walks it forwards and writes statements, with the help of the file
+// for each kind of op.
 #ifndef TINYHLO_EMIT_EMITTER_H
 #define TINYHLO_EMIT_EMITTER_H
 
-#include "emit/emit.h"
+#include "emit/target.h"
 #include "ir/context.h"
 #include "tinyhlo/affine.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/op.h"
 #include "tinyhlo/type.h"
+
+enum { TH_GLOBAL_ALIGNMENT = 64, TH_STRING_LINE = 4000 };
 
 // An integer is unsigned in C, with any unused high bits zero. An index is an int64_t. A memref is
 // a pointer to its first element, and a variable for each extent that its type leaves open.
@@ -40,33 +43,64 @@ typedef struct {
   th_block *user_block;
   int user_depth;
   int64_t user_epoch;
+
+  // In a function that is split: the part that declares it, and the latest that read and that wrote
+  // it, by their numbers; and whether it passes between parts.
+  struct th_sharing {
+    int owner, reader, writer;
+    bool is_shared;
+  } sharing;
 } th_term;
+
+// A function that the program calls.
+typedef struct {
+  th_op *op;
+  const char *name; // in C, if it has a body
+  bool is_open, is_recursive, is_written;
+  bool may_stop; // it may return early, and then its callers must too
+
+  // One without a body is either of these.
+  const th_rt_kernel *kernel;
+  th_attr *host_name;
+} th_callee;
+
+typedef TH_VECTOR(th_callee *) th_callees;
+typedef TH_VECTOR(th_block *) th_block_list;
 
 // A C function that is being written: for a func.func, or for the body of a parallel loop.
 typedef struct {
   th_buffer header, body; // the header ends with the stack arrays
   int64_t stack_size;
-  bool returns_value, is_task, polls;
+  bool returns_value, takes_struct, is_task, may_stop;
+  struct th_parts *parts; // NULL unless it is split
 } th_c_function;
 
-typedef struct {
+struct th_emitter {
   th_context *context;
   th_arena arena;
-  th_c_flavor flavor;
+  const th_c_target *target;
   th_rt_isa isa;
+  const th_rt_target *hosts;
   th_c_source *source;
   bool failed;
 
   th_op *entry;
   th_call_signature signature;
   bool takes_buffers; // the entry is a th_entry_point
-  bool uses_heap;     // so any call may fail for lack of memory, and must then return at once
+  bool splits_functions;
+
+  th_map callees;  // by symbol reference
+  th_map stateful; // the ops that use the call's own state, or hold one that does
+  th_map scopes;   // the regions at whose end a memref.alloca on the heap is freed
+  bool recurses;
+  // In bytes: enough for every function at once, and for what they call outside.
+  int64_t stack_need, external_stack_need;
 
   th_map types;
-  th_map names; // the C names of functions, imports, globals and constants
+  th_map names; // the C names of kernels, globals and constants
   int name_count;
   uint64_t helpers; // a bit for each that is declared
-  th_buffer declarations, links, code;
+  th_buffer declarations, links, initializers, code;
 
   th_arena function_arena;
   th_map terms;
@@ -76,7 +110,7 @@ typedef struct {
   th_c_function *function;
   th_buffer *out;
   int indent;
-} th_emitter;
+};
 
 // ---- terms.c
 
@@ -102,7 +136,7 @@ static inline th_term *th_result_term(th_emitter *emitter, th_op *op, int index)
 //   $s  a string         $i  an int        $l  an int64_t
 //   $v  a term as an operand: of its own C type, and in parentheses if need be
 //   $w  a term as a whole expression, where C converts it to its type
-//   $d  the declarator of a new variable for a term
+//   $d  the declarator of a term's variable
 //   $x  a term and an int: that extent of a memref
 void th_put(th_emitter *emitter, const char *format, ...);
 
@@ -112,9 +146,16 @@ void th_emit_definition(th_emitter *emitter, th_term *term);
 void th_emit_declaration(th_emitter *emitter, th_term *term, th_term *source);
 void th_emit_assignment(th_emitter *emitter, th_term *target, th_term *source);
 
+// ---- call_graph.c
+
+// The functions with a body that the entry needs, each after those that it calls, unless it is part
+// of a cycle. The entry is last.
+th_callees th_order_functions(th_emitter *emitter);
+th_callee *th_callee_of(th_emitter *emitter, th_op *call);
+
 // ---- plan.c
 
-void th_plan_block(th_emitter *emitter, th_block *block);
+void th_plan_region(th_emitter *emitter, th_region *region);
 // Whether the op only yields values, so that nothing is written for it unless they are used.
 bool th_is_expression(int kind);
 
@@ -145,26 +186,56 @@ void th_emit_affine_extreme(th_emitter *emitter, th_attr *map, th_values operand
 
 // ---- memory.c
 
-bool th_allocates_on_heap(th_op *op);
 // Whether the op yields the pointer of its first operand, under the same C type.
 bool th_keeps_pointer(th_op *op);
 // The value of a load, a dim or a rank, or the pointer of a memref.
 void th_emit_memory_expression(th_emitter *emitter, th_term *result);
 // Declares the variable extents of the memref that a view, a subview or a cast yields.
 void th_emit_view_extents(th_emitter *emitter, th_op *op);
+// A size is missing only from the buffers of a lowered program, and then `op` gets an error.
+void th_emit_size(th_emitter *emitter, th_op *op, th_term *memref, int dimension);
+// For a row-major memref, whose dynamic sizes are `sizes`.
+void th_emit_dense_extents(th_emitter *emitter, th_term *memref, th_values sizes);
 // An allocation, a deallocation, a store or a copy.
 void th_emit_memory_statement(th_emitter *emitter, th_op *op);
 void th_emit_copy(th_emitter *emitter, th_op *op, th_term *source, th_term *target);
+
+// ---- allocations.c
+
+// These two are for a memref.alloca. Its memory lasts until the end of its scope.
+bool th_allocates_on_heap(th_op *op);
+th_region *th_allocation_scope(th_op *op);
+void th_emit_allocation(th_emitter *emitter, th_op *op);
+// Declares `memref`, which is a result of `op`, with new memory from the heap.
+void th_emit_heap_allocation(th_emitter *emitter, th_op *op, th_term *memref, th_values sizes);
+// NULL if the region has nothing to free. Closing that does nothing.
+th_term *th_emit_open_scope(th_emitter *emitter, th_region *region);
+void th_emit_close_scope(th_emitter *emitter, th_term *scope);
 
 // ---- control.c
 
 // All but the terminator.
 void th_emit_block(th_emitter *emitter, th_block *block);
+// `sources` may be empty, for no values yet.
+void th_emit_declarations(th_emitter *emitter, th_values targets, th_values sources);
+// As if all at once.
+void th_emit_assignments(th_emitter *emitter, th_values targets, th_values sources);
+
+// ---- regions.c
+
+// The blocks that can be reached, each after those that dominate it.
+th_block_list th_order_blocks(th_emitter *emitter, th_region *region);
+// Writes the region, and gives what it yields to `targets`.
+void th_emit_region(th_emitter *emitter, th_region *region, th_values targets);
 
 // ---- polls.c
 
+// The statement that gives up on the current function, once the call has failed or is cancelled.
+const char *th_emit_bail_out(th_emitter *emitter);
 // Returns from the current function if the call is to stop.
 void th_emit_poll(th_emitter *emitter);
+// The same after what may have failed, even on a target that cannot be cancelled.
+void th_emit_failure_poll(th_emitter *emitter);
 // The same at the start of a round of a `for`, or of a dimension of an scf.parallel, if need be.
 void th_emit_counted_poll(th_emitter *emitter, th_op *loop, int dimension);
 
@@ -172,37 +243,69 @@ void th_emit_counted_poll(th_emitter *emitter, th_op *loop, int dimension);
 
 void th_emit_parallel(th_emitter *emitter, th_op *op);
 
+// ---- parts.c. In a function that is not split, all but the first two do nothing.
+
+// Whether a function, or a parallel loop's task, is to be split.
+bool th_is_long(th_emitter *emitter, th_op *op);
+// Splits the current function. `locals` has the type and then the name of each C variable that is
+// no term and that its statements may read, and ends in NULL.
+void th_parts_begin(th_emitter *emitter, const char *const *locals, th_values parameters);
+void th_parts_end(th_emitter *emitter);
+
+// What is written next is a short statement, which goes into a part.
+void th_enter_part(th_emitter *emitter);
+// What is written next steers, and goes into the function itself.
+void th_leave_part(th_emitter *emitter);
+// These surround the C of an op. Unless it is long, it all goes into one part, and the first is
+// true.
+bool th_begin_op(th_emitter *emitter, th_op *op);
+void th_end_op(th_emitter *emitter, bool is_whole);
+
+// Each records a use of the term's variable. The first two return whether it is the frame's.
+bool th_note_declaration(th_emitter *emitter, th_term *term);
+bool th_note_mention(th_emitter *emitter, th_term *term);
+void th_note_assignment(th_emitter *emitter, th_term *term);
+// If a part is open, notes that it may give up, and returns true.
+bool th_note_bail_out(th_emitter *emitter);
+// Where a stack array is to be declared, and what comes before its name.
+th_buffer *th_stack_arrays(th_emitter *emitter, const char **prefix);
+
 // ---- functions.c
 
 // Output goes to the header of `function` at first. Its end adds header and body to the code.
 void th_emit_function_begin(th_emitter *emitter, th_c_function *function);
 void th_emit_function_end(th_emitter *emitter);
-// All that it calls must have been written.
-void th_emit_function(th_emitter *emitter, th_op *op);
+void th_emit_prototype(th_emitter *emitter, th_callee *callee);
+// All that it calls must have been written, or have a prototype.
+void th_emit_function(th_emitter *emitter, th_callee *callee);
+// Closes `scope` once the results are safe.
+void th_emit_return(th_emitter *emitter, th_op *op, th_term *scope);
 void th_emit_call(th_emitter *emitter, th_op *op);
 // A comma and the term, and then its variable extents.
 void th_emit_argument(th_emitter *emitter, th_term *term);
 // These declare the variables that a term has already: in a struct, and as copies from the struct
-// `c`.
+// that `holder` points to.
 void th_emit_member(th_emitter *emitter, th_term *term);
-void th_emit_unpacking(th_emitter *emitter, th_term *term);
-// The statement that gives up on the current function.
-const char *th_emit_bail_out(th_emitter *emitter);
+void th_emit_unpacking(th_emitter *emitter, th_term *term, const char *holder);
 
-// ---- kernel_calls.c
+// ---- external_calls.c
 
-// For a func.call of a function without a body.
-void th_emit_kernel_call(th_emitter *emitter, th_op *op, th_op *declaration);
+// Finds the kernel or the host's function that a function without a body stands for.
+bool th_resolve_declaration(th_emitter *emitter, th_op *call, th_callee *callee);
+void th_emit_kernel_call(th_emitter *emitter, th_op *op, const th_rt_kernel *kernel);
+void th_emit_host_call(th_emitter *emitter, th_op *op, th_callee *callee);
 
 // ---- imports.c
 
-// Remembers the C name of `key`: `stem` and a new number.
-const char *th_emit_new_name(th_emitter *emitter, const void *key, const char *stem);
+// `stem` and a new number.
+const char *th_emit_new_name(th_emitter *emitter, const char *stem);
 // Numbers a new site at `op`.
 int th_emit_site(th_emitter *emitter, th_op *op);
 // The C name of a function of the runtime or of libm, which is declared when it is first asked for.
 const char *th_emit_import(th_emitter *emitter, const th_rt_kernel *kernel);
 // Writes the address of the data of a memref.get_global.
 void th_emit_global(th_emitter *emitter, th_op *op);
+// Adds the statement with which an instance's first call gives the mutable globals their values.
+void th_emit_initializers(th_emitter *emitter, th_buffer *out);
 
 #endif

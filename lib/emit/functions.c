@@ -2,8 +2,12 @@
 // returns a lone number as C does, and any other results through pointers.
 #include "dialects/func/func.h"
 #include "emit/emitter.h"
+#include "support/ints.h"
 
 enum { MAX_PARAMETERS = 100 };
+// A generous guess at what a function's frame holds besides its arrays, and at the stack that a
+// kernel or the host may need.
+enum { FRAME_BYTES = 256, VARIABLE_BYTES = 16, EXTERNAL_STACK_BYTES = 512 << 10 };
 
 void th_emit_function_begin(th_emitter *emitter, th_c_function *function) {
   function->header = function->body = th_context_buffer(emitter->context);
@@ -14,16 +18,14 @@ void th_emit_function_begin(th_emitter *emitter, th_c_function *function) {
 
 void th_emit_function_end(th_emitter *emitter) {
   th_c_function *function = emitter->function;
+  th_parts_end(emitter);
+  emitter->stack_need += function->stack_size;
   th_buffer_add(&emitter->code, "\n");
   th_buffer_add_bytes(&emitter->code, function->header.at, function->header.size);
   th_buffer_add_bytes(&emitter->code, function->body.at, function->body.size);
   th_buffer_add(&emitter->code, "}\n");
   th_buffer_free(&function->header);
   th_buffer_free(&function->body);
-}
-
-const char *th_emit_bail_out(th_emitter *emitter) {
-  return emitter->function->returns_value ? "return 0;" : "return;";
 }
 
 static bool returns_value(th_types results) {
@@ -48,9 +50,12 @@ void th_emit_member(th_emitter *emitter, th_term *term) {
   for_each_extent(emitter, "i64 $x;\n", term);
 }
 
-void th_emit_unpacking(th_emitter *emitter, th_term *term) {
-  th_put(emitter, "$s $v = c->$v;\n", term->type->name, term, term);
-  for_each_extent(emitter, "i64 $x = c->$x;\n", term);
+void th_emit_unpacking(th_emitter *emitter, th_term *term, const char *holder) {
+  th_put(emitter, "$d = $s->$v;\n", term, holder, term);
+  for (int i = 0; i < term->type->variable_extents.count; i++) {
+    int extent = term->type->variable_extents.at[i];
+    th_put(emitter, "i64 $x = $s->$x;\n", term, extent, holder, term, extent);
+  }
 }
 
 // ---- Ordinary functions
@@ -66,14 +71,18 @@ static bool takes_struct(th_emitter *emitter, th_op *function) {
   return count > MAX_PARAMETERS && function != emitter->entry;
 }
 
-static void declare_parameters(th_emitter *emitter, th_values arguments, th_types outputs,
-                               bool in_struct) {
+// The variables of the arguments are numbered from 1.
+static void declare_parameters(th_emitter *emitter, th_op *function, bool in_struct) {
+  th_types inputs = th_type_inputs(th_func_type(function));
+  th_types outputs = th_type_results(th_func_type(function));
   th_put(emitter, "void* e");
-  for (int i = 0; i < arguments.count; i++) {
-    th_term *argument = th_term_of(emitter, arguments.at[i]);
-    th_put(emitter, in_struct ? ";\n$d" : ", $d", argument);
-    for_each_extent(emitter, in_struct ? ";\ni64 $x" : ", i64 $x", argument);
+  for (int i = 0; i < inputs.count; i++) {
+    th_term argument = {.type = th_c_type_of(emitter, inputs.at[i]), .number = i + 1};
+    th_put(emitter, in_struct ? ";\n$d" : ", $d", &argument);
+    for_each_extent(emitter, in_struct ? ";\ni64 $x" : ", i64 $x", &argument);
   }
+  if (returns_value(outputs))
+    return;
   for (int i = 0; i < outputs.count; i++) {
     const th_c_type *type = th_c_type_of(emitter, outputs.at[i]);
     th_put(emitter, in_struct ? ";\n$s* out$i" : ", $s* out$i", type->name, i);
@@ -82,38 +91,79 @@ static void declare_parameters(th_emitter *emitter, th_values arguments, th_type
   }
 }
 
-static void emit_ordinary(th_emitter *emitter, th_op *op, th_block *body) {
-  th_types results = th_type_results(th_func_type(op));
-  th_values arguments = th_block_arguments(body);
-  th_op *terminator = th_block_last(body);
-  bool has_value = emitter->function->returns_value = returns_value(results);
-  th_types outputs = has_value ? (th_types){0} : results;
-  bool is_entry = op == emitter->entry, in_struct = takes_struct(emitter, op);
-  const char *name = is_entry ? TH_ENTRY_SYMBOL : th_emit_new_name(emitter, op, "fn");
+static bool holds_region(th_op *function) {
+  TH_EACH_OP (op, th_op_body(function, 0))
+    if (th_op_regions(op).count)
+      return true;
+  return false;
+}
 
-  if (in_struct) {
-    th_put(emitter, "struct $s {\n", name);
-    declare_parameters(emitter, arguments, outputs, true);
+// Inlining a recursive function would multiply its frame, and inlining loops into the parts of a
+// long function would make them long again.
+static bool stays_out_of_line(th_emitter *emitter, const th_callee *callee) {
+  return callee->is_recursive || (emitter->splits_functions && holds_region(callee->op));
+}
+
+static void write_head(th_emitter *emitter, const th_callee *callee, bool is_first) {
+  th_types results = th_type_results(th_func_type(callee->op));
+  bool in_struct = takes_struct(emitter, callee->op);
+  if (in_struct && is_first) {
+    th_buffer *out = emitter->out;
+    emitter->out = &emitter->code;
+    th_put(emitter, "\nstruct $s {\n", callee->name);
+    declare_parameters(emitter, callee->op, true);
     th_put(emitter, ";\n};\n");
+    emitter->out = out;
   }
-  th_put(emitter, "$s$s $s(", is_entry ? "" : "static ",
-         has_value ? th_c_type_of(emitter, results.at[0])->name : "void", name);
+  if (callee->op != emitter->entry)
+    th_put(emitter, "static $s",
+           stays_out_of_line(emitter, callee) ? emitter->target->out_of_line : "");
+  th_put(emitter, "$s $s(",
+         returns_value(results) ? th_c_type_of(emitter, results.at[0])->name : "void",
+         callee->name);
   if (in_struct)
-    th_put(emitter, "struct $s* c", name);
+    th_put(emitter, "struct $s* c", callee->name);
   else
-    declare_parameters(emitter, arguments, outputs, false);
-  th_put(emitter, ") {\n");
+    declare_parameters(emitter, callee->op, false);
+}
 
-  emitter->out = &emitter->function->body;
-  th_put(emitter, in_struct ? "void* e = c->e;\n" : "");
-  for (int i = 0; in_struct && i < arguments.count; i++)
-    th_emit_unpacking(emitter, th_term_of(emitter, arguments.at[i]));
-  th_emit_block(emitter, body);
-  if (has_value)
-    th_put(emitter, "return $w;\n", th_operand_term(emitter, terminator, 0));
+void th_emit_prototype(th_emitter *emitter, th_callee *callee) {
+  emitter->function = &(th_c_function){0};
+  emitter->out = &emitter->code;
+  write_head(emitter, callee, true);
+  th_put(emitter, ");\n");
+  emitter->function = NULL;
+}
+
+static void begin_ordinary(th_emitter *emitter, const th_callee *callee) {
+  th_c_function *function = emitter->function;
+  th_values arguments = th_block_arguments(th_op_body(callee->op, 0));
+  function->returns_value = returns_value(th_type_results(th_func_type(callee->op)));
+  function->takes_struct = takes_struct(emitter, callee->op);
+  write_head(emitter, callee, !callee->is_recursive);
+  th_put(emitter, function->takes_struct ? ") {\nvoid* e = c->e;\n" : ") {\n");
+  for (int i = 0; i < arguments.count; i++)
+    th_term_of(emitter, arguments.at[i])->number = ++emitter->variable_count;
+
+  emitter->out = &function->body;
+  if (th_is_long(emitter, callee->op)) {
+    const char *holder = th_context_format(emitter->context, "struct %s*", callee->name);
+    th_parts_begin(
+        emitter, (const char *[]){"void*", "e", function->takes_struct ? holder : NULL, "c", NULL},
+        function->takes_struct ? (th_values){0} : arguments);
+  }
+  for (int i = 0; function->takes_struct && i < arguments.count; i++) {
+    th_enter_part(emitter);
+    th_emit_unpacking(emitter, th_term_of(emitter, arguments.at[i]), "c");
+  }
+}
+
+static void store_outputs(th_emitter *emitter, th_op *terminator) {
+  bool in_struct = emitter->function->takes_struct;
   const char *holder = in_struct ? "c->" : "";
-  for (int i = 0; i < outputs.count; i++) {
+  for (int i = 0; i < th_op_operands(terminator).count; i++) {
     th_term *result = th_operand_term(emitter, terminator, i);
+    (in_struct ? th_enter_part : th_leave_part)(emitter);
     th_put(emitter, "*$sout$i = $w;\n", holder, i, result);
     for (int j = 0; j < result->type->variable_extents.count; j++)
       th_put(emitter, "*$sout$i_$i = $x;\n", holder, i, j, result,
@@ -129,6 +179,7 @@ static void load_arguments(th_emitter *emitter, th_values arguments) {
     if (!th_term_is_live(emitter, arguments.at[i]))
       continue;
     th_term *term = th_term_of(emitter, arguments.at[i]);
+    th_enter_part(emitter);
     if (!term->type->element)
       th_put(emitter, "$d = *($s*)in[$i];\n", term, term->type->name, i);
     else if (i < inputs)
@@ -142,6 +193,7 @@ static void load_arguments(th_emitter *emitter, th_values arguments) {
 static void store_results(th_emitter *emitter, th_op *terminator) {
   for (int i = 0; i < th_op_operands(terminator).count; i++) {
     th_term *result = th_operand_term(emitter, terminator, i);
+    th_enter_part(emitter);
     if (!result->type->element) {
       th_put(emitter, "*($s*)out[$i] = $w;\n", result->type->name, i, result);
       continue;
@@ -154,49 +206,72 @@ static void store_results(th_emitter *emitter, th_op *terminator) {
   }
 }
 
-static void emit_entry_point(th_emitter *emitter, th_block *body) {
-  th_put(emitter, "$svoid " TH_ENTRY_SYMBOL, emitter->flavor == TH_C_STANDALONE ? "static " : "");
+static void begin_entry_point(th_emitter *emitter) {
+  static const char *const locals[] = {"void*", "e",     "void* const*", "in", "void* const*",
+                                       "out",   "void*", "workspace",    NULL};
+  th_put(emitter, "$svoid " TH_ENTRY_SYMBOL, emitter->target->entry_storage);
   th_put(emitter, "(void* e, void* const* in, void* const* out, void* workspace) {\n");
   emitter->out = &emitter->function->body;
-  load_arguments(emitter, th_block_arguments(body));
-  th_emit_block(emitter, body);
-  store_results(emitter, th_block_last(body));
+  if (th_is_long(emitter, emitter->entry))
+    th_parts_begin(emitter, locals, (th_values){0});
+  load_arguments(emitter, th_block_arguments(th_op_body(emitter->entry, 0)));
 }
 
-void th_emit_function(th_emitter *emitter, th_op *op) {
-  th_block *body = th_op_body(op, 0);
+// ---- Either kind
+
+void th_emit_return(th_emitter *emitter, th_op *op, th_term *scope) {
+  if (!emitter->function->returns_value) {
+    (th_op_parent(op) == emitter->entry && emitter->takes_buffers ? store_results
+                                                                  : store_outputs)(emitter, op);
+    th_emit_close_scope(emitter, scope);
+    return;
+  }
+  th_term *result = th_operand_term(emitter, op, 0);
+  th_leave_part(emitter);
+  if (scope) {
+    th_term *kept = th_term_create(emitter, result->type);
+    th_emit_declaration(emitter, kept, result);
+    th_emit_close_scope(emitter, scope);
+    result = kept;
+  }
+  th_put(emitter, "return $w;\n", result);
+}
+
+void th_emit_function(th_emitter *emitter, th_callee *callee) {
+  th_region *body = th_op_regions(callee->op).at[0];
+  bool is_entry = callee->op == emitter->entry;
   th_c_function function = {0};
-  th_plan_block(emitter, body);
+  th_plan_region(emitter, body);
   th_emit_function_begin(emitter, &function);
-  if (op == emitter->entry && emitter->takes_buffers)
-    emit_entry_point(emitter, body);
+  if (is_entry && emitter->takes_buffers)
+    begin_entry_point(emitter);
   else
-    emit_ordinary(emitter, op, body);
+    begin_ordinary(emitter, callee);
+  th_emit_region(emitter, body, (th_values){0});
+  if (is_entry)
+    th_emit_initializers(emitter, &function.header);
   th_emit_function_end(emitter);
-  th_map_put_number(&emitter->arena, &emitter->names, body, function.polls);
+  callee->may_stop = function.may_stop;
+  callee->is_written = true;
+  emitter->stack_need += FRAME_BYTES + VARIABLE_BYTES * (int64_t)emitter->variable_count;
 
   th_arena_free(&emitter->function_arena);
+  emitter->function = NULL;
   emitter->terms = (th_map){0};
   emitter->variable_count = 0;
 }
 
 // ---- Calls
 
-void th_emit_call(th_emitter *emitter, th_op *op) {
-  th_op *callee = th_symbol_lookup(op, th_op_attr(op, "callee"));
-  if (!th_op_body(callee, 0)) {
-    th_emit_kernel_call(emitter, op, callee);
-    return;
-  }
-  bool has_value = returns_value(th_type_results(th_func_type(callee)));
+static void call_function(th_emitter *emitter, th_op *op, const th_callee *callee) {
+  bool has_value = returns_value(th_type_results(th_func_type(callee->op)));
   int outputs = has_value ? 0 : th_op_results(op).count;
   for (int i = 0; i < outputs; i++)
     th_emit_declaration(emitter, th_result_term(emitter, op, i), NULL);
   if (has_value)
     th_put(emitter, "$d = ", th_result_term(emitter, op, 0));
-  const char *name = th_map_get(&emitter->names, callee);
-  bool in_struct = takes_struct(emitter, callee);
-  th_put(emitter, in_struct ? "$s(&(struct $s){e" : "$s(e", name, name);
+  bool in_struct = takes_struct(emitter, callee->op);
+  th_put(emitter, in_struct ? "$s(&(struct $s){e" : "$s(e", callee->name, callee->name);
   for (int i = 0; i < th_op_operands(op).count; i++)
     th_emit_argument(emitter, th_operand_term(emitter, op, i));
   for (int i = 0; i < outputs; i++) {
@@ -205,9 +280,28 @@ void th_emit_call(th_emitter *emitter, th_op *op) {
     for_each_extent(emitter, ", &$x", result);
   }
   th_put(emitter, in_struct ? "});\n" : ");\n");
-  if (th_map_get_number(&emitter->names, th_op_body(callee, 0)))
-    th_emit_poll(emitter);
-  if (emitter->uses_heap)
-    th_put(emitter, "if ($s(e)) $s\n", th_emit_import(emitter, TH_RT_ROW(has_failed)),
-           th_emit_bail_out(emitter));
+}
+
+void th_emit_call(th_emitter *emitter, th_op *op) {
+  th_callee *callee = th_callee_of(emitter, op);
+  if (!callee->name) {
+    bool is_small = callee->kernel && (!callee->kernel->files || callee->kernel->is_inline);
+    emitter->external_stack_need =
+        th_max(emitter->external_stack_need, is_small ? 0 : EXTERNAL_STACK_BYTES);
+    if (callee->kernel)
+      th_emit_kernel_call(emitter, op, callee->kernel);
+    else
+      th_emit_host_call(emitter, op, callee);
+    return;
+  }
+  // Every cycle has a call of a function that is not yet written, and those calls count the depth.
+  bool closes_cycle = !callee->is_written;
+  if (closes_cycle)
+    th_put(emitter, "if (!$s(e, $i, stack_need)) $s\n", th_emit_import(emitter, TH_RT_ROW(descend)),
+           th_emit_site(emitter, op), th_emit_bail_out(emitter));
+  call_function(emitter, op, callee);
+  if (closes_cycle)
+    th_put(emitter, "$s(e);\n", th_emit_import(emitter, TH_RT_ROW(ascend)));
+  if (closes_cycle || callee->may_stop)
+    th_emit_failure_poll(emitter);
 }

@@ -97,8 +97,7 @@ void th_emit_helper(th_emitter *emitter, th_text name, const th_c_type *real) {
     return;
   emitter->helpers |= bit;
   th_buffer *out = &emitter->declarations;
-  // tcc reads an inline function twice.
-  th_buffer_add(out, emitter->flavor == TH_C_FOR_TCC ? "static " : "static inline ");
+  th_buffer_add(out, emitter->target->helper_storage);
   add_for_type(out, helper->result, real);
   th_buffer_add(out, " ");
   add_name(out, helper, real);

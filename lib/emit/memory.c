@@ -1,16 +1,10 @@
-// Memrefs: making them, viewing them, and reaching their elements. A memref's pointer already has
+// Memrefs: viewing them, and reaching their elements. A memref's pointer already has
 // its offset added, so an element is at the sum of each index times its stride.
 #include "dialects/affine/affine.h"
 #include "dialects/arith/arith.h"
 #include "dialects/memref/memref.h"
 #include "dialects/tensor/slice.h"
 #include "emit/emitter.h"
-
-enum {
-  MAX_STACK_ARRAY = 256 << 10, // a larger memref.alloca goes to the heap
-  MAX_STACK_FRAME = 2 << 20,
-  MAX_ALIGNMENT = 64,
-};
 
 static th_values operands_from(th_op *op, int first) {
   th_values operands = th_op_operands(op);
@@ -19,8 +13,7 @@ static th_values operands_from(th_op *op, int first) {
 
 static int element_size(th_type *memref) { return th_type_size(th_type_element(memref)); }
 
-// A size is missing only from the buffers of a lowered program.
-static void write_size(th_emitter *emitter, th_op *op, th_term *memref, int dimension) {
+void th_emit_size(th_emitter *emitter, th_op *op, th_term *memref, int dimension) {
   if (!dimension && memref->type->extents[0] == TH_DYNAMIC && emitter->signature.is_lowered)
     th_emit_error(emitter, op, "needs the length of a buffer, which a lowered program lacks");
   th_put(emitter, "$x", memref, dimension);
@@ -70,7 +63,7 @@ void th_emit_copy(th_emitter *emitter, th_op *op, th_term *source, th_term *targ
   int rank = source->type->rank;
   for (int i = 0; i < rank; i++) {
     th_put(emitter, "for (i64 at$i = 0; at$i < ", i, i);
-    write_size(emitter, op, source->type->extents[i] == TH_DYNAMIC ? target : source, i);
+    th_emit_size(emitter, op, source->type->extents[i] == TH_DYNAMIC ? target : source, i);
     th_put(emitter, "; at$i++) {\n", i);
   }
   write_copied_element(emitter, target);
@@ -83,8 +76,7 @@ void th_emit_copy(th_emitter *emitter, th_op *op, th_term *source, th_term *targ
 
 // ---- Views
 
-// For a row-major memref, whose dynamic sizes are `sizes`.
-static void declare_dense_extents(th_emitter *emitter, th_term *memref, th_values sizes) {
+void th_emit_dense_extents(th_emitter *emitter, th_term *memref, th_values sizes) {
   const th_c_type *type = memref->type;
   for (int i = 0, next = 0; i < type->rank; i++)
     if (type->extents[i] == TH_DYNAMIC)
@@ -118,7 +110,7 @@ void th_emit_view_extents(th_emitter *emitter, th_op *op) {
   th_term *view = th_result_term(emitter, op, 0);
   int kind = th_op_kind(op);
   if (kind == TH_MEMREF_VIEW) {
-    declare_dense_extents(emitter, view, operands_from(op, 2));
+    th_emit_dense_extents(emitter, view, operands_from(op, 2));
   } else if (kind == TH_MEMREF_SUBVIEW) {
     declare_subview_extents(emitter, op);
   } else {
@@ -173,7 +165,7 @@ static void write_dim(th_emitter *emitter, th_op *op) {
     if (!is_known)
       th_put(emitter, "$v == $i ? ", th_operand_term(emitter, op, 1), i);
     th_put(emitter, "(i64)");
-    write_size(emitter, op, memref, i);
+    th_emit_size(emitter, op, memref, i);
     if (is_known)
       return;
     th_put(emitter, " : ");
@@ -197,71 +189,10 @@ void th_emit_memory_expression(th_emitter *emitter, th_term *result) {
   }
 }
 
-// ---- Allocations
-
-bool th_allocates_on_heap(th_op *op) {
-  if (th_op_kind(op) != TH_MEMREF_ALLOCA)
-    return th_op_kind(op) == TH_MEMREF_ALLOC;
-  th_type *type = th_op_result_type(op, 0);
-  return th_type_count(type) < 0 || th_type_count(type) > MAX_STACK_ARRAY / element_size(type);
-}
-
-// The array goes to the top of the function, since the memref may outlive the block that it is in.
-static void allocate_on_stack(th_emitter *emitter, th_op *op, th_term *memref) {
-  th_type *type = th_op_result_type(op, 0);
-  int64_t alignment = th_max(th_op_int(op, "alignment", 0), element_size(type));
-  int64_t size = th_type_count(type) * element_size(type) + alignment;
-  emitter->function->stack_size += size;
-  if (emitter->function->stack_size > MAX_STACK_FRAME)
-    th_emit_error(emitter, op, "takes its function's stack beyond the limit of %d bytes",
-                  MAX_STACK_FRAME);
-  // tcc ignores _Alignas on the stack. A pointer made from an integer would have gcc 12 take stores
-  // to other buffers for stores to this one.
-  int array = ++emitter->variable_count;
-  th_buffer_format(&emitter->function->header, "  _Alignas(%lld) u8 v%d[%lld];\n",
-                   (long long)alignment, array, (long long)size);
-  th_put(emitter, "$d = (void*)(v$i + (-(size_t)v$i & $l));\n", memref, array, array,
-         alignment - 1);
-}
-
-static void allocate_on_heap(th_emitter *emitter, th_op *op, th_term *memref) {
-  th_type *type = th_op_result_type(op, 0);
-  th_values sizes = th_op_operands(op);
-  int rank = memref->type->rank;
-  th_put(emitter, "$d = $s(e, $i, ", memref, th_emit_import(emitter, TH_RT_ROW(allocate)),
-         th_emit_site(emitter, op));
-  for (int i = 0; i < rank; i++) {
-    TH_EMIT_HELPER(emitter, "size_product");
-    th_put(emitter, "(");
-  }
-  th_put(emitter, "$i", element_size(type));
-  for (int i = 0, next = 0; i < rank; i++)
-    if (th_type_dim(type, i) == TH_DYNAMIC)
-      th_put(emitter, ", $w)", th_term_of(emitter, sizes.at[next++]));
-    else
-      th_put(emitter, ", $l)", th_type_dim(type, i));
-  th_put(emitter, ");\nif (!$v) $s\n", memref, th_emit_bail_out(emitter));
-  declare_dense_extents(emitter, memref, sizes);
-}
-
-static void allocate(th_emitter *emitter, th_op *op) {
-  th_term *memref = th_result_term(emitter, op, 0);
-  int64_t alignment = th_op_int(op, "alignment", 0);
-  if (th_type_layout(th_op_result_type(op, 0)))
-    th_emit_error(emitter, op, "can only allocate in row-major order in C");
-  else if (alignment < 0 || alignment > MAX_ALIGNMENT || (alignment & (alignment - 1)))
-    th_emit_error(emitter, op, "has the alignment %lld, but C gets only powers of two up to %d",
-                  (long long)alignment, MAX_ALIGNMENT);
-  else if (th_allocates_on_heap(op))
-    allocate_on_heap(emitter, op, memref);
-  else
-    allocate_on_stack(emitter, op, memref);
-}
-
 void th_emit_memory_statement(th_emitter *emitter, th_op *op) {
   switch (th_op_kind(op)) {
   case TH_MEMREF_ALLOC:
-  case TH_MEMREF_ALLOCA: allocate(emitter, op); break;
+  case TH_MEMREF_ALLOCA: th_emit_allocation(emitter, op); break;
   case TH_MEMREF_DEALLOC:
     th_put(emitter, "$s(e, $w);\n", th_emit_import(emitter, TH_RT_ROW(release)),
            th_operand_term(emitter, op, 0));

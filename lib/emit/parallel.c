@@ -31,13 +31,15 @@ static bool counts_tasks(th_op *op) {
 // Plain loops over the dimensions from `first` on.
 static void emit_loops(th_emitter *emitter, th_op *op, int first) {
   int rank = th_block_arguments(th_op_body(op, 0)).count;
+  th_leave_part(emitter);
   for (int i = first; i < rank; i++) {
     th_term *at = counter(emitter, op, i);
     th_put(emitter, "for ($d = $w; $v < $w; $v += $w) {\n", at, bound(emitter, op, 0, i), at,
            bound(emitter, op, 1, i), at, bound(emitter, op, 2, i));
     th_emit_counted_poll(emitter, op, i);
   }
-  th_emit_block(emitter, th_op_body(op, 0));
+  th_emit_region(emitter, th_op_regions(op).at[0], (th_values){0});
+  th_leave_part(emitter);
   for (int i = first; i < rank; i++)
     th_put(emitter, "}\n");
 }
@@ -59,20 +61,35 @@ static term_list find_captures(th_emitter *emitter, th_op *loop) {
   return captures;
 }
 
-// Returns whether the task polls.
+// Returns whether the task may stop early.
 static bool emit_task(th_emitter *emitter, th_op *op, int number, term_list captures) {
   th_c_function *outer = emitter->function, task = {.is_task = true};
+  th_buffer *out = emitter->out;
   int indent = emitter->indent;
   th_emit_function_begin(emitter, &task);
-  th_put(emitter, "struct closure$i {\nvoid* e;\n", number);
+  emitter->out = &emitter->code;
+  th_put(emitter, "\nstruct closure$i {\nvoid* e;\n", number);
   for (int i = 0; i < captures.count; i++)
     th_emit_member(emitter, captures.at[i]);
-  th_put(emitter, "};\nstatic void task$i(void* data, i64 next, i64 end) {\n", number);
+  th_put(emitter, "};\n");
 
-  emitter->out = &task.body;
+  emitter->out = &task.header;
+  th_put(emitter, "static void task$i(void* data, i64 next, i64 end) {\n", number);
   th_put(emitter, "struct closure$i* c = data;\nvoid* e = c->e;\n", number);
-  for (int i = 0; i < captures.count; i++)
-    th_emit_unpacking(emitter, captures.at[i]);
+  emitter->out = &task.body;
+  if (th_is_long(emitter, op)) {
+    const char *closure = th_context_format(emitter->context, "struct closure%d*", number);
+    th_parts_begin(emitter, (const char *[]){"void*", "e", closure, "c", NULL}, (th_values){0});
+  }
+  // The task has variables of its own for what it captures.
+  struct th_sharing *outside =
+      TH_NEW_ARRAY(&emitter->function_arena, struct th_sharing, captures.count);
+  for (int i = 0; i < captures.count; i++) {
+    outside[i] = captures.at[i]->sharing;
+    th_enter_part(emitter);
+    th_emit_unpacking(emitter, captures.at[i], "c");
+  }
+  th_leave_part(emitter);
   th_put(emitter, "for (; next < end; next++) {\n");
   th_put(emitter, counts_tasks(op) ? "$d = next;\n" : "$d = $v + next * $v;\n",
          counter(emitter, op, 0), bound(emitter, op, 0, 0), bound(emitter, op, 2, 0));
@@ -81,22 +98,25 @@ static bool emit_task(th_emitter *emitter, th_op *op, int number, term_list capt
   th_put(emitter, "}\n");
   th_emit_function_end(emitter);
 
+  for (int i = 0; i < captures.count; i++)
+    captures.at[i]->sharing = outside[i];
   emitter->function = outer;
-  emitter->out = &outer->body;
+  emitter->out = out;
   emitter->indent = indent;
-  return task.polls;
+  return task.may_stop;
 }
 
 void th_emit_parallel(th_emitter *emitter, th_op *op) {
-  // A task already has a thread to itself, and the heap is for one thread only.
-  if (emitter->function->is_task || emitter->uses_heap) {
+  // A task already has a thread to itself.
+  if (emitter->function->is_task || th_map_get(&emitter->stateful, op)) {
     emit_loops(emitter, op, 0);
     return;
   }
   int number = ++emitter->name_count;
   term_list captures = find_captures(emitter, op);
-  bool polls = emit_task(emitter, op, number, captures);
+  bool may_stop = emit_task(emitter, op, number, captures);
 
+  th_enter_part(emitter);
   th_put(emitter, "$s(e, task$i, &(struct closure$i){e",
          th_emit_import(emitter, TH_RT_ROW(parallel_for)), number, number);
   for (int i = 0; i < captures.count; i++)
@@ -109,6 +129,6 @@ void th_emit_parallel(th_emitter *emitter, th_op *op) {
     th_put(emitter, "($v - $v, $w));\n", bound(emitter, op, 1, 0), bound(emitter, op, 0, 0),
            bound(emitter, op, 2, 0));
   }
-  if (polls)
+  if (may_stop)
     th_emit_poll(emitter);
 }

@@ -34,17 +34,20 @@ bool th_is_expression(int kind) {
   }
 }
 
-// Whether the op's value costs nothing to write at each use.
-static bool is_constant(th_op *op) {
-  int kind = th_op_kind(op);
-  if (kind == TH_MEMREF_CAST)
-    return th_op_kind(th_value_op(th_op_operand(op, 0))) == TH_MEMREF_GET_GLOBAL;
-  return kind == TH_ARITH_CONSTANT || kind == TH_MEMREF_GET_GLOBAL;
+// Whether the op's value costs nothing to write at each use. The address of a mutable global is a
+// load, and a lowered program has none.
+static bool is_constant(th_emitter *emitter, th_op *op) {
+  if (th_op_kind(op) == TH_MEMREF_CAST)
+    op = th_value_op(th_op_operand(op, 0));
+  if (th_op_kind(op) != TH_MEMREF_GET_GLOBAL)
+    return th_op_kind(op) == TH_ARITH_CONSTANT;
+  return emitter->signature.is_lowered ||
+         th_op_attr(th_symbol_lookup(op, th_op_attr(op, "name")), "constant");
 }
 
 // tcc reads `v1 + 64` a few times sooner than the declaration of a variable for it.
 static bool is_worth_repeating(th_emitter *emitter, th_op *op, th_term *result) {
-  return emitter->flavor == TH_C_FOR_TCC && result->uses <= MAX_REPEATS &&
+  return !emitter->target->optimizes && result->uses <= MAX_REPEATS &&
          th_op_kind(op) == TH_MEMREF_VIEW && result->type->element->width <= 8 &&
          !th_value_op(th_op_operand(op, 0)) && th_value_constant(th_op_operand(op, 1));
 }
@@ -52,7 +55,7 @@ static bool is_worth_repeating(th_emitter *emitter, th_op *op, th_term *result) 
 static bool can_inline(th_emitter *emitter, th_op *op, th_term *result) {
   if (result->type->variable_extents.count)
     return false;
-  if (is_constant(op))
+  if (is_constant(emitter, op))
     return true;
   return (result->uses == 1 || is_worth_repeating(emitter, op, result)) &&
          !result->needs_variable && result->user_block == th_op_block(op) &&
@@ -98,8 +101,10 @@ static void use_operands(th_emitter *emitter, th_op *op, int depth, int64_t epoc
 
 static void plan_expression(th_emitter *emitter, th_op *op) {
   th_values results = th_op_results(op);
-  if (!th_term_is_live(emitter, results.at[0]) &&
-      !(results.count > 1 && th_term_is_live(emitter, results.at[1])))
+  bool is_live = false;
+  for (int i = 0; i < results.count && !is_live; i++)
+    is_live = th_term_is_live(emitter, results.at[i]);
+  if (!is_live)
     return;
   th_term *result = th_term_of(emitter, results.at[0]);
   result->is_inlined = results.count == 1 && can_inline(emitter, op, result);
@@ -109,15 +114,25 @@ static void plan_expression(th_emitter *emitter, th_op *op) {
     use_operands(emitter, op, 0, emitter->epoch);
 }
 
-void th_plan_block(th_emitter *emitter, th_block *block) {
+static void plan_block(th_emitter *emitter, th_block *block) {
   TH_EACH_OP_REVERSE (op, block) {
     if (th_is_expression(th_op_kind(op))) {
       plan_expression(emitter, op);
       continue;
     }
     for (int i = 0; i < th_op_regions(op).count; i++)
-      if (th_op_body(op, i))
-        th_plan_block(emitter, th_op_body(op, i));
+      th_plan_region(emitter, th_op_regions(op).at[i]);
     use_operands(emitter, op, 0, ++emitter->epoch);
+  }
+}
+
+void th_plan_region(th_emitter *emitter, th_region *region) {
+  th_block *entry = th_region_first(region);
+  if (entry && !th_block_next(entry)) {
+    plan_block(emitter, entry);
+  } else if (entry) {
+    th_block_list blocks = th_order_blocks(emitter, region);
+    for (int i = blocks.count; i--;)
+      plan_block(emitter, blocks.at[i]);
   }
 }

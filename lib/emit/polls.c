@@ -6,16 +6,25 @@
 #include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"
 #include "emit/emitter.h"
-#include "runtime/env.h"
 
-_Static_assert(offsetof(th_rt_env, stop) == 0, "generated code knows no other field");
+const char *th_emit_bail_out(th_emitter *emitter) {
+  emitter->function->may_stop = true;
+  if (th_note_bail_out(emitter))
+    return "return 1;";
+  return emitter->function->returns_value ? "return 0;" : "return;";
+}
 
 void th_emit_poll(th_emitter *emitter) {
-  // Plain C has no instance or state through which a host could stop it.
-  if (emitter->flavor == TH_C_PLAIN)
-    return;
-  th_put(emitter, "if (**(volatile int* volatile*)e) $s\n", th_emit_bail_out(emitter));
-  emitter->function->polls = true;
+  if (emitter->target->stop_flag)
+    th_put(emitter, "if ($s) $s\n", emitter->target->stop_flag, th_emit_bail_out(emitter));
+}
+
+void th_emit_failure_poll(th_emitter *emitter) {
+  if (emitter->target->stop_flag)
+    th_emit_poll(emitter);
+  else
+    th_put(emitter, "if ($s(e)) $s\n", th_emit_import(emitter, TH_RT_ROW(has_failed)),
+           th_emit_bail_out(emitter));
 }
 
 // Whether the value is an index of a load or a store, or a term of one.

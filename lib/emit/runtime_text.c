@@ -1,7 +1,6 @@
 // Pastes files of the runtime into generated C, as the preprocessor would: an #include of another
 // is replaced by its text, once if it has an include guard.
 #include "emit/runtime_text.h"
-// "emit/runtime_text.h"
 
 #include "ir/context.h"
 
@@ -24,9 +23,11 @@ static const char preamble[] =
     "#endif\n"
     "#if defined(__TINYC__) || !defined(__GNUC__)\n"
     "#define TH_ALIASED\n"
+    "#define TH_OUT_OF_LINE\n"
     "#define TH_INDEPENDENT\n"
     "#else\n"
     "#define TH_ALIASED __attribute__((may_alias))\n"
+    "#define TH_OUT_OF_LINE __attribute__((noinline))\n"
     "#pragma GCC diagnostic ignored \"-Wunused-function\"\n"
     "#pragma GCC diagnostic ignored \"-Wunused-parameter\"\n"
     "#pragma GCC diagnostic ignored \"-Wunused-variable\"\n"

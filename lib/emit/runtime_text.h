@@ -20,7 +20,7 @@ typedef struct { const th_rt_kernel *const *at; int count; } th_kernels;
 // clang-format on
 
 // What must come first in a file for any compiler but libtcc: the pragmas that keep the numeric
-// rules, and the macros TH_ALIASED and TH_INDEPENDENT.
+// rules, and the macros TH_ALIASED, TH_OUT_OF_LINE and TH_INDEPENDENT.
 void th_add_preamble(th_buffer *out);
 
 // Adds `files`, which are listed as in a row of the kernel table, and then what the rows of

@@ -27,7 +27,7 @@ typedef struct {
   result_kind result;
   harmless_kind harmless;
   const char *if_harmless;
-  const char *for_tcc;                 // where a call of a helper would be slow
+  const char *unoptimized;             // for tcc, which inlines no helper
   const char *second;                  // for the second result, with $w and $m of the first
   const th_rt_kernel *functions[2][2]; // each for f32 and for f64
 } form;
@@ -73,16 +73,16 @@ static const form arith_forms[] = {
                                        "($s1 < 0 ? $u0 : 0)"},
     ARITH(MULUI_EXTENDED) = {"$u0 * $u1", WRAPS, .second = "@multiply_high($u0, $u1, $w)"},
 
-    ARITH(NEGF) = {"@negate($0)", .for_tcc = "(as_$p){(of_$p){$0}.bits ^ $n}.value"},
+    ARITH(NEGF) = {"@negate($0)", .unoptimized = "(as_$p){(of_$p){$0}.bits ^ $n}.value"},
     ARITH(ADDF) = {.text = "$0 + $1"},
     ARITH(SUBF) = {.text = "$0 - $1"},
     ARITH(MULF) = {.text = "$0 * $1"},
     ARITH(DIVF) = {.text = "$0 / $1"},
     ARITH(REMF) = {"#0($0, $1)", .functions = {LIBM(fmod)}},
     ARITH(MINIMUMF) = {"@minimum($0, $1)", EXACT, NOT_POSITIVE_ZERO, "$0 >= $1 ? $1 : $0",
-                       .for_tcc = "$0 < $1 ? $0 : $0 > $1 ? $1 : @minimum($0, $1)"},
+                       .unoptimized = "$0 < $1 ? $0 : $0 > $1 ? $1 : @minimum($0, $1)"},
     ARITH(MAXIMUMF) = {"@maximum($0, $1)", EXACT, NOT_NEGATIVE_ZERO, "$0 <= $1 ? $1 : $0",
-                       .for_tcc = "$0 > $1 ? $0 : $0 < $1 ? $1 : @maximum($0, $1)"},
+                       .unoptimized = "$0 > $1 ? $0 : $0 < $1 ? $1 : @maximum($0, $1)"},
     ARITH(MINNUMF) = {.text = "$0 < $1 || $1 != $1 ? $0 : $1"},
     ARITH(MAXNUMF) = {.text = "$0 > $1 || $1 != $1 ? $0 : $1"},
     ARITH(SELECT) = {.text = "$0 ? $1 : $2"},
@@ -98,8 +98,9 @@ static const form arith_forms[] = {
                      .result = WRAPS},
     // Some versions of tcc fold a constant's conversion to u64 as one to i64.
     ARITH(FPTOUI) = {"$0 >= $f ? $m : $0 > 0 ? ($U)$0 : 0", WRAPS,
-                     .for_tcc = "$0 >= $h ? ($0 >= $f ? $m : ($U)($S)($0 - $h) + $m / 2 + 1) : $0 "
-                                "> 0 ? ($U)($S)$0 : 0"},
+                     .unoptimized =
+                         "$0 >= $h ? ($0 >= $f ? $m : ($U)($S)($0 - $h) + $m / 2 + 1) : $0 "
+                         "> 0 ? ($U)($S)$0 : 0"},
     ARITH(INDEX_CAST) = {"$s0", .result = CONVERTS},
     ARITH(INDEX_CASTUI) = {"$0", .result = CONVERTS},
     ARITH(BITCAST) = {.text = "$0"},
@@ -215,20 +216,20 @@ static const char *template_of(th_emitter *emitter, th_op *op, const form *form)
   if (th_op_kind(op) == TH_ARITH_NEGF &&
       ignores_sign_of_nan(th_value_only_user(th_op_result(op, 0))))
     return "- $0";
-  if (th_op_kind(op) == TH_ARITH_SUBF && emitter->flavor != TH_C_FOR_TCC &&
+  if (th_op_kind(op) == TH_ARITH_SUBF && emitter->target->optimizes &&
       th_op_kind(th_value_op(th_op_operand(op, 0))) == TH_ARITH_MULF)
     return "TH_PRODUCT($0) - $1";
-  if (th_op_kind(op) == TH_ARITH_MULI && emitter->flavor != TH_C_FOR_TCC &&
+  if (th_op_kind(op) == TH_ARITH_MULI && emitter->target->optimizes &&
       (th_type_is_int(th_op_result_type(op, 0), 32) ||
        th_type_is_int(th_op_result_type(op, 0), 64)))
     return "TH_PRODUCT($u0 * $u1)";
-  return form->for_tcc && emitter->flavor == TH_C_FOR_TCC ? form->for_tcc : form->text;
+  return form->unoptimized && !emitter->target->optimizes ? form->unoptimized : form->text;
 }
 
 unsigned th_scalar_repeats(th_emitter *emitter, th_op *op) {
   const form *form = form_of(op);
   // A load that only some lanes do would keep a loop from being vectorised.
-  if (form->second || (th_op_kind(op) == TH_ARITH_SELECT && emitter->flavor != TH_C_FOR_TCC))
+  if (form->second || (th_op_kind(op) == TH_ARITH_SELECT && emitter->target->optimizes))
     return ~0U;
   unsigned seen = 0, repeats = 0;
   for (const char *at = template_of(emitter, op, form); *at; at++) {
@@ -282,7 +283,7 @@ static void write_unsigned(th_emitter *emitter, th_term *integer) {
 
 // A literal that no locale and no compiler can misread: its mantissa is an integer.
 static void write_float_literal(th_emitter *emitter, double value, const th_c_type *type) {
-  if (fabs(value) < 1e6 && value == trunc(value) && emitter->flavor != TH_C_FOR_TCC) {
+  if (fabs(value) < 1e6 && value == trunc(value) && emitter->target->optimizes) {
     th_put(emitter, "$s$l.0", signbit(value) ? "-" : "", (int64_t)fabs(value));
   } else {
     int exponent;
@@ -298,8 +299,7 @@ static void write_float_literal(th_emitter *emitter, double value, const th_c_ty
 static void write_float(th_emitter *emitter, th_attr *number, const th_c_type *type,
                         bool is_operand) {
   double value = th_attr_float(number);
-  // tcc would fold two doubles in long double, and so round twice.
-  if (isfinite(value) && (type->width == 32 || emitter->flavor != TH_C_FOR_TCC)) {
+  if (isfinite(value) && (type->width == 32 || !emitter->target->folds_in_long_double)) {
     bool needs_parentheses = is_operand && signbit(value);
     th_put(emitter, needs_parentheses ? "(" : "");
     write_float_literal(emitter, value, type);
@@ -308,7 +308,8 @@ static void write_float(th_emitter *emitter, th_attr *number, const th_c_type *t
   }
   const char *name = th_map_get(&emitter->names, number);
   if (!name) {
-    name = th_emit_new_name(emitter, number, "c");
+    name = th_emit_new_name(emitter, "c");
+    th_map_put(&emitter->arena, &emitter->names, number, (void *)name);
     th_buffer_format(&emitter->declarations, "static const as_%s %s = {%#llx};\n", type->name, name,
                      (unsigned long long)th_attr_float_bits(number));
   }

@@ -65,20 +65,24 @@ static th_attr *target_of(th_op *call) {
   return th_attr_get_string(th_op_context(call), th_attr_data(data).at + start);
 }
 
+static void add_once(standalone *file, string_list *list, th_attr *name) {
+  for (int i = 0; i < list->count; i++)
+    if (list->at[i] == name)
+      return;
+  TH_PUSH(&file->context->arena, list, name);
+}
+
 static string_list find_targets(standalone *file, th_op *module, const th_rt_kernel *kernel) {
   string_list targets = {0};
   if (!calls_kernel(file, kernel))
     return targets;
   th_attr *callee =
       th_attr_get_symbol_ref(TH_ATTRS(th_attr_get_string(file->context, kernel->name)));
-  th_map seen = {0};
   TH_EACH_NESTED_OP (op, module) {
     th_attr *target =
         th_op_kind(op) == TH_FUNC_CALL && th_op_attr(op, "callee") == callee ? target_of(op) : NULL;
-    if (target && !th_map_get(&seen, target)) {
-      th_map_put(&file->context->arena, &seen, target, target);
-      TH_PUSH(&file->context->arena, &targets, target);
-    }
+    if (target)
+      add_once(file, &targets, target);
   }
   return targets;
 }
@@ -168,15 +172,20 @@ static void add_header(standalone *file) {
       "  char error[512];      // says where and why the latest call failed\n"
       "  // Set this, from any thread or signal handler, to make the running call fail soon, or\n"
       "  // else the next one. That call clears it.\n"
-      "  volatile int cancel;\n"
-      "} $_state;\n\n"
-      "// Returns 0, or 1 if the call fails. Buffers are row-major and aligned for their "
-      "elements,\n"
-      "// and a result overlaps no other. Threads may call at once, each with a workspace "
-      "and a state\n"
-      "// of its own. `state` may be NULL.\n"
-      "int $_call(void *const *arguments, void *const *results, void *workspace, $_state "
-      "*state);\n\n");
+      "  volatile int cancel;\n");
+  if (file->program.globals_size)
+    ADD_FORMAT(file, "  uint64_t globals[%lld]; // the program's mutable globals\n",
+               (long long)(file->program.globals_size + 7) / 8);
+  add(file, "} $_state;\n\n"
+            "// Returns 0, or 1 if the call fails. Buffers are row-major and aligned for their "
+            "elements,\n"
+            "// and a result overlaps no other. Threads may call at once, each with a workspace "
+            "and a state\n"
+            "// of its own. ");
+  add(file, file->program.globals_size ? "The call fails if `state` is NULL.\n"
+                                       : "`state` may be NULL.\n");
+  add(file, "int $_call(void *const *arguments, void *const *results, void *workspace, $_state "
+            "*state);\n\n");
   add_names(file, "// These need LAPACK: link with -llapack -lblas.\n#define @_LAPACK_CALLS",
             file->lapack_calls);
   add_names(file, "// The targets that $_custom_call must serve.\n#define @_CUSTOM_CALLS",
@@ -214,11 +223,15 @@ static void add_call(standalone *file) {
             "  th_rt_use_openmp(&run.env);\n"
             "  run.env.seed = state ? state->seed : 0;\n"
             "  run.env.calls_made = state ? state->calls++ : 0;\n");
+  if (file->program.globals_size)
+    add(file,
+        "  if (!state)\n    return 1;\n  run.env.globals = (unsigned char *)state->globals;\n");
   add(file, file->custom_calls.count ? "  run.env.targets = call_targets;\n" : "");
   add(file, "  th_rt_begin_call(&run.env, state ? &state->cancel : &stop);\n"
             "  " TH_ENTRY_SYMBOL "(&run, arguments, results, workspace);\n"
             "  int has_failed = !th_rt_end_call(&run.env);\n");
-  add(file, calls_kernel(file, TH_RT_ROW(allocate)) ? "  th_rt_release_all(&run);\n" : "");
+  if (calls_kernel(file, TH_RT_ROW(allocate)) || calls_kernel(file, TH_RT_ROW(allocate_in_scope)))
+    add(file, "  th_rt_release_all(&run);\n");
   add(file, "  if (state) {\n"
             "    size_t length = strlen(site_places[run.env.failed_site]);\n"
             "    size_t kept = length < 255 ? length : 255;\n"
@@ -281,9 +294,11 @@ bool th_write_standalone(th_op *entry, const th_call_signature *signature, const
                     "th_rt, but it is '%s'",
                     prefix);
   standalone file = {context, signature, prefix, .out = th_context_buffer(context)};
-  if (!th_emit_loops(entry, TH_C_STANDALONE, TH_RT_BASELINE, &file.program))
+  if (!th_emit_loops(entry, &th_c_standalone, TH_RT_BASELINE, NULL, &file.program))
     return false;
   file.custom_calls = find_targets(&file, th_op_parent(entry), TH_RT_ROW(custom_call));
+  for (int i = 0; i < file.program.host_functions.count; i++)
+    add_once(&file, &file.custom_calls, file.program.host_functions.at[i]);
   file.lapack_calls = find_targets(&file, th_op_parent(entry), TH_RT_ROW(lapack));
 
   add_header(&file);

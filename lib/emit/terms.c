@@ -101,6 +101,8 @@ bool th_term_is_live(th_emitter *emitter, th_value *value) {
 // ---- Text
 
 static void write_variable(th_emitter *emitter, th_term *term) {
+  if (emitter->function->parts && th_note_mention(emitter, term))
+    th_buffer_add(emitter->out, "f->");
   th_buffer_add_char(emitter->out, 'v');
   th_buffer_add_int(emitter->out, term->number);
 }
@@ -132,8 +134,7 @@ static void write_term(th_emitter *emitter, th_term *term, bool is_operand) {
     write_term(emitter, th_operand_term(emitter, op, 0), is_operand);
     return;
   }
-  // tcc converts an address without being asked.
-  if (kind == TH_MEMREF_GET_GLOBAL && !is_operand && emitter->flavor == TH_C_FOR_TCC) {
+  if (kind == TH_MEMREF_GET_GLOBAL && !is_operand && emitter->target->converts_addresses) {
     th_emit_global(emitter, op);
     return;
   }
@@ -147,9 +148,12 @@ static void write_term(th_emitter *emitter, th_term *term, bool is_operand) {
 }
 
 static void write_declarator(th_emitter *emitter, th_term *term) {
-  term->number = ++emitter->variable_count;
-  th_buffer_add(emitter->out, term->type->name);
-  th_buffer_add_char(emitter->out, ' ');
+  if (!term->number)
+    term->number = ++emitter->variable_count;
+  if (!emitter->function->parts || !th_note_declaration(emitter, term)) {
+    th_buffer_add(emitter->out, term->type->name);
+    th_buffer_add_char(emitter->out, ' ');
+  }
   write_variable(emitter, term);
 }
 
@@ -208,14 +212,21 @@ void th_emit_definition(th_emitter *emitter, th_term *term) {
 }
 
 void th_emit_declaration(th_emitter *emitter, th_term *term, th_term *source) {
-  th_put(emitter, source ? "$d = $w;\n" : "$d;\n", term, source);
+  // A part may store the variable before anything is assigned to it.
+  bool needs_zero = emitter->function->parts;
+  th_put(emitter, source ? "$d = $w;\n" : needs_zero ? "$d = 0;\n" : "$d;\n", term, source);
   for (int i = 0; i < term->type->variable_extents.count; i++) {
     int extent = term->type->variable_extents.at[i];
-    th_put(emitter, source ? "i64 $x = $x;\n" : "i64 $x;\n", term, extent, source, extent);
+    th_put(emitter,
+           source       ? "i64 $x = $x;\n"
+           : needs_zero ? "i64 $x = 0;\n"
+                        : "i64 $x;\n",
+           term, extent, source, extent);
   }
 }
 
 void th_emit_assignment(th_emitter *emitter, th_term *target, th_term *source) {
+  th_note_assignment(emitter, target);
   th_put(emitter, "$v = $w;\n", target, source);
   for (int i = 0; i < target->type->variable_extents.count; i++) {
     int extent = target->type->variable_extents.at[i];

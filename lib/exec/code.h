@@ -13,9 +13,9 @@ typedef struct {
 // tcc's release 0.9.27 lacks the keyword, and later ones ignore it where generated C has it.
 #define TH_TCC_DEFINITION "-D_Alignas(bytes)="
 
-// For TH_C_FOR_TCC. Either tcc_library.c or its twin tcc_program.c is built.
+// For th_c_for_tcc. Either tcc_library.c or its twin tcc_program.c is built.
 bool th_load_with_tcc(th_attr *location, th_c_source *source, th_code *code);
-// For TH_C_FOR_CC.
+// For th_c_for_cc.
 bool th_load_with_cc(th_attr *location, th_c_source *source, bool use_cache, th_code *code);
 
 // ---- shared_object.c

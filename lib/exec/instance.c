@@ -33,6 +33,15 @@ static void *allocate_workspace(size_t size) {
   return memory;
 }
 
+// They start as zeros, and the first call gives them their values.
+static bool allocate_globals(th_instance *instance) {
+  unsigned char *memory = instance->own_globals =
+      calloc(1, instance->program->globals_size + TH_WORKSPACE_ALIGNMENT);
+  if (memory)
+    instance->state.env.globals = memory + -(uintptr_t)memory % TH_WORKSPACE_ALIGNMENT;
+  return memory;
+}
+
 static void do_nothing(void *closure, int64_t begin, int64_t end) {
   (void)closure, (void)begin, (void)end;
 }
@@ -64,13 +73,20 @@ th_instance *th_instance_create(th_program *program, void *workspace) {
                             {program->env, .timings = timings ? (void *)(instance + 1) : NULL},
                             workspace ? workspace : own_workspace,
                             .own_workspace = own_workspace};
+  if (program->globals_size && !allocate_globals(instance)) {
+    report(program, program->location, "there is not enough memory for the mutable globals");
+    th_instance_destroy(instance);
+    return NULL;
+  }
   start_threads(program);
   return instance;
 }
 
 void th_instance_destroy(th_instance *instance) {
-  if (instance)
-    free(instance->own_workspace);
+  if (!instance)
+    return;
+  free(instance->own_workspace);
+  free(instance->own_globals);
   free(instance);
 }
 
@@ -143,6 +159,7 @@ static bool run_evaluator(call *call) {
 
 static void run_code(const call *call) {
   th_rt_state *state = &call->instance->state;
+  state->stack = (th_rt_stack){0};
   call->instance->program->code.entry(state, call->arguments, call->results,
                                       call->instance->workspace);
   th_rt_release_all(state);

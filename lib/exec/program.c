@@ -21,13 +21,30 @@ static bool choose_isa(th_attr *location, const char *name, th_rt_isa *isa) {
                   best >= TH_RT_AVX2 ? ", avx2" : "", best >= TH_RT_AVX512 ? ", avx512" : "");
 }
 
+static bool load_with_tcc(th_attr *location, th_c_source *source, bool use_cache, th_code *code) {
+  (void)use_cache;
+  return th_load_with_tcc(location, source, code);
+}
+
+static const struct back_end {
+  const th_c_target *target;
+  bool (*load)(th_attr *location, th_c_source *source, bool use_cache, th_code *code);
+} back_ends[] = {
+    [TH_BACKEND_TCC] = {&th_c_for_tcc, load_with_tcc},
+    [TH_BACKEND_CC] = {&th_c_for_cc, th_load_with_cc},
+};
+
+const th_c_target *th_backend_target(th_backend backend) {
+  return backend == TH_BACKEND_INTERP ? NULL : back_ends[backend].target;
+}
+
 static bool load_code(th_program *program, th_op *entry, const th_options *options, th_rt_isa isa) {
-  bool is_tcc = options->backend == TH_BACKEND_TCC;
+  const struct back_end *back_end = &back_ends[options->backend];
   th_c_source source;
   bool is_loaded =
-      th_emit_loops(entry, is_tcc ? TH_C_FOR_TCC : TH_C_FOR_CC, isa, &source) &&
-      (is_tcc ? th_load_with_tcc(program->location, &source, &program->code)
-              : th_load_with_cc(program->location, &source, !options->skips_cache, &program->code));
+      th_emit_loops(entry, back_end->target, isa, options->targets, &source) &&
+      back_end->load(program->location, &source, !options->skips_cache, &program->code);
+  program->globals_size = (size_t)source.globals_size;
   th_buffer_free(&source.text);
   program->sites = source.sites.at;
   program->site_count = source.sites.count;

@@ -41,6 +41,7 @@ struct th_program {
   th_code code;
   const th_site *sites;
   int site_count;
+  size_t globals_size;
   bool profiles;
 
   th_op *evaluated;     // the entry, if the back end is the evaluator
@@ -50,12 +51,15 @@ struct th_program {
 struct th_instance {
   th_program *program;
   th_rt_state state;
-  void *workspace, *own_workspace;
+  void *workspace, *own_workspace, *own_globals;
   int64_t call_count;
   volatile int stop;
   bool has_given_seed;
   unsigned seeded_generation; // of the process, when the system gave the seed
 };
+
+// NULL for the evaluator.
+const th_c_target *th_backend_target(th_backend backend);
 
 // `entry` is ready for the back end that `options` name, and has this signature.
 th_program *th_program_create(th_op *entry, const th_call_signature *signature,

@@ -15,6 +15,7 @@ typedef void th_rt_scheduler(void *state, th_rt_tasks *tasks, void *closure, int
 typedef struct th_rt_env {
   // Set when the call is cancelled or has failed. Loops poll it. NULL outside a call.
   volatile int *stop;
+  unsigned char *globals;     // the mutable ones, which last as long as the instance
   th_rt_float_mode host_mode; // in which the scheduler and the targets run
 
   th_rt_scheduler *scheduler; // NULL runs everything on the calling thread

@@ -22,7 +22,9 @@
 
 #define TH_RT_KERNELS(X) \
   X(adopt, SIMD, ANY, "simd/copy.c", VOID, OUT, IN, I64) \
-  X(allocate, PLAIN, ANY, "heap.c", ADDRESS, STATE, SITE, I64) \
+  X(allocate, PLAIN, ANY, "heap.c check.c", ADDRESS, STATE, SITE, I64) \
+  X(allocate_in_scope, PLAIN, ANY, "heap.c check.c", ADDRESS, STATE, SITE, I64) \
+  X(ascend, PLAIN, ANY, "recursion.c check.c", VOID, STATE) \
   X(assert, PLAIN, ANY, "custom_call.c check.c", \
     VOID, ENV, SITE, DESCRIPTOR(call), IN_AS(th_rt_buffer)) \
   X(bf16_from_f32, MATH, ONLY(f32), "math.h", U32, F32) \
@@ -31,6 +33,7 @@
     VOID, OUT_AS(th_rt_buffer), I64, IN_AS(th_rt_buffer_type), OUT) \
   X(check, PLAIN, ANY, "check.c", VOID, ENV, SITE, DESCRIPTOR(check), IN, IN) \
   X(cholesky, PLAIN, REALS | COMPLEX, "triangular.c", VOID, ENV, DESCRIPTOR(triangular), OUT, IN) \
+  X(close_scope, PLAIN, ANY, "heap.c check.c", VOID, STATE, I64) \
   X(convolution, SIMD, NUMBERS, TH_RT_CONVOLUTION_FILES, \
     VOID, ENV, DESCRIPTOR(convolution), OUT, IN, IN, IN, IN, IN, IN) \
   X(convolution_pack, SIMD, NUMBERS, TH_RT_CONVOLUTION_FILES, \
@@ -40,6 +43,7 @@
   X(custom_call, PLAIN, ANY, "custom_call.c check.c", \
     VOID, ENV, SITE, DESCRIPTOR(call), IN_AS(th_rt_buffer)) \
   X(decode_f32, INLINE, ONLY(f32), "float_format.h", F32, INT, U32) \
+  X(descend, PLAIN, ANY, "recursion.c check.c", INT, STATE, SITE, I64) \
   X(encode_f64, INLINE, ONLY(f64), "float_format.h", U32, INT, F64) \
   X(erf_f32, MATH, ONLY(f32), "math.h", F32, F32) \
   X(erfc_f32, MATH, ONLY(f32), "math.h", F32, F32) \
@@ -52,7 +56,7 @@
   X(fail, PLAIN, ANY, "check.c", VOID, ENV, SITE, IN_AS(char)) \
   X(fft, SIMD, REALS | COMPLEX, "simd/fft.c", VOID, ENV, DESCRIPTOR(fft), OUT, IN, OUT) \
   X(gather, SIMD, ANY, "simd/indexing.c", VOID, ENV, DESCRIPTOR(indexing), OUT, IN, IN) \
-  X(has_failed, PLAIN, ANY, "heap.c", INT, CONST_STATE) \
+  X(has_failed, PLAIN, ANY, "heap.c check.c", INT, CONST_STATE) \
   X(lapack, PLAIN, ANY, TH_RT_LAPACK_FILES, \
     VOID, ENV, SITE, DESCRIPTOR(call), IN_AS(th_rt_buffer), OUT) \
   X(log1p_f32, MATH, ONLY(f32), "math.h", F32, F32) \
@@ -64,6 +68,7 @@
   X(matmul, SIMD, NUMBERS, TH_RT_MATMUL_FILES, \
     VOID, ENV, DESCRIPTOR(matmul), OUT, IN, IN, IN, IN, IN, IN) \
   X(matmul_pack, SIMD, NUMBERS, TH_RT_MATMUL_FILES, VOID, ENV, DESCRIPTOR(matmul), OUT, IN) \
+  X(open_scope, PLAIN, ANY, "heap.c check.c", I64, CONST_STATE) \
   X(parallel_for, PLAIN, ANY, "env.h", VOID, ENV, TASKS, OUT, I64) \
   X(permute, PLAIN, ANY, "sort.c", VOID, ENV, DESCRIPTOR(sort), OUT, IN, IN) \
   X(pow_f32, MATH, ONLY(f32), "math.h", F32, F32, F32) \
@@ -73,7 +78,7 @@
   X(random_bits, PLAIN, ANY, "random.c", VOID, ENV, DESCRIPTOR(random_bits), OUT, OUT, IN) \
   X(reduce_window, SIMD, NUMBERS, "simd/pooling.c window_walk.c", \
     VOID, ENV, DESCRIPTOR(reduce_window), OUT, IN, IN) \
-  X(release, PLAIN, ANY, "heap.c", VOID, STATE, OUT) \
+  X(release, PLAIN, ANY, "heap.c check.c", VOID, STATE, OUT) \
   X(rsqrt_f32, MATH, ONLY(f32), "math.h", F32, F32) \
   X(scatter, SIMD, ANY, "simd/indexing.c", VOID, DESCRIPTOR(indexing), OUT, IN, IN) \
   X(select_and_scatter, SIMD, NUMBERS, "simd/pooling.c window_walk.c", \

@@ -16,6 +16,7 @@
 #include "runtime/pooling.h"
 #include "runtime/profile.h"
 #include "runtime/random.h"
+#include "runtime/recursion.h"
 #include "runtime/sort.h"
 #include "runtime/strips.h"
 #include "runtime/triangular.h"

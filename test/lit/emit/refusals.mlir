@@ -26,16 +26,8 @@ func.func @main() -> i32 {
 
 // -----
 
-func.func @main() -> i32 {
-  // expected-error @+1 {{calls @main recursively}}
-  %r = call @main() : () -> i32
-  return %r : i32
-}
-
-// -----
-
-// expected-error @+1 {{must be a row-major constant with its data}}
-memref.global @counter : memref<i32> = dense<0>
+// expected-error @+1 {{must be row-major, and have its data or be uninitialized}}
+memref.global @counter : memref<i32>
 func.func @main() -> i32 {
   %counter = memref.get_global @counter : memref<i32>
   %r = memref.load %counter[] : memref<i32>

@@ -1,0 +1,47 @@
+// A target holds all that differs between the ways of writing C. The lowering and the emitter ask
+// it for facts, and never which one it is.
+#ifndef TINYHLO_EMIT_TARGET_H
+#define TINYHLO_EMIT_TARGET_H
+
+#include "emit/emit.h"
+
+typedef struct th_emitter th_emitter;
+
+struct th_c_target {
+  // ---- What the lowering must produce
+
+  // "strips" for calls of SIMD primitives, or "loops" for the C compiler to vectorise.
+  const char *fusions;
+  bool can_profile; // the code runs in an instance, which keeps its timings
+
+  // ---- How the code reaches what lies outside it
+
+  // Each declares what it must, and returns the C that stands for the kernel or for the address of
+  // the bytes. Threads are reached through the kernel th_rt_parallel_for.
+  const char *(*import_kernel)(th_emitter *emitter, const th_rt_kernel *kernel);
+  const char *(*import_constant)(th_emitter *emitter, th_text bytes);
+  // These add what comes before the declarations, and after the functions. `end` may be NULL.
+  void (*begin)(th_emitter *emitter, th_buffer *out);
+  void (*end)(th_emitter *emitter, th_buffer *out);
+  const char *globals;   // the memory of the mutable globals, as a u8*
+  const char *stop_flag; // set when the call is cancelled or has failed; NULL if there is none
+  bool knows_hosts;      // the host's functions are registered before compiling
+  bool keeps_signature;  // an entry that was not lowered is an ordinary function
+
+  // ---- How C is spelled
+
+  const char *entry_storage, *helper_storage;
+  const char *independent_loop; // comes before a loop whose rounds may be vectorised
+  const char *out_of_line;      // marks a function that must not be inlined
+  bool sees_prototypes;         // those of the kernels themselves, with their types of pointers
+  bool converts_addresses;      // a constant's address becomes any pointer without a cast
+
+  // ---- What the C compiler is like
+
+  // It inlines, vectorises and keeps variables in registers. If not, the fewest tokens are best.
+  bool optimizes;
+  bool folds_in_long_double;  // so that two constants of f64 would be rounded twice
+  bool needs_short_functions; // its time grows faster than a function's length; see parts.c
+};
+
+#endif
