@@ -2,6 +2,7 @@
 #include "ir/context.h"
 
 #include "ir/node.h"
+#include "ir/sharing.h"
 #include "support/file.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/location.h"
@@ -31,8 +32,10 @@ th_context *th_context_create_bare(th_describer describer) {
 }
 
 void th_context_destroy(th_context *context) {
-  if (context)
-    th_heap_free_all(&context->heap);
+  if (!context)
+    return;
+  th_context_release_shared(context);
+  th_heap_free_all(&context->heap);
   free(context);
 }
 

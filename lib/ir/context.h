@@ -51,6 +51,9 @@ struct th_context {
   th_rt_float_mode host_mode; // which the outermost guard has swapped out
   th_map descriptions;        // the text of each type and attribute that a message has shown
 
+  TH_VECTOR(struct th_shared *) shared; // these two belong to sharing.c
+  struct th_context_link *link;
+
   void *pass_registry; // belongs to lib/pass
 };
 

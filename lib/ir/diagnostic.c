@@ -1,6 +1,7 @@
 // Formats diagnostics and hands them to the context's handler.
 #include "ir/context.h"
 #include "ir/op.h"
+#include "ir/sharing.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/location.h"
 #include "tinyhlo/type.h"
@@ -13,6 +14,7 @@ const char *th_severity_name(th_severity severity) {
 void th_context_set_handler(th_context *context, th_diagnostic_handler *handler, void *data) {
   context->handler = handler;
   context->handler_data = data;
+  th_context_update_link(context);
 }
 
 // `subject` is the name of the op that the message is about, or NULL.

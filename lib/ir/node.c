@@ -1,7 +1,7 @@
 // Interning: a key is hashed and looked up, and becomes a node only if it is new.
 #include "ir/node.h"
 
-#include "ir/context.h"
+#include "ir/sharing.h"
 
 // Kernels read large constants where they lie, so their bytes start on a cache line.
 enum { CACHE_LINE = 64, LARGE_BYTES = 1024 };
@@ -28,12 +28,19 @@ static char *append(char *end, const void *data, size_t size) {
   return size ? (char *)memcpy(end, data, size) + size : end;
 }
 
+// Room for `head` bytes, and then for a string, whose `size` counts its final zero.
+static th_node *allocate(th_context *context, size_t head, size_t size) {
+  if (size > TH_SHARED_STRING_SIZE)
+    return th_context_allocate_shared(context, head, size);
+  bool is_large = size > LARGE_BYTES;
+  char *memory = th_arena_reserve(&context->arena, head + size + is_large * CACHE_LINE);
+  return (th_node *)(memory + (is_large ? -((uintptr_t)memory + head) % CACHE_LINE : 0));
+}
+
 void *th_node_create(th_context *context, const th_node_key *key) {
-  size_t head = sizeof(th_node) + ints_size(key) + children_size(key);
-  bool is_string = key->bytes.at, is_large = key->bytes.size >= LARGE_BYTES;
-  char *memory =
-      th_arena_reserve(&context->arena, head + key->bytes.size + is_string + is_large * CACHE_LINE);
-  th_node *node = (th_node *)(memory + (is_large ? -((uintptr_t)memory + head) % CACHE_LINE : 0));
+  bool is_string = key->bytes.at;
+  th_node *node = allocate(context, sizeof(th_node) + ints_size(key) + children_size(key),
+                           key->bytes.size + is_string);
   *node = (th_node){context, key->tag, key->variant, 0, key->ints.count, key->child_count};
 
   char *end = append((char *)node->ints, key->ints.at, ints_size(key));

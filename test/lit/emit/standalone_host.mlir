@@ -1,4 +1,4 @@
-// Standalone C in a host that rounds upwards, flushes to zero, and stops a call from a signal handler.
+// Standalone C in a host that rounds upwards, flushes to zero, cancels from a signal handler, and forks.
 // RUN: rm -rf %t && mkdir %t
 // RUN: tinyhlo-translate --emit-c --standalone %s -o %t/model.c
 // DEFINE: %{files} = -I%t %S/Inputs/host.c %t/model.c -lm -o %t/host
@@ -8,6 +8,7 @@
 // CHECK:      status 0, wrong elements 0, target in the host's mode 1, mode restored 1
 // CHECK-NEXT: status 1: the call was cancelled
 // CHECK-NEXT: status 0, cancel 0
+// CHECK-NEXT: status 0 in a child
 !big = tensor<1000000xf32>
 func.func @main(%x: !big, %rounds: tensor<i64>) -> (!big, tensor<i64>) {
   stablehlo.custom_call @look() {has_side_effect = true} : () -> ()

@@ -4,6 +4,8 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum { COUNT = MODEL_ARGUMENT0_SIZE / 4 };
 
@@ -65,5 +67,10 @@ int main(void) {
   printf("status %d: %s\n", status, state.error);
   status = call(1);
   printf("status %d, cancel %d\n", status, state.cancel);
+
+  if (fork() == 0)
+    _exit(call(1));
+  wait(&status);
+  printf("status %d in a child\n", status);
   return 0;
 }
