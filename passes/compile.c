@@ -129,7 +129,7 @@ static void write_to_host(void *data, const char *text, size_t size) {
 
 static bool write_plain_c(const job *job) {
   th_c_source source;
-  bool is_emitted = th_emit_loops(job->entry, job->target, TH_RT_BASELINE, NULL, &source);
+  bool is_emitted = th_emit_loops(job->entry, job->target, TH_RT_BASELINE, NULL, NULL, &source);
   if (is_emitted)
     write_to_host(&(destination){job, job->source}, source.text.at, source.text.size);
   th_buffer_free(&source.text);

@@ -28,6 +28,8 @@ endfunction()
 if(CMAKE_C_FLAGS MATCHES "-fsanitize=thread")
   tinyhlo_thread_tests(runtime pool)
   tinyhlo_thread_tests(compiler program)
+  tinyhlo_thread_tests(compiler ownership)
+  tinyhlo_thread_tests(compiler cancel)
 endif()
 
 # Debian keeps LLVM's tools in a folder for each version; the newest will do.

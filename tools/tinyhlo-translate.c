@@ -92,7 +92,9 @@ static bool emit_standalone(th_tool *tool, th_op *module, const th_options *opti
     path = th_context_format(th_tool_context(tool), "%.*s.h", (int)(suffix - path), path);
     if (!may_replace(path))
       return th_error(th_loc_get_unknown(th_tool_context(tool)),
-                      "the header would replace %s, which tinyhlo did not write; move that file, or give -o another name", path);
+                      "the header would replace %s, which tinyhlo did not write; move that file, "
+                      "or give -o another name",
+                      path);
     header = th_tool_create_output(tool, path);
     if (!header)
       return false;

@@ -9,8 +9,8 @@
 // range, a handle of the kind that its parameter's name says, and no pointer NULL unless that is
 // allowed. The handles given to one call belong to one context.
 //
-// Every th_x_destroy ignores NULL, and must come before the context's own. Programs and instances
-// are the only objects that a context does not free.
+// Every th_x_destroy ignores NULL, and must come before the context's own. The exceptions are
+// programs and instances, which a context does not free, and which may outlive it.
 //
 // Later releases add functions, enumerators at the end of an enum, and fields at the end of a
 // struct, where zero will mean what it means now. So fill structs with initialisers, and compile

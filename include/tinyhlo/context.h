@@ -1,5 +1,5 @@
 // A context owns all the IR made in it, and receives the diagnostics about it. One thread uses a
-// context at a time; contexts share nothing.
+// context at a time; different contexts need no locks between them.
 #ifndef TINYHLO_CONTEXT_H
 #define TINYHLO_CONTEXT_H
 
@@ -12,7 +12,7 @@ const char *th_version(void);
 
 // A context that knows the builtin and func dialects, or NULL if there is no memory for one.
 th_context *th_context_create(void);
-// Frees the context and everything in it. Programs compiled in it must be destroyed first.
+// Frees the context and everything in it. Programs that were compiled in it live on.
 void th_context_destroy(th_context *context);
 
 // Whether ops of unknown dialects may be parsed and created. Off at first.
@@ -30,7 +30,7 @@ const char *th_context_format(th_context *context, const char *format, ...) TH_P
 // Returns `action(data)`. If the context runs out of memory meanwhile, the action is abandoned,
 // an error is reported, and the result is false; the context is then good only for destroying.
 // Parsing, running passes and compiling guard themselves in this way. Unguarded code that builds
-// IR by hand aborts when memory runs out.
+// IR by hand aborts when memory runs out. The manual's page on embedding has every case.
 //
 // The action, and so every pass, pattern and hook, runs in the default floating-point mode.
 // Handlers and writers get the caller's own.

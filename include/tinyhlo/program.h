@@ -37,7 +37,7 @@ void th_options_destroy(th_options *options);
 
 typedef enum {
   TH_BACKEND_TCC,    // libtcc, the default: compiles in milliseconds
-  TH_BACKEND_CC,     // the system's C compiler, or $CC: compiles slowly, and runs fastest
+  TH_BACKEND_CC,     // the system's C compiler, or $CC: compiles slowly; runs some programs faster
   TH_BACKEND_INTERP, // the reference evaluator, which allocates as it runs
 } th_backend;
 
@@ -58,8 +58,9 @@ void th_options_set_isa(th_options *options, const char *name);
 // Whether instances time each fusion and kernel, for th_instance_print_profile. Off at first.
 void th_options_set_profile(th_options *options, bool profile);
 
-// The size of the program's own pool of threads, the caller included. 0, as at first, is one for
-// each processor. Results never depend on it.
+// Gives the program a pool of its own with this many threads, the caller included. With 0, as at
+// first, it uses the pool that all programs of the process share, which has a thread for each
+// processor that the process may use. Results never depend on it.
 void th_options_set_threads(th_options *options, int threads);
 
 // Does the tasks from `begin` up to `end`.
@@ -74,6 +75,7 @@ void th_options_set_scheduler(th_options *options, th_scheduler *scheduler, void
 // Returns NULL, or a message that says why the call failed, which is copied at once.
 typedef const char *th_target(const th_call *call, void *data);
 // Has `target` serve each custom_call of this name. It takes the place of any earlier one.
+// `data`, like a scheduler's, must last as long as the program.
 void th_options_add_target(th_options *options, const char *name, th_target *target, void *data);
 
 // A call's buffers are its operands and then its results, each in the layout that the op asks for.
@@ -90,13 +92,15 @@ const char *th_call_option(const th_call *call, const char *name);
 
 // ---- Programs. They never change, so any number of threads may share one.
 
-// Verifies `module`, and lowers it in place. `options` may be NULL. The program keeps its
-// constants, types and locations in the module's context, which must outlive it.
+// Verifies `module`, and lowers it in place. `options` may be NULL. The program owns all that it
+// needs, so the module's context may be destroyed at any time, even while other threads call.
 th_program *th_compile(th_op *module, const th_options *options);
 // Its instances must be destroyed first.
 void th_program_destroy(th_program *program);
 
-// Types are static tensors, and sizes are in bytes.
+// Types are static tensors, and sizes are in bytes. While the module's context lives the types are
+// its own, and go with it. Afterwards these functions return types of a context that the program
+// owns: it has no handler, lasts as long as the program, and is for one thread at a time.
 int th_program_argument_count(const th_program *program);
 th_type *th_program_argument_type(const th_program *program, int index);
 size_t th_program_argument_size(const th_program *program, int index);
@@ -114,25 +118,33 @@ size_t th_program_workspace_size(const th_program *program);
 
 // `workspace` is th_program_workspace_size bytes, aligned to TH_WORKSPACE_ALIGNMENT, which hold
 // nothing between calls; or NULL for the instance to have its own. The first instance starts the
-// program's threads.
+// pool's threads. Returns NULL if `workspace` is misaligned or memory runs out, and tells the
+// context's handler which, if the context still lives.
 th_instance *th_instance_create(th_program *program, void *workspace);
 void th_instance_destroy(th_instance *instance);
-// Starts the random ops afresh. The seed is 0 at first.
+// Starts the random ops afresh. Without this, the system seeds each instance, and does so again in
+// the child of a fork.
 void th_instance_set_seed(th_instance *instance, uint64_t seed);
 
 // Runs the program, and allocates nothing. Each buffer is aligned for its elements. A result
 // overlaps no other buffer, except that it may be the very buffer of its donor. Only donated
 // arguments and memrefs are ever written.
 //
-// A failure goes straight to the context's handler, on the calling thread, and leaves the results
-// meaningless. Other threads may use the context meanwhile, unless the back end is the evaluator.
+// The program runs in the default floating-point mode. Targets and schedulers get the caller's.
+//
+// A failure leaves the results meaningless, and affects no other call. th_instance_error tells of
+// it. While the context lives its handler does too, on the calling thread; th_context_destroy waits
+// for such a handler to return. Other threads may use the context meanwhile.
 bool th_instance_call(th_instance *instance, void *const *arguments, void *const *results);
 
+// Where and why the latest call failed, as in "model.mlir:3:8: ...", or NULL if it did not. The
+// text lasts until the next call.
+const char *th_instance_error(const th_instance *instance);
 // Makes the running call fail, at the next round of any loop that could be endless. If no call is
 // running, the next one fails. Any thread, and any signal handler, may call this.
 void th_instance_cancel(th_instance *instance);
 
-// A table of the mean time that each fusion and kernel has taken. This uses the context.
+// A table of the mean time that each fusion and kernel has taken.
 void th_instance_print_profile(th_instance *instance, th_writer *writer, void *data);
 
 // ---- C source. Both functions lower `module` in place, and write nothing if they fail.

@@ -1,6 +1,7 @@
 // Output files. Each is written to a temporary file beside its destination and renamed when the run
 // has succeeded, so a failure leaves whatever was there. Where it can, that file has no name until
-// the end, so that a killed tool leaves nothing behind. One that has a name is removed on an interrupt. Devices and pipes are written directly.
+// the end, so that a killed tool leaves nothing behind. One that has a name is removed on an
+// interrupt. Devices and pipes are written directly.
 #include "driver/tool.h"
 
 #include "support/interrupts.h"
@@ -44,7 +45,10 @@ static void remove_on_interrupt(th_output *output, const th_interrupts *interrup
     struct sigaction action;
     if (sigaction(*number, NULL, &action) == 0 && action.sa_handler == SIG_DFL)
       sigaction(*number,
-                &(struct sigaction){.sa_handler = remove_and_end, .sa_mask = interrupts->deferred, .sa_flags = SA_RESETHAND}, NULL);
+                &(struct sigaction){.sa_handler = remove_and_end,
+                                    .sa_mask = interrupts->deferred,
+                                    .sa_flags = SA_RESETHAND},
+                NULL);
   }
 }
 

@@ -34,7 +34,7 @@ static void write_functions(th_emitter *emitter) {
 }
 
 bool th_emit_loops(th_op *entry, const th_c_target *target, th_rt_isa isa,
-                   const th_rt_target *hosts, th_c_source *source) {
+                   const th_rt_target *hosts, th_context *owner, th_c_source *source) {
   th_context *context = th_op_context(entry);
   th_buffer empty = th_context_buffer(context);
   th_emitter emitter = {.context = context,
@@ -43,6 +43,7 @@ bool th_emit_loops(th_op *entry, const th_c_target *target, th_rt_isa isa,
                         .target = target,
                         .isa = isa,
                         .hosts = hosts,
+                        .owner = owner,
                         .source = source,
                         .entry = entry,
                         .declarations = empty,

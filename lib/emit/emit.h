@@ -59,10 +59,12 @@ typedef struct {
   const char *label; // its attribute tinyhlo.label, or NULL
 } th_site;
 
+typedef TH_VECTOR(th_site) th_site_list;
+
 // The lists last as long as the context; the caller frees the text.
 typedef struct {
   th_buffer text;
-  TH_VECTOR(th_site) sites;                // site n is at n - 1
+  th_site_list sites;                      // site n is at n - 1
   TH_VECTOR(const th_rt_kernel *) kernels; // all that it calls in the runtime
   TH_VECTOR(void *) addresses;             // for the th_linker
   TH_VECTOR(th_attr *) host_functions;     // the names of those that it calls
@@ -71,9 +73,10 @@ typedef struct {
 
 // The entry's memrefs must be static and row-major, except in plain C, where an entry that was not
 // lowered is an ordinary function. Nothing may call it. `hosts` are the functions that the host has
-// registered.
+// registered. Constants that the C reaches by address last as long as `owner`, or if that is NULL
+// as long as the entry's context.
 bool th_emit_loops(th_op *entry, const th_c_target *target, th_rt_isa isa,
-                   const th_rt_target *hosts, th_c_source *source);
+                   const th_rt_target *hosts, th_context *owner, th_c_source *source);
 
 // Adds a string literal, in pieces on lines of their own if it is long.
 void th_add_c_string(th_buffer *out, th_text text);

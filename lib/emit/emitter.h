@@ -81,6 +81,7 @@ struct th_emitter {
   const th_c_target *target;
   th_rt_isa isa;
   const th_rt_target *hosts;
+  th_context *owner; // of the constants, or NULL
   th_c_source *source;
   bool failed;
 

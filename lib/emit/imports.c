@@ -5,6 +5,7 @@
 #include "dialects/memref/memref.h"
 #include "emit/emitter.h"
 #include "ir/op.h"
+#include "ir/sharing.h"
 #include "tensor/tensor.h"
 
 #define MAX_GLOBALS_SIZE (INT64_C(1) << 40)
@@ -56,13 +57,15 @@ void th_add_c_string(th_buffer *out, th_text text) {
 
 // ---- Globals
 
-// The global's bytes, which last as long as the context. They are copied only if need be.
+// The global's bytes, which last as long as their owner. Large ones are copied only if need be.
 static const char *global_data(th_emitter *emitter, th_op *global, th_attr *data, size_t size) {
   th_text stored = th_attr_data(data);
   int64_t alignment = th_op_int(global, "alignment", 0);
-  if (stored.size == size && (alignment <= 0 || (uintptr_t)stored.at % (uint64_t)alignment == 0))
+  if (stored.size == size && (alignment <= 0 || (uintptr_t)stored.at % (uint64_t)alignment == 0) &&
+      (!emitter->owner || th_context_share_data(emitter->owner, data)))
     return stored.at;
-  char *copy = th_arena_reserve(&emitter->context->arena, size + TH_GLOBAL_ALIGNMENT);
+  th_context *owner = emitter->owner ? emitter->owner : emitter->context;
+  char *copy = th_arena_reserve(&owner->arena, size + TH_GLOBAL_ALIGNMENT);
   copy += -(uintptr_t)copy % TH_GLOBAL_ALIGNMENT;
   th_dense_expand(data, copy, size);
   return copy;

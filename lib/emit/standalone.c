@@ -294,7 +294,7 @@ bool th_write_standalone(th_op *entry, const th_call_signature *signature, const
                     "th_rt, but it is '%s'",
                     prefix);
   standalone file = {context, signature, prefix, .out = th_context_buffer(context)};
-  if (!th_emit_loops(entry, &th_c_standalone, TH_RT_BASELINE, NULL, &file.program))
+  if (!th_emit_loops(entry, &th_c_standalone, TH_RT_BASELINE, NULL, NULL, &file.program))
     return false;
   file.custom_calls = find_targets(&file, th_op_parent(entry), TH_RT_ROW(custom_call));
   for (int i = 0; i < file.program.host_functions.count; i++)

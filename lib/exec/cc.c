@@ -10,17 +10,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *const flags[] = {"-O3",
-                                    "-march=native",
-                                    "-ffp-contract=off",
-                                    "-fno-math-errno",
-                                    "-fno-trapping-math",
-                                    "-fno-strict-aliasing",
-                                    "-std=c11",
-                                    "-fPIC",
-                                    "-shared",
-"-nostartfiles", // whose unloading takes a lock that a fork may hold
-                                    NULL};
+static const char *const flags[] = {
+    "-O3",
+    "-march=native",
+    "-ffp-contract=off",
+    "-fno-math-errno",
+    "-fno-trapping-math",
+    "-fno-strict-aliasing",
+    "-std=c11",
+    "-fPIC",
+    "-shared",
+    "-nostartfiles", // whose unloading takes a lock that a fork may hold
+    NULL};
 
 typedef TH_VECTOR(const char *) word_list;
 

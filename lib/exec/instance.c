@@ -1,9 +1,8 @@
-// Instances, and calls. Only the evaluator uses the context, so that threads can share a program.
+// Instances, and calls. A call changes only its instance, so threads can share a program.
 #include "exec/process.h"
 #include "exec/program.h"
-#include "interp/interp.h"
-#include "ir/context.h"
 #include "runtime/heap.h"
+#include "tinyhlo/attr.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,13 +12,6 @@
 #include <unistd.h>
 
 enum { HUGE_PAGE = 2 << 20 };
-
-// Unlike th_error, this changes nothing in the context.
-static bool report(const th_program *program, th_attr *location, const char *message) {
-  if (program->context->handler)
-    program->context->handler(program->context->handler_data, TH_ERROR, location, message);
-  return false;
-}
 
 // Huge pages spare a large workspace most of its page faults and TLB misses.
 static void *allocate_workspace(size_t size) {
@@ -54,7 +46,8 @@ static void start_threads(const th_program *program) {
 
 th_instance *th_instance_create(th_program *program, void *workspace) {
   if ((uintptr_t)workspace % TH_WORKSPACE_ALIGNMENT) {
-    report(program, program->location, "the workspace is not aligned to 64 bytes");
+    th_link_report(program->origin, program->sites[0].location,
+                   "the workspace is not aligned to 64 bytes");
     return NULL;
   }
   size_t size = th_program_workspace_size(program);
@@ -65,7 +58,7 @@ th_instance *th_instance_create(th_program *program, void *workspace) {
     char message[100];
     snprintf(message, sizeof message, "there is not enough memory for a workspace of %zu bytes",
              size);
-    report(program, program->location, message);
+    th_link_report(program->origin, program->sites[0].location, message);
     free(instance);
     return NULL;
   }
@@ -74,7 +67,8 @@ th_instance *th_instance_create(th_program *program, void *workspace) {
                             workspace ? workspace : own_workspace,
                             .own_workspace = own_workspace};
   if (program->globals_size && !allocate_globals(instance)) {
-    report(program, program->location, "there is not enough memory for the mutable globals");
+    th_link_report(program->origin, program->sites[0].location,
+                   "there is not enough memory for the mutable globals");
     th_instance_destroy(instance);
     return NULL;
   }
@@ -85,6 +79,7 @@ th_instance *th_instance_create(th_program *program, void *workspace) {
 void th_instance_destroy(th_instance *instance) {
   if (!instance)
     return;
+  th_context_destroy(instance->context);
   free(instance->own_workspace);
   free(instance->own_globals);
   free(instance);
@@ -112,78 +107,47 @@ static void seed_from_system(th_instance *instance) {
 
 // ---- Calls
 
-typedef struct {
-  th_instance *instance;
-  void *const *arguments, *const *results;
-} call;
-
-static bool take_result(const th_program *program, int index, th_tensor *result, void *buffer) {
-  th_type *declared = th_program_result_type(program, index);
-  if (th_tensor_type(result) != declared)
-    return th_error(program->location, "result %d turned out as %s instead of %s", index,
-                    th_type_str(th_tensor_type(result)), th_type_str(declared));
-  if (th_tensor_size(result))
-    memmove(buffer, th_tensor_data(result), th_tensor_size(result));
-  return true;
-}
-
-static bool evaluate(void *data) {
-  const call *call = data;
-  const th_program *program = call->instance->program;
-  int inputs = th_program_argument_count(program), outputs = th_program_result_count(program);
-  th_arena arena = th_context_scratch(program->context);
-  th_tensor **tensors = TH_NEW_ARRAY(&arena, th_tensor *, inputs + outputs);
-  bool succeeded = true;
-  for (int i = 0; i < inputs && succeeded; i++) {
-    tensors[i] = th_tensor_create_view(th_program_argument_type(program, i), call->arguments[i]);
-    succeeded = tensors[i];
-  }
-  succeeded = succeeded && th_interp_call(program->evaluated, &call->instance->state.env, tensors,
-                                          tensors + inputs);
-  int made = succeeded ? inputs + outputs : inputs;
-  for (int i = 0; i < outputs && succeeded; i++)
-    succeeded = take_result(program, i, tensors[inputs + i], call->results[i]);
-  for (int i = 0; i < made; i++)
-    th_tensor_destroy(tensors[i]);
-  th_arena_free(&arena);
-  return succeeded;
-}
-
-static bool run_evaluator(call *call) {
-  th_program *program = call->instance->program;
-  pthread_mutex_lock(&program->lock);
-  bool succeeded = th_context_guard(program->context, evaluate, call);
-  pthread_mutex_unlock(&program->lock);
-  return succeeded;
-}
-
-static void run_code(const call *call) {
-  th_rt_state *state = &call->instance->state;
-  state->stack = (th_rt_stack){0};
-  call->instance->program->code.entry(state, call->arguments, call->results,
-                                      call->instance->workspace);
-  th_rt_release_all(state);
+void th_instance_fail(th_instance *instance, int64_t site, const char *message) {
+  enum { LONGEST_PATH = 400 }; // of which the end tells most
+  if (instance->failed_site)
+    return;
+  instance->failed_site = &instance->program->sites[site];
+  th_position at = instance->failed_site->position;
+  size_t length = at.file ? th_attr_text(at.file).size : 0;
+  int start = 0;
+  if (at.file)
+    start = sprintf(instance->error, "%s:%d:%d: ",
+                    th_attr_string(at.file) + (length > LONGEST_PATH ? length - LONGEST_PATH : 0),
+                    at.line, at.column);
+  snprintf(instance->error + start, sizeof instance->error - (size_t)start, "%s", message);
+  instance->message_start = start;
 }
 
 bool th_instance_call(th_instance *instance, void *const *arguments, void *const *results) {
   const th_program *program = instance->program;
   th_rt_env *env = &instance->state.env;
-  call call = {instance, arguments, results};
-  bool has_run = true;
+  instance->failed_site = NULL;
+  instance->state.stack = (th_rt_stack){0};
   seed_from_system(instance);
   th_rt_begin_call(env, &instance->stop);
   if (program->evaluated)
-    has_run = run_evaluator(&call);
+    th_evaluation_run(instance, arguments, results);
   else
-    run_code(&call);
-  bool succeeded = th_rt_end_call(env);
+    program->code.entry(&instance->state, arguments, results, instance->workspace);
+  th_rt_release_all(&instance->state);
+  if (!th_rt_end_call(env))
+    th_instance_fail(instance, program->evaluated ? 0 : env->failed_site, env->failure);
   env->calls_made++;
   instance->call_count++;
-  if (!succeeded && !env->failed_site)
-    report(program, program->location, env->failure);
-  else if (!succeeded && !program->evaluated)
-    report(program, program->sites[env->failed_site - 1].location, env->failure);
-  return has_run && succeeded;
+  if (!instance->failed_site)
+    return true;
+  th_link_report(program->origin, instance->failed_site->location,
+                 instance->error + instance->message_start);
+  return false;
+}
+
+const char *th_instance_error(const th_instance *instance) {
+  return instance->failed_site ? instance->error : NULL;
 }
 
 void th_instance_cancel(th_instance *instance) { th_rt_set_stop(&instance->stop, 1); }

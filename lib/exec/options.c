@@ -70,6 +70,18 @@ void th_options_add_target(th_options *options, const char *name, th_target *tar
   options->targets = &added->link;
 }
 
+const th_rt_target *th_targets_copy(th_context *owner, const th_rt_target *targets) {
+  const th_rt_target *first = NULL, **link = &first;
+  for (; targets; targets = targets->next) {
+    user_target *target = th_arena_copy(&owner->arena, targets->user_data, sizeof *target);
+    target->link.name = th_context_format(owner, "%s", targets->name);
+    target->link.user_data = target;
+    *link = &target->link;
+    link = &target->link.next;
+  }
+  return first;
+}
+
 static const th_rt_call_descriptor *descriptor_of(const th_call *call) {
   return ((const th_rt_call *)call)->descriptor;
 }

@@ -1,13 +1,9 @@
-// Makes a program of a function that is ready for its back end.
+// Makes a program of a function that is ready for its back end. What the program needs of the
+// function's context is copied into a context of its own, or if it is large, shared with that.
 #include "exec/program.h"
 
 #include "exec/process.h"
-#include "interp/interp.h"
-#include "ir/context.h"
 #include "ir/op.h"
-#include "tinyhlo/type.h"
-
-#include <stdlib.h>
 
 static bool choose_isa(th_attr *location, const char *name, th_rt_isa *isa) {
   th_rt_isa best = *isa = th_rt_best_isa();
@@ -38,18 +34,63 @@ const th_c_target *th_backend_target(th_backend backend) {
   return backend == TH_BACKEND_INTERP ? NULL : back_ends[backend].target;
 }
 
-static bool load_code(th_program *program, th_op *entry, const th_options *options, th_rt_isa isa) {
+typedef struct {
+  th_op *entry;
+  th_attr *location;
+  const th_call_signature *signature;
+  const th_options *options;
+  th_context *context; // the program's
+  th_program *program;
+} job;
+
+static bool load_code(const job *job, th_rt_isa isa, th_site_list *sites) {
+  const th_options *options = job->options;
+  th_code *code = &job->program->code;
   const struct back_end *back_end = &back_ends[options->backend];
   th_c_source source;
   bool is_loaded =
-      th_emit_loops(entry, back_end->target, isa, options->targets, &source) &&
-      back_end->load(program->location, &source, !options->skips_cache, &program->code);
-  program->globals_size = (size_t)source.globals_size;
+      th_emit_loops(job->entry, back_end->target, isa, options->targets, job->context, &source) &&
+      back_end->load(job->location, &source, !options->skips_cache, code);
+  job->program->globals_size = (size_t)source.globals_size;
   th_buffer_free(&source.text);
-  program->sites = source.sites.at;
-  program->site_count = source.sites.count;
-  program->profiles = options->profiles;
+  *sites = source.sites;
+  job->program->profiles = options->profiles;
   return is_loaded;
+}
+
+static void copy_sites(const job *job, th_site_list sites) {
+  th_context *context = job->context;
+  job->program->site_count = sites.count;
+  job->program->sites = TH_NEW_ARRAY(&context->arena, th_program_site, sites.count + 1);
+  for (int i = 0; i <= sites.count; i++) {
+    th_site site = i ? sites.at[i - 1] : (th_site){.location = job->location};
+    th_position position = th_loc_position(site.location);
+    if (position.file)
+      position.file = th_attr_get_text(context, th_attr_text(position.file));
+    job->program->sites[i] = (th_program_site){
+        site.location, position, site.label ? th_context_format(context, "%s", site.label) : NULL};
+  }
+}
+
+static void copy_signature(const job *job) {
+  th_program *program = job->program;
+  th_arena *arena = &job->context->arena;
+  th_types arguments = job->signature->arguments, results = job->signature->results;
+  int count = arguments.count + results.count;
+  th_type **types = TH_NEW_ARRAY(arena, th_type *, count);
+  program->origin_types = TH_NEW_ARRAY(arena, th_type *, count);
+  th_importer importer = {job->context, .arena = th_context_scratch(job->context)};
+  for (int i = 0; i < count; i++) {
+    program->origin_types[i] =
+        i < arguments.count ? arguments.at[i] : results.at[i - arguments.count];
+    types[i] = th_import_type(&importer, program->origin_types[i]);
+  }
+  th_arena_free(&importer.arena);
+  program->signature = *job->signature;
+  program->signature.arguments.at = types;
+  program->signature.results.at = types + arguments.count;
+  program->signature.donors =
+      th_arena_copy(arena, job->signature->donors, sizeof(int) * results.count);
 }
 
 static bool set_up_threads(th_program *program, const th_options *options) {
@@ -65,41 +106,52 @@ static bool set_up_threads(th_program *program, const th_options *options) {
   return true;
 }
 
-static void release(th_program *program) {
-  if (program->code.unload)
-    program->code.unload(program->code.handle);
-  th_process_release_pool(program->pool);
+static bool build(void *data) {
+  job *job = data;
+  th_context *origin = th_op_context(job->entry);
+  job->context->heap.guard = origin->heap.guard; // one guard serves both heaps
+  th_program *program = job->program = TH_NEW(&job->context->arena, th_program);
+  program->context = job->context;
+  th_rt_isa isa;
+  th_site_list sites = {0};
+  if (!choose_isa(job->location, job->options->isa, &isa) ||
+      !(job->options->backend == TH_BACKEND_INTERP
+            ? th_evaluation_prepare(program, job->entry, &sites)
+            : load_code(job, isa, &sites)))
+    return false;
+  copy_sites(job, sites);
+  copy_signature(job);
+  program->env.targets = th_targets_copy(job->context, job->options->targets);
+  program->origin = th_context_link_to(job->context, origin);
+  job->context->heap.guard = NULL;
+  return set_up_threads(program, job->options) || th_error(job->location, "out of memory");
 }
 
 th_program *th_program_create(th_op *entry, const th_call_signature *signature,
                               const th_options *options) {
-  th_program draft = {th_op_context(entry), th_op_report_loc(entry), *signature,
-                      .env.targets = options->targets};
-  th_rt_isa isa;
-  if (!choose_isa(draft.location, options->isa, &isa))
-    return NULL;
-  if (options->backend == TH_BACKEND_INTERP)
-    draft.evaluated = entry;
-  if (draft.evaluated ? !th_interp_check(entry) : !load_code(&draft, entry, options, isa))
-    return NULL;
-
-  th_program *program = set_up_threads(&draft, options) ? malloc(sizeof *program) : NULL;
-  if (!program) {
-    release(&draft);
-    th_error(draft.location, "out of memory");
-    return NULL;
-  }
-  *program = draft;
-  pthread_mutex_init(&program->lock, NULL);
-  return program;
+  th_context *origin = th_op_context(entry);
+  job job = {entry, th_op_report_loc(entry), signature, options,
+             .context = th_context_create_bare(origin->describer)};
+  bool is_built = false,
+       has_memory = job.context && th_heap_guard(&origin->heap, build, &job, &is_built);
+  if (is_built)
+    return job.program;
+  if (job.program)
+    th_program_destroy(job.program);
+  else
+    th_context_destroy(job.context);
+  if (!has_memory)
+    th_heap_exhausted(&origin->heap);
+  return NULL;
 }
 
 void th_program_destroy(th_program *program) {
   if (!program)
     return;
-  release(program);
-  pthread_mutex_destroy(&program->lock);
-  free(program);
+  if (program->code.unload)
+    program->code.unload(program->code.handle);
+  th_process_release_pool(program->pool);
+  th_context_destroy(program->context);
 }
 
 static size_t size_of(th_type *tensor) {
@@ -111,21 +163,24 @@ int th_program_argument_count(const th_program *program) {
 }
 
 th_type *th_program_argument_type(const th_program *program, int index) {
-  return program->signature.arguments.at[index];
+  return th_link_is_alive(program->origin) ? program->origin_types[index]
+                                           : program->signature.arguments.at[index];
 }
 
 size_t th_program_argument_size(const th_program *program, int index) {
-  return size_of(th_program_argument_type(program, index));
+  return size_of(program->signature.arguments.at[index]);
 }
 
 int th_program_result_count(const th_program *program) { return program->signature.results.count; }
 
 th_type *th_program_result_type(const th_program *program, int index) {
-  return program->signature.results.at[index];
+  return th_link_is_alive(program->origin)
+             ? program->origin_types[program->signature.arguments.count + index]
+             : program->signature.results.at[index];
 }
 
 size_t th_program_result_size(const th_program *program, int index) {
-  return size_of(th_program_result_type(program, index));
+  return size_of(program->signature.results.at[index]);
 }
 
 int th_program_result_donor(const th_program *program, int index) {

@@ -3,12 +3,12 @@
 #define TINYHLO_EXEC_PROGRAM_H
 
 #include "exec/code.h"
+#include "ir/sharing.h"
 #include "runtime/custom_call.h"
 #include "runtime/pool.h"
 #include "runtime/state.h"
+#include "tinyhlo/location.h"
 #include "tinyhlo/program.h"
-
-#include <pthread.h>
 
 // One call of th_options_set_argument_shape or th_options_bind_argument.
 typedef struct {
@@ -31,21 +31,31 @@ struct th_options {
   const th_rt_target *targets;
 };
 
+// A copy of the list, which lasts as long as `owner`.
+const th_rt_target *th_targets_copy(th_context *owner, const th_rt_target *targets);
+
+// A place at which a call may fail or is timed.
+typedef struct {
+  th_attr *location; // in the module's context, so good only for its handler
+  th_position position;
+  const char *label; // or NULL
+} th_program_site;
+
+// Nothing here changes after th_program_create.
 struct th_program {
-  th_context *context;
-  th_attr *location; // of the entry
+  th_context *context; // its own, which holds the program and all that it needs
   th_call_signature signature;
-  th_rt_env env; // as each instance starts with it
+  th_context_link *origin; // the module's context
+  th_type **origin_types;  // of the arguments and then the results, while that lives
+  th_rt_env env;           // as each instance starts with it
   th_rt_pool *pool;
 
   th_code code;
-  const th_site *sites;
-  int site_count;
+  th_op *evaluated;       // instead, the entry, if the back end is the evaluator
+  th_program_site *sites; // by number, with the entry as 0
+  int site_count;         // without the entry
   size_t globals_size;
   bool profiles;
-
-  th_op *evaluated;     // the entry, if the back end is the evaluator
-  pthread_mutex_t lock; // which it holds while it uses the context
 };
 
 struct th_instance {
@@ -56,6 +66,13 @@ struct th_instance {
   volatile int stop;
   bool has_given_seed;
   unsigned seeded_generation; // of the process, when the system gave the seed
+
+  th_context *context; // the evaluator's, from the first call on
+  th_op *evaluated;
+
+  const th_program_site *failed_site; // of the latest call, or NULL
+  int message_start;                  // in `error`, after the position
+  char error[1024];
 };
 
 // NULL for the evaluator.
@@ -64,5 +81,14 @@ const th_c_target *th_backend_target(th_backend backend);
 // `entry` is ready for the back end that `options` name, and has this signature.
 th_program *th_program_create(th_op *entry, const th_call_signature *signature,
                               const th_options *options);
+
+// Makes this the failure of the running call, unless it has one.
+void th_instance_fail(th_instance *instance, int64_t site, const char *message);
+
+// ---- evaluation.c
+
+// Sets program->evaluated, and adds a site for each op.
+bool th_evaluation_prepare(th_program *program, th_op *entry, th_site_list *sites);
+void th_evaluation_run(th_instance *instance, void *const *arguments, void *const *results);
 
 #endif

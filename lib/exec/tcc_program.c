@@ -4,7 +4,8 @@
 #include "tinyhlo/attr.h"
 
 bool th_load_with_tcc(th_attr *location, th_c_source *source, th_code *code) {
-  static const char *const command[] = {"tcc", "-shared", "-nostdinc", "-w", TH_TCC_DEFINITION, NULL};
+  static const char *const command[] = {"tcc", "-shared",         "-nostdinc",
+                                        "-w",  TH_TCC_DEFINITION, NULL};
   th_buffer object = th_context_buffer(th_attr_context(location));
   bool is_loaded =
       th_build_shared_object(location, command, th_buffer_text(&source->text), &object) &&

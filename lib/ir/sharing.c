@@ -7,6 +7,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { CACHE_LINE = 64 };
 
@@ -57,7 +58,9 @@ bool th_context_share_data(th_context *owner, th_attr *dense) {
 struct th_context_link {
   th_shared *shared;
   atomic_bool is_alive;
-  atomic_int reporters; // threads that may be in the handler
+  // The id of a process, above the number of its threads that may be in the handler. The child of
+  // a fork has none of its parent's threads, so it disregards their count.
+  _Atomic uint64_t reporters;
   // The context's own fields change while it folds.
   th_diagnostic_handler *handler;
   void *handler_data;
@@ -76,13 +79,23 @@ th_context_link *th_context_link_to(th_context *owner, th_context *target) {
 
 bool th_link_is_alive(const th_context_link *link) { return atomic_load(&link->is_alive); }
 
+// Returns the new count.
+static uint32_t add_reporters(th_context_link *link, int change) {
+  uint64_t process = (uint64_t)getpid(), old = atomic_load(&link->reporters);
+  uint32_t count;
+  do
+    count = old >> 32 == process ? (uint32_t)old + change : change > 0;
+  while (!atomic_compare_exchange_weak(&link->reporters, &old, process << 32 | count));
+  return count;
+}
+
 void th_link_report(th_context_link *link, th_attr *location, const char *message) {
   if (!th_link_is_alive(link))
     return;
-  atomic_fetch_add(&link->reporters, 1);
+  add_reporters(link, 1);
   if (th_link_is_alive(link) && link->handler)
     link->handler(link->handler_data, TH_ERROR, location, message);
-  atomic_fetch_sub(&link->reporters, 1);
+  add_reporters(link, -1);
 }
 
 void th_context_update_link(th_context *context) {
@@ -95,7 +108,7 @@ void th_context_update_link(th_context *context) {
 void th_context_release_shared(th_context *context) {
   if (context->link) {
     atomic_store(&context->link->is_alive, false);
-    while (atomic_load(&context->link->reporters))
+    while (add_reporters(context->link, 0))
       sched_yield();
   }
   for (int i = 0; i < context->shared.count; i++) {

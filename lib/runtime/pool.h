@@ -26,8 +26,8 @@ void th_rt_pool_forget_threads(th_rt_pool *pool);
 
 // How many processors the process may run on, and has the quota for.
 int64_t th_rt_usable_processors(void);
-// The processors' worth of time that its cgroups allow, rounded up, or INT64_MAX. `root` goes before
-// the paths of /proc and /sys.
+// The processors' worth of time that its cgroups allow, rounded up, or INT64_MAX. `root` goes
+// before the paths of /proc and /sys.
 int64_t th_rt_cpu_quota(const char *root);
 
 #endif

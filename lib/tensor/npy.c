@@ -1,5 +1,5 @@
-// Reads NumPy's .npy files. A file is a magic string, a version, the length of a header, the header, and
-// the elements. The header is a Python dictionary:
+// Reads NumPy's .npy files. A file is a magic string, a version, the length of a header, the
+// header, and the elements. The header is a Python dictionary:
 //
 //   {'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }
 //
@@ -142,7 +142,8 @@ static th_text take_header(npy_file *file, size_t size) {
 
 TH_PRINTF(2) static bool refuse(const npy_file *file, const char *format, ...) {
   if (file->error)
-    return th_error(th_loc_get_unknown(file->context), "cannot read %s: %s", file->name, strerror(file->error));
+    return th_error(th_loc_get_unknown(file->context), "cannot read %s: %s", file->name,
+                    strerror(file->error));
   th_buffer message = th_context_buffer(file->context);
   va_list arguments;
   va_start(arguments, format);
@@ -374,7 +375,8 @@ static bool read_tensor(void *reading) {
 
   char *data = th_tensor_data(file->tensor);
   size_t size = th_tensor_size(file->tensor);
-  size_t found = file->is_fortran ? take_in_fortran_order(file, data, size) : take(file, data, size);
+  size_t found =
+      file->is_fortran ? take_in_fortran_order(file, data, size) : take(file, data, size);
   if (found < size)
     return refuse_as_truncated(file, type, size, found);
   if (file->is_big_endian)
@@ -385,7 +387,8 @@ static bool read_tensor(void *reading) {
 // Closes the descriptor, even if memory runs out.
 static th_tensor *read_file(npy_file *file) {
   file->header = th_context_buffer(file->context);
-  bool is_read = false, has_memory = th_heap_guard(&file->context->heap, read_tensor, file, &is_read);
+  bool is_read = false,
+       has_memory = th_heap_guard(&file->context->heap, read_tensor, file, &is_read);
   if (!file->memory)
     close(file->descriptor);
   th_buffer_free(&file->header);
@@ -399,7 +402,8 @@ static th_tensor *read_file(npy_file *file) {
 
 th_tensor *th_tensor_create_from_npy(th_context *context, th_text contents, const char *name,
                                      th_type *expected) {
-  return read_file(&(npy_file){context, name, expected, contents.size ? contents.at : "", .left = contents.size});
+  return read_file(&(npy_file){context, name, expected, contents.size ? contents.at : "",
+                               .left = contents.size});
 }
 
 th_tensor *th_tensor_create_from_npy_file(th_context *context, const char *path,

@@ -87,6 +87,8 @@ static void *decode(void *data) {
     void *results[] = {cache, &self->tokens[position + 1]};
     self->succeeded = th_instance_call(instance, arguments, results);
   }
+  if (instance && !self->succeeded)
+    fprintf(stderr, "%s\n", th_instance_error(instance));
   th_instance_destroy(instance);
   free(workspace);
   return NULL;
@@ -114,8 +116,8 @@ int main(void) {
     return 1;
   th_context_set_handler(context, th_stream_report, stderr);
   th_program *program = th_register_compiler(context) ? compile(context) : NULL;
+  th_context_destroy(context); // the program does not need it
   bool succeeded = program && decode_on_threads(program);
   th_program_destroy(program);
-  th_context_destroy(context);
   return !succeeded;
 }
