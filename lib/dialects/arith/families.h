@@ -22,6 +22,8 @@ void th_arith_add_extended(th_dialect *dialect);
 bool th_arith_evaluate(int kind, th_integer lhs, th_integer rhs, uint64_t *result);
 // The folds that need at most the right operand to be constant.
 bool th_arith_fold_identity(th_op *op, int kind, th_folded *result);
+// Whether it is a division whose divisor may be 0, or -1 if it is signed.
+bool th_arith_may_trap_as(th_op *op, int kind);
 void th_arith_bound_as(th_bounds *bounds, th_value *value, int dimension, int kind);
 
 extern const char *const th_cmpi_names[TH_CMPI_UGE + 1];

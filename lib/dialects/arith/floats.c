@@ -68,12 +68,23 @@ static bool fold_negation(th_op *op, th_folded *result) {
                : th_fold_elements(op, result, negate);
 }
 
+// -x * -y  =>  x * y, and likewise for a quotient
+static bool cancel_signs(th_builder *builder, th_op *op) {
+  (void)builder;
+  if ((th_op_kind(op) != TH_ARITH_MULF && th_op_kind(op) != TH_ARITH_DIVF) ||
+      !th_operand_op(op, 0, TH_ARITH_NEGF) || !th_operand_op(op, 1, TH_ARITH_NEGF))
+    return false;
+  th_op_set_operands(op, TH_VALUES(th_operand_source(op, 0), th_operand_source(op, 1)));
+  return true;
+}
+
 #define BINARY(name, kind, traits)                                                                 \
   {                                                                                                \
     name, kind, TH_PURE | TH_SAME_TYPES | (traits),                                                \
         .operands = "lhs:floats rhs:floats", .results = "result",                                  \
         .attributes = "fastmath?:fastmath",                                                        \
-        .format = "$lhs `,` $rhs " TH_FASTMATH "attr-dict `:` type($result)", .fold = fold_binary  \
+        .format = "$lhs `,` $rhs " TH_FASTMATH "attr-dict `:` type($result)", .fold = fold_binary, \
+        .canonicalize = cancel_signs                                                               \
   }
 
 static const th_op_def ops[] = {

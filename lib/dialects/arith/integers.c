@@ -272,6 +272,17 @@ static void bound_binary(th_bounds *bounds, th_value *value, int dimension) {
   th_arith_bound_as(bounds, value, dimension, th_op_kind(th_value_op(value)));
 }
 
+bool th_arith_may_trap_as(th_op *op, int kind) {
+  bool is_unsigned = kind == TH_ARITH_DIVUI || kind == TH_ARITH_CEILDIVUI || kind == TH_ARITH_REMUI;
+  th_integer divisor;
+  if (kind < TH_ARITH_DIVSI || kind > TH_ARITH_REMUI)
+    return false;
+  return !th_match_integer(th_op_operand(op, 1), &divisor) || is_special(divisor, ZERO) ||
+         (!is_unsigned && is_special(divisor, ALL_ONES));
+}
+
+static bool may_trap(th_op *op) { return th_arith_may_trap_as(op, th_op_kind(op)); }
+
 // ---- The table
 
 #define ROW(name, kind, traits, flags, flags_format)                                               \
@@ -280,7 +291,8 @@ static void bound_binary(th_bounds *bounds, th_value *value, int dimension) {
         .operands = "lhs:ints_or_indices rhs:ints_or_indices", .results = "result",                \
         .attributes = (flags),                                                                     \
         .format = "$lhs `,` $rhs " flags_format "attr-dict `:` type($result)",                     \
-        .fold = fold_binary, .canonicalize = canonicalize_binary, .bound = bound_binary            \
+        .fold = fold_binary, .canonicalize = canonicalize_binary, .bound = bound_binary,           \
+        .may_trap = may_trap                                                                       \
   }
 #define BINARY(name, kind, traits) ROW(name, kind, traits, NULL, "")
 #define WRAPPING(name, kind, traits) ROW(name, kind, traits, "overflowFlags?:overflow", TH_OVERFLOW)

@@ -62,6 +62,10 @@ static void bound_binary(th_bounds *bounds, th_value *value, int dimension) {
   th_arith_bound_as(bounds, value, dimension, th_index_arith_kind(th_op_kind(th_value_op(value))));
 }
 
+static bool may_trap(th_op *op) {
+  return th_arith_may_trap_as(op, th_index_arith_kind(th_op_kind(op)));
+}
+
 // ---- casts and castu
 
 static bool verify_cast(th_op *op) {
@@ -162,7 +166,8 @@ static void bound_cmp(th_bounds *bounds, th_value *value, int dimension) {
   {                                                                                                \
     name, kind, TH_PURE | TH_SAME_TYPES | (traits),                                                \
         .operands = "lhs:index rhs:index", .results = "result:index",                              \
-        .format = "$lhs `,` $rhs attr-dict", .fold = fold_binary, .bound = bound_binary            \
+        .format = "$lhs `,` $rhs attr-dict", .fold = fold_binary, .bound = bound_binary,           \
+        .may_trap = may_trap                                                                       \
   }
 
 static const th_op_def ops[] = {

@@ -51,6 +51,14 @@ static bool verify_store(th_op *op) {
          th_verify_indices(op, 1);
 }
 
+static bool accesses_slot(th_op *op, th_slot_access *access) {
+  bool is_store = th_op_kind(op) == TH_MEMREF_STORE;
+  th_type *type = th_op_operand_type(op, is_store);
+  *access = (th_slot_access){th_op_operand(op, is_store), th_type_element(type),
+                             is_store ? th_op_operand(op, 0) : NULL};
+  return th_type_count(type) == 1;
+}
+
 static bool verify_copy(th_op *op) {
   th_type *source = th_op_operand_type(op, 0), *target = th_op_operand_type(op, 1);
   return (th_type_element(source) == th_type_element(target) &&
@@ -231,10 +239,11 @@ static const th_op_def ops[] = {
     {"load", TH_MEMREF_LOAD, TH_REMOVABLE, .operands = ELEMENT, .results = "result",
      .attributes = "nontemporal?:bool",
      .format = "$memref `[` $indices `]` attr-dict `:` type($memref)", .print = print_access,
-     .infer = th_infer_element, .canonicalize = th_memref_uncast},
+     .infer = th_infer_element, .canonicalize = th_memref_uncast, .slot_access = accesses_slot},
     {"store", TH_MEMREF_STORE, 0, .operands = "value " ELEMENT, .attributes = "nontemporal?:bool",
      .format = "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)",
-     .print = print_access, .verify = verify_store, .canonicalize = uncast_second},
+     .print = print_access, .verify = verify_store, .canonicalize = uncast_second,
+     .slot_access = accesses_slot},
     {"copy", TH_MEMREF_COPY, 0, .operands = "source:memref target:memref",
      .format = "$source `,` $target attr-dict `:` type($source) `to` type($target)",
      .verify = verify_copy, .canonicalize = canonicalize_copy},

@@ -56,6 +56,12 @@ static bool canonicalize_allocation(th_builder *builder, th_op *op) {
   return erase_unread_stores(op) || th_fold_dynamic_sizes(builder, op, 0);
 }
 
+static bool allocates_slot(th_op *op, th_slot_access *access) {
+  th_type *type = th_op_result_type(op, 0);
+  *access = (th_slot_access){th_op_result(op, 0), th_type_element(type), NULL};
+  return th_op_kind(op) == TH_MEMREF_ALLOCA && th_type_count(type) == 1;
+}
+
 th_value *th_memref_allocate(th_builder *builder, int kind, th_type *type, th_values dynamic_sizes,
                              int64_t alignment) {
   th_context *context = th_builder_context(builder);
@@ -133,7 +139,8 @@ static bool verify_scope_return(th_op *op) {
         .attributes = "alignment?:i64",                                                            \
         .format = "`(` $sizes `)` `` (`[` $symbols^ `]`)? attr-dict `:` type($result)",            \
         TH_RESULT_NAME(name), .verify = verify_allocation,                                         \
-        .canonicalize = canonicalize_allocation, .bound = th_bound_size                            \
+        .canonicalize = canonicalize_allocation, .bound = th_bound_size,                           \
+        .slot_access = allocates_slot                                                              \
   }
 
 static const th_op_def ops[] = {

@@ -97,3 +97,17 @@ func.func @any_width(%n: index) -> (index, index, i1, index) {
   %3 = index.add %zero, %n
   return %0, %1, %2, %3 : index, index, i1, index
 }
+
+// CHECK-LABEL: @two_signs
+// CHECK-NEXT: %[[MINUS:.*]] = arith.negf %arg0
+// CHECK-NEXT: arith.mulf %arg0, %arg1 fastmath<nnan>
+// CHECK-NEXT: arith.divf %arg1, %arg0
+// CHECK-NEXT: arith.mulf %[[MINUS]], %arg1
+func.func @two_signs(%a: f32, %b: f32) -> (f32, f32, f32) {
+  %x = arith.negf %a : f32
+  %y = arith.negf %b : f32
+  %0 = arith.mulf %x, %y fastmath<nnan> : f32
+  %1 = arith.divf %y, %x : f32
+  %2 = arith.mulf %x, %b : f32
+  return %0, %1, %2 : f32, f32, f32
+}
