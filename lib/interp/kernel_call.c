@@ -69,6 +69,8 @@ th_rt_random_descriptor th_describe_random(th_op *rng, int64_t count) {
   if (th_type_kind(element) == TH_TYPE_FLOAT) {
     bool is_normal = th_hlo_distribution_of(rng) == TH_HLO_NORMAL;
     descriptor.distribution = is_normal ? TH_RT_NORMAL_FLOAT : TH_RT_UNIFORM_FLOAT;
+    if (is_normal && th_op_int(rng, "truncated", false))
+      descriptor.distribution = TH_RT_TRUNCATED_NORMAL_FLOAT;
     descriptor.float_format = th_float_infos[th_type_float_kind(element)].format;
   }
   return descriptor;
@@ -105,7 +107,7 @@ th_target_class th_custom_call_class(th_op *custom_call) {
   const char *target = target_of(custom_call);
   if (th_check_of(custom_call, &(th_check){0}))
     return TH_TARGET_CHECK;
-  if (strcmp(target, "shape_assertion") == 0)
+  if (strcmp(target, "shape_assertion") == 0 || strcmp(target, "tinyhlo.assert") == 0)
     return TH_TARGET_ASSERTION;
   return th_rt_is_lapack_target(target) ? TH_TARGET_LAPACK : TH_TARGET_HOST;
 }
@@ -114,9 +116,10 @@ static bool is_assertion(th_op *call) {
   bool holds = th_op_operands(call).count && !th_op_results(call).count;
   for (int i = 0; holds && i < th_op_operands(call).count; i++) {
     th_type *type = th_op_operand_type(call, i), *element = th_type_element(type);
-    holds =
-        th_type_count(type) == 1 && (i ? th_type_is_int(element, 32) || th_type_is_int(element, 64)
-                                       : th_type_is_int(element, 1));
+    holds = th_type_count(type) == 1 &&
+            (i ? th_type_is_int(element, 32) || th_type_is_int(element, 64) ||
+                     th_type_is_float(element, TH_F64)
+               : th_type_is_int(element, 1));
   }
   return holds;
 }
@@ -129,7 +132,7 @@ const char *th_custom_call_fault(th_op *custom_call) {
   else if (th_hlo_is_annotation(custom_call)) // --hlo-expand-ops has removed all others
     needs = "results of its operands' types, since there is only one device";
   else if (kind == TH_TARGET_ASSERTION && !is_assertion(custom_call))
-    needs = "a tensor<i1>, then only tensor<i32> or tensor<i64> operands, and no results";
+    needs = "a tensor<i1>, then only scalars of i32, i64 or f64, and no results";
   return needs ? th_context_format(th_op_context(custom_call), "a call of '%s' must have %s",
                                    target_of(custom_call), needs)
                : NULL;

@@ -48,9 +48,14 @@ TH_RT_KERNEL void th_rt_custom_call(th_rt_env *env, int64_t site,
   th_rt_fail(env, site, message);
 }
 
-static long long th_rt_asserted_integer(const th_rt_buffer *buffer) {
-  return strcmp(buffer->type->element, "i64") == 0 ? *(const int64_t *)buffer->data
-                                                   : *(const int32_t *)buffer->data;
+// Writes at most 21 bytes, and returns the length.
+static int th_rt_quote(char *text, const th_rt_buffer *buffer) {
+  if (strcmp(buffer->type->element, "f64") == 0)
+    return sprintf(text, "%g", *(const double *)buffer->data);
+  return sprintf(text, "%lld",
+                 strcmp(buffer->type->element, "i64") == 0
+                     ? (long long)*(const int64_t *)buffer->data
+                     : (long long)*(const int32_t *)buffer->data);
 }
 
 TH_RT_KERNEL void th_rt_assert(th_rt_env *env, int64_t site,
@@ -58,16 +63,19 @@ TH_RT_KERNEL void th_rt_assert(th_rt_env *env, int64_t site,
                                const th_rt_buffer *buffers) {
   if (*(const uint8_t *)buffers[0].data)
     return;
-  char message[sizeof env->failure + 24] = "shape assertion failed: ";
+  char message[sizeof env->failure + 24] = "";
+  if (strcmp(descriptor->text, "shape_assertion") == 0)
+    strcpy(message, "shape assertion failed: ");
   size_t length = strlen(message);
   for (const char *at = th_rt_call_config(descriptor); *at && length < sizeof env->failure; at++) {
     char *end = NULL;
     long index = *at == '{' && at[1] >= '0' && at[1] <= '9' ? strtol(at + 1, &end, 10) : 0;
     if (end && *end == '}' && index < descriptor->operand_count - 1) {
-      length += sprintf(message + length, "%lld", th_rt_asserted_integer(&buffers[index + 1]));
+      length += th_rt_quote(message + length, &buffers[index + 1]);
       at = end;
     } else {
       message[length++] = *at;
+      at += at[0] == '{' && at[1] == '{';
     }
   }
   th_rt_fail(env, site, message);

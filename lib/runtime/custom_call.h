@@ -67,8 +67,8 @@ TH_RT_KERNEL void th_rt_custom_call(th_rt_env *env, int64_t site,
                                     const th_rt_call_descriptor *descriptor,
                                     const th_rt_buffer *buffers);
 
-// JAX's shape_assertion, by the same convention. Unless its first operand is true, the config is
-// recorded as a failure, with the integers that follow in place of {0}, {1} and so on.
+// An assertion, by the same convention. Unless its first operand is true, the config is recorded as
+// a failure, with the numbers that follow in place of {0}, {1} and so on, and a brace for {{.
 TH_RT_KERNEL void th_rt_assert(th_rt_env *env, int64_t site,
                                const th_rt_call_descriptor *descriptor,
                                const th_rt_buffer *buffers);

@@ -141,7 +141,7 @@ typedef struct {
   th_rt_stream stream;
   void *out;
   uint64_t a, b;      // their bits
-  int64_t words_each; // 2 for a double or an integer, else 1
+  int64_t words_each; // 1 or 2
 } th_rt_random_job;
 
 static double th_rt_random_decode(const th_rt_random_descriptor *descriptor, uint64_t bits) {
@@ -195,16 +195,39 @@ static void th_rt_uniform_floats(const th_rt_random_job *job, uint64_t pair[2]) 
   }
 }
 
-// Box and Muller's method.
-static void th_rt_normal_floats(const th_rt_random_job *job, uint64_t pair[2]) {
-  const th_rt_random_descriptor *descriptor = job->descriptor;
-  int mantissa_bits = descriptor->element_bytes == 8 ? 52 : 23;
-  double mean = th_rt_random_decode(descriptor, job->a);
-  double radius = sqrt(-2 * log(fmax(th_rt_unit_interval(pair[0], mantissa_bits), 1e-7))) *
-                  th_rt_random_decode(descriptor, job->b);
+// Two numbers of mean 0 and deviation 1, by Box and Muller's method.
+static void th_rt_standard_normals(const th_rt_random_job *job, const uint64_t pair[2],
+                                   double out[2]) {
+  int mantissa_bits = job->descriptor->element_bytes == 8 ? 52 : 23;
+  double radius = sqrt(-2 * log(fmax(th_rt_unit_interval(pair[0], mantissa_bits), 1e-7)));
   double angle = 6.283185307179586 * th_rt_unit_interval(pair[1], mantissa_bits);
-  pair[0] = th_rt_random_encode(descriptor, mean + radius * sin(angle));
-  pair[1] = th_rt_random_encode(descriptor, mean + radius * cos(angle));
+  out[0] = radius * sin(angle);
+  out[1] = radius * cos(angle);
+}
+
+static uint64_t th_rt_scale_normal(const th_rt_random_job *job, double standard) {
+  const th_rt_random_descriptor *descriptor = job->descriptor;
+  return th_rt_random_encode(descriptor, th_rt_random_decode(descriptor, job->a) +
+                                             standard * th_rt_random_decode(descriptor, job->b));
+}
+
+static void th_rt_normal_floats(const th_rt_random_job *job, uint64_t pair[2]) {
+  double standard[2];
+  th_rt_standard_normals(job, pair, standard);
+  for (int i = 0; i < 2; i++)
+    pair[i] = th_rt_scale_normal(job, standard[i]);
+}
+
+// The four or two draws of a block. As in TensorFlow, an integer has its low word first, and a
+// double its high word.
+static void th_rt_draw_block(const th_rt_random_job *job, uint64_t block, uint64_t draws[4]) {
+  uint32_t words[4];
+  th_rt_philox(job->stream, block, words);
+  int high = job->descriptor->distribution == TH_RT_UNIFORM_INTEGER;
+  for (int i = 0; i < 4; i++)
+    draws[i] = words[i];
+  for (int i = 0; i < 2 && job->words_each == 2; i++)
+    draws[i] = (uint64_t)words[2 * i + high] << 32 | words[2 * i + 1 - high];
 }
 
 static void th_rt_random_blocks(void *closure, int64_t begin, int64_t end) {
@@ -212,11 +235,8 @@ static void th_rt_random_blocks(void *closure, int64_t begin, int64_t end) {
   const th_rt_random_descriptor *descriptor = job->descriptor;
   int64_t per_block = 4 / job->words_each;
   for (int64_t block = begin; block < end; block++) {
-    uint32_t words[4];
-    th_rt_philox(job->stream, block, words);
-    uint64_t draws[4] = {words[0], words[1], words[2], words[3]};
-    for (int i = 0; i < 2 && job->words_each == 2; i++)
-      draws[i] = (uint64_t)words[2 * i] << 32 | words[2 * i + 1];
+    uint64_t draws[4];
+    th_rt_draw_block(job, block, draws);
     for (int64_t i = 0; i < per_block; i += 2) {
       if (descriptor->distribution == TH_RT_UNIFORM_INTEGER)
         th_rt_uniform_integers(job, draws + i);
@@ -227,6 +247,28 @@ static void th_rt_random_blocks(void *closure, int64_t begin, int64_t end) {
     }
     for (int64_t i = 0, at = block * per_block; i < per_block && at < descriptor->count; i++, at++)
       th_rt_store_bits(job->out, at, descriptor->element_bytes, draws[i]);
+  }
+}
+
+// Draws again where a number lies two deviations out or more. As in TensorFlow, the elements that
+// one block would give form a group, which has 64 blocks of the stream for each.
+static void th_rt_truncated_normal_groups(void *closure, int64_t begin, int64_t end) {
+  const th_rt_random_job *job = closure;
+  int64_t per_block = 4 / job->words_each;
+  for (int64_t group = begin; group < end; group++) {
+    int64_t at = group * per_block, limit = at + per_block;
+    limit = limit < job->descriptor->count ? limit : job->descriptor->count;
+    for (uint64_t block = 64 * (uint64_t)at; at < limit; block++) {
+      uint64_t draws[4];
+      double standard[4];
+      th_rt_draw_block(job, block, draws);
+      for (int64_t i = 0; i < per_block; i += 2)
+        th_rt_standard_normals(job, draws + i, standard + i);
+      for (int64_t i = 0; i < per_block && at < limit; i++)
+        if (fabs(standard[i]) < 2)
+          th_rt_store_bits(job->out, at++, job->descriptor->element_bytes,
+                           th_rt_scale_normal(job, standard[i]));
+    }
   }
 }
 
@@ -245,11 +287,19 @@ TH_RT_KERNEL void th_rt_random(th_rt_env *env, const th_rt_random_descriptor *de
   uint64_t run = !descriptor->count || (is_seeded && descriptor->runs_once) ? 0 : env->draws++;
   if (!is_seeded)
     job.stream = (th_rt_stream){env->seed, 0, ~run};
-  job.stream.counter_high += th_rt_scramble(env->calls_made + th_rt_scramble(is_seeded ? run : 0));
+  if (is_seeded && descriptor->runs_once) // TensorFlow moves on by 256 blocks for each element
+    job.stream.counter_low = env->calls_made * (uint64_t)descriptor->count * 256;
+  else
+    job.stream.counter_high +=
+        th_rt_scramble(env->calls_made + th_rt_scramble(is_seeded ? run : 0));
   memcpy(&job.a, a, descriptor->element_bytes);
   memcpy(&job.b, b, descriptor->element_bytes);
-  if (descriptor->element_bytes == 8 || descriptor->distribution == TH_RT_UNIFORM_INTEGER)
+  // A second word makes a narrower integer more evenly spread, but TensorFlow's seeds mean one.
+  if (descriptor->element_bytes == 8 ||
+      (descriptor->distribution == TH_RT_UNIFORM_INTEGER && !is_seeded))
     job.words_each = 2;
   int64_t blocks = th_rt_divide_up(descriptor->count, 4 / job.words_each);
-  th_rt_parallel_if_costly(env, th_rt_random_blocks, &job, blocks, blocks * 100);
+  int truncates = descriptor->distribution == TH_RT_TRUNCATED_NORMAL_FLOAT;
+  th_rt_parallel_if_costly(env, truncates ? th_rt_truncated_normal_groups : th_rt_random_blocks,
+                           &job, blocks, blocks * 100);
 }

@@ -20,7 +20,12 @@ typedef struct th_rt_random_bits_descriptor {
 TH_RT_KERNEL void th_rt_random_bits(th_rt_env *env, const th_rt_random_bits_descriptor *descriptor,
                                     void *new_state, void *out, const void *state);
 
-enum { TH_RT_UNIFORM_INTEGER, TH_RT_UNIFORM_FLOAT, TH_RT_NORMAL_FLOAT };
+enum {
+  TH_RT_UNIFORM_INTEGER,
+  TH_RT_UNIFORM_FLOAT,
+  TH_RT_NORMAL_FLOAT,
+  TH_RT_TRUNCATED_NORMAL_FLOAT
+};
 
 typedef struct th_rt_random_descriptor {
   int64_t distribution; // TH_RT_UNIFORM_INTEGER, ...
@@ -31,7 +36,7 @@ typedef struct th_rt_random_descriptor {
   // If both seeds are 0 the stream comes from env->seed and the count in env->draws.
   int64_t seed, seed2;
   // An op with seeds that may run again within a call uses that count too. One that cannot gives
-  // TensorFlow's values on the first call, whatever ran before it.
+  // TensorFlow's values on every call, whatever ran before it.
   int64_t runs_once;
 } th_rt_random_descriptor;
 

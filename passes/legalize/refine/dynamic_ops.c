@@ -1,11 +1,8 @@
-// Turns the ops and custom calls that take sizes as operands into their static twins, and settles
-// shape assertions. Inference has run before, so a twin can take its shape from the result's type.
+// Turns the ops and custom calls that take sizes as operands into their static twins. Inference
+// has run before, so a twin can take its shape from the result's type.
 #include "legalize/refine/dynamic_ops.h"
 
 #include "ir/context.h"
-#include "support/buffer.h"
-
-#include <stdlib.h>
 
 static th_attr *evaluate(th_builder *builder, th_value *value) {
   return th_evaluation_constant(th_pattern_shared_data(builder), value);
@@ -309,46 +306,4 @@ bool th_refine_make_static(th_builder *builder, th_op *op) {
   if (entry.needed_count < entry.size_count && !th_type_is_static(th_op_result_type(op, 0)))
     return th_decline(op, "its sizes are not constant");
   return entry.make_static(builder, op);
-}
-
-// ---- Assertions
-
-bool th_refine_is_assertion(th_op *op) { return th_hlo_calls(op, "shape_assertion"); }
-
-// In the message, {0} stands for the operand after the condition, {1} for the next, and so on.
-static bool report_failure(th_builder *builder, th_op *op) {
-  th_attr *message = th_op_attr(op, "error_message");
-  th_buffer text = th_context_buffer(th_op_context(op));
-  for (const char *c = th_attr_is(message, TH_ATTR_STRING) ? th_attr_string(message) : ""; *c;
-       c++) {
-    char *end = NULL;
-    long number = c[0] == '{' && c[1] >= '0' && c[1] <= '9' ? strtol(c + 1, &end, 10) : -1;
-    th_attr *value = end && *end == '}' && number < th_op_operands(op).count - 1
-                         ? evaluate(builder, th_op_operand(op, (int)number + 1))
-                         : NULL;
-    if (th_attr_ints(value).count == 1) {
-      th_buffer_add_int(&text, th_attr_int_at(value, 0));
-      c = end;
-    } else {
-      th_buffer_add_char(&text, *c);
-    }
-  }
-  th_op_error(op, "@shape_assertion failed: %s", th_buffer_string(&text));
-  th_buffer_free(&text);
-  return false;
-}
-
-bool th_refine_check_assertion(th_builder *builder, th_op *op) {
-  if (!th_refine_is_assertion(op))
-    return false;
-  th_type *boolean = th_type_get_tensor((th_ints){0}, th_type_get_int(th_op_context(op), 1));
-  if (!th_op_operands(op).count || th_op_operand_type(op, 0) != boolean || th_op_results(op).count)
-    return th_op_error(op, "to @shape_assertion must take a tensor<i1> first, and yield nothing");
-  th_attr *holds = evaluate(builder, th_op_operand(op, 0));
-  if (!holds)
-    return th_decline(op, "its condition is not constant");
-  if (!th_attr_int_at(holds, 0))
-    return report_failure(builder, op);
-  th_op_erase(op);
-  return true;
 }

@@ -1,4 +1,4 @@
-// The ops that take sizes as operands, and shape assertions.
+// The ops that take sizes as operands.
 #ifndef TINYHLO_LEGALIZE_REFINE_DYNAMIC_OPS_H
 #define TINYHLO_LEGALIZE_REFINE_DYNAMIC_OPS_H
 
@@ -9,12 +9,10 @@
 th_values th_refine_size_operands(th_op *op);
 // Whether the op must be gone before the program runs, even if its results are static.
 bool th_refine_is_dynamic_op(th_op *op);
-bool th_refine_is_assertion(th_op *op);
 
 // These work like patterns, in a set whose data is a th_evaluation. The first leaves the op's size
 // operands constants, and the second needs them so.
 bool th_refine_fold_sizes(th_builder *builder, th_op *op);
 bool th_refine_make_static(th_builder *builder, th_op *op);
-bool th_refine_check_assertion(th_builder *builder, th_op *op);
 
 #endif

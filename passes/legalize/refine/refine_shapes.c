@@ -7,6 +7,7 @@
 #include "dialects/func/func.h"
 #include "ir/context.h"
 #include "ir/op.h"
+#include "legalize/refine/assertions.h"
 #include "legalize/refine/dynamic_ops.h"
 #include "tinyhlo/text.h"
 

@@ -11,6 +11,21 @@ th_value *th_tf_scalar(th_tf_op *tf, th_value *like, double number) {
   return like ? th_expand_scalar(tf->builder, element_of(like), number) : NULL;
 }
 
+th_value *th_tf_index(th_tf_op *tf, int64_t number) {
+  return th_tf_int_constant(tf, NO_INTS, th_type_get_int(tf->context, 64), TH_INTS(number));
+}
+
+th_value *th_tf_size(th_tf_op *tf, th_value *value, int64_t axis) {
+  if (!value)
+    return NULL;
+  if (shape_of(value).at[axis] != TH_DYNAMIC)
+    return th_tf_index(tf, shape_of(value).at[axis]);
+  th_value *size =
+      TH_BUILD(tf->builder, .kind = TH_HLO_GET_DIMENSION_SIZE, .operands = TH_VALUES(value),
+               .attrs = TH_NAMED_ATTRS(th_named("dimension", th_attr_get_i64(tf->context, axis))));
+  return CONVERT(size, th_type_get_int(tf->context, 64));
+}
+
 th_value *th_tf_zeros(th_tf_op *tf, th_dims shape, th_type *element) {
   return th_tf_broadcast(tf, th_expand_scalar(tf->builder, element, 0), shape);
 }
@@ -95,6 +110,11 @@ th_value *th_tf_reduce(th_tf_op *tf, int kind, th_value *value, th_ints axes) {
   if (!axes.count)
     return value;
   return th_hlo_reduce(tf->builder, kind, value, th_tf_identity_of(tf, kind, value), axes);
+}
+
+th_value *th_tf_reduce_all(th_tf_op *tf, int kind, th_value *value) {
+  th_dims axes = th_dims_iota(rank_of(value));
+  return th_tf_reduce(tf, kind, value, ints(&axes));
 }
 
 th_value *th_tf_reduce_in_place(th_tf_op *tf, int kind, th_value *value, th_ints axes) {

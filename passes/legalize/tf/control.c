@@ -1,4 +1,4 @@
-// Branches and loops in their Region forms, and assertions.
+// Branches and loops in their Region forms.
 //
 // Types flow through the regions before the op itself is converted. A branch waits until its
 // regions are converted, and takes the types that they yield. A loop first gives each argument the
@@ -134,20 +134,11 @@ static th_value *argument(th_op *loop, int region, int index) {
   return th_block_argument(th_op_body(loop, region), index);
 }
 
-static th_value *skip_identities(th_value *value) {
-  for (th_op *op;
-       th_tf_is_named(op = th_value_op(value), "Identity") || th_tf_is_named(op, "IdentityN");) {
-    if (value->index >= op->operand_count)
-      break;
-    value = op->operands[value->index];
-  }
-  return value;
-}
-
 // TensorFlow passes all that a loop reads as state. Using the operand itself instead lets a shape
 // or an axis be seen as the constant that it is.
 static bool is_invariant(th_op *loop, int index) {
-  return skip_identities(yield_of(loop, BODY)->operands[index]) == argument(loop, BODY, index);
+  return th_tf_skip_identities(yield_of(loop, BODY)->operands[index]) ==
+         argument(loop, BODY, index);
 }
 
 static bool can_settle(th_tf_op *tf, int index) {
@@ -214,25 +205,11 @@ static bool stray_yield(th_tf_op *tf) {
   return th_decline(tf->op, "it does not end a region of a tf op");
 }
 
-// ---- Assertions
-
 static bool erase(th_tf_op *tf) {
   if (!th_tf_check_result_count(tf, 0))
     return false;
   th_op_erase(tf->op);
   return true;
-}
-
-static bool assertion_waits(th_tf_op *tf) { return th_tf_is_pending(tf, tf->in[0]); }
-
-// As under XLA, nothing is checked at run time. What must fail for these shapes is refused.
-static bool assertion(th_tf_op *tf) {
-  bool always_runs = th_op_has_trait(th_op_parent(tf->op), TH_FUNCTION);
-  th_attr *known =
-      always_runs && holds(tf->in[0], TH_TYPE_INTEGER) ? th_tf_evaluate(tf, tf->in[0]) : NULL;
-  if (known && th_attr_count(known) == 1 && !th_attr_int_at(known, 0))
-    return th_op_error(tf->op, "always fails with these shapes and constants");
-  return erase(tf);
 }
 
 const th_tf_rule th_tf_control_rules[] = {
@@ -241,7 +218,6 @@ const th_tf_rule th_tf_control_rules[] = {
     {"WhileRegion", AT_LEAST(0), .rewrite = loop, .waits = loop_waits},
     {"Yield", AT_LEAST(0), .rewrite = stray_yield, .waits = yield_waits},
     {"ToBool", 1, .convert = to_bool},
-    {"Assert", AT_LEAST(1), .rewrite = assertion, .waits = assertion_waits},
     {"NoOp", 0, .rewrite = erase},
     {0},
 };

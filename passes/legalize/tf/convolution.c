@@ -92,12 +92,27 @@ static th_value *regroup(th_tf_op *tf, th_value *filter, const convolution *conv
   return th_tf_reshape(tf, filter, merged);
 }
 
+// Conv2DBackpropInput may be given only the height and the width.
+static bool read_input_shape(th_tf_op *tf, th_dims *input) {
+  int64_t channel_axis;
+  if (!th_tf_result_shape(tf, 0, input))
+    return false;
+  if (tf->variant != 2 || input->count != 2)
+    return true;
+  if (!th_tf_check_rank(tf, 1, 4, 4) || !th_tf_check_rank(tf, 2, 4, 4) ||
+      !th_tf_channel_axis(tf, 4, &channel_axis))
+    return false;
+  *input = th_dims_insert(*input, 0, shape_of(tf->in[2]).at[0]);
+  *input = th_dims_insert(*input, channel_axis, shape_of(tf->in[1]).at[2]);
+  return true;
+}
+
 // (input's shape, filter, gradient): the flipped filter slides over the gradient, spread out by the
 // strides.
 static th_value *input_gradient(th_tf_op *tf) {
   th_dims input, low, high;
   convolution conv;
-  if (!th_tf_result_shape(tf, 0, &input) || !describe(tf, input, shape_of(tf->in[1]), &conv) ||
+  if (!read_input_shape(tf, &input) || !describe(tf, input, shape_of(tf->in[1]), &conv) ||
       !check_gradient(tf, input, &conv))
     return NULL;
   th_tf_backward_padding(&conv.window, &low, &high);

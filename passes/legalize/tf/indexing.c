@@ -1,5 +1,5 @@
-// Gathers and scatters. An index that is out of range, which TensorFlow refuses on a CPU, is
-// clamped by a gather and dropped by a scatter, as under XLA.
+// Gathers and scatters. An index that is out of range fails the call, as on TensorFlow's CPU,
+// unless the op's bad_indices_policy is IGNORE.
 #include "legalize/tf/rules.h"
 
 #include <float.h>
@@ -20,7 +20,8 @@ static th_value *gather(th_tf_op *tf) {
                    " of %s and indices of shape %s",
                    th_op_int(tf->op, "batch_dims", 0), axis, th_tf_show(tf, shape),
                    th_tf_show(tf, indices));
-  return th_expand_take(tf->builder, tf->in[0], tf->in[1], axis, batch_rank);
+  th_value *taken = th_expand_take(tf->builder, tf->in[0], tf->in[1], axis, batch_rank);
+  return is_empty(taken) || th_tf_require_indices(tf, tf->in[1], tf->in[0], axis) ? taken : NULL;
 }
 
 // The last dimension of the indices holds positions in the first `depth` dimensions of a tensor.
@@ -43,10 +44,41 @@ static bool read_addressing(th_tf_op *tf, th_dims shape, th_value *indices, addr
   return true;
 }
 
+static bool ignores_bad_indices(th_tf_op *tf) {
+  return strcmp(th_tf_string(tf, "bad_indices_policy", ""), "IGNORE") == 0;
+}
+
+static th_value *positions_along(th_tf_op *tf, th_value *indices, int64_t axis) {
+  return th_tf_slice_along(tf, indices, rank_of(indices) - 1, axis, axis + 1);
+}
+
+static bool require_addresses(th_tf_op *tf, th_value *indices, th_value *indexed) {
+  th_dims shape = shape_of(indices);
+  for (int axis = 0; !ignores_bad_indices(tf) && axis < shape.at[shape.count - 1]; axis++)
+    if (!th_tf_require_indices(tf, positions_along(tf, indices, axis), indexed, axis))
+      return false;
+  return true;
+}
+
+// Has zeros in place of the slices whose indices are out of range.
+static th_value *zero_bad_slices(th_tf_op *tf, th_value *gathered, const addressing *address) {
+  th_dims sizes = th_dims_pick(th_value_shape(tf->in[0]), ints(&address->indexed_axes));
+  th_value *indices = CONVERT(tf->in[1], th_type_get_int(tf->context, 64));
+  th_value *limits =
+      th_tf_int_constant(tf, TH_INTS(sizes.count), element_of(indices), ints(&sizes));
+  th_value *is_natural = IS(indices, GE, NUMBER(indices, 0));
+  th_value *fits = th_tf_reduce(tf, TH_HLO_AND, BINARY(AND, is_natural, IS(indices, LT, limits)),
+                                TH_INTS(address->vector_axis));
+  th_dims outer = th_dims_iota(address->vector_axis);
+  fits = th_expand_broadcast_like(tf->builder, fits, gathered, ints(&outer));
+  return SELECT(fits, gathered, NUMBER(gathered, 0));
+}
+
 static th_value *gather_nd(th_tf_op *tf) {
   th_dims sizes = shape_of(tf->in[0]);
   addressing address;
-  if (!read_addressing(tf, sizes, tf->in[1], &address))
+  if (!read_addressing(tf, sizes, tf->in[1], &address) ||
+      !require_addresses(tf, tf->in[1], tf->in[0]))
     return NULL;
   for (int i = 0; i < address.indexed_axes.count; i++)
     sizes.at[i] = th_min(sizes.at[i], 1);
@@ -54,7 +86,8 @@ static th_value *gather_nd(th_tf_op *tf) {
                              .collapsed_slice_dims = ints(&address.indexed_axes),
                              .start_index_map = ints(&address.indexed_axes),
                              .index_vector_dim = address.vector_axis};
-  return th_hlo_gather(tf->builder, tf->in[0], tf->in[1], &dims, ints(&sizes));
+  th_value *gathered = th_hlo_gather(tf->builder, tf->in[0], tf->in[1], &dims, ints(&sizes));
+  return gathered && ignores_bad_indices(tf) ? zero_bad_slices(tf, gathered, &address) : gathered;
 }
 
 // (indices, depth, on, off)
@@ -122,8 +155,28 @@ static th_dims shape_of_rows(int64_t count, th_value *data, th_value *rows) {
   return shape;
 }
 
+// A scalar update stands for all.
+static th_value *checked_scatter(th_tf_op *tf, int kind, th_value *target, th_value *indices,
+                                 th_value *updates) {
+  th_dims shape = shape_of(target), given = shape_of(indices);
+  addressing address;
+  if (!target || !read_addressing(tf, shape, indices, &address))
+    return NULL;
+  int depth = address.indexed_axes.count;
+  th_dims expected = th_dims_join((th_ints){given.at, address.vector_axis},
+                                  (th_ints){shape.at + depth, shape.count - depth}, NO_INTS);
+  if (rank_of(updates) &&
+      !th_shapes_compatible(updates->type, th_type_with_shape(updates->type, ints(&expected))))
+    return DECLINE("the updates have shape %s, and need shape %s",
+                   th_tf_show(tf, shape_of(updates)), th_tf_show(tf, expected));
+  if (!require_addresses(tf, indices, target))
+    return NULL;
+  return scatter(tf, kind, target, indices,
+                 rank_of(updates) ? updates : th_tf_broadcast(tf, updates, expected));
+}
+
 static th_value *tensor_scatter(th_tf_op *tf) {
-  return scatter(tf, tf->variant, tf->in[0], tf->in[1], tf->in[2]);
+  return checked_scatter(tf, tf->variant, tf->in[0], tf->in[1], tf->in[2]);
 }
 
 // (indices, updates, shape)
@@ -131,8 +184,8 @@ static th_value *scatter_nd(th_tf_op *tf) {
   th_dims shape;
   if (!th_tf_result_shape(tf, 2, &shape))
     return NULL;
-  return scatter(tf, TH_HLO_ADD, th_tf_zeros(tf, shape, element_of(tf->in[1])), tf->in[0],
-                 tf->in[1]);
+  return checked_scatter(tf, TH_HLO_ADD, th_tf_zeros(tf, shape, element_of(tf->in[1])), tf->in[0],
+                         tf->in[1]);
 }
 
 // The extreme of an empty segment is finite.
@@ -149,13 +202,16 @@ static th_value *empty_segment(th_tf_op *tf, th_value *like) {
                           largest[th_type_float_kind(element_of(like))]);
 }
 
-// (data, segment of each row, number of segments)
+// (data, segment of each row, number of segments). A row of a negative segment is dropped.
 static th_value *unsorted_segments(th_tf_op *tf) {
   int64_t count;
   if (!th_tf_int(tf, 2, &count))
     return NULL;
   if (count < 0)
     return DECLINE("num_segments is %" PRId64 ", and must not be negative", count);
+  if (!is_empty(tf->in[0]) &&
+      !th_tf_require_range(tf, "segment", tf->in[1], NULL, th_tf_index(tf, count)))
+    return NULL;
   th_value *empty =
       th_tf_broadcast(tf, empty_segment(tf, tf->in[0]), shape_of_rows(count, tf->in[0], tf->in[1]));
   return scatter_rows(tf, tf->variant, empty, tf->in[1], tf->in[0]);
@@ -171,14 +227,31 @@ static th_value *dynamic_stitch(th_tf_op *tf) {
     th_ints rows;
     if (!th_tf_ints(tf, i, &rows))
       return NULL;
-    for (int j = 0; j < rows.count; j++)
-      last = th_max(last, th_min(rows.at[j], TH_TF_MAX_SIZE));
+    for (int j = 0; j < rows.count; j++) {
+      if (rows.at[j] < 0 || rows.at[j] >= TH_TF_MAX_SIZE)
+        return DECLINE("index %" PRId64 " is out of range", rows.at[j]);
+      last = th_max(last, rows.at[j]);
+    }
   }
   th_value *merged =
       th_tf_zeros(tf, shape_of_rows(last + 1, tf->in[count], tf->in[0]), element_of(tf->in[count]));
   for (int i = 0; i < count; i++)
     merged = scatter_rows(tf, OVERWRITE, merged, tf->in[i], tf->in[count + i]);
   return merged;
+}
+
+// Each position is written to the place that it names. A place that is left out stays -1.
+static th_value *invert_permutation(th_tf_op *tf) {
+  th_value *x = tf->in[0];
+  if (!th_tf_check_rank(tf, 0, 1, 1) || !th_tf_require_indices(tf, x, x, 0))
+    return NULL;
+  th_value *unset = th_tf_broadcast(tf, NUMBER(x, -1), shape_of(x));
+  th_value *inverse =
+      scatter_rows(tf, OVERWRITE, unset, x, th_tf_iota(tf, shape_of(x), element_of(x), 0));
+  th_value *lowest = th_tf_reduce_all(tf, TH_HLO_MINIMUM, inverse);
+  return th_tf_require(tf, IS(lowest, GE, NUMBER(x, 0)), "an index is repeated", (th_values){0})
+             ? inverse
+             : NULL;
 }
 
 const th_tf_rule th_tf_indexing_rules[] = {
@@ -188,6 +261,7 @@ const th_tf_rule th_tf_indexing_rules[] = {
     {"OneHot", 4, .convert = one_hot},
 
     {"DynamicStitch", AT_LEAST(2), .convert = dynamic_stitch},
+    {"InvertPermutation", 1, .convert = invert_permutation},
     {"ScatterNd", 3, .convert = scatter_nd},
     {"TensorScatterAdd", 3, tensor_scatter, .variant = TH_HLO_ADD},
     {"TensorScatterMax", 3, tensor_scatter, .variant = TH_HLO_MAXIMUM},

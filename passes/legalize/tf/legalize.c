@@ -17,6 +17,7 @@ static const th_tf_rule *const families[] = {
     th_tf_reduction_rules,   th_tf_slicing_rules,     th_tf_strided_slice_rules,
     th_tf_indexing_rules,    th_tf_image_rules,       th_tf_matrix_rules,
     th_tf_random_rules,      th_tf_control_rules,     th_tf_list_rules,
+    th_tf_check_rules,       th_tf_diagonal_rules,
 };
 
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
   th_map rules; // by an op's info
   th_map settled;
   th_evaluation *evaluation;
+  bool is_portable;
 } legalizer;
 
 static const th_tf_rule *search_rules(const char *name) {
@@ -55,7 +57,8 @@ static th_tf_op view(legalizer *state, th_op *op, const th_tf_rule *rule) {
                     .variant = rule->variant,
                     .arena = &state->arena,
                     .settled = &state->settled,
-                    .evaluation = state->evaluation};
+                    .evaluation = state->evaluation,
+                    .is_portable = state->is_portable};
 }
 
 // ---- Converting one op
@@ -92,7 +95,8 @@ static bool convert(th_tf_op *tf, const th_tf_rule *rule) {
   if (!op->result_count)
     return th_decline(op, "it has no result");
   for (int i = 0; i < op->operand_count; i++)
-    if (!th_tf_check_operand(tf, i, rule->takes_dynamic_shapes))
+    if (!th_tf_check_operand(tf, i, rule->takes_dynamic_shapes) ||
+        (rule->needs_same_shapes && !th_tf_check_same_shape(tf, i, 0)))
       return false;
   tf->results = TH_NEW_ARRAY(tf->arena, th_value *, op->result_count);
   tf->results[0] = rule->convert(tf);
@@ -171,11 +175,11 @@ static bool inline_functions(th_op *root) {
   return succeeded && (!has_calls || th_run_pipeline(root, "inline"));
 }
 
-static bool convert_ops(th_op *root) {
+static bool convert_ops(th_op *root, bool is_portable) {
   static const th_pattern pattern = {.rewrite = apply_rule};
   th_context *context = th_op_context(root);
   legalizer state = {th_context_scratch(context), .xla_hlo = th_dialect_find(context, "xla_hlo"),
-                     .evaluation = th_evaluation_create(context)};
+                     .evaluation = th_evaluation_create(context), .is_portable = is_portable};
   th_pattern_set *set = th_pattern_set_create(context, &state);
   th_pattern_set_add(set, &pattern, 1);
   bool succeeded = th_convert(root, set, is_legal);
@@ -198,10 +202,10 @@ static void update_result_types(th_op *root) {
 }
 
 static bool legalize(th_pass *pass, th_op *root) {
-  (void)pass;
   if (!has_tf_ops(root))
     return true;
-  if (!check_frozen(root) || !inline_functions(root) || !convert_ops(root))
+  if (!check_frozen(root) || !inline_functions(root) ||
+      !convert_ops(root, th_pass_bool(pass, "portable")))
     return false;
   update_result_types(root);
   // Types have become more exact, which may show that an op of another dialect does not fit. With
@@ -209,8 +213,14 @@ static bool legalize(th_pass *pass, th_op *root) {
   return th_op_verify(root) && th_apply_patterns(root, NULL, 0);
 }
 
+static const th_pass_option options[] = {
+    {"portable", TH_OPTION_BOOL, "false",
+     "Leave out what other compilers lack, such as run-time checks"},
+    {0},
+};
+
 const th_pass_def th_legalize_tf_pass = {"xla-legalize-tf", "Convert TensorFlow ops to xla_hlo",
-                                         .run = legalize};
+                                         .run = legalize, .options = options};
 
 // ---- To StableHLO
 
@@ -264,5 +274,5 @@ const th_pass_def th_strip_tf_attributes_pass = {
 
 const th_pass_def th_tf_to_stablehlo_pass = {
     "tf-to-stablehlo", "Convert a TensorFlow graph to simplified StableHLO",
-    .pipeline = "xla-legalize-tf,strip-tf-attributes,chlo-legalize-to-stablehlo,"
+    .pipeline = "xla-legalize-tf{portable=true},strip-tf-attributes,chlo-legalize-to-stablehlo,"
                 "hlo-legalize-to-stablehlo,algebraic-simplify,cse"};

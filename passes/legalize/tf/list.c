@@ -120,6 +120,8 @@ static bool set_item(th_tf_op *tf) {
   if (!th_ints_equal(ints(&shape), th_type_shape(item->type)))
     return th_decline(tf->op, "it stores shape %s among items of shape %s",
                       th_tf_show(tf, shape_of(item)), th_tf_show(tf, shape));
+  if (!th_tf_require_indices(tf, tf->in[1], list, 0))
+    return false;
   item = th_tf_reshape(tf, item, th_dims_insert(shape, 0, 1));
   return th_replace(tf->op, th_hlo_dynamic_update_slice(tf->builder, list, item, item_start(tf)));
 }
@@ -128,7 +130,8 @@ static bool set_item(th_tf_op *tf) {
 static bool get_item(th_tf_op *tf) {
   if (th_tf_is_pending(tf, tf->in[0]))
     return fill_reservation(tf, stated_item(tf));
-  if (!check_list(tf) || !th_tf_check_operand(tf, 1, false))
+  if (!check_list(tf) || !th_tf_check_operand(tf, 1, false) ||
+      !th_tf_require_indices(tf, tf->in[1], tf->in[0], 0))
     return false;
   th_dims sizes = shape_of(tf->in[0]);
   sizes.at[0] = 1;
@@ -154,7 +157,9 @@ static th_value *length(th_tf_op *tf) {
 }
 
 static th_value *gather(th_tf_op *tf) {
-  return th_expand_take(tf->builder, from_tensor(tf), tf->in[1], 0, 0);
+  if (!from_tensor(tf) || !th_tf_require_indices(tf, tf->in[1], tf->in[0], 0))
+    return NULL;
+  return th_expand_take(tf->builder, tf->in[0], tf->in[1], 0, 0);
 }
 
 // Joins the items along their first dimension, and also yields the size that each has there.

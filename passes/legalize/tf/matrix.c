@@ -1,90 +1,5 @@
-// Bands and diagonals of matrices, triangular systems, and Fourier transforms.
+// Triangular systems, and Fourier transforms.
 #include "legalize/tf/rules.h"
-
-// ---- Bands and diagonals
-
-// Column minus row, for the last two dimensions of `shape`.
-static th_value *diagonal_numbers(th_tf_op *tf, th_dims shape, th_type *element) {
-  th_dims matrix = th_dims_from((th_ints){shape.at + shape.count - 2, 2});
-  return SUB(th_tf_iota(tf, matrix, element, 1), th_tf_iota(tf, matrix, element, 0));
-}
-
-static th_value *is_on_diagonal(th_tf_op *tf, th_dims shape) {
-  th_value *numbers = diagonal_numbers(tf, shape, th_type_get_int(tf->context, 32));
-  return IS(numbers, EQ, NUMBER(numbers, 0));
-}
-
-// A negative limit is none.
-static th_value *is_within(th_tf_op *tf, th_value *distance, th_value *limit) {
-  return BINARY(OR, IS(limit, LT, NUMBER(limit, 0)), IS(distance, LE, limit));
-}
-
-// (matrices, diagonals to keep below, and above)
-static th_value *band_part(th_tf_op *tf) {
-  if (!th_tf_check_rank(tf, 0, 2, TH_TF_MAX_RANK))
-    return NULL;
-  th_value *above = diagonal_numbers(tf, shape_of(tf->in[0]), element_of(tf->in[1]));
-  th_value *is_kept =
-      BINARY(AND, is_within(tf, UNARY(NEGATE, above), tf->in[1]), is_within(tf, above, tf->in[2]));
-  return SELECT(is_kept, tf->in[0], NUMBER(tf->in[0], 0));
-}
-
-static bool check_main_diagonal(th_tf_op *tf, int index) {
-  th_ints k;
-  return th_tf_ints(tf, index, &k) &&
-         (th_ints_all(k, 0) ||
-          th_decline(tf->op, "k is %s, and only the main diagonal is supported",
-                     th_ints_str(tf->context, k)));
-}
-
-// Puts `diagonal` on the main diagonal of matrices of `shape`, and `rest` everywhere else.
-static th_value *with_diagonal(th_tf_op *tf, th_dims shape, th_value *diagonal, th_value *rest) {
-  int rank = shape.count;
-  th_dims given = shape_of(diagonal);
-  if (given.count != rank - 1 ||
-      given.at[rank - 2] != th_min(shape.at[rank - 2], shape.at[rank - 1]))
-    return DECLINE("shape %s is not that of the diagonals of %s", th_tf_show(tf, given),
-                   th_tf_show(tf, shape));
-  bool is_wide = shape.at[rank - 2] <= shape.at[rank - 1];
-  diagonal = th_tf_reshape(tf, diagonal, th_dims_insert(given, is_wide ? rank - 1 : rank - 2, 1));
-  return SELECT(is_on_diagonal(tf, shape), diagonal, rest);
-}
-
-// (diagonals, k, rows, columns, padding), where a size of -1 is the diagonal's.
-static th_value *diagonal_matrix(th_tf_op *tf) {
-  th_dims shape = shape_of(tf->in[0]);
-  int64_t rows, columns;
-  if (!th_tf_check_rank(tf, 0, 1, TH_TF_MAX_RANK) || !check_main_diagonal(tf, 1) ||
-      !th_tf_int(tf, 2, &rows) || !th_tf_int(tf, 3, &columns))
-    return NULL;
-  int64_t length = shape.at[--shape.count];
-  th_dims_add(&shape, rows < 0 ? length : rows);
-  th_dims_add(&shape, columns < 0 ? length : columns);
-  return with_diagonal(tf, shape, tf->in[0], tf->in[4]);
-}
-
-// (matrices, diagonals, k)
-static th_value *set_diagonal(th_tf_op *tf) {
-  if (!th_tf_check_rank(tf, 0, 2, TH_TF_MAX_RANK) || !check_main_diagonal(tf, 2))
-    return NULL;
-  return with_diagonal(tf, shape_of(tf->in[0]), tf->in[1], tf->in[0]);
-}
-
-// (matrices, k, padding). In a flattened matrix, the diagonal's elements lie a row and one apart.
-static th_value *diagonal_part(th_tf_op *tf) {
-  th_dims flat = shape_of(tf->in[0]);
-  if (!th_tf_check_rank(tf, 0, 2, TH_TF_MAX_RANK) || !check_main_diagonal(tf, 1))
-    return NULL;
-  int last = --flat.count - 1;
-  int64_t rows = flat.at[last], columns = flat.at[last + 1];
-  flat.at[last] *= columns;
-  th_dims starts = th_dims_filled(flat.count, 0), limits = flat,
-          strides = th_dims_filled(flat.count, 1);
-  limits.at[last] = th_min(rows, columns) * columns;
-  strides.at[last] = columns + 1;
-  return th_hlo_slice(tf->builder, th_tf_reshape(tf, tf->in[0], flat), ints(&starts), ints(&limits),
-                      ints(&strides));
-}
 
 // ---- Triangular systems
 
@@ -95,7 +10,7 @@ static th_value *cholesky(th_tf_op *tf) {
   if (!factor)
     return NULL;
   // HLO leaves the other triangle undefined.
-  th_value *above = diagonal_numbers(tf, shape_of(factor), th_type_get_int(tf->context, 32));
+  th_value *above = th_tf_diagonal_numbers(tf, shape_of(factor), th_type_get_int(tf->context, 32));
   return SELECT(IS(above, LE, NUMBER(above, 0)), factor, NUMBER(factor, 0));
 }
 
@@ -172,10 +87,6 @@ static th_value *rfft(th_tf_op *tf) { return real_transform(tf, TH_HLO_FFT_RFFT)
 static th_value *irfft(th_tf_op *tf) { return real_transform(tf, TH_HLO_FFT_IRFFT); }
 
 const th_tf_rule th_tf_matrix_rules[] = {
-    {"MatrixBandPart", 3, .convert = band_part},
-    {"MatrixDiagPartV3", 3, .convert = diagonal_part},
-    {"MatrixDiagV3", 5, .convert = diagonal_matrix},
-    {"MatrixSetDiagV3", 3, .convert = set_diagonal},
     {"Cholesky", 1, .convert = cholesky},
     {"MatrixTriangularSolve", 2, .convert = triangular_solve},
 

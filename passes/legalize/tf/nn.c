@@ -164,20 +164,23 @@ static th_value *cross_entropy(th_tf_op *tf) {
 static th_value *sparse_cross_entropy(th_tf_op *tf) {
   if (!th_tf_check_rank(tf, 0, 2, 2) || !th_tf_check_result_count(tf, 2))
     return NULL;
-  th_value *logits = tf->in[0], *labels = tf->in[1], *logs = softmax_of(tf, logits, true);
+  th_value *logits = tf->in[0], *labels = tf->in[1], *first = th_tf_index(tf, 0);
+  if (!th_tf_require_range(tf, "label", labels, first, th_tf_size(tf, logits, 1)))
+    return NULL;
+  th_value *logs = softmax_of(tf, logits, true), *zero = NUMBER(logs, 0);
   th_value *is_label = IS(th_tf_spread(tf, labels, logits, 0), EQ,
                           th_tf_iota(tf, shape_of(logits), element_of(labels), 1));
-  // A label that names no class makes its row NaN, as on TensorFlow's accelerators.
-  th_value *is_valid = th_tf_reduce_in_place(tf, TH_HLO_OR, is_label, TH_INTS(1));
-  th_value *zero = SELECT(is_valid, NUMBER(logs, 0), NUMBER(logs, NAN));
+  // Unchecked, a label that names no class makes its row NaN, as on TensorFlow's accelerators.
+  if (tf->is_portable)
+    zero =
+        SELECT(th_tf_reduce_in_place(tf, TH_HLO_OR, is_label, TH_INTS(1)), zero, NUMBER(logs, NAN));
   return finish_cross_entropy(tf, SELECT(is_label, logs, zero),
                               SELECT(is_label, NUMBER(logs, 1), zero));
 }
 
 static th_value *l2_loss(th_tf_op *tf) {
   th_value *x = th_tf_widen(tf, tf->in[0]);
-  th_dims all = th_dims_iota(rank_of(x));
-  return CONVERT(times(tf, th_tf_reduce(tf, TH_HLO_ADD, MUL(x, x), ints(&all)), 0.5), tf->element);
+  return CONVERT(times(tf, th_tf_reduce_all(tf, TH_HLO_ADD, MUL(x, x)), 0.5), tf->element);
 }
 
 // ---- Normalization
@@ -278,18 +281,18 @@ const th_tf_rule th_tf_nn_rules[] = {
     {"Softplus", 1, softplus, ANY_SHAPE},
     {"Softsign", 1, softsign, ANY_SHAPE},
 
-    {"EluGrad", 2, elu_grad, ANY_SHAPE},
-    {"LeakyReluGrad", 2, leaky_relu_grad, ANY_SHAPE},
-    {"ReciprocalGrad", 2, reciprocal_grad, ANY_SHAPE},
-    {"Relu6Grad", 2, relu6_grad, ANY_SHAPE},
-    {"ReluGrad", 2, relu_grad, ANY_SHAPE},
-    {"RsqrtGrad", 2, rsqrt_grad, ANY_SHAPE},
-    {"SeluGrad", 2, selu_grad, ANY_SHAPE},
-    {"SigmoidGrad", 2, sigmoid_grad, ANY_SHAPE},
-    {"SoftplusGrad", 2, softplus_grad, ANY_SHAPE},
-    {"SoftsignGrad", 2, softsign_grad, ANY_SHAPE},
-    {"SqrtGrad", 2, sqrt_grad, ANY_SHAPE},
-    {"TanhGrad", 2, tanh_grad, ANY_SHAPE},
+    {"EluGrad", 2, elu_grad, ANY_SHAPE, SAME_SHAPES},
+    {"LeakyReluGrad", 2, leaky_relu_grad, ANY_SHAPE, SAME_SHAPES},
+    {"ReciprocalGrad", 2, reciprocal_grad, ANY_SHAPE, SAME_SHAPES},
+    {"Relu6Grad", 2, relu6_grad, ANY_SHAPE, SAME_SHAPES},
+    {"ReluGrad", 2, relu_grad, ANY_SHAPE, SAME_SHAPES},
+    {"RsqrtGrad", 2, rsqrt_grad, ANY_SHAPE, SAME_SHAPES},
+    {"SeluGrad", 2, selu_grad, ANY_SHAPE, SAME_SHAPES},
+    {"SigmoidGrad", 2, sigmoid_grad, ANY_SHAPE, SAME_SHAPES},
+    {"SoftplusGrad", 2, softplus_grad, ANY_SHAPE, SAME_SHAPES},
+    {"SoftsignGrad", 2, softsign_grad, ANY_SHAPE, SAME_SHAPES},
+    {"SqrtGrad", 2, sqrt_grad, ANY_SHAPE, SAME_SHAPES},
+    {"TanhGrad", 2, tanh_grad, ANY_SHAPE, SAME_SHAPES},
 
     {"BiasAdd", 2, .convert = bias_add},
     {"BiasAddGrad", 1, .convert = bias_add_grad},

@@ -33,20 +33,38 @@ static th_value *pool(th_tf_op *tf, int kind, th_value *x, th_hlo_window window)
 
 // ---- Maximum
 
-static th_value *max_pool(th_tf_op *tf) {
+// The channels form groups that do not overlap, and the other dimensions stay as they are.
+static th_value *max_pool_channels(th_tf_op *tf, int64_t axis, th_ints sizes, th_ints strides) {
+  th_dims shape = shape_of(tf->in[0]), others = th_dims_remove(th_dims_from(sizes), axis);
+  int64_t group = sizes.at[axis];
+  if (!th_ints_all(ints(&others), 1) || !th_ints_equal(sizes, strides) || shape.at[axis] % group)
+    return DECLINE("a window over channels must divide them, span nothing else and equal the "
+                   "strides, but the shape is %s, the window %s and the strides %s",
+                   th_tf_show(tf, shape), th_ints_str(tf->context, sizes),
+                   th_ints_str(tf->context, strides));
+  return pool(tf, TH_HLO_MAXIMUM, tf->in[0], (th_hlo_window){sizes, .strides = strides});
+}
+
+static th_value *max_pool_with(th_tf_op *tf, th_ints sizes, th_ints strides) {
   th_tf_window window;
-  if (!read_attributes(tf, shape_of(tf->in[0]), &window))
+  int64_t axis;
+  if (tf->variant == 4 && rank_of(tf->in[0]) == 4 && sizes.count == 4 &&
+      th_tf_channel_axis(tf, 4, &axis) && sizes.at[axis] > 1)
+    return max_pool_channels(tf, axis, sizes, strides);
+  if (!read_pool(tf, shape_of(tf->in[0]), sizes, strides, &window))
     return NULL;
   return pool(tf, TH_HLO_MAXIMUM, tf->in[0], hlo_window(tf, &window));
 }
 
+static th_value *max_pool(th_tf_op *tf) {
+  return max_pool_with(tf, th_op_ints(tf->op, "ksize"), th_op_ints(tf->op, "strides"));
+}
+
 static th_value *max_pool_v2(th_tf_op *tf) {
   th_ints sizes, strides;
-  th_tf_window window;
-  if (!th_tf_ints(tf, 1, &sizes) || !th_tf_ints(tf, 2, &strides) ||
-      !read_pool(tf, shape_of(tf->in[0]), sizes, strides, &window))
-    return NULL;
-  return pool(tf, TH_HLO_MAXIMUM, tf->in[0], hlo_window(tf, &window));
+  return th_tf_ints(tf, 1, &sizes) && th_tf_ints(tf, 2, &strides)
+             ? max_pool_with(tf, sizes, strides)
+             : NULL;
 }
 
 static th_region *first_is_at_least_second(th_tf_op *tf, th_type *scalar) {

@@ -2,7 +2,7 @@
 //
 //   tf.RandomUniform(shape)  =>  xla_hlo.rng_uniform(0, 1, convert(shape) to i64)
 //
-// If either seed is set, both stay as attributes, and the first call draws what TensorFlow draws.
+// If either seed is set, both stay as attributes, and the op draws what TensorFlow draws.
 #include "legalize/tf/rules.h"
 
 #include <math.h>
@@ -51,12 +51,24 @@ static th_value *draw_floats(th_tf_op *tf, int kind, th_type *element, double a,
 static th_value *standard(th_tf_op *tf) { return draw_floats(tf, tf->variant, tf->element, 0, 1); }
 
 static th_value *uniform_integers(th_tf_op *tf) {
-  return draw(tf, TH_HLO_RNG_UNIFORM, tf->in[1], tf->in[2]);
+  th_value *min = tf->in[1], *max = tf->in[2];
+  th_value *drawn = draw(tf, TH_HLO_RNG_UNIFORM, min, max);
+  return drawn && (is_empty(drawn) ||
+                   th_tf_require(tf, IS(min, LT, max), "minval {0} is not below maxval {1}",
+                                 TH_VALUES(min, max)))
+             ? drawn
+             : NULL;
 }
 
-// Normal within two deviations, by the inverse of the distribution function. TensorFlow draws again
-// instead, so the same seeds give other values there.
+// Normal within two deviations. Other compilers do not know the attribute `truncated`, and get the
+// inverse of the distribution function instead.
 static th_value *truncated_normal(th_tf_op *tf) {
+  if (!tf->is_portable) {
+    th_value *drawn = draw_floats(tf, TH_HLO_RNG_NORMAL, tf->element, 0, 1);
+    if (drawn)
+      th_op_set_attr(th_value_op(drawn), "truncated", th_attr_get_bool(tf->context, true));
+    return drawn;
+  }
   double limit = erf(sqrt(2));
   th_value *uniform = draw_floats(tf, TH_HLO_RNG_UNIFORM, tf->element, -limit, limit);
   th_value *normal =

@@ -10,6 +10,16 @@ bool th_tf_is_named(th_op *op, const char *name) {
   return th_tf_is_tf(op) && strcmp(th_op_name(op) + strlen("tf."), name) == 0;
 }
 
+th_value *th_tf_skip_identities(th_value *value) {
+  for (th_op *op;
+       th_tf_is_named(op = th_value_op(value), "Identity") || th_tf_is_named(op, "IdentityN");) {
+    if (value->index >= op->operand_count)
+      break;
+    value = op->operands[value->index];
+  }
+  return value;
+}
+
 bool th_tf_is_pending(th_tf_op *tf, th_value *value) {
   if (!value->is_argument)
     return th_tf_is_tf(th_value_op(value));
@@ -49,6 +59,13 @@ bool th_tf_check_rank(th_tf_op *tf, int index, int least, int most) {
   const char *bound = least == most ? "" : rank < least ? "at least " : "at most ";
   return th_decline(tf->op, "operand %d has rank %d, and needs rank %s%d", index, rank, bound,
                     rank < least ? least : most);
+}
+
+bool th_tf_check_same_shape(th_tf_op *tf, int index, int other) {
+  return th_shapes_compatible(tf->in[index]->type, tf->in[other]->type) ||
+         th_decline(tf->op, "operands %d and %d have shapes %s and %s, and need the same", other,
+                    index, th_tf_show(tf, shape_of(tf->in[other])),
+                    th_tf_show(tf, shape_of(tf->in[index])));
 }
 
 bool th_tf_check_result_count(th_tf_op *tf, int64_t count) {
@@ -128,6 +145,9 @@ bool th_tf_axes(th_tf_op *tf, int index, int rank, th_dims *axes) {
     int64_t axis = given.at[i];
     if (!th_tf_wrap_axis(tf, &axis, rank))
       return false;
+    if (is_named[axis])
+      return th_decline(tf->op, "the axes %s name dimension %" PRId64 " twice",
+                        th_ints_str(tf->context, given), axis);
     is_named[axis] = true;
   }
   *axes = (th_dims){0};
@@ -234,6 +254,11 @@ bool th_tf_read_window(th_tf_op *tf, th_dims input, th_ints sizes, th_ints strid
   for (int i = 0; i < window->axes.count; i++) {
     int64_t room =
         window->input.at[i] + window->low.at[i] + window->high.at[i] - extent_of(window, i);
+    // TensorFlow gives an empty result for a window that is only a little too large.
+    if (room <= -2 * window->strides.at[i])
+      return th_decline(tf->op,
+                        "a window of extent %" PRId64 " does not fit dimension %" PRId64 " of %s",
+                        extent_of(window, i), window->axes.at[i], th_tf_show(tf, input));
     th_dims_add(&window->output, room < 0 ? 0 : room / window->strides.at[i] + 1);
   }
   return true;

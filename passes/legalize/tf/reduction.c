@@ -28,7 +28,9 @@ static th_value *mean(th_tf_op *tf) {
     x = CONVERT(x, th_type_get_int(tf->context, 64));
   th_dims sizes = th_dims_pick(ints(&shape), ints(&axes));
   th_value *sum = th_tf_reduce(tf, TH_HLO_ADD, x, ints(&axes));
-  return finish(tf, DIV(sum, NUMBER(x, (double)th_ints_product(ints(&sizes)))), axes);
+  // The mean of no integers is 0.
+  int64_t count = th_max(th_ints_product(ints(&sizes)), holds(x, TH_TYPE_INTEGER));
+  return finish(tf, DIV(sum, NUMBER(x, (double)count)), axes);
 }
 
 static th_value *euclidean_norm(th_tf_op *tf) {

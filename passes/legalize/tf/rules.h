@@ -29,10 +29,12 @@ typedef struct {
   th_arena *arena;     // lasts as long as the pass
   th_map *settled;     // the arguments of tf loops that have their final types
   th_evaluation *evaluation;
+  bool is_portable; // the result is for other compilers
 } th_tf_op;
 
 // For a row.
 #define ANY_SHAPE .takes_dynamic_shapes = true
+#define SAME_SHAPES .needs_same_shapes = true
 #define AT_LEAST(count) (-(count)-1)
 
 typedef struct {
@@ -42,6 +44,7 @@ typedef struct {
   th_value *(*convert)(th_tf_op *tf);
   int variant;
   bool takes_dynamic_shapes; // operands still have a rank
+  bool needs_same_shapes;    // operands do not broadcast
 
   // In place of `convert`: a pattern that checks the operands and replaces the op by itself.
   bool (*rewrite)(th_tf_op *tf);
@@ -50,11 +53,11 @@ typedef struct {
 } th_tf_rule;
 
 // Each ends in {0}.
-extern const th_tf_rule th_tf_contraction_rules[], th_tf_control_rules[], th_tf_convolution_rules[],
-    th_tf_elementwise_rules[], th_tf_image_rules[], th_tf_indexing_rules[], th_tf_list_rules[],
-    th_tf_matrix_rules[], th_tf_nn_rules[], th_tf_pooling_rules[], th_tf_random_rules[],
-    th_tf_reduction_rules[], th_tf_shape_rules[], th_tf_slicing_rules[],
-    th_tf_strided_slice_rules[];
+extern const th_tf_rule th_tf_check_rules[], th_tf_contraction_rules[], th_tf_control_rules[],
+    th_tf_convolution_rules[], th_tf_diagonal_rules[], th_tf_elementwise_rules[],
+    th_tf_image_rules[], th_tf_indexing_rules[], th_tf_list_rules[], th_tf_matrix_rules[],
+    th_tf_nn_rules[], th_tf_pooling_rules[], th_tf_random_rules[], th_tf_reduction_rules[],
+    th_tf_shape_rules[], th_tf_slicing_rules[], th_tf_strided_slice_rules[];
 
 // Turns calls, and the control flow that names functions, into func.call and regions.
 bool th_tf_expand_functional_op(th_builder *builder, th_op *op);
@@ -71,12 +74,16 @@ static inline th_type *element_of(th_value *value) {
 static inline bool holds(th_value *value, th_type_class kind) {
   return value && th_type_kind(element_of(value)) == kind;
 }
+static inline bool is_empty(th_value *value) {
+  return value && th_ints_find(th_value_shape(value), 0) >= 0;
+}
 static inline th_ints ints(const th_dims *dims) { return th_dims_ints(dims); }
 #define NO_INTS ((th_ints){0})
 
 bool th_tf_is_tf(th_op *op);
 // `name` is without "tf.", and `op` may be NULL.
 bool th_tf_is_named(th_op *op, const char *name);
+th_value *th_tf_skip_identities(th_value *value);
 // Whether the value's type may still change, because it belongs to an op that is not converted.
 bool th_tf_is_pending(th_tf_op *tf, th_value *value);
 // The dense attribute that a value, which is not pending, always equals; or NULL.
@@ -92,6 +99,7 @@ const char *th_tf_show(th_tf_op *tf, th_dims dims);
 // Whether an operand is a ranked tensor of numbers, within the limits.
 bool th_tf_check_operand(th_tf_op *tf, int index, bool may_be_dynamic);
 bool th_tf_check_rank(th_tf_op *tf, int index, int least, int most);
+bool th_tf_check_same_shape(th_tf_op *tf, int index, int other);
 bool th_tf_check_result_count(th_tf_op *tf, int64_t count);
 
 // These read an operand that must be an integer constant, or follow from constants and shapes.
@@ -102,7 +110,7 @@ bool th_tf_sizes(th_tf_op *tf, int index, th_dims *sizes);
 // The same for the shape of the result. If the operand is no constant, the stated shape may do.
 bool th_tf_result_shape(th_tf_op *tf, int index, th_dims *shape);
 bool th_tf_axis_operand(th_tf_op *tf, int index, int rank, int64_t *axis);
-// In rising order, each once.
+// In rising order. None may be given twice.
 bool th_tf_axes(th_tf_op *tf, int index, int rank, th_dims *axes);
 // Counts a negative `*axis` from the end.
 bool th_tf_wrap_axis(th_tf_op *tf, int64_t *axis, int rank);
@@ -112,6 +120,17 @@ const char *th_tf_string(th_tf_op *tf, const char *name, const char *otherwise);
 double th_tf_float(th_tf_op *tf, const char *name, double otherwise);
 // The dimension that `data_format` gives the channels.
 bool th_tf_channel_axis(th_tf_op *tf, int rank, int64_t *axis);
+
+// ---- Checks at run time. Each returns false if it declines, or if the check is sure to fail.
+
+// Fails the call unless `condition`, a tensor<i1>, is true. In `format`, {0} stands for the first
+// of the scalars `quoted`, and so on.
+bool th_tf_require(th_tf_op *tf, th_value *condition, const char *format, th_values quoted);
+// The integers in `values` are from the scalar `least`, which may be NULL, to below `limit`.
+bool th_tf_require_range(th_tf_op *tf, const char *what, th_value *values, th_value *least,
+                         th_value *limit);
+// They are positions along an axis of `indexed`.
+bool th_tf_require_indices(th_tf_op *tf, th_value *indices, th_value *indexed, int64_t axis);
 
 // ---- Windows
 
@@ -134,9 +153,14 @@ void th_tf_backward_padding(const th_tf_window *window, th_dims *low, th_dims *h
 
 // A rank-0 constant with the element type of `like`.
 th_value *th_tf_scalar(th_tf_op *tf, th_value *like, double number);
+// These two are a tensor<i64>.
+th_value *th_tf_index(th_tf_op *tf, int64_t number);
+th_value *th_tf_size(th_tf_op *tf, th_value *value, int64_t axis);
 th_value *th_tf_zeros(th_tf_op *tf, th_dims shape, th_type *element);
 th_value *th_tf_int_constant(th_tf_op *tf, th_ints shape, th_type *element, th_ints values);
 th_value *th_tf_iota(th_tf_op *tf, th_dims shape, th_type *element, int64_t axis);
+// Column minus row, for the last two dimensions of `shape`.
+th_value *th_tf_diagonal_numbers(th_tf_op *tf, th_dims shape, th_type *element);
 
 // These make no op where there is nothing to change.
 th_value *th_tf_reshape(th_tf_op *tf, th_value *value, th_dims shape);
@@ -154,6 +178,7 @@ th_value *th_tf_pick(th_tf_op *tf, th_value *vector, int64_t position);
 // `kind` combines two elements, as TH_HLO_ADD does.
 th_value *th_tf_identity_of(th_tf_op *tf, int kind, th_value *like);
 th_value *th_tf_reduce(th_tf_op *tf, int kind, th_value *value, th_ints axes);
+th_value *th_tf_reduce_all(th_tf_op *tf, int kind, th_value *value);
 // Leaves the axes in, with size 1.
 th_value *th_tf_reduce_in_place(th_tf_op *tf, int kind, th_value *value, th_ints axes);
 

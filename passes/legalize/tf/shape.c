@@ -113,6 +113,12 @@ static th_value *concat_offset(th_tf_op *tf) {
 
 // ---- Changing shapes
 
+static int64_t nonzero_product(th_dims sizes) {
+  for (int i = 0; i < sizes.count; i++)
+    sizes.at[i] += !sizes.at[i];
+  return th_ints_product(ints(&sizes));
+}
+
 static th_value *reshape(th_tf_op *tf) {
   th_ints given;
   th_dims shape;
@@ -125,9 +131,13 @@ static th_value *reshape(th_tf_op *tf) {
   shape = th_dims_from(given);
   int unknown = th_ints_find(given, -1);
   if (unknown >= 0) {
+    // Where the new shape has a size of 0, TensorFlow leaves the zeros out of both products.
     th_dims known = th_dims_remove(shape, unknown);
-    int64_t count = th_type_count(tf->in[0]->type), product = th_ints_product(ints(&known));
-    if (product > 0 && count % product == 0)
+    bool is_empty_anyway = th_ints_find(given, 0) >= 0;
+    int64_t count =
+        is_empty_anyway ? nonzero_product(shape_of(tf->in[0])) : th_type_count(tf->in[0]->type);
+    int64_t product = nonzero_product(known);
+    if (product > 0 && count >= 0 && (is_empty_anyway || count % product == 0))
       shape.at[unknown] = count / product;
   }
   return th_tf_reshape(tf, tf->in[0], shape);
@@ -158,12 +168,11 @@ static th_value *squeeze(th_tf_op *tf) {
   return th_tf_reshape(tf, tf->in[0], kept);
 }
 
-// `rank` is -1 where any will do.
 static bool read_permutation(th_tf_op *tf, int index, int rank, th_dims *permutation) {
   th_ints given;
   if (!th_tf_ints(tf, index, &given))
     return false;
-  bool fits = rank < 0 ? given.count <= TH_MAX_RANK : given.count == rank;
+  bool fits = given.count == rank;
   *permutation = (th_dims){0};
   for (int i = 0; i < given.count && fits; i++) {
     int64_t axis = given.at[i] < 0 ? given.at[i] + given.count : given.at[i];
@@ -182,13 +191,6 @@ static th_value *transpose(th_tf_op *tf) {
 }
 
 static th_value *conjugate_transpose(th_tf_op *tf) { return th_tf_conjugate(tf, transpose(tf)); }
-
-static th_value *invert_permutation(th_tf_op *tf) {
-  th_dims permutation;
-  if (!read_permutation(tf, 0, -1, &permutation))
-    return NULL;
-  return vector_of(tf, th_dims_invert(ints(&permutation)));
-}
 
 // ---- Repeating and counting
 
@@ -253,8 +255,6 @@ const th_tf_rule th_tf_shape_rules[] = {
     {"Const", 0, .rewrite = constant},
     {"Identity", 1, .rewrite = identity, .waits = never},
     {"IdentityN", AT_LEAST(0), .rewrite = identity, .waits = never},
-    {"CheckNumerics", 1, .rewrite = identity},
-    {"CheckNumericsV2", 1, .rewrite = identity},
     {"PlaceholderWithDefault", 1, .rewrite = identity},
     {"PreventGradient", 1, .rewrite = identity},
     {"Snapshot", 1, .rewrite = identity},
@@ -264,7 +264,6 @@ const th_tf_rule th_tf_shape_rules[] = {
     {"BroadcastArgs", 2, .convert = broadcast_args},
     {"BroadcastGradientArgs", 2, .convert = broadcast_gradient_args},
     {"ConcatOffset", AT_LEAST(2), .convert = concat_offset},
-    {"InvertPermutation", 1, .convert = invert_permutation},
     {"Rank", 1, dimension_count, ANY_SHAPE},
     {"Shape", 1, .convert = shapes},
     {"ShapeN", AT_LEAST(1), .convert = shapes},

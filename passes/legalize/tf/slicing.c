@@ -5,8 +5,13 @@
 
 static th_value *slice_at_run_time(th_tf_op *tf, th_dims sizes) {
   th_value *starts[TH_TF_MAX_RANK];
-  for (int i = 0; i < sizes.count; i++)
+  th_value *zero = th_tf_index(tf, 0);
+  for (int i = 0; i < sizes.count; i++) {
     starts[i] = th_tf_pick(tf, tf->in[1], i);
+    th_value *limit = th_tf_index(tf, shape_of(tf->in[0]).at[i] - sizes.at[i] + 1);
+    if (!th_tf_require_range(tf, "begin", starts[i], zero, limit))
+      return NULL;
+  }
   return th_hlo_dynamic_slice(tf->builder, tf->in[0], (th_values){starts, sizes.count},
                               ints(&sizes));
 }
@@ -173,21 +178,39 @@ static th_value *reverse(th_tf_op *tf) {
                                                       : NULL;
 }
 
+static th_value *roll_along(th_tf_op *tf, th_value *x, int64_t axis, th_value *shift) {
+  th_dims shape = shape_of(x);
+  th_attr *known = th_tf_evaluate(tf, shift);
+  int64_t size = shape.at[axis];
+  if (known || !size) {
+    int64_t cut = size ? size - th_floor_mod(th_attr_int_at(known, 0), size) : 0;
+    th_value *tail = th_tf_slice_along(tf, x, axis, cut, size);
+    return join(tf, TH_VALUES(tail, th_tf_slice_along(tf, x, axis, 0, cut)), axis);
+  }
+  // A window of two copies. The remainder may be negative, so it is taken twice.
+  th_value *starts[TH_TF_MAX_RANK], *length = th_tf_index(tf, size), *zero = th_tf_index(tf, 0);
+  th_value *cut = SUB(length, BINARY(REMAINDER, CONVERT(shift, element_of(length)), length));
+  for (int i = 0; i < shape.count; i++)
+    starts[i] = i == axis ? BINARY(REMAINDER, cut, length) : zero;
+  return th_hlo_dynamic_slice(tf->builder, join(tf, TH_VALUES(x, x), axis),
+                              (th_values){starts, shape.count}, ints(&shape));
+}
+
+// (x, shifts, axes)
 static th_value *roll(th_tf_op *tf) {
   th_value *x = tf->in[0];
-  th_dims shape = shape_of(x);
-  th_ints shifts, axes;
-  if (!th_tf_ints(tf, 1, &shifts) || !th_tf_ints(tf, 2, &axes))
+  th_ints axes;
+  if (!th_tf_ints(tf, 2, &axes))
     return NULL;
-  if (shifts.count != axes.count)
-    return DECLINE("it has %d shifts for %d axes", shifts.count, axes.count);
-  for (int i = 0; i < axes.count; i++) {
+  if (!holds(tf->in[1], TH_TYPE_INTEGER) || th_type_count(tf->in[1]->type) != axes.count)
+    return DECLINE("it has shifts of type %s for %d axes", th_type_str(tf->in[1]->type),
+                   axes.count);
+  th_value *shifts = th_tf_reshape(tf, tf->in[1], th_dims_filled(1, axes.count));
+  for (int i = 0; x && i < axes.count; i++) {
     int64_t axis = axes.at[i];
-    if (!th_tf_wrap_axis(tf, &axis, shape.count))
+    if (!th_tf_wrap_axis(tf, &axis, rank_of(x)))
       return NULL;
-    int64_t size = shape.at[axis], cut = size - th_floor_mod(shifts.at[i], th_max(size, 1));
-    th_value *tail = th_tf_slice_along(tf, x, axis, cut, size);
-    x = join(tf, TH_VALUES(tail, th_tf_slice_along(tf, x, axis, 0, cut)), axis);
+    x = roll_along(tf, x, axis, th_tf_pick(tf, shifts, i));
   }
   return x;
 }
@@ -200,6 +223,9 @@ static th_value *reverse_sequence(th_tf_op *tf) {
     return NULL;
   if (batch == time)
     return DECLINE("batch_dim and seq_dim are both %" PRId64, batch);
+  th_value *zero = th_tf_index(tf, 0);
+  if (!th_tf_require_range(tf, "length", tf->in[1], zero, th_tf_index(tf, shape.at[time] + 1)))
+    return NULL;
   th_dims order = th_dims_others(shape.count, TH_INTS(batch, time));
   order = th_dims_insert(th_dims_insert(order, 0, time), 0, batch);
   th_dims back = th_dims_invert(ints(&order));

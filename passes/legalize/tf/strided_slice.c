@@ -41,6 +41,9 @@ static bool take_index(th_tf_op *tf, slice_plan *plan, int item) {
   int64_t size = plan->input.at[plan->starts.count], index;
   th_value *given = th_tf_pick(tf, tf->in[BEGIN], item);
   if (!is_known(tf, given, &index)) {
+    th_value *least = th_tf_index(tf, -size);
+    if (!th_tf_require_range(tf, "index", given, least, th_tf_index(tf, size)))
+      return false;
     th_value *from_end = ADD(given, NUMBER(given, (double)size));
     plan->indices[plan->starts.count] = SELECT(IS(given, LT, NUMBER(given, 0)), from_end, given);
     plan->is_dynamic = true;

@@ -77,6 +77,18 @@ TEST(streams_differ_between_seeds_calls_and_draws) {
       ck_assert_float_ne(values[i], values[j]);
 }
 
+// The values are those of TensorFlow 2.19.
+TEST(a_seeded_op_moves_on_as_in_tensorflow) {
+  const int32_t least = 0, limit = 100, expected[3][3] = {{62, 36, 53}, {97, 23, 49}, {72, 93, 26}};
+  th_rt_random_descriptor descriptor = {TH_RT_UNIFORM_INTEGER, 4, .count = 3, .seed = 3, .seed2 = 9,
+                                        .runs_once = 1};
+  for (int call = 0; call < 3; call++) {
+    int32_t values[3];
+    th_rt_random(&(th_rt_env){.calls_made = call}, &descriptor, values, &least, &limit);
+    ck_assert_mem_eq(values, expected[call], sizeof values);
+  }
+}
+
 TEST(narrow_floats_never_reach_the_upper_end) {
   static uint16_t values[COUNT];
   const int bf16 = TH_RT_FLOAT_FORMAT(8, 7, 127, TH_RT_IEEE);

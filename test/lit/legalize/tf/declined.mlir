@@ -518,8 +518,8 @@ func.func @f(%a: tensor<1x2x2x1xf32>) -> tensor<*xf32> {
 // -----
 
 func.func @f(%a: tensor<2x2xf32>, %c: tensor<f32>) -> tensor<*xf32> {
-  %b = "tf.Const"() {value = dense<1> : tensor<i32>} : () -> tensor<i32>
-  // expected-error @+1 {{k is [1], and only the main diagonal is supported}}
+  %b = "tf.Const"() {value = dense<2> : tensor<i32>} : () -> tensor<i32>
+  // expected-error @+1 {{diagonals 2 to 2 are not all in a matrix of [2, 2]}}
   %y = "tf.MatrixDiagPartV3"(%a, %b, %c) : (tensor<2x2xf32>, tensor<i32>, tensor<f32>) -> tensor<*xf32>
   return %y : tensor<*xf32>
 }
@@ -655,4 +655,55 @@ func.func @f(%x: tensor<3xf32>, %y: tensor<2xf32>) -> tensor<2xf32> {
   // expected-error @+1 {{tensor<3xf32>}}
   %1 = stablehlo.add %0, %y : (tensor<?xf32>, tensor<2xf32>) -> tensor<2xf32>
   return %1 : tensor<2xf32>
+}
+
+// -----
+
+func.func @f(%a: tensor<2x2xf32>) -> tensor<*xf32> {
+  %b = "tf.Const"() {value = dense<[0, -2]> : tensor<2xi32>} : () -> tensor<2xi32>
+  // expected-error @+1 {{the axes [0, -2] name dimension 0 twice}}
+  %y = "tf.Sum"(%a, %b) : (tensor<2x2xf32>, tensor<2xi32>) -> tensor<*xf32>
+  return %y : tensor<*xf32>
+}
+
+// -----
+
+func.func @f(%a: tensor<2x2xf32>) -> tensor<*xf32> {
+  %b = "tf.Const"() {value = dense<1> : tensor<2xi32>} : () -> tensor<2xi32>
+  // expected-error @+1 {{the axes [1, 1] name dimension 1 twice}}
+  %y = "tf.ReverseV2"(%a, %b) : (tensor<2x2xf32>, tensor<2xi32>) -> tensor<*xf32>
+  return %y : tensor<*xf32>
+}
+
+// -----
+
+func.func @f(%a: tensor<2x2xf32>) -> tensor<*xf32> {
+  %b = "tf.Const"() {value = dense<[0, 2]> : tensor<2xi32>} : () -> tensor<2xi32>
+  // expected-error @+1 {{always fails with these shapes and constants: index 2 is not in [0, 2)}}
+  %y = "tf.Gather"(%a, %b) : (tensor<2x2xf32>, tensor<2xi32>) -> tensor<*xf32>
+  return %y : tensor<*xf32>
+}
+
+// -----
+
+func.func @f(%a: tensor<2x2xf32>, %b: tensor<2xf32>) -> tensor<*xf32> {
+  // expected-error @+1 {{operands 0 and 1 have shapes [2, 2] and [2], and need the same}}
+  %y = "tf.AddN"(%a, %b) : (tensor<2x2xf32>, tensor<2xf32>) -> tensor<*xf32>
+  return %y : tensor<*xf32>
+}
+
+// -----
+
+func.func @f(%a: tensor<1x3x3x1xf32>) -> tensor<*xf32> {
+  // expected-error @+1 {{a window of extent 5 does not fit dimension 1 of [1, 3, 3, 1]}}
+  %y = "tf.MaxPool"(%a) {ksize = [1, 5, 5, 1], strides = [1, 1, 1, 1], padding = "VALID"} : (tensor<1x3x3x1xf32>) -> tensor<*xf32>
+  return %y : tensor<*xf32>
+}
+
+// -----
+
+func.func @f(%a: tensor<1x3x3x3xf32>) -> tensor<*xf32> {
+  // expected-error @+1 {{a window over channels must divide them}}
+  %y = "tf.MaxPool"(%a) {ksize = [1, 1, 1, 2], strides = [1, 1, 1, 2], padding = "VALID"} : (tensor<1x3x3x3xf32>) -> tensor<*xf32>
+  return %y : tensor<*xf32>
 }
