@@ -226,7 +226,13 @@ static verdict run_every_way(const trial *trial, uint64_t seed, settings setting
       return verdict;
     }
   }
-  return AGREES;
+  verdict verdict =
+      trial->program.judges_evaluator
+          ? run(trial, (way){TH_BACKEND_INTERP, th_rt_isa_name(best), 1, .bound_argument = -1})
+          : AGREES;
+  if (verdict != AGREES)
+    printf("with the evaluator as the back end\n");
+  return verdict;
 }
 
 static bool evaluate(trial *trial) {

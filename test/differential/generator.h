@@ -71,7 +71,8 @@ typedef TH_VECTOR(value *) value_list;
 
 typedef struct {
   th_text text, plain_text;
-  bool expands_chlo; // even the ops that back ends could run as they are
+  bool expands_chlo;     // even the ops that back ends could run as they are
+  bool judges_evaluator; // its plain text is more precise, so the evaluator must run the other too
   value_list arguments, results;
   TH_VECTOR(uint64_t) parts; // the steps and results that a recipe can leave out
 } program;
@@ -255,7 +256,8 @@ typedef struct {
 enum { ONLY_IN_MAIN = 1 };
 
 extern const step elementwise_steps[], function_steps[], movement_steps[], chain_steps[],
-    reduction_steps[], product_steps[], linalg_steps[], normalization_steps[], indexing_steps[],
-    sort_steps[], control_steps[], call_steps[], random_steps[], shorthand_steps[], dynamic_steps[];
+    reduction_steps[], sum_steps[], product_steps[], linalg_steps[], normalization_steps[],
+    indexing_steps[], sort_steps[], control_steps[], call_steps[], random_steps[],
+    shorthand_steps[], dynamic_steps[];
 
 #endif

@@ -1,5 +1,5 @@
-// Steps that reduce, over dimensions or windows. Every body is associative and commutative on the
-// elements that it gets, so their order cannot matter.
+// Steps that reduce, over dimensions or windows. Every body is associative on the elements that it
+// gets, and but for one scan's also commutative, so the way of combining them cannot matter.
 #include "window.h"
 
 const char *binary_region(generator *g, const char *name, th_type *element) {
@@ -248,6 +248,83 @@ static value *reduce_window_step(generator *g) {
                                    FORMAT(g, ", called_computations = [%s]", callee)));
 }
 
+// ---- Cumulative ops
+
+// Windows that each start in the padding, or in the mirror image end there.
+static window scan_window(generator *g, th_dims shape, int axis) {
+  th_dims ones = th_dims_filled(shape.count, 1), zeros = th_dims_filled(shape.count, 0);
+  window made = {.sizes = ones, .strides = ones, .low = zeros, .high = zeros, .counts = shape};
+  bool is_usual = chance(g, 70), is_reverse = chance(g, 40);
+  int64_t size = shape.at[axis] + (is_usual ? 0 : between(g, 0, 3));
+  int64_t before = size - 1 + (is_usual ? 0 : between(g, 0, 1));
+  int64_t after = is_usual ? 0 : between(g, -1, 0);
+  made.sizes.at[axis] = size;
+  made.low.at[axis] = is_reverse ? after : before;
+  made.high.at[axis] = is_reverse ? before : after;
+  made.counts.at[axis] = before + shape.at[axis] + after - size + 1;
+  return made;
+}
+
+static th_dims scan_shape(generator *g, int64_t longest, int *axis) {
+  th_dims shape = random_shape(g, (int)between(g, 0, 2), 12);
+  *axis = (int)between(g, 0, shape.count);
+  return th_dims_insert(shape, *axis, 1 + random_size(g, longest));
+}
+
+static const char *scan_text(generator *g, const window *window) {
+  return FORMAT(g, "%s, window_dimensions = %s", window_text(g, window),
+                array_text(g, window->sizes));
+}
+
+static value *scan_step(generator *g) {
+  int axis;
+  th_dims shape = scan_shape(g, chance(g, 80) ? 200 : 3000, &axis);
+  value *x = obtain(g, random_element(g, ANY), shape);
+  window window = scan_window(g, shape, axis);
+  return write_reduction(g, "reduce_window", x, window.sizes.at[axis], scan_text(g, &window),
+                         window.counts);
+}
+
+// Composes the maps x -> a * x + b on integers, which do not commute. The evaluator's text pads
+// first, so that it takes each window literally.
+static value *ordered_scan_step(generator *g) {
+  int axis;
+  th_dims shape = scan_shape(g, 70, &axis), zeros = th_dims_filled(shape.count, 0);
+  th_type *element = random_element(g, INTEGER);
+  window window = scan_window(g, shape, axis);
+  // Where a reverse scan puts an init value that is not neutral is left open.
+  bool is_neutral = chance(g, 70) || window.low.at[axis] < window.high.at[axis];
+  value *operands[4], *padded[4], *arguments[4], *plain[2], *results[2];
+  for (int i = 0; i < 2; i++) {
+    value *x = obtain(g, element, shape);
+    operands[i] = binary_op(g, "or", x, constant_like(g, x, !i)); // odd factors never reach 0
+    operands[2 + i] = padded[2 + i] = constant(g, element, (th_dims){0}, is_neutral ? !i : 1);
+    th_dims sizes = shape;
+    sizes.at[axis] += window.low.at[axis] + window.high.at[axis];
+    const char *amounts =
+        FORMAT(g, "{edge_padding_low = %s, edge_padding_high = %s, interior_padding = %s}",
+               array_text(g, window.low), array_text(g, window.high), array_text(g, zeros));
+    padded[i] = write_value(g, "pad", VALUES(operands[i], operands[2 + i]), amounts,
+                            new_value(g, element, sizes, NO_FACTS));
+    plain[i] = new_value(g, element, window.counts, NO_FACTS);
+  }
+  for (int i = 0; i < 4; i++)
+    arguments[i] = new_scalar(g, element);
+  region body = open_region(g, (values){arguments, 4});
+  value *factor = binary_op(g, "multiply", arguments[0], arguments[2]);
+  value *moved = binary_op(g, "multiply", arguments[1], arguments[2]);
+  const char *text =
+      close_region(g, &body, VALUES(factor, binary_op(g, "add", moved, arguments[3])));
+  write_op(g, "reduce_window", (values){padded, 4},
+           FORMAT(g, "(%s) {window_dimensions = %s}", text, array_text(g, window.sizes)),
+           (values){plain, 2});
+  write_shorthands(g, (values){plain, 2}, "reduce_window", (values){operands, 4},
+                   FORMAT(g, "(%s) {%s}", text, scan_text(g, &window)), results);
+  return results[1];
+}
+
+// ---- select_and_scatter
+
 static value *select_and_scatter_step(generator *g) {
   static const char *const directions[] = {"GE", "GE", "LE", "GT", "LT"};
   value *x = pick(g, ORDERED, 1);
@@ -274,6 +351,8 @@ const step reduction_steps[] = {
     {softmax_step, 6, ONLY_IN_MAIN},
     {arg_extremum_step, .weight = 14},
     {reduce_window_step, .weight = 30},
+    {scan_step, .weight = 12},
+    {ordered_scan_step, .weight = 4},
     {select_and_scatter_step, .weight = 10},
     {0},
 };
