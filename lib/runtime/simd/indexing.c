@@ -280,9 +280,12 @@ static void th_rt_list_windows(const th_rt_indexing_job *job, int64_t first, int
 }
 
 // Counts the places of one window in 64, at uneven steps. A place with enough windows to be a long
-// sum expects at least 64 samples, and half of that gives it away.
-TH_RT_OUT_OF_LINE bool th_rt_is_crowded(const th_rt_indexing_job *job) {
+// sum expects at least 64 samples, and half of that gives it away. Windows that overlap can crowd
+// an element from many places, which no such count shows.
+TH_RT_OUT_OF_LINE bool th_rt_may_be_crowded(const th_rt_indexing_job *job) {
   enum { RUN = 8, STEP = 64 * RUN };
+  if (job->overlaps)
+    return true;
   uint32_t counts[TH_RT_SLOTS] = {0};
   const int64_t most = TH_RT_LONGEST_SERIAL_SUM / 64 / 2 + 2 * (job->windows / 64 / TH_RT_SLOTS);
   for (int64_t first = 0; first + STEP <= job->windows; first += STEP) {
@@ -423,7 +426,7 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_scatter)(const th_rt_indexing_descriptor *des
                             .indices = indices};
   th_rt_plan_windows(&job);
   if (descriptor->combine != TH_RT_SCATTER_ADD || descriptor->element_kind != TH_RT_SCATTER_FLOAT ||
-      job.windows <= TH_RT_LONGEST_SERIAL_SUM || !th_rt_is_crowded(&job)) {
+      job.windows <= TH_RT_LONGEST_SERIAL_SUM || !th_rt_may_be_crowded(&job)) {
     th_rt_visit_windows(&job, 0, job.windows);
     return;
   }
