@@ -26,6 +26,8 @@ size_t add_buffer(guarded_memory *memory, size_t size, size_t alignment) {
 
 void separate_planned_buffers(guarded_memory *memory, th_op *entry) {
   th_values arguments = th_block_arguments(th_op_body(entry, 0));
+  if (!arguments.count) // a function that does nothing is not lowered, so it has no workspace
+    return;
   th_builder *builder = th_builder_create(memory->context);
   TH_EACH_USE (use, arguments.at[arguments.count - 1]) {
     th_op *view = th_use_op(use);
