@@ -1,5 +1,5 @@
 // The tool that runs passes: parse, run the pipeline that the flags spell, print.
-#include "driver/tool.h"
+#include "driver/opt.h"
 
 #include "ir/dialect.h"
 #include "pass/pass.h"
@@ -15,6 +15,11 @@
 static const th_flag flags[] = {
     {"pass-pipeline", "TEXT", "Run passes, as in 'builtin.module(inline,func.func(cse))'"},
     {"verify-each", NULL, "Verify after each pass; on unless =false"},
+    {"verify-roundtrip", NULL, "Check that the input and the result read back as they print"},
+    {"dump-pass-pipeline", NULL, "Show the passes that will run, with all their options"},
+    {"trace-patterns", NULL, "Say in remarks which pattern rewrote an op, or why it declined"},
+    {"mlir-pass-pipeline-crash-reproducer", "FILE", "If a pass fails, save its input and pipeline"},
+    {"run-reproducer", NULL, "First run the pipeline that such a file names"},
     {"list-passes", NULL, "List the passes and their options"},
     {"show-dialects", NULL, "List the dialects"},
     {"load-dialect-plugin", "FILE", "Load dialects from a shared library"},
@@ -174,11 +179,11 @@ static void show_ir(void *data, th_pass_event event, th_pass *pass, th_op *op) {
 
 // ---- The tool
 
-// NULL if the pipeline is malformed.
-static th_pass_manager *create_manager(th_tool *tool) {
+// The passes of `first`, and then those of the flags. NULL if a pipeline is malformed.
+static th_pass_manager *create_manager(th_tool *tool, const char *first) {
   th_pass_manager *manager = th_pass_manager_create(tool->context);
-  bool verifies_each = true;
-  for (int i = 0; i < tool->given.count; i++) {
+  bool verifies_each = true, is_sound = th_pass_manager_add(manager, first);
+  for (int i = 0; is_sound && i < tool->given.count; i++) {
     th_given_flag given = tool->given.at[i];
     const char *name = given.known.flag.name, *pipeline = NULL;
     if (given.known.is_pass)
@@ -187,10 +192,11 @@ static th_pass_manager *create_manager(th_tool *tool) {
       pipeline = given.value;
     else if (strcmp(name, "verify-each") == 0)
       verifies_each = given.value;
-    if (pipeline && !th_pass_manager_add(manager, pipeline)) {
-      th_pass_manager_destroy(manager);
-      return NULL;
-    }
+    is_sound = !pipeline || th_pass_manager_add(manager, pipeline);
+  }
+  if (!is_sound) {
+    th_pass_manager_destroy(manager);
+    return NULL;
   }
   th_pass_manager_set_verify_each(manager, verifies_each);
   th_pass_manager_set_writer(manager, th_stream_write, stderr);
@@ -209,7 +215,8 @@ static bool start(th_tool *tool) {
   options->print_flags = (th_tool_flag(tool, "mlir-print-op-generic") ? TH_PRINT_GENERIC : 0) |
                          (th_tool_flag(tool, "mlir-print-debuginfo") ? TH_PRINT_LOCATIONS : 0) |
                          (th_tool_flag(tool, "mlir-print-local-scope") ? TH_PRINT_LOCAL_SCOPE : 0);
-  th_pass_manager *manager = create_manager(tool);
+  th_context_set_trace_patterns(tool->context, th_tool_flag(tool, "trace-patterns"));
+  th_pass_manager *manager = create_manager(tool, "");
   bool is_valid =
       manager &&
       read_choice(tool, "mlir-print-ir-before", "mlir-print-ir-before-all", &options->before) &&
@@ -228,15 +235,35 @@ static void print_time(const char *step, double seconds) {
   fprintf(stderr, "%11.3f ms  %s\n", seconds * 1e3, step);
 }
 
+static bool run_passes(th_tool *tool, th_pass_manager *manager, th_op *module) {
+  if (th_tool_flag(tool, "dump-pass-pipeline")) {
+    th_buffer text = th_context_buffer(tool->context);
+    th_pipeline_print(manager, true, &text);
+    fprintf(stderr, "%s\n", th_buffer_string(&text));
+    th_buffer_free(&text);
+  }
+  bool checks = th_tool_flag(tool, "verify-roundtrip");
+  if (checks && !th_opt_verify_roundtrip(module))
+    return false;
+  const char *path = th_tool_flag(tool, "mlir-pass-pipeline-crash-reproducer");
+  return (path ? th_opt_run_with_reproducer(tool, manager, module, path)
+               : th_pass_manager_run(manager, module)) &&
+         (!checks || !manager->passes.count ||
+          (th_op_verify(module) && th_opt_verify_roundtrip(module)));
+}
+
 static bool process(th_tool *tool) {
   settings *options = th_tool_data(tool);
   double start_time = th_seconds_now();
   th_op *module = th_tool_parse(tool);
   double parsed_time = th_seconds_now();
-  th_pass_manager *manager = module ? create_manager(tool) : NULL;
+  if (!module)
+    return false;
+  const char *first = th_tool_flag(tool, "run-reproducer") ? th_opt_reproducer_pipeline(tool) : "";
+  th_pass_manager *manager = first ? create_manager(tool, first) : NULL;
   if (!manager)
     return false;
-  bool succeeded = th_pass_manager_run(manager, module);
+  bool succeeded = run_passes(tool, manager, module);
   double ran_time = th_seconds_now();
   if (succeeded) {
     succeeded = th_op_print_elided(module, options->print_flags, options->elision_limit,

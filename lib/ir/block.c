@@ -1,5 +1,5 @@
 // The tree of the IR: ops in blocks, and blocks in regions.
-#include "ir/op.h"
+#include "ir/flow.h"
 
 // ---- An op's place
 
@@ -136,6 +136,14 @@ th_block *th_block_split(th_place place) {
     th_op_move(op, th_at_end(rest));
   }
   return rest;
+}
+
+void th_block_splice(th_block *block, th_values arguments, th_place place) {
+  for (int i = 0; i < arguments.count; i++)
+    th_value_replace_uses(block->arguments.at[i], arguments.at[i]);
+  while (block->first)
+    th_op_move(block->first, place);
+  unlink_block(block);
 }
 
 th_values th_block_arguments(th_block *block) {

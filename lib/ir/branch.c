@@ -49,6 +49,13 @@ static th_edge edge_of(th_edge_link *link) { return link ? link->edge : (th_edge
 th_edge th_block_first_edge(th_block *block) { return edge_of(block->first_edge); }
 th_edge th_edge_next(th_edge edge) { return edge_of(edge.op->extras->edges.at[edge.index]->next); }
 
+bool th_block_has_known_edges(th_block *block) {
+  TH_EACH_PREDECESSOR (edge, block)
+    if (!th_op_has_trait(edge.op, TH_BRANCH))
+      return false;
+  return block->previous;
+}
+
 // ---- What a branch passes on
 
 // Where the operands for a successor lie.

@@ -17,6 +17,11 @@ bool th_op_is_jump(th_op *op);
 // The name of the dialect's op of that kind, or NULL.
 const char *th_dialect_jump_name(th_dialect *dialect);
 
+// Whether only ops with TH_BRANCH lead to the block, so that its arguments may be changed.
+bool th_block_has_known_edges(th_block *block);
+// Moves the ops of `block` to `place`, with `arguments` for its own, and erases the block.
+void th_block_splice(th_block *block, th_values arguments, th_place place);
+
 // Whether the op ends its block and leaves its region.
 static inline bool th_op_is_exit(th_op *op) {
   return !op->next && !th_op_successors(op).count &&

@@ -51,11 +51,15 @@ static bool has_only(th_op *root, uint32_t harmless) {
 
 bool th_op_is_pure(th_op *op) { return has_only(op, TH_PURE); }
 
+bool th_op_is_removable(th_op *op) {
+  return !th_op_has_trait(op, TH_TERMINATOR | TH_SYMBOL) && has_only(op, TH_PURE | TH_REMOVABLE);
+}
+
 bool th_op_is_dead(th_op *op) {
   for (int i = 0; i < op->result_count; i++)
     if (op->results[i]->first_use)
       return false;
-  return !th_op_has_trait(op, TH_TERMINATOR | TH_SYMBOL) && has_only(op, TH_PURE | TH_REMOVABLE);
+  return th_op_is_removable(op);
 }
 
 // ---- Operands

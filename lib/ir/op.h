@@ -100,6 +100,9 @@ static inline th_ints th_result_shape(th_op *op) { return th_value_shape(op->res
 // Whether the two runs are equally long and have the same types.
 bool th_values_same_types(th_values a, th_values b);
 
+// Whether the op could be erased if nothing used its results.
+bool th_op_is_removable(th_op *op);
+
 // ---- Constants. Each gives the attribute of the op that defines the value, or NULL.
 
 // One whose elements are at hand, and not elided.

@@ -54,6 +54,10 @@ bool th_pass_set_option(th_pass *pass, th_text name, th_text value);
 // Appends to `passes`, even if it fails further on.
 bool th_pipeline_parse(th_pass_manager *manager, const char *text, th_passes *passes);
 
+// Writes the manager's pipeline, wrapped in `builtin.module(...)`, with the value of every option.
+// If `expands`, the passes of a named pipeline stand in its place.
+void th_pipeline_print(th_pass_manager *manager, bool expands, th_buffer *out);
+
 // A steady clock.
 double th_seconds_now(void);
 

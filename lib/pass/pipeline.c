@@ -1,4 +1,5 @@
-// Reads the text of a pipeline into a tree of passes. A named pipeline is read where it is named.
+// Reads the text of a pipeline into a tree of passes, and writes it back. A named pipeline is read
+// where it is named.
 #include "pass/pass.h"
 
 enum { DEEPEST_NESTING = 100 };
@@ -121,4 +122,57 @@ static bool read_list(reader *in, th_passes *passes) {
 
 bool th_pipeline_parse(th_pass_manager *manager, const char *text, th_passes *passes) {
   return read_whole(manager, text, 0, passes);
+}
+
+// ---- Writing
+
+static void print_string(th_buffer *out, const char *text) {
+  if (*text && !text[strcspn(text, " \t\r\n{}\"'")])
+    th_buffer_add(out, text);
+  else if (!strchr(text, '"'))
+    th_buffer_format(out, "\"%s\"", text);
+  else
+    th_buffer_format(out, strchr(text, '\'') ? "{%s}" : "'%s'", text);
+}
+
+static void print_pass(th_buffer *out, th_pass *pass) {
+  th_buffer_add(out, pass->def->name);
+  const th_pass_option *options = pass->def->options;
+  for (int i = 0; options && options[i].name; i++) {
+    th_buffer_format(out, "%c%s=", i ? ' ' : '{', options[i].name);
+    if (options[i].kind == TH_OPTION_STRING)
+      print_string(out, pass->values[i].string);
+    else if (options[i].kind == TH_OPTION_BOOL)
+      th_buffer_add(out, pass->values[i].number ? "true" : "false");
+    else
+      th_buffer_add_int(out, pass->values[i].number);
+    th_buffer_add(out, options[i + 1].name ? "" : "}");
+  }
+}
+
+// The passes run on an op named `current`.
+static void print_list(th_buffer *out, const th_passes *passes, const char *current, bool expands) {
+  for (int i = 0; i < passes->count; i++) {
+    th_pass *pass = passes->at[i];
+    bool is_leaf = pass->def && (pass->def->run || !expands);
+    if (!is_leaf && (!pass->anchor || (pass->may_run_in_place && (!strcmp(pass->anchor, current) ||
+                                                                  !strcmp(pass->anchor, "any"))))) {
+      print_list(out, &pass->children, current, expands);
+      continue;
+    }
+    th_buffer_add(out, out->at[out->size - 1] == '(' ? "" : ",");
+    if (is_leaf) {
+      print_pass(out, pass);
+      continue;
+    }
+    th_buffer_format(out, "%s(", pass->anchor);
+    print_list(out, &pass->children, pass->anchor, expands);
+    th_buffer_add_char(out, ')');
+  }
+}
+
+void th_pipeline_print(th_pass_manager *manager, bool expands, th_buffer *out) {
+  th_buffer_add(out, "builtin.module(");
+  print_list(out, &manager->passes, "builtin.module", expands);
+  th_buffer_add_char(out, ')');
 }

@@ -1,34 +1,8 @@
-// Applies every op's own fold and canonicalize hooks until none applies, and erases the blocks that
-// no branch reaches.
+// Applies every op's own fold and canonicalize hooks, and simplifies the branches between blocks,
+// until neither finds more to do.
+#include "cleanup/branches.h"
 #include "cleanup/cleanup.h"
-#include "ir/dominance.h"
-#include "ir/op.h"
 #include "tinyhlo/pattern.h"
-
-static bool erase_unreachable_blocks_of(th_region *region) {
-  if (region->first == region->last)
-    return false;
-  th_arena arena = th_context_scratch(region->context);
-  th_dominance dominance = {.arena = &arena};
-  bool erased = false;
-  for (th_block *block = region->first, *next; block; block = next) {
-    next = block->next;
-    if (!th_block_is_reachable(&dominance, block)) {
-      th_block_erase(block);
-      erased = true;
-    }
-  }
-  th_arena_free(&arena);
-  return erased;
-}
-
-static bool erase_unreachable_blocks(th_op *root) {
-  bool erased = false;
-  for (th_op *op = root; op; op = th_op_next_nested(op, root))
-    for (int i = 0; op->extras && i < op->extras->regions.count; i++)
-      erased |= erase_unreachable_blocks_of(op->extras->regions.at[i]);
-  return erased;
-}
 
 static bool canonicalize(th_pass *pass, th_op *root) {
   uint32_t extras = TH_APPLY_FOLDS | TH_APPLY_CANONICALIZERS;
@@ -37,7 +11,7 @@ static bool canonicalize(th_pass *pass, th_op *root) {
   do {
     if (!th_apply_patterns(root, NULL, extras))
       return false;
-  } while (erase_unreachable_blocks(root));
+  } while (th_simplify_branches(root));
   return true;
 }
 

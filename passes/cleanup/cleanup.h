@@ -7,6 +7,10 @@
 extern const th_pass_def th_canonicalize_pass;
 extern const th_pass_def th_cse_pass;
 extern const th_pass_def th_inline_pass;
+extern const th_pass_def th_loop_invariant_code_motion_pass;
+extern const th_pass_def th_mem2reg_pass;
+extern const th_pass_def th_sccp_pass;
+extern const th_pass_def th_strip_debuginfo_pass;
 extern const th_pass_def th_symbol_dce_pass;
 extern const th_pass_def th_view_op_graph_pass;
 

@@ -5,7 +5,9 @@
 // private function takes its body instead of a copy. A function with only one call is not flattened
 // until its body has arrived there, so that no op moves once for each level of a long chain.
 #include "cleanup/cleanup.h"
+#include "cleanup/inline_call.h"
 #include "cleanup/symbol_graph.h"
+#include "ir/flow.h"
 #include "support/ints.h"
 #include "tinyhlo/builder.h"
 #include "tinyhlo/text.h"
@@ -19,6 +21,8 @@ typedef struct {
   int64_t uses, inlined_uses;
   int64_t flat_size, flat_depth; // once its calls are inlined
   bool is_recursive;
+  bool is_waiting;    // to be flattened where its only call is
+  const char *reason; // the latest that was given for keeping a call of it
   // For the search for cycles.
   int discovered, lowest, next_edge;
   bool is_open;
@@ -41,10 +45,8 @@ static function_facts *facts_of(inliner *in, th_symbol_node *node) {
 
 // NULL if `op` does not call a function of the graph.
 static th_symbol_node *callee_of(inliner *in, th_op *op) {
-  th_attr *name = th_op_has_trait(op, TH_CALL) ? th_op_attr(op, "callee") : NULL;
-  th_op *callee = name ? th_symbol_lookup(op, name) : NULL;
-  return callee && th_op_has_trait(callee, TH_FUNCTION) ? th_map_get(&in->graph.by_op, callee)
-                                                        : NULL;
+  th_op *callee = th_op_callee(op);
+  return callee ? th_map_get(&in->graph.by_op, callee) : NULL;
 }
 
 // ---- Ordering the functions, by Tarjan's search for strongly connected components
@@ -109,21 +111,20 @@ static th_op *table_around(th_op *op) {
 
 // Why the call must stay, or NULL.
 static const char *obstacle(inliner *in, th_op *call, th_symbol_node *callee) {
-  th_block *body = th_op_body(callee->op, 0);
-  if (!body)
+  if (!th_op_body(callee->op, 0))
     return "it is only declared";
   if (facts_of(in, callee)->is_recursive)
     return "it is recursive";
   if (!in->is_forced && (th_op_attr(call, "no_inline") || th_op_attr(callee->op, "no_inline")))
     return "it is marked no_inline";
-  if (body->next)
-    return "it has several blocks";
   if (table_around(call) != table_around(callee->op))
     return "it lies in another symbol table";
-  if (!body->last || !th_values_same_types(th_op_operands(call), th_block_arguments(body)) ||
-      !th_values_same_types(th_op_results(call), th_op_operands(body->last)))
-    return "its types are not exactly the call's";
-  return NULL;
+  return th_inline_obstacle(in->builder, call, callee->op);
+}
+
+static void decline(inliner *in, th_op *call, th_symbol_node *callee, const char *reason) {
+  th_decline(call, "not inlining %s: %s", th_attr_str(th_op_attr(call, "callee")), reason);
+  facts_of(in, callee)->reason = reason;
 }
 
 static int64_t saturating_add(int64_t a, int64_t b) {
@@ -140,8 +141,7 @@ static void measure(inliner *in, th_symbol_node *node) {
       continue;
     const char *reason = obstacle(in, edge.user, edge.target);
     if (reason) {
-      th_decline(edge.user, "not inlining %s: %s", th_attr_str(th_op_attr(edge.user, "callee")),
-                 reason);
+      decline(in, edge.user, edge.target, reason);
       continue;
     }
     function_facts *callee = facts_of(in, edge.target);
@@ -189,52 +189,56 @@ static void add_use(void *in, th_op *user, th_symbol_node *target) {
   facts_of(in, target)->uses++;
 }
 
-static void move_body(th_op *call, th_op *callee) {
-  th_block *body = th_op_body(callee, 0);
-  for (int i = 0; i < call->operand_count; i++)
-    th_value_replace_uses(th_block_argument(body, i), call->operands[i]);
-  while (body->first != body->last)
-    th_op_move(body->first, th_before(call));
-  th_op_replace(call, th_op_operands(body->last));
-  th_op_erase(callee);
-}
-
-static void copy_body(inliner *in, th_op *call, th_symbol_node *callee) {
-  th_block *body = th_op_body(callee->op, 0);
-  if (callee->edges.count)
+// A body and the place of a call can have changed since the calls were counted, so each is judged
+// again.
+static bool inline_call(inliner *in, th_op *call, th_inlined *last) {
+  th_symbol_node *callee = callee_of(in, call);
+  if (!callee)
+    return false;
+  function_facts *facts = facts_of(in, callee);
+  const char *reason = obstacle(in, call, callee);
+  reason = reason ? reason : th_inline_veto(call, callee->op);
+  if (reason) {
+    if (reason != facts->reason)
+      decline(in, call, callee, reason);
+    if (facts->is_waiting)
+      TH_PUSH(&in->graph.arena, &in->order, callee);
+    facts->is_waiting = false;
+    return false;
+  }
+  bool takes_body = --facts->uses == 0 && callee->is_discardable;
+  if (!takes_body && callee->edges.count)
     TH_EACH_NESTED_OP (op, callee->op)
       th_symbol_graph_visit_references(&in->graph, op, add_use, in);
-  th_builder_stand_in(in->builder, call);
-  th_op_replace(call, th_block_inline_copy(in->builder, body, th_op_operands(call)));
-}
-
-static bool inline_call(inliner *in, th_op *call) {
-  th_symbol_node *callee = callee_of(in, call);
-  if (!callee || obstacle(in, call, callee))
-    return false;
-  if (--facts_of(in, callee)->uses == 0 && callee->is_discardable)
-    move_body(call, callee->op);
-  else
-    copy_body(in, call, callee);
+  *last = th_inline_call(in->builder, call, callee->op, takes_body);
   in->inlined++;
   return true;
 }
 
+// Goes backwards, so that splitting a block at a call moves no op that another split has moved.
 static void flatten(inliner *in, th_op *holder) {
   th_regions regions = th_op_regions(holder);
   for (int i = 0; i < regions.count; i++) {
-    TH_EACH_BLOCK (block, regions.at[i]) {
-      for (th_op *op = block->first; op;) {
-        th_op *previous = op->previous;
-        if (th_op_has_trait(op, TH_CALL) && inline_call(in, op)) {
-          op = previous ? previous->next : block->first;
+    for (th_inlined at = {.block = regions.at[i]->last}; at.block; at.block = at.block->previous) {
+      for (at.op = at.block->last; at.op;) {
+        if (th_op_has_trait(at.op, TH_CALL) && inline_call(in, at.op, &at))
           continue;
-        }
-        if (op->extras && !th_map_get(&in->graph.by_op, op))
-          flatten(in, op);
-        op = op->next;
+        if (at.op->extras && !th_map_get(&in->graph.by_op, at.op))
+          flatten(in, at.op);
+        at.op = at.op->previous;
       }
     }
+  }
+}
+
+// A function that has waited in vain joins the order once more.
+static void flatten_in_order(inliner *in) {
+  for (int i = 0, count = in->order.count; i < in->order.count; i++) {
+    th_symbol_node *node = in->order.at[i];
+    function_facts *facts = facts_of(in, node);
+    facts->is_waiting = i < count && will_vanish(in, node) && facts->uses == 1;
+    if (node->edges.count && !facts->is_waiting && !node->op->is_erased)
+      flatten(in, node->op);
   }
 }
 
@@ -248,12 +252,7 @@ static bool inline_calls(th_pass *pass, th_op *root) {
   bool fits = check_growth(&in, th_pass_int(pass, "max-growth"));
   if (fits) {
     th_symbol_graph_erase_dead(&in.graph);
-    for (int i = 0; i < in.order.count; i++) {
-      th_symbol_node *node = in.order.at[i];
-      bool waits = will_vanish(&in, node) && facts_of(&in, node)->uses == 1;
-      if (node->edges.count && !waits && !node->op->is_erased)
-        flatten(&in, node->op);
-    }
+    flatten_in_order(&in);
   }
   th_pass_count(pass, "num-inlined", in.inlined);
   th_builder_destroy(in.builder);
