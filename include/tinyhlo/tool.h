@@ -62,6 +62,10 @@ bool th_tool_usage_error(th_tool *tool, const char *format, ...) TH_PRINTF(2);
 
 // Parses and verifies the part of the input that is being processed. NULL if it is not valid.
 th_op *th_tool_parse(th_tool *tool);
+// For a tool that reads a language of its own: a copy of that part, with a zero byte after it, and
+// the location of the byte at `offset` in it, or of its end.
+th_text th_tool_text(th_tool *tool);
+th_attr *th_tool_loc(th_tool *tool, size_t offset);
 
 // A file that takes the place of any other of its name only if the whole run succeeds.
 typedef struct th_output th_output;

@@ -39,17 +39,22 @@ int th_tool_input_line(th_tool *tool, th_attr *location) {
   return is_input && position.line > 0 ? position.line : 0;
 }
 
-// Without its line ending. `at` is NULL if the input has no such line.
-static th_text find_line(th_tool *tool, int number) {
+static int count_lines(th_tool *tool) {
   const char *at = tool->input.text.at, *end = at + tool->input.text.size;
   for (bool is_first_time = !tool->line_starts.count; is_first_time && at;) {
     TH_PUSH(&tool->context->arena, &tool->line_starts, at);
     const char *newline = memchr(at, '\n', (size_t)(end - at));
     at = newline ? newline + 1 : NULL;
   }
-  if (number > tool->line_starts.count)
+  return tool->line_starts.count;
+}
+
+// Without its line ending. `at` is NULL if the input has no such line.
+static th_text find_line(th_tool *tool, int number) {
+  if (number > count_lines(tool))
     return (th_text){0};
-  at = tool->line_starts.at[number - 1];
+  const char *at = tool->line_starts.at[number - 1];
+  const char *end = tool->input.text.at + tool->input.text.size;
   if (number < tool->line_starts.count)
     end = tool->line_starts.at[number] - 1;
   return (th_text){at, (size_t)(end - at) - (end > at && end[-1] == '\r')};
@@ -63,6 +68,22 @@ static size_t offset_of_column(th_text line, int column) {
   while (offset < line.size && (continues_character(line.at[offset]) || --column > 0))
     offset++;
   return offset;
+}
+
+th_attr *th_tool_loc(th_tool *tool, size_t offset) {
+  const char *at = tool->part.text.at + offset;
+  int line = 1, column = 1;
+  for (int last = count_lines(tool); line < last;) {
+    int middle = last - (last - line) / 2;
+    if (tool->line_starts.at[middle - 1] <= at)
+      line = middle;
+    else
+      last = middle - 1;
+  }
+  for (const char *before = tool->line_starts.at[line - 1]; before < at; before++)
+    column += !continues_character(*before);
+  th_attr *file = th_attr_get_string(tool->context, tool->input_name);
+  return th_loc_get_file((th_position){file, line, column, line, column});
 }
 
 static void show_line(th_text line, size_t caret) {

@@ -29,6 +29,14 @@ th_op *th_tool_parse(th_tool *tool) {
   return th_parse_part(tool->context, tool->part.text, tool->input_name, tool->part.first_line);
 }
 
+th_text th_tool_text(th_tool *tool) {
+  th_text text = tool->part.text;
+  char *copy = th_context_allocate(tool->context, text.size + 1, 1);
+  if (text.size)
+    memcpy(copy, text.at, text.size);
+  return (th_text){copy, text.size};
+}
+
 // ---- The input
 
 static bool read_input(th_tool *tool) {

@@ -39,7 +39,7 @@ struct th_tool {
   const char *input_path; // NULL or "-" for standard input
   const char *input_name; // as diagnostics show it
   th_source input, part;
-  TH_VECTOR(const char *) line_starts; // filled for the first diagnostic
+  TH_VECTOR(const char *) line_starts; // filled when first needed
   th_expectations *expectations;       // of the current part, under --verify-diagnostics
 
   TH_VECTOR(th_output *) outputs;

@@ -176,6 +176,17 @@ static void materialize(th_rewriter *rewriter, th_op *bridge) {
               th_type_str(wanted->type), th_type_str(source->type));
 }
 
+// Has the bridge's users take an earlier one that does the same, if their block has one.
+static void share(th_rewriter *rewriter, th_map *latest_by_source, th_op *bridge) {
+  th_map_slot *slot = th_map_entry(&rewriter->arena, latest_by_source, bridge->operands[0]);
+  th_op *earlier = slot->pointer;
+  if (earlier && earlier->block == bridge->block &&
+      earlier->results[0]->type == bridge->results[0]->type)
+    th_replace(bridge, earlier->results[0]);
+  else
+    slot->pointer = bridge;
+}
+
 void th_types_finish(th_rewriter *rewriter) {
   th_op_list bridges = {0};
   TH_EACH_NESTED_OP (op, rewriter->root)
@@ -190,6 +201,10 @@ void th_types_finish(th_rewriter *rewriter) {
     else
       th_op_set_operand(bridge, 0, source);
   }
+  th_map latest_by_source = {0};
+  for (int i = 0; i < bridges.count; i++)
+    if (!bridges.at[i]->is_erased)
+      share(rewriter, &latest_by_source, bridges.at[i]);
   for (int i = 0; i < bridges.count; i++) {
     th_op *bridge = bridges.at[i];
     if (bridge->is_erased)

@@ -92,20 +92,19 @@ static void add_patterns(th_context *context, th_pattern_set *set, int64_t fold_
       th_elementwise_rules, th_shape_rules,       th_slicing_rules,
       th_indexing_rules,    th_contraction_rules, th_reduction_rules,
       th_padding_rules,     th_control_rules,     th_unused_operand_rules};
-  add_pattern(context, set, (th_pattern){.rewrite = fold_empty_results});
+  add_pattern(context, set, (th_pattern){TH_REWRITE(fold_empty_results)});
   for (int i = 0; i < TH_COUNT(tables); i++) {
     for (const th_rule *rule = tables[i]; rule->rewrite; rule++) {
       bool (*rewrite)(th_builder *, th_op *) =
           rule->flags & TH_RULE_ANY_TYPES ? rule->rewrite : apply_rule;
       if (fold_limit > 0 || !(rule->flags & TH_RULE_EVALUATES))
-        add_pattern(context, set, (th_pattern){rule->kind, .rewrite = rewrite, .data = rule});
+        add_pattern(context, set, (th_pattern){rule->kind, NULL, rewrite, rule, rule->label});
     }
   }
   if (fold_limit > 0)
-    add_pattern(
-        context, set,
-        (th_pattern){.rewrite = fold,
-                     .data = th_arena_copy(&context->arena, &fold_limit, sizeof fold_limit)});
+    add_pattern(context, set,
+                (th_pattern){TH_REWRITE(fold), .data = th_arena_copy(&context->arena, &fold_limit,
+                                                                     sizeof fold_limit)});
 }
 
 static bool simplify(th_pass *pass, th_op *root) {

@@ -151,12 +151,12 @@ static bool reverse_into_convolution(th_builder *builder, th_op *op) {
 }
 
 const th_rule th_contraction_rules[] = {
-    {TH_HLO_DOT, .rewrite = spell_dot_general},
-    {TH_HLO_DOT_GENERAL, .rewrite = fold_empty_product},
-    {TH_HLO_DOT_GENERAL, .rewrite = transpose_into_dot},
-    {TH_HLO_TRANSPOSE, .rewrite = swap_dot_operands},
-    {TH_HLO_CONVOLUTION, .rewrite = transpose_into_convolution},
-    {TH_HLO_CONVOLUTION, .rewrite = reverse_into_convolution},
-    {TH_HLO_TRANSPOSE, .rewrite = transpose_of_convolution},
+    {TH_HLO_DOT, TH_REWRITE(spell_dot_general)},
+    {TH_HLO_DOT_GENERAL, TH_REWRITE(fold_empty_product)},
+    {TH_HLO_DOT_GENERAL, TH_REWRITE(transpose_into_dot)},
+    {TH_HLO_TRANSPOSE, TH_REWRITE(swap_dot_operands)},
+    {TH_HLO_CONVOLUTION, TH_REWRITE(transpose_into_convolution)},
+    {TH_HLO_CONVOLUTION, TH_REWRITE(reverse_into_convolution)},
+    {TH_HLO_TRANSPOSE, TH_REWRITE(transpose_of_convolution)},
     {0},
 };

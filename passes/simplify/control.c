@@ -188,16 +188,17 @@ static bool flatten_tuples(th_builder *builder, th_op *op) {
 }
 
 const th_rule th_control_rules[] = {
-    {TH_HLO_IF, take_constant_branch, TH_RULE_ANY_TYPES | TH_RULE_EVALUATES},
-    {TH_HLO_IF, flatten_tuples, TH_RULE_ANY_TYPES},
-    {TH_HLO_IF, forward_common_results, TH_RULE_ANY_TYPES},
-    {TH_HLO_CASE, take_constant_branch, TH_RULE_ANY_TYPES | TH_RULE_EVALUATES},
-    {TH_HLO_CASE, flatten_tuples, TH_RULE_ANY_TYPES},
-    {TH_HLO_CASE, forward_common_results, TH_RULE_ANY_TYPES},
-    {TH_HLO_WHILE, skip_loop_that_never_runs, TH_RULE_ANY_TYPES | TH_RULE_EVALUATES},
-    {TH_HLO_WHILE, flatten_tuples, TH_RULE_ANY_TYPES},
-    {TH_HLO_WHILE, forward_invariant_state, TH_RULE_ANY_TYPES},
-    {TH_HLO_GET_TUPLE_ELEMENT, take_element, TH_RULE_ANY_TYPES},
-    {TH_HLO_TUPLE, drop_repacking, TH_RULE_ANY_TYPES},
+    {TH_HLO_IF, TH_REWRITE(take_constant_branch), .flags = TH_RULE_ANY_TYPES | TH_RULE_EVALUATES},
+    {TH_HLO_IF, TH_REWRITE(flatten_tuples), .flags = TH_RULE_ANY_TYPES},
+    {TH_HLO_IF, TH_REWRITE(forward_common_results), .flags = TH_RULE_ANY_TYPES},
+    {TH_HLO_CASE, TH_REWRITE(take_constant_branch), .flags = TH_RULE_ANY_TYPES | TH_RULE_EVALUATES},
+    {TH_HLO_CASE, TH_REWRITE(flatten_tuples), .flags = TH_RULE_ANY_TYPES},
+    {TH_HLO_CASE, TH_REWRITE(forward_common_results), .flags = TH_RULE_ANY_TYPES},
+    {TH_HLO_WHILE, TH_REWRITE(skip_loop_that_never_runs),
+     .flags = TH_RULE_ANY_TYPES | TH_RULE_EVALUATES},
+    {TH_HLO_WHILE, TH_REWRITE(flatten_tuples), .flags = TH_RULE_ANY_TYPES},
+    {TH_HLO_WHILE, TH_REWRITE(forward_invariant_state), .flags = TH_RULE_ANY_TYPES},
+    {TH_HLO_GET_TUPLE_ELEMENT, TH_REWRITE(take_element), .flags = TH_RULE_ANY_TYPES},
+    {TH_HLO_TUPLE, TH_REWRITE(drop_repacking), .flags = TH_RULE_ANY_TYPES},
     {0},
 };

@@ -96,9 +96,9 @@ static bool scatter_one_window(th_builder *builder, th_op *op) {
 }
 
 const th_rule th_indexing_rules[] = {
-    {TH_HLO_DYNAMIC_SLICE, slice_at_constant, TH_RULE_EVALUATES},
-    {TH_HLO_DYNAMIC_UPDATE_SLICE, .rewrite = drop_trivial_update},
-    {TH_HLO_GATHER, .rewrite = gather_one_window},
-    {TH_HLO_SCATTER, scatter_one_window, TH_RULE_EVALUATES},
+    {TH_HLO_DYNAMIC_SLICE, TH_REWRITE(slice_at_constant), .flags = TH_RULE_EVALUATES},
+    {TH_HLO_DYNAMIC_UPDATE_SLICE, TH_REWRITE(drop_trivial_update)},
+    {TH_HLO_GATHER, TH_REWRITE(gather_one_window)},
+    {TH_HLO_SCATTER, TH_REWRITE(scatter_one_window), .flags = TH_RULE_EVALUATES},
     {0},
 };

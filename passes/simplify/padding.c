@@ -135,7 +135,7 @@ static bool fold_pad_into_convolution(th_builder *builder, th_op *op) {
 }
 
 const th_rule th_padding_rules[] = {
-    {TH_HLO_REDUCE_WINDOW, .rewrite = fold_pad_into_reduce_window},
-    {TH_HLO_CONVOLUTION, .rewrite = fold_pad_into_convolution},
+    {TH_HLO_REDUCE_WINDOW, TH_REWRITE(fold_pad_into_reduce_window)},
+    {TH_HLO_CONVOLUTION, TH_REWRITE(fold_pad_into_convolution)},
     {0},
 };

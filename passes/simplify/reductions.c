@@ -79,10 +79,10 @@ static bool sort_one_element(th_builder *builder, th_op *op) {
 }
 
 const th_rule th_reduction_rules[] = {
-    {TH_HLO_REDUCE, .rewrite = reduce_nothing},
-    {TH_HLO_REDUCE, .rewrite = reduce_one_element},
-    {TH_HLO_REDUCE_WINDOW, .rewrite = window_of_one_element},
-    {TH_HLO_REDUCE_WINDOW, .rewrite = window_of_whole_dimensions},
-    {TH_HLO_SORT, .rewrite = sort_one_element},
+    {TH_HLO_REDUCE, TH_REWRITE(reduce_nothing)},
+    {TH_HLO_REDUCE, TH_REWRITE(reduce_one_element)},
+    {TH_HLO_REDUCE_WINDOW, TH_REWRITE(window_of_one_element)},
+    {TH_HLO_REDUCE_WINDOW, TH_REWRITE(window_of_whole_dimensions)},
+    {TH_HLO_SORT, TH_REWRITE(sort_one_element)},
     {0},
 };

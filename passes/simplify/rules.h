@@ -20,6 +20,7 @@ enum {
 typedef struct {
   int kind; // 0 for every op
   bool (*rewrite)(th_builder *builder, th_op *op);
+  const char *label;
   uint32_t flags;
 } th_rule;
 

@@ -230,16 +230,16 @@ static bool flatten_concatenate(th_builder *builder, th_op *op) {
 }
 
 const th_rule th_slicing_rules[] = {
-    {TH_HLO_SLICE, .rewrite = drop_whole_slice},
-    {TH_HLO_SLICE, .rewrite = merge_slices},
-    {TH_HLO_SLICE, .rewrite = slice_of_broadcast},
-    {TH_HLO_SLICE, .rewrite = slice_of_concatenate},
-    {TH_HLO_SLICE, .rewrite = slice_of_pad},
-    {TH_HLO_DYNAMIC_SLICE, .rewrite = drop_whole_slice},
-    {TH_HLO_PAD, .rewrite = pad_as_fill},
-    {TH_HLO_PAD, .rewrite = pad_as_slice},
-    {TH_HLO_PAD, .rewrite = merge_pads},
-    {TH_HLO_CONCATENATE, .rewrite = flatten_concatenate},
-    {TH_HLO_CONCATENATE, .rewrite = slices_of_wide_concatenate},
+    {TH_HLO_SLICE, TH_REWRITE(drop_whole_slice)},
+    {TH_HLO_SLICE, TH_REWRITE(merge_slices)},
+    {TH_HLO_SLICE, TH_REWRITE(slice_of_broadcast)},
+    {TH_HLO_SLICE, TH_REWRITE(slice_of_concatenate)},
+    {TH_HLO_SLICE, TH_REWRITE(slice_of_pad)},
+    {TH_HLO_DYNAMIC_SLICE, TH_REWRITE(drop_whole_slice)},
+    {TH_HLO_PAD, TH_REWRITE(pad_as_fill)},
+    {TH_HLO_PAD, TH_REWRITE(pad_as_slice)},
+    {TH_HLO_PAD, TH_REWRITE(merge_pads)},
+    {TH_HLO_CONCATENATE, TH_REWRITE(flatten_concatenate)},
+    {TH_HLO_CONCATENATE, TH_REWRITE(slices_of_wide_concatenate)},
     {0},
 };

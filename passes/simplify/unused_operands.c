@@ -128,11 +128,11 @@ static bool drop_dead_lanes(th_builder *builder, th_op *op) {
 }
 
 const th_rule th_unused_operand_rules[] = {
-    {TH_HLO_WHILE, drop_dead_lanes, TH_RULE_ANY_TYPES},
-    {TH_HLO_IF, drop_dead_lanes, TH_RULE_ANY_TYPES},
-    {TH_HLO_CASE, drop_dead_lanes, TH_RULE_ANY_TYPES},
-    {TH_HLO_REDUCE, .rewrite = drop_dead_lanes},
-    {TH_HLO_REDUCE_WINDOW, .rewrite = drop_dead_lanes},
-    {TH_HLO_SORT, .rewrite = drop_dead_lanes},
+    {TH_HLO_WHILE, TH_REWRITE(drop_dead_lanes), .flags = TH_RULE_ANY_TYPES},
+    {TH_HLO_IF, TH_REWRITE(drop_dead_lanes), .flags = TH_RULE_ANY_TYPES},
+    {TH_HLO_CASE, TH_REWRITE(drop_dead_lanes), .flags = TH_RULE_ANY_TYPES},
+    {TH_HLO_REDUCE, TH_REWRITE(drop_dead_lanes)},
+    {TH_HLO_REDUCE_WINDOW, TH_REWRITE(drop_dead_lanes)},
+    {TH_HLO_SORT, TH_REWRITE(drop_dead_lanes)},
     {0},
 };

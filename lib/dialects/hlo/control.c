@@ -149,7 +149,7 @@ static const th_op_def ops[] = {
      .parse = parse_barrier, .print = print_barrier, .infer = th_hlo_infer_operand_types},
     {"return", TH_HLO_RETURN, TH_PURE | TH_TERMINATOR, .operands = "values*",
      .format = "$values attr-dict (`:` type($values)^)?"},
-    {"while", TH_HLO_WHILE, TH_HLO_REGIONS, .operands = "operand*:value",
+    {"while", TH_HLO_WHILE, TH_HLO_REGIONS | TH_LOOP, .operands = "operand*:value",
      .results = "results*:value", .regions = "cond body", .parse = parse_while,
      .print = print_while, .name_argument = name_loop_argument, .infer = infer_while},
 };

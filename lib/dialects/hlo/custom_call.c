@@ -156,6 +156,11 @@ static bool custom_call_has_effects(th_op *op) {
          count_buffers(output_type(op));
 }
 
+static bool custom_call_may_fail(th_op *op) {
+  (void)op;
+  return true;
+}
+
 // custom_call ::= symbol `(` operands `)` attr-dict `:` signature
 static bool parse_custom_call(th_parser *parser, th_op *op) {
   return th_hlo_set_parsed(op, "call_target_name", th_parse_symbol_name(parser)) &&
@@ -249,7 +254,7 @@ static const th_op_def ops[] = {
                    "api_version?:i32 called_computations?:symbols operand_layouts?:layouts "
                    "result_layouts?:layouts output_operand_aliases?:aliases",
      .parse = parse_custom_call, .print = print_custom_call, .verify = verify_custom_call,
-     .has_effects = custom_call_has_effects},
+     .has_effects = custom_call_has_effects, .may_trap = custom_call_may_fail},
 };
 
 void th_hlo_add_custom_call_ops(th_dialect *dialect) {

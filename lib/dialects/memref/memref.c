@@ -29,7 +29,7 @@ static const th_op_def ops[] = {
     {"dim", TH_MEMREF_DIM, TH_PURE, .operands = "source:memref index:index",
      .results = "result:index", .format = "attr-dict $source `,` $index `:` type($source)",
      TH_RESULT_NAME("dim"), .verify = th_verify_dim, .fold = th_fold_dim,
-     .canonicalize = canonicalize_dim, .bound = th_bound_dim},
+     .canonicalize = canonicalize_dim, .bound = th_bound_dim, .may_trap = th_dim_may_trap},
     {"rank", TH_MEMREF_RANK, TH_PURE, .operands = "source:memref", .results = "result:index",
      .format = "$source attr-dict `:` type($source)", .fold = th_fold_rank, .bound = th_bound_rank},
 };

@@ -39,6 +39,8 @@ bool th_is_size_of(th_mixed size, th_value *shaped, int dimension);
 void th_bound_size(th_bounds *bounds, th_value *value, int dimension);
 
 bool th_verify_dim(th_op *op);
+// Unless it asks for a constant dimension within a known rank.
+bool th_dim_may_trap(th_op *op);
 bool th_fold_dim(th_op *op, th_folded *result);
 // Asks an earlier value for the same size.
 bool th_forward_dim(th_op *op);

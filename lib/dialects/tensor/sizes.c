@@ -132,6 +132,10 @@ static int asked_dimension(th_op *op) {
              : -1;
 }
 
+bool th_dim_may_trap(th_op *op) {
+  return asked_dimension(op) < 0 || th_type_rank(th_op_operand_type(op, 0)) < 0;
+}
+
 bool th_fold_dim(th_op *op, th_folded *result) {
   int dimension = asked_dimension(op);
   th_mixed size;

@@ -166,7 +166,7 @@ static bool legalize(th_pass *pass, th_op *root) {
   if (!first)
     return true;
 
-  static const th_pattern pattern = {.rewrite = expand};
+  static const th_pattern pattern = {TH_REWRITE(expand)};
   th_pattern_set *set = th_pattern_set_create(th_op_context(root), &keeps_native);
   th_pattern_set_add(set, &pattern, 1);
   bool succeeded = th_convert(root, set, is_legal);

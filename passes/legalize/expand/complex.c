@@ -141,7 +141,7 @@ static bool expand_complex(th_pass *pass, th_op *root) {
   if (!first)
     return true;
 
-  static const th_pattern pattern = {.rewrite = expand};
+  static const th_pattern pattern = {TH_REWRITE(expand)};
   th_pattern_set *set = th_pattern_set_create(th_pass_context(pass), NULL);
   th_pattern_set_add(set, &pattern, 1);
   bool succeeded = th_apply_patterns(root, set, 0);

@@ -158,13 +158,13 @@ static bool refine(th_builder *builder, th_op *op) {
 }
 
 static const th_pattern patterns[] = {
-    {TH_FUNC_RETURN, .rewrite = refine_function_results},
-    {TH_HLO_CASE, .rewrite = take_known_branch},
-    {TH_HLO_CONVERT, .rewrite = drop_cast},
-    {TH_HLO_CUSTOM_CALL, .rewrite = th_refine_check_assertion},
-    {TH_HLO_IF, .rewrite = take_known_branch},
-    {TH_HLO_RETURN, .rewrite = refine_at_end},
-    {.rewrite = refine},
+    {TH_FUNC_RETURN, TH_REWRITE(refine_function_results)},
+    {TH_HLO_CASE, TH_REWRITE(take_known_branch)},
+    {TH_HLO_CONVERT, TH_REWRITE(drop_cast)},
+    {TH_HLO_CUSTOM_CALL, TH_REWRITE(th_refine_check_assertion)},
+    {TH_HLO_IF, TH_REWRITE(take_known_branch)},
+    {TH_HLO_RETURN, TH_REWRITE(refine_at_end)},
+    {TH_REWRITE(refine)},
 };
 
 // ---- What stays dynamic

@@ -176,7 +176,7 @@ static bool inline_functions(th_op *root) {
 }
 
 static bool convert_ops(th_op *root, bool is_portable) {
-  static const th_pattern pattern = {.rewrite = apply_rule};
+  static const th_pattern pattern = {TH_REWRITE(apply_rule)};
   th_context *context = th_op_context(root);
   legalizer state = {th_context_scratch(context), .xla_hlo = th_dialect_find(context, "xla_hlo"),
                      .evaluation = th_evaluation_create(context), .is_portable = is_portable};

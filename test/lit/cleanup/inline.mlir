@@ -34,11 +34,13 @@ func.func @exported(%x: i32) -> i32 {
 
 // CHECK-LABEL: @declines(
 // CHECK-COUNT-4: call
-func.func @declines() {
+func.func @declines(%p: i1) {
   call @even() : () -> () // expected-remark {{not inlining @even: it is recursive}}
   call @declared() : () -> () // expected-remark {{it is only declared}}
   call @marked() : () -> () // expected-remark {{it is marked no_inline}}
-  call @branches() : () -> () // expected-remark {{it has several blocks}}
+  scf.if %p {
+    func.call @branches() : () -> () // expected-remark {{the call lies in a region of only one}}
+  }
   return
 }
 func.func private @even() {
@@ -57,4 +59,37 @@ func.func private @branches() {
   cf.br ^end
 ^end:
   return
+}
+
+// -----
+
+// The first call gets a copy of the body, and the last the body itself.
+// CHECK-LABEL: @twice(
+// CHECK-NEXT:   cf.cond_br %arg0, ^bb1, ^bb2
+// CHECK-NEXT: ^bb1:
+// CHECK-NEXT:   cf.br ^bb3(%arg1 : i32)
+// CHECK-NEXT: ^bb2:
+// CHECK-NEXT:   %0 = arith.muli %arg1, %arg1
+// CHECK-NEXT:   cf.br ^bb3(%0 : i32)
+// CHECK-NEXT: ^bb3(%1: i32):
+// CHECK-NEXT:   cf.cond_br %arg0, ^bb4, ^bb5
+// CHECK-NEXT: ^bb4:
+// CHECK-NEXT:   cf.br ^bb6(%1 : i32)
+// CHECK-NEXT: ^bb5:
+// CHECK-NEXT:   %2 = arith.muli %1, %1
+// CHECK-NEXT:   cf.br ^bb6(%2 : i32)
+// CHECK-NEXT: ^bb6(%3: i32):
+// CHECK-NEXT:   return %3
+func.func @twice(%p: i1, %x: i32) -> i32 {
+  %0 = call @square_unless(%p, %x) : (i1, i32) -> i32
+  %1 = call @square_unless(%p, %0) : (i1, i32) -> i32
+  return %1 : i32
+}
+func.func private @square_unless(%p: i1, %x: i32) -> i32 {
+  cf.cond_br %p, ^keep, ^square
+^keep:
+  return %x : i32
+^square:
+  %y = arith.muli %x, %x : i32
+  return %y : i32
 }

@@ -45,6 +45,20 @@ static inline const char *printed(th_op *op, uint32_t flags) {
   return th_context_keep(th_op_context(op), &text);
 }
 
+// The custom form without comments, and with one space for each stretch of white space.
+static inline const char *squeezed(th_op *op) {
+  th_buffer text = th_context_buffer(th_op_context(op));
+  for (const char *at = printed(op, 0); *at;) {
+    size_t size = strcspn(at, " \n");
+    if (strncmp(at, "//", 2) == 0)
+      size = strcspn(at, "\n");
+    else
+      th_buffer_format(&text, "%.*s ", (int)size, at);
+    at += size + strspn(at + size, " \n");
+  }
+  return th_context_keep(th_op_context(op), &text);
+}
+
 #define ASSERT_CONTAINS(text, part) ck_assert_msg(strstr(text, part), "no '%s' in '%s'", part, text)
 
 #endif

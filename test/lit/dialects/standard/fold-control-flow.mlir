@@ -73,7 +73,7 @@ func.func @branches(%c: i1, %x: f32) -> f32 {
 }
 
 // CHECK-LABEL: @constant_branch
-// CHECK-NEXT: cf.br ^{{.*}}(%arg1 : f32)
+// CHECK-NEXT: return %arg1
 func.func @constant_branch(%x: f32, %y: f32) -> f32 {
   %false = arith.constant false
   cf.cond_br %false, ^exit(%x : f32), ^exit(%y : f32)
