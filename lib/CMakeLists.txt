@@ -49,13 +49,17 @@ tinyhlo_library(tinyhlo tinyhlo STATIC ${all_objects})
 tinyhlo_library(tinyhlo_shared shared SHARED ${all_objects})
 if(TINYHLO_LIBTCC)
   # libtcc exports names such as `next` and `file`, which would clash with a program's own. This
-  # copy hides them. exec/tcc_library.c says why four imports are renamed.
+  # copy hides all but the functions that are called. exec/tcc_library.c says why four imports are
+  # renamed.
   find_library(TINYHLO_TCC libtcc.a REQUIRED)
+  set(exports new delete set_error_func set_options set_output_type compile_string add_symbol
+    relocate get_symbol)
+  list(TRANSFORM exports PREPEND --keep-global-symbol=tcc_)
   set(imports stdout stderr environ mprotect)
   list(TRANSFORM imports REPLACE ".+" "--redefine-sym=\\0=th_tcc_\\0")
   add_custom_command(OUTPUT libtcc.o DEPENDS ${TINYHLO_TCC} VERBATIM
     COMMAND ${CMAKE_LINKER} -r -d --whole-archive ${TINYHLO_TCC} -o libtcc.o
-    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=tcc_* ${imports} libtcc.o)
+    COMMAND ${CMAKE_OBJCOPY} ${exports} ${imports} libtcc.o)
   add_library(tinyhlo_tcc STATIC libtcc.o)
   set_target_properties(tinyhlo_tcc PROPERTIES LINKER_LANGUAGE C EXPORT_NAME tcc)
   target_link_libraries(tinyhlo PRIVATE tinyhlo_tcc)
