@@ -3,10 +3,10 @@
 #include "emit/standalone.h"
 #include "emit/target.h"
 #include "entry.h"
-#include "forwarder.h"
 #include "ir/context.h"
 #include "ir/op.h"
 #include "platform.h"
+#include "prepare_loops.h"
 #include "support/ints.h"
 #include "targets.h"
 #include "tinyhlo/pass.h"
@@ -86,9 +86,8 @@ static bool lower(job *job) {
   if (is_loop_level && is_evaluated(job))
     return th_error(th_op_report_loc(job->entry),
                     "the evaluator runs functions on tensors, not those of the loop level");
-  // The entry's signature is about to change, so any calls of it must keep the original.
-  if (is_loop_level && th_symbol_next_user(job->entry, job->module, NULL))
-    job->entry = th_create_forwarder(job->entry, th_op_report_loc(job->entry));
+  if (is_loop_level && !(job->entry = th_prepare_loops(job->entry)))
+    return false;
   bool keeps_signature = is_loop_level && job->target->keeps_signature;
   if (!th_entry_specialize(job->entry, job->options, keeps_signature))
     return false;
@@ -106,6 +105,10 @@ static bool lower(job *job) {
     if (!th_run_pipeline(job->module, choose_pipeline(job)))
       return false;
     job->entry = th_symbol_lookup(job->module, name);
+    // The pipeline passes over an entry that turns out to have no tensors.
+    if (!is_evaluated(job) && !th_is_lowered(job->entry) &&
+        !(job->entry = th_prepare_loops(job->entry)))
+      return false;
   }
   if (is_evaluated(job))
     job->signature = th_entry_signature(job->entry);

@@ -8,6 +8,7 @@
 #include "ir/context.h"
 #include "ir/op.h"
 #include "legalize/donation.h"
+#include "legalize/runnable.h"
 #include "legalize/tf/passes.h"
 #include "tensor/tensor.h"
 #include "tinyhlo/attr.h"
@@ -66,24 +67,19 @@ static bool has_loop_level_type(th_types types) {
   return false;
 }
 
-// Whether the module computes memrefs or numbers, and no tensors.
-static bool computes_at_loop_level(th_op *module) {
-  bool is_found = false;
-  TH_EACH_NESTED_OP (op, module)
-    for (int i = 0; i < th_op_results(op).count; i++) {
-      th_type *type = th_op_result_type(op, i);
-      if (th_type_kind(type) == TH_TYPE_TENSOR)
-        return false;
-      is_found |= has_loop_level_type(TH_TYPES(type));
-    }
-  return is_found;
+static bool has_tensor_function(th_op *module) {
+  TH_EACH_OP (op, th_op_body(module, 0))
+    if (th_is_tensor_function(op))
+      return true;
+  return false;
 }
 
 bool th_entry_is_loop_level(th_op *entry) {
   th_types inputs = th_type_inputs(th_func_type(entry));
   th_types results = th_type_results(th_func_type(entry));
   if (!inputs.count && !results.count)
-    return computes_at_loop_level(th_op_parent(entry));
+    return th_op_kind(th_block_first(th_op_body(entry, 0))) != TH_FUNC_RETURN &&
+           !has_tensor_function(th_op_parent(entry));
   return has_loop_level_type(inputs) || has_loop_level_type(results);
 }
 

@@ -5,7 +5,7 @@
 #include "exec/program.h"
 
 // Whether the function takes or returns what only the loop level has: memrefs and numbers. If it
-// takes and returns nothing, the values in its module decide.
+// takes and returns nothing, it is of the loop level unless it is empty or its module has tensors.
 bool th_entry_is_loop_level(th_op *entry);
 
 // Gives the arguments the shapes and the values that `options` name. Unless `allow_dynamic`, all

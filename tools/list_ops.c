@@ -1,7 +1,6 @@
 // Brings the tables of docs/ops.md up to date: copies the page from standard input as far as its
 // marker, and writes the rest from the tables of the dialects, the passes and the back ends.
 #include "dialects/chlo/chlo.h"
-#include "emit/emit.h"
 #include "interp/interp.h"
 #include "ir/dialect.h"
 #include "ir/op.h"
@@ -10,6 +9,7 @@
 #include "legalize/refine/dynamic_ops.h"
 #include "legalize/refine/refine_shapes.h"
 #include "lower/lowering.h"
+#include "prepare_loops.h"
 #include "tinyhlo/tinyhlo.h"
 
 #include <stdio.h>
@@ -89,7 +89,7 @@ static void print_tensor_ops(th_context *context, const char *title, const char 
 static void print_names(op_list list, bool compiled) {
   for (int i = 0; i < list.count; i++) {
     th_op *op = list.at[i];
-    if (compiled == (th_emit_supports(th_op_kind(op)) || th_op_has_trait(op, TH_SYMBOL)))
+    if (compiled == (th_loops_can_run(th_op_kind(op)) || th_op_has_trait(op, TH_SYMBOL)))
       printf(" `%s`", short_name(op));
   }
   printf(" |");

@@ -74,8 +74,9 @@ void th_options_set_scheduler(th_options *options, th_scheduler *scheduler, void
 
 // Returns NULL, or a message that says why the call failed, which is copied at once.
 typedef const char *th_target(const th_call *call, void *data);
-// Has `target` serve each custom_call of this name. It takes the place of any earlier one.
-// `data`, like a scheduler's, must last as long as the program.
+// Has `target` serve each custom_call of this name, and at the loop level each call of a function
+// of this name that has no body. It takes the place of any earlier one. `data`, like a scheduler's,
+// must last as long as the program.
 void th_options_add_target(th_options *options, const char *name, th_target *target, void *data);
 
 // A call's buffers are its operands and then its results, each in the layout that the op asks for.

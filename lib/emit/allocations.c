@@ -1,8 +1,9 @@
-// memref.alloc and memref.alloca. A small alloca is an array on the stack. Any other comes from the
-// heap, and is freed at the end of its scope. A failure ends the call, which then frees all.
+// memref.alloc, alloca and realloc. A small alloca is an array on the stack. Any other comes from
+// the heap, and is freed at the end of its scope. A failure ends the call, which then frees all.
 #include "dialects/affine/affine.h"
 #include "dialects/func/func.h"
 #include "dialects/memref/memref.h"
+#include "dialects/scf/regions.h"
 #include "dialects/scf/scf.h"
 #include "emit/emitter.h"
 
@@ -40,7 +41,8 @@ static bool carries_memrefs(th_block *block) {
 // A round of a loop is a scope, unless a memref can leave it.
 static bool opens_scope(th_op *op) {
   switch (th_op_kind(op)) {
-  case TH_FUNC_FUNC: return true;
+  case TH_FUNC_FUNC:
+  case TH_MEMREF_ALLOCA_SCOPE: return true;
   case TH_AFFINE_FOR:
   case TH_SCF_FOR:
   case TH_SCF_PARALLEL: return !has_memref(th_op_results(op));
@@ -119,7 +121,23 @@ void th_emit_heap_allocation(th_emitter *emitter, th_op *op, th_term *memref, th
     else
       th_put(emitter, ", $l)", th_type_dim(type, i));
   th_put(emitter, ");\nif (!$v) $s\n", memref, th_emit_bail_out(emitter));
-  th_emit_dense_extents(emitter, memref, sizes);
+  th_emit_extents(emitter, memref);
+}
+
+void th_emit_release(th_emitter *emitter, th_op *op) {
+  th_put(emitter, "$s(e, $w);\n", th_emit_import(emitter, TH_RT_ROW(release)),
+         th_operand_term(emitter, op, 0));
+}
+
+static void reallocate(th_emitter *emitter, th_op *op, th_term *memref) {
+  th_term *source = th_operand_term(emitter, op, 0);
+  th_emit_heap_allocation(emitter, op, memref, th_values_after(th_op_operands(op), 1));
+  th_put(emitter, "for (i64 at = 0; at < ");
+  th_emit_size(emitter, op, source, 0);
+  th_put(emitter, " && at < ");
+  th_emit_size(emitter, op, memref, 0);
+  th_put(emitter, "; at++) $v[at] = $v[at];\n", memref, source);
+  th_emit_release(emitter, op);
 }
 
 void th_emit_allocation(th_emitter *emitter, th_op *op) {
@@ -130,6 +148,8 @@ void th_emit_allocation(th_emitter *emitter, th_op *op) {
   else if (alignment < 0 || alignment > MAX_ALIGNMENT || (alignment & (alignment - 1)))
     th_emit_error(emitter, op, "has the alignment %lld, but C gets only powers of two up to %d",
                   (long long)alignment, MAX_ALIGNMENT);
+  else if (th_op_kind(op) == TH_MEMREF_REALLOC)
+    reallocate(emitter, op, memref);
   else if (th_op_kind(op) == TH_MEMREF_ALLOC || th_allocates_on_heap(op))
     th_emit_heap_allocation(emitter, op, memref, th_op_operands(op));
   else

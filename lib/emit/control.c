@@ -1,13 +1,14 @@
 // Blocks, loops and branches. The values that a loop carries are variables, which its results and
 // its blocks' arguments share wherever they can.
 #include "dialects/affine/affine.h"
+#include "dialects/cf/cf.h"
 #include "dialects/func/func.h"
+#include "dialects/memref/memref.h"
+#include "dialects/scf/regions.h"
 #include "dialects/scf/scf.h"
 #include "emit/emitter.h"
 
-static th_values from(th_values values, int first) {
-  return (th_values){values.at + first, values.count - first};
-}
+#include <assert.h>
 
 static th_values yielded(th_block *block) { return th_op_operands(th_block_last(block)); }
 
@@ -101,9 +102,9 @@ static void open_affine_for(th_emitter *emitter, th_op *op, th_term *counter) {
 
 static void emit_for(th_emitter *emitter, th_op *op) {
   th_block *body = th_op_body(op, 0);
-  th_values carried = from(th_block_arguments(body), 1), operands = th_op_operands(op);
+  th_values carried = th_values_after(th_block_arguments(body), 1), operands = th_op_operands(op);
   th_term *counter = th_term_of(emitter, th_block_argument(body, 0));
-  th_emit_declarations(emitter, carried, from(operands, operands.count - carried.count));
+  th_emit_declarations(emitter, carried, th_values_after(operands, operands.count - carried.count));
   th_leave_part(emitter);
   if (th_op_kind(op) == TH_SCF_FOR)
     open_scf_for(emitter, op, counter);
@@ -118,7 +119,7 @@ static void emit_for(th_emitter *emitter, th_op *op) {
 static void emit_while(th_emitter *emitter, th_op *op) {
   th_block *before = th_op_body(op, 0), *after = th_op_body(op, 1);
   th_values carried = th_block_arguments(before), results = th_op_results(op);
-  th_values passed = from(yielded(before), 1);
+  th_values passed = th_values_after(yielded(before), 1);
   th_emit_declarations(emitter, carried, th_op_operands(op));
   for (int i = 0; i < results.count; i++)
     if (!th_value_op(passed.at[i]) && th_value_block(passed.at[i]) == before)
@@ -172,6 +173,19 @@ static void emit_switch(th_emitter *emitter, th_op *op) {
   th_put(emitter, "}\n");
 }
 
+// An op that runs its region once.
+static void emit_nested(th_emitter *emitter, th_op *op) {
+  th_emit_declarations(emitter, th_op_results(op), (th_values){0});
+  th_emit_region(emitter, th_op_regions(op).at[0], th_op_results(op));
+}
+
+static void emit_assertion(th_emitter *emitter, th_op *op) {
+  const char *message = th_attr_string(th_op_attr(op, "msg"));
+  th_put(emitter, "if ($w) {} else ", th_operand_term(emitter, op, 0));
+  th_emit_failure(emitter, op,
+                  th_context_format(emitter->context, "assertion failed: %s", message));
+}
+
 // ---- Blocks
 
 // Whether the result can share the variable of the operand. Only in a lowered program is a buffer
@@ -182,7 +196,9 @@ static bool changes_nothing(th_emitter *emitter, th_op *op, th_term *result) {
   const th_term *source = th_operand_term(emitter, op, 0);
   const th_c_type *from = source->type, *to = result->type;
   return !source->is_inlined && from->element == to->element && to->rank == 1 &&
-         from->extents[1] == 1 && to->extents[1] == 1 && to->extents[0] == TH_DYNAMIC;
+         from->extents[1] == 1 && to->extents[1] == 1 && to->extents[0] == TH_DYNAMIC &&
+         !from->variable_extents.count && !to->variable_extents.count && from->rank == 1 &&
+         from->extents[2] == to->extents[2];
 }
 
 static void emit_expression(th_emitter *emitter, th_op *op) {
@@ -207,11 +223,24 @@ static void emit_statement(th_emitter *emitter, th_op *op) {
   case TH_SCF_IF: emit_if(emitter, op); break;
   case TH_SCF_INDEX_SWITCH: emit_switch(emitter, op); break;
   case TH_SCF_PARALLEL: th_emit_parallel(emitter, op); break;
-  default:
-    if (th_is_expression(th_op_kind(op)))
-      emit_expression(emitter, op);
-    else
-      th_emit_memory_statement(emitter, op);
+  case TH_FUNC_CALL_INDIRECT: th_emit_indirect_call(emitter, op); break;
+  case TH_SCF_EXECUTE_REGION:
+  case TH_MEMREF_ALLOCA_SCOPE: emit_nested(emitter, op); break;
+  case TH_CF_ASSERT: emit_assertion(emitter, op); break;
+  case TH_MEMREF_ALLOC:
+  case TH_MEMREF_ALLOCA:
+  case TH_MEMREF_REALLOC: th_emit_allocation(emitter, op); break;
+  case TH_MEMREF_DEALLOC: th_emit_release(emitter, op); break;
+  case TH_MEMREF_STORE:
+  case TH_AFFINE_STORE: th_emit_store(emitter, op); break;
+  case TH_MEMREF_GENERIC_ATOMIC_RMW: th_emit_atomic_update(emitter, op); break;
+  case TH_MEMREF_COPY:
+    th_emit_copy(emitter, op, th_operand_term(emitter, op, 0), th_operand_term(emitter, op, 1));
+    break;
+  case TH_MEMREF_ASSUME_ALIGNMENT:
+  case TH_MEMREF_PREFETCH:
+  case TH_AFFINE_PREFETCH: break; // only hints
+  default: assert(th_is_expression(th_op_kind(op))); emit_expression(emitter, op);
   }
 }
 

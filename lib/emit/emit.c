@@ -1,5 +1,6 @@
 // Writes the functions that the entry needs, each after those that it calls, so that only a
 // recursive one needs a prototype.
+#include "dialects/memref/memref.h"
 #include "emit/emitter.h"
 
 static const char unions[] = "typedef union { f32 value; u32 bits; } of_f32;\n"
@@ -20,7 +21,18 @@ static void assemble(th_emitter *emitter) {
     emitter->target->end(emitter, out);
 }
 
+static bool asks_for_offsets(th_op *module) {
+  TH_EACH_NESTED_OP (op, module) {
+    int kind = th_op_kind(op);
+    if (kind == TH_MEMREF_REINTERPRET_CAST || kind == TH_MEMREF_EXTRACT_STRIDED_METADATA ||
+        kind == TH_MEMREF_EXTRACT_ALIGNED_POINTER_AS_INDEX)
+      return true;
+  }
+  return false;
+}
+
 static void write_functions(th_emitter *emitter) {
+  emitter->tracks_offsets = asks_for_offsets(th_op_parent(emitter->entry));
   th_callees order = th_order_functions(emitter);
   if (emitter->failed)
     return;

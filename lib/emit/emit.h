@@ -81,7 +81,8 @@ bool th_emit_loops(th_op *entry, const th_c_target *target, th_rt_isa isa,
 // Adds a string literal, in pieces on lines of their own if it is long.
 void th_add_c_string(th_buffer *out, th_text text);
 
-// Whether a function of the loop level may hold this kind of op.
+// Whether the emitter takes this kind of op. It also needs that no scf.parallel has results, and
+// that every func.constant names a function with a body.
 bool th_emit_supports(int kind);
 
 #endif

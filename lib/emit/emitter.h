@@ -16,18 +16,28 @@
 
 enum { TH_GLOBAL_ALIGNMENT = 64, TH_STRING_LINE = 4000 };
 
-// An integer is unsigned in C, with any unused high bits zero. An index is an int64_t. A memref is
-// a pointer to its first element, and a variable for each extent that its type leaves open.
+// An unranked memref is held as one of this rank, with sizes of 1 after its own.
+enum { TH_MAX_OPEN_RANK = 8 };
+
+// An integer is unsigned in C, with any unused high bits zero. An index is an int64_t. A float
+// narrower than f32 is held as its bits. A memref is a pointer to its first element, and a variable
+// for each extent that its type leaves open. A function is a pointer.
 typedef struct th_c_type {
   const char *name;
   int width; // of a number
   bool is_float, is_index;
+  int narrow_format; // a TH_RT_FLOAT_FORMAT, or 0; such a type does not count as `is_float`
 
-  const struct th_c_type *element; // NULL for a number
+  const struct th_c_type *element; // NULL unless it is a memref
   int rank;
-  const int64_t *extents; // the sizes and then the strides, each perhaps TH_DYNAMIC
+  bool is_unranked, is_row_major;
+  // The sizes, the strides, the offset and the real rank, each perhaps TH_DYNAMIC.
+  const int64_t *extents;
   TH_VECTOR(int) variable_extents;
 } th_c_type;
+
+static inline int th_offset_extent(const th_c_type *memref) { return 2 * memref->rank; }
+static inline int th_rank_extent(const th_c_type *memref) { return 2 * memref->rank + 1; }
 
 // What stands for a value in C.
 typedef struct {
@@ -89,6 +99,7 @@ struct th_emitter {
   th_call_signature signature;
   bool takes_buffers; // the entry is a th_entry_point
   bool splits_functions;
+  bool tracks_offsets; // few programs ask for the offset of a memref, so most do not pass it on
 
   th_map callees;  // by symbol reference
   th_map stateful; // the ops that use the call's own state, or hold one that does
@@ -120,6 +131,7 @@ bool th_emit_error(th_emitter *emitter, th_op *op, const char *format, ...) TH_P
 
 // NULL for a type that C cannot hold.
 const th_c_type *th_c_type_of(th_emitter *emitter, th_type *type);
+bool th_c_holds_all(th_emitter *emitter, th_types types);
 th_term *th_term_of(th_emitter *emitter, th_value *value);
 th_term *th_term_create(th_emitter *emitter, const th_c_type *type);
 // Has `value` share the variable of `term`.
@@ -152,16 +164,20 @@ void th_emit_assignment(th_emitter *emitter, th_term *target, th_term *source);
 // The functions with a body that the entry needs, each after those that it calls, unless it is part
 // of a cycle. The entry is last.
 th_callees th_order_functions(th_emitter *emitter);
-th_callee *th_callee_of(th_emitter *emitter, th_op *call);
+// Of a func.call or a func.constant.
+th_callee *th_callee_of(th_emitter *emitter, th_op *op);
 
 // ---- plan.c
 
 void th_plan_region(th_emitter *emitter, th_region *region);
+bool th_is_scalar(int kind);
 // Whether the op only yields values, so that nothing is written for it unless they are used.
 bool th_is_expression(int kind);
 
 // ---- scalars.c
 
+// For an op of index, the kind of the arith op that means the same; else the op's own.
+int th_scalar_kind(th_op *op);
 // A bit for each operand of an op of arith or math that its C mentions more than once.
 unsigned th_scalar_repeats(th_emitter *emitter, th_op *op);
 // Whether its C is one call, which needs no parentheses.
@@ -187,26 +203,33 @@ void th_emit_affine_extreme(th_emitter *emitter, th_attr *map, th_values operand
 
 // ---- memory.c
 
-// Whether the op yields the pointer of its first operand, under the same C type.
-bool th_keeps_pointer(th_op *op);
-// The value of a load, a dim or a rank, or the pointer of a memref.
+// The value of an op of memref that only yields values, or of an affine.load.
 void th_emit_memory_expression(th_emitter *emitter, th_term *result);
-// Declares the variable extents of the memref that a view, a subview or a cast yields.
-void th_emit_view_extents(th_emitter *emitter, th_op *op);
 // A size is missing only from the buffers of a lowered program, and then `op` gets an error.
 void th_emit_size(th_emitter *emitter, th_op *op, th_term *memref, int dimension);
-// For a row-major memref, whose dynamic sizes are `sizes`.
-void th_emit_dense_extents(th_emitter *emitter, th_term *memref, th_values sizes);
-// An allocation, a deallocation, a store or a copy.
-void th_emit_memory_statement(th_emitter *emitter, th_op *op);
+void th_emit_store(th_emitter *emitter, th_op *op);
+void th_emit_atomic_update(th_emitter *emitter, th_op *op);
 void th_emit_copy(th_emitter *emitter, th_op *op, th_term *source, th_term *target);
+
+// ---- views.c
+
+// Whether the op yields the pointer of its first operand, under the same C type.
+bool th_keeps_pointer(th_op *op);
+void th_emit_view_pointer(th_emitter *emitter, th_op *op);
+// The memref's pointer less its offset.
+void th_emit_buffer_start(th_emitter *emitter, th_term *memref);
+// Declares the variable extents of the result of a view, an allocation or a select.
+void th_emit_extents(th_emitter *emitter, th_term *memref);
 
 // ---- allocations.c
 
 // These two are for a memref.alloca. Its memory lasts until the end of its scope.
 bool th_allocates_on_heap(th_op *op);
 th_region *th_allocation_scope(th_op *op);
+// A memref.alloc, alloca or realloc.
 void th_emit_allocation(th_emitter *emitter, th_op *op);
+// Frees the op's first operand.
+void th_emit_release(th_emitter *emitter, th_op *op);
 // Declares `memref`, which is a result of `op`, with new memory from the heap.
 void th_emit_heap_allocation(th_emitter *emitter, th_op *op, th_term *memref, th_values sizes);
 // NULL if the region has nothing to free. Closing that does nothing.
@@ -233,6 +256,8 @@ void th_emit_region(th_emitter *emitter, th_region *region, th_values targets);
 
 // The statement that gives up on the current function, once the call has failed or is cancelled.
 const char *th_emit_bail_out(th_emitter *emitter);
+// Writes a block that makes the call fail at `op`.
+void th_emit_failure(th_emitter *emitter, th_op *op, const char *message);
 // Returns from the current function if the call is to stop.
 void th_emit_poll(th_emitter *emitter);
 // The same after what may have failed, even on a target that cannot be cancelled.
@@ -282,6 +307,9 @@ void th_emit_function(th_emitter *emitter, th_callee *callee);
 // Closes `scope` once the results are safe.
 void th_emit_return(th_emitter *emitter, th_op *op, th_term *scope);
 void th_emit_call(th_emitter *emitter, th_op *op);
+void th_emit_indirect_call(th_emitter *emitter, th_op *op);
+// Declares a name for pointers to functions of this type. C must be able to hold all its types.
+const char *th_emit_function_type(th_emitter *emitter, th_type *type);
 // A comma and the term, and then its variable extents.
 void th_emit_argument(th_emitter *emitter, th_term *term);
 // These declare the variables that a term has already: in a struct, and as copies from the struct

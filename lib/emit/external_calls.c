@@ -82,11 +82,12 @@ static bool check_host_types(th_emitter *emitter, th_op *call) {
   for (int list = 0; list < 2; list++)
     for (int i = 0; i < lists[list].count; i++) {
       th_type *type = th_value_type(lists[list].at[i]);
-      if (th_type_kind(type) == TH_TYPE_MEMREF &&
-          (th_type_layout(type) || (list && !th_type_is_static(type))))
+      bool is_memref = th_type_kind(type) == TH_TYPE_MEMREF;
+      if (is_memref ? list && (!th_type_is_static(type) || th_type_layout(type))
+                    : !th_type_width(type))
         return th_emit_error(emitter, call,
-                             "passes a %s, but a function of the host's takes only row-major "
-                             "memrefs, and returns only those of static shape",
+                             "passes a %s, but a function of the host's takes only numbers and "
+                             "memrefs, and returns only numbers and static, row-major memrefs",
                              th_type_str(type));
     }
   return true;
@@ -109,17 +110,31 @@ static const char *describe_call(th_emitter *emitter, th_op *op, th_callee *call
   return name;
 }
 
-// Declares `t<index>`, a th_rt_buffer_type that ends after its last size.
-static void describe_buffer(th_emitter *emitter, th_op *op, th_value *value, int index) {
-  th_term *term = th_term_of(emitter, value);
+static bool is_strided(const th_term *term) {
+  return term->type->element && !term->type->is_row_major;
+}
+
+// Declares `t<index>`, a th_rt_buffer_type that ends after its last size. For a memref that may not
+// be row-major, also declares its strides `s<index>` and `p<index>`, which the host is given.
+static void describe_buffer(th_emitter *emitter, th_op *op, th_type *type, th_term *term,
+                            int index) {
   int rank = term->type->rank;
-  th_put(emitter, "struct { char element[16]; i64 shape[$i]; } t$i = {\"$s\", {$i", rank + 1, index,
-         th_type_str(th_type_element(th_value_type(value))), rank);
+  th_put(emitter, "struct { char element[16]; i64 shape[$i]; } t$i = {\"$s\", {", rank + 1, index,
+         th_type_str(th_type_element(type)));
+  th_put(emitter, term->type->element ? "$x" : "0", term, th_rank_extent(term->type));
   for (int i = 0; i < rank; i++) {
     th_put(emitter, ", ");
     th_emit_size(emitter, op, term, i);
   }
   th_put(emitter, "}};\n");
+  if (!is_strided(term))
+    return;
+  th_put(emitter, "i64 s$i[] = {", index);
+  for (int i = 0; i < rank; i++)
+    th_put(emitter, "$x, ", term, rank + i);
+  th_put(emitter, "0};\nvoid* p$i = $s(e, $i, (void*)&t$i, (void*)s$i, sizeof($s), $w);\n", index,
+         th_emit_import(emitter, TH_RT_ROW(lend)), th_emit_site(emitter, op), index, index,
+         term->type->element->name, term);
 }
 
 void th_emit_host_call(th_emitter *emitter, th_op *op, th_callee *callee) {
@@ -139,16 +154,25 @@ void th_emit_host_call(th_emitter *emitter, th_op *op, th_callee *callee) {
   for (int i = 0; i < count; i++) {
     th_value *value = i < operands.count ? operands.at[i] : results.at[i - operands.count];
     th_term *term = held[i] = th_term_of(emitter, value);
-    if (i < operands.count && !term->type->element)
+    if (i < operands.count && (!term->type->element || term->is_inlined))
       th_emit_declaration(emitter, held[i] = th_term_create(emitter, term->type), term);
-    describe_buffer(emitter, op, value, i);
+    describe_buffer(emitter, op, th_value_type(value), held[i], i);
   }
   th_put(emitter, "void* buffers[] = {");
   for (int i = 0; i < count; i++)
-    th_put(emitter, held[i]->type->element ? "$v, &t$i, " : "&$v, &t$i, ", held[i], i);
-  th_put(emitter, "0};\n$s(e, $i, (void*)&$s, (void*)buffers);\n}\n",
+    if (is_strided(held[i]))
+      th_put(emitter, "p$i, &t$i, ", i, i);
+    else
+      th_put(emitter, held[i]->type->element ? "$v, &t$i, " : "&$v, &t$i, ", held[i], i);
+  th_put(emitter, "0};\n$s(e, $i, (void*)&$s, (void*)buffers);\n",
          th_emit_import(emitter, TH_RT_ROW(custom_call)), th_emit_site(emitter, op),
          describe_call(emitter, op, callee));
+  for (int i = 0; i < count; i++)
+    if (is_strided(held[i]))
+      th_put(emitter, "$s(e, (void*)&t$i, (void*)s$i, sizeof($s), $w, p$i);\n",
+             th_emit_import(emitter, TH_RT_ROW(take_back)), i, i, held[i]->type->element->name,
+             held[i], i);
+  th_put(emitter, "}\n");
   th_emit_failure_poll(emitter);
 }
 

@@ -61,20 +61,18 @@ void th_emit_unpacking(th_emitter *emitter, th_term *term, const char *holder) {
 // ---- Ordinary functions
 
 // tcc can hold only so many arguments of a call, so a function that needs more takes a struct.
-static bool takes_struct(th_emitter *emitter, th_op *function) {
-  th_types lists[] = {th_type_inputs(th_func_type(function)),
-                      th_type_results(th_func_type(function))};
+static bool takes_struct(th_emitter *emitter, th_type *function) {
+  th_types lists[] = {th_type_inputs(function), th_type_results(function)};
   int count = 0;
   for (int list = 0; list < 2; list++)
     for (int i = 0; i < lists[list].count && count <= MAX_PARAMETERS; i++)
       count += 1 + th_c_type_of(emitter, lists[list].at[i])->variable_extents.count;
-  return count > MAX_PARAMETERS && function != emitter->entry;
+  return count > MAX_PARAMETERS;
 }
 
 // The variables of the arguments are numbered from 1.
-static void declare_parameters(th_emitter *emitter, th_op *function, bool in_struct) {
-  th_types inputs = th_type_inputs(th_func_type(function));
-  th_types outputs = th_type_results(th_func_type(function));
+static void declare_parameters(th_emitter *emitter, th_type *function, bool in_struct) {
+  th_types inputs = th_type_inputs(function), outputs = th_type_results(function);
   th_put(emitter, "void* e");
   for (int i = 0; i < inputs.count; i++) {
     th_term argument = {.type = th_c_type_of(emitter, inputs.at[i]), .number = i + 1};
@@ -91,6 +89,56 @@ static void declare_parameters(th_emitter *emitter, th_op *function, bool in_str
   }
 }
 
+// Adds `start`, the function type's parameters and `end` to the declarations.
+static void declare_with_parameters(th_emitter *emitter, const char *start, th_type *function,
+                                    bool in_struct, const char *end) {
+  th_c_function *outer = emitter->function;
+  th_buffer *out = emitter->out;
+  int indent = emitter->indent;
+  emitter->function = &(th_c_function){0};
+  emitter->out = &emitter->declarations;
+  emitter->indent = 0;
+  th_put(emitter, in_struct ? "$s {\n" : "$s(", start);
+  declare_parameters(emitter, function, in_struct);
+  th_put(emitter, end);
+  emitter->function = outer;
+  emitter->out = out;
+  emitter->indent = indent;
+}
+
+// The struct that functions of this type take, or NULL if they take their arguments as C does.
+static const char *struct_of(th_emitter *emitter, th_type *function) {
+  if (!takes_struct(emitter, function))
+    return NULL;
+  const char *name = th_map_get(&emitter->names, function);
+  if (!name) {
+    name = th_emit_new_name(emitter, "struct arguments");
+    th_map_put(&emitter->arena, &emitter->names, function, (void *)name);
+    declare_with_parameters(emitter, name, function, true, ";\n};\n");
+  }
+  return name;
+}
+
+static const char *struct_of_function(th_emitter *emitter, th_op *function) {
+  return function == emitter->entry ? NULL : struct_of(emitter, th_func_type(function));
+}
+
+static const char *result_name(th_emitter *emitter, th_type *function) {
+  th_types results = th_type_results(function);
+  return returns_value(results) ? th_c_type_of(emitter, results.at[0])->name : "void";
+}
+
+const char *th_emit_function_type(th_emitter *emitter, th_type *type) {
+  const char *name = th_emit_new_name(emitter, "function"), *holder = struct_of(emitter, type);
+  const char *start =
+      th_context_format(emitter->context, "typedef %s (*%s)", result_name(emitter, type), name);
+  if (holder)
+    th_buffer_format(&emitter->declarations, "%s(%s*);\n", start, holder);
+  else
+    declare_with_parameters(emitter, start, type, false, ");\n");
+  return name;
+}
+
 static bool holds_region(th_op *function) {
   TH_EACH_OP (op, th_op_body(function, 0))
     if (th_op_regions(op).count)
@@ -104,33 +152,22 @@ static bool stays_out_of_line(th_emitter *emitter, const th_callee *callee) {
   return callee->is_recursive || (emitter->splits_functions && holds_region(callee->op));
 }
 
-static void write_head(th_emitter *emitter, const th_callee *callee, bool is_first) {
-  th_types results = th_type_results(th_func_type(callee->op));
-  bool in_struct = takes_struct(emitter, callee->op);
-  if (in_struct && is_first) {
-    th_buffer *out = emitter->out;
-    emitter->out = &emitter->code;
-    th_put(emitter, "\nstruct $s {\n", callee->name);
-    declare_parameters(emitter, callee->op, true);
-    th_put(emitter, ";\n};\n");
-    emitter->out = out;
-  }
+static void write_head(th_emitter *emitter, const th_callee *callee) {
+  const char *holder = struct_of_function(emitter, callee->op);
   if (callee->op != emitter->entry)
     th_put(emitter, "static $s",
            stays_out_of_line(emitter, callee) ? emitter->target->out_of_line : "");
-  th_put(emitter, "$s $s(",
-         returns_value(results) ? th_c_type_of(emitter, results.at[0])->name : "void",
-         callee->name);
-  if (in_struct)
-    th_put(emitter, "struct $s* c", callee->name);
+  th_put(emitter, "$s $s(", result_name(emitter, th_func_type(callee->op)), callee->name);
+  if (holder)
+    th_put(emitter, "$s* c", holder);
   else
-    declare_parameters(emitter, callee->op, false);
+    declare_parameters(emitter, th_func_type(callee->op), false);
 }
 
 void th_emit_prototype(th_emitter *emitter, th_callee *callee) {
   emitter->function = &(th_c_function){0};
   emitter->out = &emitter->code;
-  write_head(emitter, callee, true);
+  write_head(emitter, callee);
   th_put(emitter, ");\n");
   emitter->function = NULL;
 }
@@ -139,18 +176,18 @@ static void begin_ordinary(th_emitter *emitter, const th_callee *callee) {
   th_c_function *function = emitter->function;
   th_values arguments = th_block_arguments(th_op_body(callee->op, 0));
   function->returns_value = returns_value(th_type_results(th_func_type(callee->op)));
-  function->takes_struct = takes_struct(emitter, callee->op);
-  write_head(emitter, callee, !callee->is_recursive);
+  const char *holder = struct_of_function(emitter, callee->op);
+  function->takes_struct = holder;
+  write_head(emitter, callee);
   th_put(emitter, function->takes_struct ? ") {\nvoid* e = c->e;\n" : ") {\n");
   for (int i = 0; i < arguments.count; i++)
     th_term_of(emitter, arguments.at[i])->number = ++emitter->variable_count;
 
   emitter->out = &function->body;
   if (th_is_long(emitter, callee->op)) {
-    const char *holder = th_context_format(emitter->context, "struct %s*", callee->name);
-    th_parts_begin(
-        emitter, (const char *[]){"void*", "e", function->takes_struct ? holder : NULL, "c", NULL},
-        function->takes_struct ? (th_values){0} : arguments);
+    const char *pointer = holder ? th_context_format(emitter->context, "%s*", holder) : NULL;
+    th_parts_begin(emitter, (const char *[]){"void*", "e", pointer, "c", NULL},
+                   function->takes_struct ? (th_values){0} : arguments);
   }
   for (int i = 0; function->takes_struct && i < arguments.count; i++) {
     th_enter_part(emitter);
@@ -263,23 +300,41 @@ void th_emit_function(th_emitter *emitter, th_callee *callee) {
 
 // ---- Calls
 
-static void call_function(th_emitter *emitter, th_op *op, const th_callee *callee) {
-  bool has_value = returns_value(th_type_results(th_func_type(callee->op)));
+// Calls the function `name`, or for NULL the op's first operand.
+static void call_function(th_emitter *emitter, th_op *op, th_type *type, const char *name) {
+  bool has_value = returns_value(th_type_results(type));
   int outputs = has_value ? 0 : th_op_results(op).count;
   for (int i = 0; i < outputs; i++)
     th_emit_declaration(emitter, th_result_term(emitter, op, i), NULL);
   if (has_value)
     th_put(emitter, "$d = ", th_result_term(emitter, op, 0));
-  bool in_struct = takes_struct(emitter, callee->op);
-  th_put(emitter, in_struct ? "$s(&(struct $s){e" : "$s(e", callee->name, callee->name);
-  for (int i = 0; i < th_op_operands(op).count; i++)
+  if (name)
+    th_put(emitter, "$s", name);
+  else
+    th_put(emitter, "$v", th_operand_term(emitter, op, 0));
+  const char *holder = struct_of(emitter, type);
+  th_put(emitter, holder ? "(&($s){e" : "(e", holder);
+  for (int i = name ? 0 : 1; i < th_op_operands(op).count; i++)
     th_emit_argument(emitter, th_operand_term(emitter, op, i));
   for (int i = 0; i < outputs; i++) {
     th_term *result = th_result_term(emitter, op, i);
     th_put(emitter, ", &$v", result);
     for_each_extent(emitter, ", &$x", result);
   }
-  th_put(emitter, in_struct ? "});\n" : ");\n");
+  th_put(emitter, holder ? "});\n" : ");\n");
+}
+
+// A call that may be recursive counts the depth, and checks that the stack has room.
+static void call_deeper(th_emitter *emitter, th_op *op, th_type *type, const char *name) {
+  th_put(emitter, "if (!$s(e, $i, stack_need)) $s\n", th_emit_import(emitter, TH_RT_ROW(descend)),
+         th_emit_site(emitter, op), th_emit_bail_out(emitter));
+  call_function(emitter, op, type, name);
+  th_put(emitter, "$s(e);\n", th_emit_import(emitter, TH_RT_ROW(ascend)));
+  th_emit_failure_poll(emitter);
+}
+
+void th_emit_indirect_call(th_emitter *emitter, th_op *op) {
+  call_deeper(emitter, op, th_op_operand_type(op, 0), NULL);
 }
 
 void th_emit_call(th_emitter *emitter, th_op *op) {
@@ -294,14 +349,12 @@ void th_emit_call(th_emitter *emitter, th_op *op) {
       th_emit_host_call(emitter, op, callee);
     return;
   }
-  // Every cycle has a call of a function that is not yet written, and those calls count the depth.
-  bool closes_cycle = !callee->is_written;
-  if (closes_cycle)
-    th_put(emitter, "if (!$s(e, $i, stack_need)) $s\n", th_emit_import(emitter, TH_RT_ROW(descend)),
-           th_emit_site(emitter, op), th_emit_bail_out(emitter));
-  call_function(emitter, op, callee);
-  if (closes_cycle)
-    th_put(emitter, "$s(e);\n", th_emit_import(emitter, TH_RT_ROW(ascend)));
-  if (closes_cycle || callee->may_stop)
+  // Every cycle has an indirect call, or a call of a function that is not yet written.
+  if (!callee->is_written) {
+    call_deeper(emitter, op, th_func_type(callee->op), callee->name);
+    return;
+  }
+  call_function(emitter, op, th_func_type(callee->op), callee->name);
+  if (callee->may_stop)
     th_emit_failure_poll(emitter);
 }

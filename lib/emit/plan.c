@@ -16,7 +16,7 @@
 // Deeper expressions gain nothing, since tcc runs out of registers, and they are hard to read.
 enum { MAX_DEPTH = 6, MAX_REPEATS = 3 };
 
-static bool is_scalar(int kind) { return kind >= TH_KINDS_ARITH && kind < TH_KINDS_MEMREF; }
+bool th_is_scalar(int kind) { return kind >= TH_KINDS_ARITH && kind < TH_KINDS_MEMREF; }
 static bool is_load(int kind) { return kind == TH_MEMREF_LOAD || kind == TH_AFFINE_LOAD; }
 
 bool th_is_expression(int kind) {
@@ -27,10 +27,19 @@ bool th_is_expression(int kind) {
   case TH_MEMREF_VIEW:
   case TH_MEMREF_SUBVIEW:
   case TH_MEMREF_CAST:
+  case TH_MEMREF_MEMORY_SPACE_CAST:
+  case TH_MEMREF_TRANSPOSE:
+  case TH_MEMREF_REINTERPRET_CAST:
+  case TH_MEMREF_RESHAPE:
+  case TH_MEMREF_EXPAND_SHAPE:
+  case TH_MEMREF_COLLAPSE_SHAPE:
+  case TH_MEMREF_EXTRACT_STRIDED_METADATA:
+  case TH_MEMREF_EXTRACT_ALIGNED_POINTER_AS_INDEX:
   case TH_MEMREF_DIM:
   case TH_MEMREF_RANK:
+  case TH_FUNC_CONSTANT:
   case TH_MEMREF_GET_GLOBAL: return true;
-  default: return is_scalar(kind) || is_load(kind);
+  default: return th_is_scalar(kind) || is_load(kind);
   }
 }
 
@@ -40,7 +49,7 @@ static bool is_constant(th_emitter *emitter, th_op *op) {
   if (th_op_kind(op) == TH_MEMREF_CAST)
     op = th_value_op(th_op_operand(op, 0));
   if (th_op_kind(op) != TH_MEMREF_GET_GLOBAL)
-    return th_op_kind(op) == TH_ARITH_CONSTANT;
+    return th_scalar_kind(op) == TH_ARITH_CONSTANT || th_op_kind(op) == TH_FUNC_CONSTANT;
   return emitter->signature.is_lowered ||
          th_op_attr(th_symbol_lookup(op, th_op_attr(op, "name")), "constant");
 }
@@ -70,13 +79,17 @@ static bool reads_once(th_op *op, int index, th_term *operand) {
   case TH_AFFINE_STORE: return index < 2;
   case TH_SCF_FOR: return index != 1 && index != 2;
   case TH_FUNC_RETURN: return !operand->type->element;
-  case TH_MEMREF_SUBVIEW: return index < 1;
+  case TH_MEMREF_SUBVIEW:
+  case TH_MEMREF_REINTERPRET_CAST:
+  case TH_MEMREF_RESHAPE: return index < 1;
   case TH_AFFINE_APPLY:
   case TH_AFFINE_MIN:
   case TH_AFFINE_MAX:
   case TH_AFFINE_FOR:
   case TH_MEMREF_ALLOC:
   case TH_MEMREF_ALLOCA:
+  case TH_MEMREF_REALLOC:
+  case TH_MEMREF_GENERIC_ATOMIC_RMW:
   case TH_MEMREF_COPY:
   case TH_MEMREF_DIM:
   case TH_SCF_INDEX_SWITCH:
@@ -87,7 +100,7 @@ static bool reads_once(th_op *op, int index, th_term *operand) {
 
 // The operands are evaluated in `epoch`, `depth` levels down in an expression.
 static void use_operands(th_emitter *emitter, th_op *op, int depth, int64_t epoch) {
-  unsigned repeats = is_scalar(th_op_kind(op)) ? th_scalar_repeats(emitter, op) : 0;
+  unsigned repeats = th_is_scalar(th_op_kind(op)) ? th_scalar_repeats(emitter, op) : 0;
   th_values operands = th_op_operands(op);
   for (int i = 0; i < operands.count; i++, repeats >>= 1) {
     th_term *operand = th_term_of(emitter, operands.at[i]);

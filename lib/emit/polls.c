@@ -14,6 +14,13 @@ const char *th_emit_bail_out(th_emitter *emitter) {
   return emitter->function->returns_value ? "return 0;" : "return;";
 }
 
+void th_emit_failure(th_emitter *emitter, th_op *op, const char *message) {
+  th_put(emitter, "{\n$s(e, $i, ", th_emit_import(emitter, TH_RT_ROW(fail)),
+         th_emit_site(emitter, op));
+  th_add_c_string(emitter->out, (th_text){message, strlen(message)});
+  th_put(emitter, ");\n$s\n}\n", th_emit_bail_out(emitter));
+}
+
 void th_emit_poll(th_emitter *emitter) {
   if (emitter->target->stop_flag)
     th_put(emitter, "if ($s) $s\n", emitter->target->stop_flag, th_emit_bail_out(emitter));

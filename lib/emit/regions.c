@@ -33,30 +33,44 @@ th_block_list th_order_blocks(th_emitter *emitter, th_region *region) {
   return order;
 }
 
-// `labels` numbers the blocks in their order. The operands from `*next` on are the successor's.
-static void emit_jump(th_emitter *emitter, const th_map *labels, th_op *branch, int successor,
-                      int *next) {
-  th_block *target = th_op_successors(branch).at[successor];
-  th_values arguments = th_block_arguments(target);
-  th_emit_assignments(emitter, arguments,
-                      (th_values){th_op_operands(branch).at + *next, arguments.count});
-  *next += arguments.count;
-  int64_t label = th_map_get_number(labels, target);
+// `labels` numbers the blocks in their order.
+static void emit_jump(th_emitter *emitter, const th_map *labels, th_op *branch, th_cf_edge edge) {
+  th_emit_assignments(emitter, th_block_arguments(edge.target), edge.passed);
+  int64_t label = th_map_get_number(labels, edge.target);
   if (label <= th_map_get_number(labels, th_op_block(branch)))
     th_emit_poll(emitter);
   th_put(emitter, "goto b$l;\n", label);
 }
 
-static void emit_branch(th_emitter *emitter, const th_map *labels, th_op *op) {
-  int next = th_op_kind(op) != TH_CF_BR;
-  if (th_op_kind(op) == TH_CF_COND_BR) {
-    th_put(emitter, "if ($w) {\n", th_operand_term(emitter, op, 0));
-    emit_jump(emitter, labels, op, 0, &next);
+// All but the default. C allows no two cases of one value, and the first of them counts.
+static void emit_cases(th_emitter *emitter, const th_map *labels, th_op *op) {
+  th_map seen = {0};
+  th_put(emitter, "switch ((u64)$v) {\n", th_operand_term(emitter, op, 0));
+  for (int i = 1; i < th_op_successors(op).count; i++) {
+    th_attr *value = th_attr_get_integer(th_op_operand_type(op, 0),
+                                         th_attr_int_at(th_op_attr(op, "case_values"), i - 1));
+    if (th_map_get(&seen, value))
+      continue;
+    th_map_put(&emitter->function_arena, &seen, value, value);
+    th_put(emitter, "case ");
+    th_emit_number(emitter, value, true);
+    th_put(emitter, ": {\n");
+    emit_jump(emitter, labels, op, th_cf_edge_at(op, i));
     th_put(emitter, "}\n");
-    emit_jump(emitter, labels, op, 1, &next);
-  } else {
-    emit_jump(emitter, labels, op, 0, &next);
   }
+  th_put(emitter, "}\n");
+}
+
+static void emit_branch(th_emitter *emitter, const th_map *labels, th_op *op) {
+  bool is_conditional = th_op_kind(op) == TH_CF_COND_BR;
+  if (is_conditional) {
+    th_put(emitter, "if ($w) {\n", th_operand_term(emitter, op, 0));
+    emit_jump(emitter, labels, op, th_cf_edge_at(op, 0));
+    th_put(emitter, "}\n");
+  } else if (th_op_successors(op).count > 1) {
+    emit_cases(emitter, labels, op);
+  }
+  emit_jump(emitter, labels, op, th_cf_edge_at(op, is_conditional ? 1 : 0));
 }
 
 static void emit_exit(th_emitter *emitter, th_op *terminator, th_values targets, th_term *scope) {

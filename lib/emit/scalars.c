@@ -1,4 +1,5 @@
-// The ops of arith and math, each as a template of C. None traps or is undefined for any operand.
+// The ops of arith, math and index, each as a template of C. None traps or is undefined for any
+// operand.
 //
 //   $0 $1 $2   an operand as it is stored        $s0  as signed        $u0  as a u32 or u64
 //   $T $U $S   the result's C type, and the unsigned and signed types to compute it in
@@ -7,7 +8,10 @@
 //   $p $n      the C type of the first operand, a float, and its sign bit
 //   @name      a function of helpers.c
 //   #0 #1      one of the form's functions, for the type of the first operand
+//
+// A float narrower than f32 is widened to f32 where it is an operand, and a result is rounded back.
 #include "dialects/arith/arith.h"
+#include "dialects/index/index.h"
 #include "dialects/math/math.h"
 #include "emit/emitter.h"
 
@@ -17,6 +21,7 @@ typedef enum {
   EXACT,    // the template gives the result as it is stored
   WRAPS,    // it has the type $U, and may have bits set above the width
   CONVERTS, // it has some other type
+  MOVES,    // as EXACT, and it only passes bits on, so a narrow float is not widened
 } result_kind;
 
 // What makes a constant second operand so harmless that a shorter template does.
@@ -85,7 +90,7 @@ static const form arith_forms[] = {
                        .unoptimized = "$0 > $1 ? $0 : $0 < $1 ? $1 : @maximum($0, $1)"},
     ARITH(MINNUMF) = {.text = "$0 < $1 || $1 != $1 ? $0 : $1"},
     ARITH(MAXNUMF) = {.text = "$0 > $1 || $1 != $1 ? $0 : $1"},
-    ARITH(SELECT) = {.text = "$0 ? $1 : $2"},
+    ARITH(SELECT) = {"$0 ? $1 : $2", .result = MOVES},
 
     ARITH(EXTSI) = {"($S)$s0", .result = CONVERTS}, // tcc drops the outer cast of (u16)(i8)x
     ARITH(EXTUI) = {.text = "($T)$0"},
@@ -103,9 +108,10 @@ static const form arith_forms[] = {
                          "> 0 ? ($U)($S)$0 : 0"},
     ARITH(INDEX_CAST) = {"$s0", .result = CONVERTS},
     ARITH(INDEX_CASTUI) = {"$0", .result = CONVERTS},
-    ARITH(BITCAST) = {.text = "$0"},
+    ARITH(BITCAST) = {"$0", .result = MOVES},
 };
 
+static const form index_width = {.text = "64ll"};
 static const form bits_of_float = {.text = "(of_$p){$0}.bits"};
 static const form float_of_bits = {.text = "(as_$T){$0}.value"};
 
@@ -181,13 +187,25 @@ static const form math_forms[] = {
     MATH(IPOWI) = {"@integer_power($s0, $s1)", .result = CONVERTS},
 };
 
-static const form *form_of(th_op *op) {
+int th_scalar_kind(th_op *op) {
   int kind = th_op_kind(op);
+  bool is_index_op = kind >= TH_KINDS_INDEX && kind < TH_KINDS_INDEX + TH_KINDS_EACH;
+  return is_index_op && kind != TH_INDEX_SIZEOF ? th_index_arith_kind(kind) : kind;
+}
+
+static const form *form_of(th_op *op) {
+  int kind = th_scalar_kind(op);
+  if (kind == TH_INDEX_SIZEOF)
+    return &index_width;
   if (kind == TH_ARITH_CMPI)
-    return &integer_comparisons[th_arith_predicate(op)];
+    return &integer_comparisons[th_op_kind(op) == kind ? th_arith_predicate(op)
+                                                       : (int)th_index_predicate(op)];
   if (kind == TH_ARITH_CMPF)
     return &float_comparisons[th_arith_predicate(op)];
-  if (kind == TH_ARITH_BITCAST && th_op_operand_type(op, 0) != th_op_result_type(op, 0))
+  if (kind == TH_ARITH_BITCAST && th_op_operand_type(op, 0) != th_op_result_type(op, 0) &&
+      th_type_width(th_op_result_type(op, 0)) >= 32 &&
+      (th_type_kind(th_op_operand_type(op, 0)) == TH_TYPE_FLOAT ||
+       th_type_kind(th_op_result_type(op, 0)) == TH_TYPE_FLOAT))
     return th_type_kind(th_op_operand_type(op, 0)) == TH_TYPE_FLOAT ? &bits_of_float
                                                                     : &float_of_bits;
   return kind < TH_KINDS_MATH ? &arith_forms[kind - TH_KINDS_ARITH]
@@ -223,7 +241,10 @@ static const char *template_of(th_emitter *emitter, th_op *op, const form *form)
       (th_type_is_int(th_op_result_type(op, 0), 32) ||
        th_type_is_int(th_op_result_type(op, 0), 64)))
     return "TH_PRODUCT($u0 * $u1)";
-  return form->unoptimized && !emitter->target->optimizes ? form->unoptimized : form->text;
+  if (form->unoptimized && !emitter->target->optimizes &&
+      !th_result_term(emitter, op, 0)->type->narrow_format)
+    return form->unoptimized;
+  return form->text;
 }
 
 unsigned th_scalar_repeats(th_emitter *emitter, th_op *op) {
@@ -322,7 +343,8 @@ void th_emit_number(th_emitter *emitter, th_attr *number, bool is_operand) {
     write_float(emitter, number, type, is_operand);
     return;
   }
-  int64_t value = th_attr_integer(number);
+  int64_t value =
+      type->narrow_format ? (int64_t)th_attr_float_bits(number) : th_attr_integer(number);
   uint64_t bits = (uint64_t)value & ones(type->width);
   if (type->is_index && value == INT64_MIN)
     th_put(emitter, "(-$lll - 1)", INT64_MAX);
@@ -336,22 +358,38 @@ void th_emit_number(th_emitter *emitter, th_attr *number, bool is_operand) {
 
 // ---- Templates
 
+// The type in which the op computes with its first operand.
+static const th_c_type *first_type(th_emitter *emitter, th_op *op) {
+  const th_c_type *type = th_operand_term(emitter, op, 0)->type;
+  return type->narrow_format ? th_c_type_of(emitter, th_type_get_float(emitter->context, TH_F32))
+                             : type;
+}
+
+static void write_operand(th_emitter *emitter, th_op *op, int index) {
+  th_term *operand = th_operand_term(emitter, op, index);
+  if (operand->type->narrow_format && form_of(op)->result != MOVES)
+    th_put(emitter, "$s($i, $w)", th_emit_import(emitter, TH_RT_ROW(decode_f32)),
+           operand->type->narrow_format, operand);
+  else
+    th_put(emitter, "$v", operand);
+}
+
 // Returns the last character that it read.
 static const char *write_directive(th_emitter *emitter, const char *at, th_op *op) {
   const th_c_type *type = th_result_term(emitter, op, 0)->type;
   switch (*at) {
   case 's': th_emit_signed(emitter, th_operand_term(emitter, op, *++at - '0')); break;
   case 'u': write_unsigned(emitter, th_operand_term(emitter, op, *++at - '0')); break;
-  case 'T': th_put(emitter, "$s", type->name); break;
+  case 'T': th_put(emitter, "$s", type->narrow_format ? "f64" : type->name); break;
   case 'U': th_put(emitter, "u$i", computing_width(type)); break;
   case 'S': th_put(emitter, "i$i", computing_width(type)); break;
   case 'w': th_put(emitter, "$i", type->width); break;
   case 'm': write_unsigned_literal(emitter, ones(type->width), type); break;
   case 'h': th_put(emitter, "0x1p$if", type->width - 1); break;
   case 'f': th_put(emitter, "0x1p$if", type->width); break;
-  case 'p': th_put(emitter, "$s", th_operand_term(emitter, op, 0)->type->name); break;
+  case 'p': th_put(emitter, "$s", first_type(emitter, op)->name); break;
   case 'n': write_unsigned_literal(emitter, ones(type->width) / 2 + 1, type); break;
-  default: th_put(emitter, "$v", th_operand_term(emitter, op, *at - '0'));
+  default: write_operand(emitter, op, *at - '0');
   }
   return at;
 }
@@ -365,7 +403,7 @@ static void write_template(th_emitter *emitter, const char *text, th_op *op) {
       th_put(emitter, "$s", th_emit_import(emitter, form_of(op)->functions[*++at - '0'][is_wide]));
     } else if (*at == '@') {
       th_text name = {at + 1, strcspn(at + 1, "(")};
-      const th_c_type *first = th_operand_term(emitter, op, 0)->type;
+      const th_c_type *first = first_type(emitter, op);
       th_emit_helper(emitter, name, first->is_float ? first : NULL);
       at += name.size;
     } else {
@@ -383,7 +421,15 @@ void th_emit_scalar(th_emitter *emitter, th_term *result) {
   const char *text = is_second ? form->second : template_of(emitter, op, form);
   result_kind kind = is_second ? CONVERTS : form->result;
   const th_c_type *type = result->type;
-  if (kind == EXACT || (kind == WRAPS && type->width == computing_width(type) && !type->is_index)) {
+  if (type->narrow_format && kind != MOVES) {
+    th_put(emitter, "($s)$s($i, ", type->name, th_emit_import(emitter, TH_RT_ROW(encode_f64)),
+           type->narrow_format);
+    write_template(emitter, text, op);
+    th_put(emitter, ")");
+    return;
+  }
+  if (kind == EXACT || kind == MOVES ||
+      (kind == WRAPS && type->width == computing_width(type) && !type->is_index)) {
     write_template(emitter, text, op);
     return;
   }

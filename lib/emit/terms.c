@@ -1,8 +1,10 @@
 // Types and values as C sees them, and the one function that writes text.
 #include "dialects/affine/affine.h"
 #include "dialects/arith/arith.h"
+#include "dialects/func/func.h"
 #include "dialects/memref/memref.h"
 #include "emit/emitter.h"
+#include "ir/number.h"
 
 bool th_emit_error(th_emitter *emitter, th_op *op, const char *format, ...) {
   if (emitter->failed)
@@ -20,24 +22,43 @@ bool th_emit_error(th_emitter *emitter, th_op *op, const char *format, ...) {
 
 // ---- Types
 
+// A lowered program never asks for a buffer's length, so that a buffer is a bare pointer.
+static bool is_tracked(th_emitter *emitter, const th_c_type *c, int extent) {
+  if (extent == th_offset_extent(c))
+    return emitter->tracks_offsets;
+  return extent || !emitter->signature.is_lowered;
+}
+
 static bool describe_memref(th_emitter *emitter, th_type *type, th_c_type *c) {
   th_dims strides;
-  int64_t offset;
+  int64_t offset = TH_DYNAMIC;
   c->element = th_c_type_of(emitter, th_type_element(type));
-  c->rank = th_type_rank(type);
-  if (!c->element || c->element->element || c->rank < 0 ||
-      !th_memref_strides(type, &strides, &offset))
+  c->is_unranked = th_type_rank(type) < 0;
+  c->is_row_major = !c->is_unranked && !th_type_layout(type);
+  c->rank = c->is_unranked ? TH_MAX_OPEN_RANK : th_type_rank(type);
+  if (!c->element || !c->element->width ||
+      (!c->is_unranked && !th_memref_strides(type, &strides, &offset)))
     return false;
   c->name = th_context_format(emitter->context, "%s*", c->element->name);
 
-  int64_t *extents = TH_NEW_ARRAY(&emitter->arena, int64_t, 2 * c->rank);
-  for (int i = 0; i < 2 * c->rank; i++) {
-    extents[i] = i < c->rank ? th_type_dim(type, i) : strides.at[i - c->rank];
-    // A lowered program never asks for a buffer's length, so that a buffer is a bare pointer.
-    if (extents[i] == TH_DYNAMIC && (i > 0 || !emitter->signature.is_lowered))
-      TH_PUSH(&emitter->arena, &c->variable_extents, i);
+  int64_t *extents = TH_NEW_ARRAY(&emitter->arena, int64_t, th_rank_extent(c) + 1);
+  for (int i = 0; i < c->rank; i++) {
+    extents[i] = c->is_unranked ? TH_DYNAMIC : th_type_dim(type, i);
+    extents[c->rank + i] = c->is_unranked ? TH_DYNAMIC : strides.at[i];
   }
+  extents[th_offset_extent(c)] = offset;
+  extents[th_rank_extent(c)] = c->is_unranked ? TH_DYNAMIC : c->rank;
+  for (int i = 0; i <= th_rank_extent(c); i++)
+    if (extents[i] == TH_DYNAMIC && is_tracked(emitter, c, i))
+      TH_PUSH(&emitter->arena, &c->variable_extents, i);
   c->extents = extents;
+  return true;
+}
+
+bool th_c_holds_all(th_emitter *emitter, th_types types) {
+  for (int i = 0; i < types.count; i++)
+    if (!th_c_type_of(emitter, types.at[i]))
+      return false;
   return true;
 }
 
@@ -52,10 +73,20 @@ static bool describe(th_emitter *emitter, th_type *type, th_c_type *c) {
     c->name = width <= 8 ? "u8" : width <= 16 ? "u16" : width <= 32 ? "u32" : "u64";
     return width >= 1 && width <= 64;
   case TH_TYPE_FLOAT:
+    if (width <= 16) {
+      c->name = width <= 8 ? "u8" : "u16";
+      c->narrow_format = th_float_infos[th_type_float_kind(type)].format;
+      return true;
+    }
     c->name = width == 32 ? "f32" : "f64";
     c->is_float = true;
     return th_type_is_float(type, TH_F32) || th_type_is_float(type, TH_F64);
   case TH_TYPE_MEMREF: return describe_memref(emitter, type, c);
+  case TH_TYPE_FUNCTION:
+    if (th_c_holds_all(emitter, th_type_inputs(type)) &&
+        th_c_holds_all(emitter, th_type_results(type)))
+      c->name = th_emit_function_type(emitter, type);
+    return c->name;
   default: return false;
   }
 }
@@ -113,7 +144,7 @@ static void write_expression(th_emitter *emitter, th_term *term) {
   if (kind == TH_AFFINE_APPLY || kind == TH_AFFINE_MIN || kind == TH_AFFINE_MAX)
     th_emit_affine_extreme(emitter, th_op_attr(op, "map"), th_op_operands(op),
                            kind == TH_AFFINE_MAX);
-  else if (kind < TH_KINDS_MEMREF)
+  else if (th_is_scalar(kind))
     th_emit_scalar(emitter, term);
   else
     th_emit_memory_expression(emitter, term);
@@ -125,7 +156,11 @@ static void write_term(th_emitter *emitter, th_term *term, bool is_operand) {
     return;
   }
   th_op *op = th_value_op(term->value);
-  int kind = th_op_kind(op);
+  int kind = th_scalar_kind(op);
+  if (kind == TH_FUNC_CONSTANT) {
+    th_buffer_add(emitter->out, th_callee_of(emitter, op)->name);
+    return;
+  }
   if (kind == TH_ARITH_CONSTANT) {
     th_emit_number(emitter, th_op_attr(op, "value"), is_operand);
     return;
@@ -139,7 +174,7 @@ static void write_term(th_emitter *emitter, th_term *term, bool is_operand) {
     return;
   }
   bool needs_parentheses = is_operand && kind != TH_MEMREF_LOAD && kind != TH_AFFINE_LOAD &&
-                           !(kind < TH_KINDS_MEMREF && th_scalar_is_call(emitter, op));
+                           !(th_is_scalar(kind) && th_scalar_is_call(emitter, op));
   if (needs_parentheses)
     th_buffer_add_char(emitter->out, '(');
   write_expression(emitter, term);
@@ -208,7 +243,7 @@ void th_emit_definition(th_emitter *emitter, th_term *term) {
   write_expression(emitter, term);
   th_put(emitter, ";\n");
   if (term->type->variable_extents.count)
-    th_emit_view_extents(emitter, th_value_op(term->value));
+    th_emit_extents(emitter, term);
 }
 
 void th_emit_declaration(th_emitter *emitter, th_term *term, th_term *source) {

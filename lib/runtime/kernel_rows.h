@@ -59,6 +59,8 @@
   X(has_failed, PLAIN, ANY, "heap.c check.c", INT, CONST_STATE) \
   X(lapack, PLAIN, ANY, TH_RT_LAPACK_FILES, \
     VOID, ENV, SITE, DESCRIPTOR(call), IN_AS(th_rt_buffer), OUT) \
+  X(lend, PLAIN, ANY, "host_buffers.c heap.c check.c", \
+    ADDRESS, STATE, SITE, IN_AS(th_rt_buffer_type), IN_AS(int64_t), I64, OUT) \
   X(log1p_f32, MATH, ONLY(f32), "math.h", F32, F32) \
   X(log1p_f64, MATH, ONLY(f64), "math.h", F64, F64) \
   X(log_f32, MATH, ONLY(f32), "math.h", F32, F32) \
@@ -85,6 +87,8 @@
     VOID, ENV, DESCRIPTOR(select_and_scatter), OUT, IN, IN, IN) \
   X(sin_f32, MATH, ONLY(f32), "math.h", F32, F32) \
   X(sort, PLAIN, ANY, "sort.c", VOID, ENV, DESCRIPTOR(sort), OUT, IN, OUT) \
+  X(take_back, PLAIN, ANY, "host_buffers.c heap.c check.c", \
+    VOID, STATE, IN_AS(th_rt_buffer_type), IN_AS(int64_t), I64, OUT, OUT) \
   X(tanh_f32, MATH, ONLY(f32), "math.h", F32, F32) \
   X(tanh_f64, MATH, ONLY(f64), "math.h", F64, F64) \
   X(top_k, PLAIN, ANY, "sort.c", VOID, ENV, DESCRIPTOR(sort), I64, OUT, OUT, IN, OUT) \

@@ -9,6 +9,7 @@
 #include "runtime/fft.h"
 #include "runtime/float_format.h"
 #include "runtime/heap.h"
+#include "runtime/host_buffers.h"
 #include "runtime/indexing.h"
 #include "runtime/lapack.h"
 #include "runtime/math.h"

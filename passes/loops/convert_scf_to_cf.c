@@ -35,7 +35,7 @@ static th_values open_nest(th_builder *builder, th_op *op, const th_values range
   return carried;
 }
 
-static void serialize(th_builder *builder, th_op *op) {
+void th_serialize_loop(th_builder *builder, th_op *op) {
   bool is_forall = th_op_kind(op) == TH_SCF_FORALL;
   th_values ranges[3];
   for (int part = TH_SCF_LOWER; part <= TH_SCF_STEP; part++)
@@ -174,7 +174,7 @@ static void convert_region(th_builder *builder, th_region *region) {
       th_builder_stand_in(builder, op);
       if (kind == TH_SCF_PARALLEL || kind == TH_SCF_FORALL) {
         th_op *next = th_op_next(op);
-        serialize(builder, op);
+        th_serialize_loop(builder, op);
         previous = th_op_previous(next);
         continue;
       }

@@ -8,11 +8,10 @@ func.func @main() -> i32 {
 
 // -----
 
-func.func @main() -> f32 {
-  // expected-error @+1 {{uses the type f16, but C gets only}}
-  %half = arith.constant 1.0 : f16
-  %r = arith.extf %half : f16 to f32
-  return %r : f32
+func.func @main() {
+  // expected-error @+1 {{uses the type vector<4xf32>, but C gets only}}
+  %ones = arith.constant dense<1.0> : vector<4xf32>
+  return
 }
 
 // -----
@@ -63,4 +62,31 @@ func.func @main() -> f32 {
   %m = call @square(%n) : (index) -> memref<?x?xf32>
   %r = affine.load %m[0, 0] : memref<?x?xf32>
   return %r : f32
+}
+
+// -----
+
+func.func @main() {
+  %m = memref.alloca() : memref<1x1x1x1x1x1x1x1x1xf32>
+  // expected-error @+1 {{needs an unranked memref of more than 8 dimensions}}
+  %open = memref.cast %m : memref<1x1x1x1x1x1x1x1x1xf32> to memref<*xf32>
+  return
+}
+
+// -----
+
+func.func @main() {
+  %m = memref.alloca() : memref<2xi32>
+  // expected-error @+1 {{can only work on numbers in C}}
+  %indices = arith.index_cast %m : memref<2xi32> to memref<2xindex>
+  return
+}
+
+// -----
+
+func.func private @missing()
+func.func @main() {
+  // expected-error @+1 {{which the host has not registered}}
+  %f = func.constant @missing : () -> ()
+  return
 }
