@@ -54,12 +54,33 @@ static th_affine_use range_of(th_op *loop) {
   return th_affine_join(bound_of(loop, TH_AFFINE_LOWER), bound_of(loop, TH_AFFINE_UPPER));
 }
 
+static th_affine *distance_between(unroller *self, th_affine_use range, int start, int end) {
+  return th_affine_get_binary(TH_AFFINE_ADD, result_of(range, end),
+                              with_number(self, TH_AFFINE_MUL, result_of(range, start), -1));
+}
+
 // It is negative for a loop that starts beyond its end.
 static th_affine *trips_of(unroller *self, th_affine_use range, int64_t step) {
-  th_affine *distance =
-      th_affine_get_binary(TH_AFFINE_ADD, result_of(range, 1),
-                           with_number(self, TH_AFFINE_MUL, result_of(range, 0), -1));
-  return with_number(self, TH_AFFINE_CEIL_DIV, distance, step);
+  return with_number(self, TH_AFFINE_CEIL_DIV, distance_between(self, range, 0, 1), step);
+}
+
+// Whether the trips are a multiple of `factor`, whichever results of the bounds count.
+static bool leaves_no_rest(unroller *self, th_op *loop, int64_t factor) {
+  th_affine_use range = range_of(loop);
+  int starts = th_affine_map_results(bound_of(loop, TH_AFFINE_LOWER).map).count;
+  int64_t span;
+  if (!th_checked_multiply(factor, step_of(loop), &span))
+    return false;
+  for (int start = 0; start < starts; start++) {
+    for (int end = starts; end < th_affine_map_results(range.map).count; end++) {
+      th_affine *rest =
+          with_number(self, TH_AFFINE_MOD, distance_between(self, range, start, end), span);
+      if (result_of(with_results(range, TH_AFFINE_APPLY, TH_AFFINES(rest)), 0) !=
+          th_affine_get_constant(self->context, 0))
+        return false;
+    }
+  }
+  return true;
 }
 
 static int64_t count_trips(unroller *self, th_op *loop) {
@@ -168,8 +189,6 @@ static bool can_copy(unroller *self, th_op *loop, int64_t copies) {
 }
 
 static bool unroll(unroller *self, th_op *loop) {
-  if (!has_plain_bounds(loop))
-    return th_decline(loop, "not unrolling: a bound is a minimum or a maximum");
   int64_t trips = count_trips(self, loop), factor = th_pass_int(self->pass, "unroll-factor");
   bool is_known = trips != UNKNOWN_TRIPS;
   if (th_pass_bool(self->pass, "unroll-full") ||
@@ -179,10 +198,15 @@ static bool unroll(unroller *self, th_op *loop) {
     return th_decline(loop, "not unrolling: the number of trips is not constant");
   if (is_known && trips < factor)
     return th_decline(loop, "not unrolling: it has fewer trips than the factor");
+  int64_t left = !is_known ? UNKNOWN_TRIPS : trips ? trips % factor : 0;
+  if (!is_known && (factor == 1 || leaves_no_rest(self, loop, factor)))
+    left = 0;
+  if (left && !has_plain_bounds(loop))
+    return th_decline(
+        loop, "not unrolling: trips may be left over, and a bound is a minimum or a maximum");
   if ((factor == 1 && trips != 1) || !can_copy(self, loop, factor))
     return false;
 
-  int64_t left = !is_known ? UNKNOWN_TRIPS : trips ? trips % factor : 0;
   th_op *rest = left ? split_off_rest(self, loop, factor) : NULL;
   if (is_known && trips - left == factor)
     unroll_fully(self, loop, factor);

@@ -80,17 +80,6 @@ bool th_affine_simplify_op(th_builder *builder, th_op *op) {
   return true;
 }
 
-bool th_affine_simplify_use(int kind, th_affine_use *use) {
-  th_applied_map simpler;
-  if (!th_affine_simplify_map(kind, use->map, use->operands, &simpler) ||
-      !th_affine_use_is_valid((th_affine_use){simpler.map, th_applied_operands(&simpler)}))
-    return false;
-  use->map = simpler.map;
-  use->operands =
-      th_values_concat(th_attr_context(use->map), th_applied_operands(&simpler), (th_values){0});
-  return true;
-}
-
 th_affine_use th_affine_join(th_affine_use first, th_affine_use second) {
   th_context *context = th_attr_context(first.map);
   th_affine_use parts[] = {first, second};

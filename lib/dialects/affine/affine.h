@@ -63,8 +63,9 @@ th_affine_use th_affine_op_map(th_op *op);
 // The buffer of an access.
 th_value *th_affine_memref(th_op *access);
 
-// th_affine_simplify_map, unless that would break the rules for dimensions and symbols. Returns
-// whether it changed `use`. Here and below, new operands last as long as the context.
+// th_affine_simplify_map for a bound or a condition: it does not sort the results, and declines to
+// break the rules for dimensions and symbols. Returns whether it changed `use`. Here and below, new
+// operands last as long as the context.
 bool th_affine_simplify_use(int kind, th_affine_use *use);
 // The results of both, over the operands of both.
 th_affine_use th_affine_join(th_affine_use first, th_affine_use second);

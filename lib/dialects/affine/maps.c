@@ -50,6 +50,25 @@ static bool add_term(sum *total, th_affine *atom, int64_t factor) {
   return true;
 }
 
+// a + b mod n  =>  a + b, which leaves the same remainder
+static th_affine *drop_remainders(th_affine *expr, th_affine *divisor) {
+  th_affine_class kind = th_affine_kind(expr);
+  if (kind == TH_AFFINE_MOD && th_affine_rhs(expr) == divisor)
+    return th_affine_lhs(expr);
+  if (kind != TH_AFFINE_ADD && kind != TH_AFFINE_MUL)
+    return expr;
+  th_affine *rhs = th_affine_rhs(expr);
+  return th_affine_get_binary(kind, drop_remainders(th_affine_lhs(expr), divisor),
+                              kind == TH_AFFINE_ADD ? drop_remainders(rhs, divisor) : rhs);
+}
+
+// Recognises x - x mod n.
+static bool is_multiple(th_context *context, th_affine *expr, th_affine *divisor) {
+  th_affine *rest = drop_remainders(expr, divisor);
+  return rest != expr &&
+         th_affine_collect_terms(context, rest) == th_affine_get_constant(context, 0);
+}
+
 // Adds `expr` * `factor`. Fails if a number overflows or the terms are too many.
 static bool add_to_sum(th_context *context, sum *total, th_affine *expr, int64_t factor) {
   th_affine_class kind = th_affine_kind(expr);
@@ -65,6 +84,8 @@ static bool add_to_sum(th_context *context, sum *total, th_affine *expr, int64_t
   if (kind == TH_AFFINE_MUL && is_constant(rhs))
     return th_checked_multiply(th_affine_value(rhs), factor, &product) &&
            add_to_sum(context, total, lhs, product);
+  if (kind == TH_AFFINE_MOD && is_multiple(context, lhs, rhs))
+    return true;
   th_affine *atom = th_affine_get_binary(kind, th_affine_collect_terms(context, lhs),
                                          th_affine_collect_terms(context, rhs));
   return atom == expr ? add_term(total, atom, factor) : add_to_sum(context, total, atom, factor);
@@ -226,10 +247,9 @@ static bool is_linear(const sum *total) {
   return !total->count || rank_of(total->terms[total->count - 1].atom) != INT64_MAX;
 }
 
-// Of two results that differ by a constant, one never counts. Linear results are then sorted.
-static void prune_results(rebuilder *self) {
+// Of two results that differ by a constant, one never counts. Only linear results can be sorted.
+static void prune_results(rebuilder *self, bool sorts) {
   sum sums[TH_MAX_MAP_RESULTS];
-  bool sorts = true;
   for (int i = 0; i < self->result_count; i++) {
     if (!to_sum(self->context, self->results[i], &sums[i]))
       return;
@@ -321,7 +341,8 @@ static void keep_used_operands(rebuilder *self, th_applied_map *applied) {
                                         (th_affines){self->results, self->result_count});
 }
 
-bool th_affine_simplify_map(int kind, th_attr *map, th_values operands, th_applied_map *simpler) {
+static bool simplify(int kind, th_attr *map, th_values operands, bool sorts,
+                     th_applied_map *simpler) {
   if (operands.count > TH_MAX_MAP_OPERANDS || th_affine_map_results(map).count > TH_MAX_MAP_RESULTS)
     return false;
   rebuilder self;
@@ -335,10 +356,25 @@ bool th_affine_simplify_map(int kind, th_attr *map, th_values operands, th_appli
       self.results[i] = th_affine_collect_terms(self.context, self.results[i]);
   } else {
     merge_nested(&self);
-    prune_results(&self);
+    prune_results(&self, sorts);
   }
   keep_used_operands(&self, simpler);
   return simpler->map != map ||
          (operands.count &&
           memcmp(simpler->operands, operands.at, sizeof(th_value *) * operands.count) != 0);
+}
+
+bool th_affine_simplify_map(int kind, th_attr *map, th_values operands, th_applied_map *simpler) {
+  return simplify(kind, map, operands, true, simpler);
+}
+
+bool th_affine_simplify_use(int kind, th_affine_use *use) {
+  th_applied_map simpler;
+  if (!simplify(kind, use->map, use->operands, false, &simpler) ||
+      !th_affine_use_is_valid((th_affine_use){simpler.map, th_applied_operands(&simpler)}))
+    return false;
+  use->map = simpler.map;
+  use->operands =
+      th_values_concat(th_attr_context(use->map), th_applied_operands(&simpler), (th_values){0});
+  return true;
 }

@@ -164,8 +164,7 @@ static bool verify_reductions(th_op *op) {
         th_type_kind(type) != (name[strlen(name) - 1] == 'f' ? TH_TYPE_FLOAT : TH_TYPE_INTEGER))
       return th_op_error(op, "cannot reduce %s by \"%s\"", th_type_str(type), name);
   }
-  return th_verify_same_types(op, "yielded values", th_op_yielded(op, 0), "results",
-                              th_op_results(op));
+  return th_verify_reduced(op);
 }
 
 static bool verify_parallel(th_op *op) {

@@ -1,6 +1,8 @@
 // scf.forall: a parallel loop whose iterations each insert slices into shared tensors, the outputs.
 // The insertions stand in its terminator, scf.forall.in_parallel.
 #include "dialects/scf/families.h"
+#include "dialects/tensor/shaped.h"
+#include "dialects/tensor/tensor.h"
 #include "ir/op.h"
 #include "support/ints.h"
 
@@ -192,7 +194,7 @@ static bool verify_in_parallel(th_op *op) {
   if (!th_op_body(op, 0) || th_block_arguments(th_op_body(op, 0)).count)
     return th_op_error(op, "needs a block without arguments");
   TH_EACH_OP (inner, th_op_body(op, 0))
-    if (!th_op_definition(inner) || strcmp(th_op_name(inner), "tensor.parallel_insert_slice") != 0)
+    if (th_op_kind(inner) != TH_TENSOR_PARALLEL_INSERT_SLICE)
       return th_op_error(op, "may hold only 'tensor.parallel_insert_slice', but holds '%s'",
                          th_op_name(inner));
   return true;
@@ -209,7 +211,7 @@ th_values th_scf_forall_insert(th_builder *builder, th_op *forall, th_values out
         &latest[th_value_index(th_op_operand(insertion, DESTINATION)) - rank_of(forall)];
     th_op_set_operand(insertion, DESTINATION, *output);
     *output =
-        TH_BUILD(builder, .name = "tensor.insert_slice", .operands = th_op_operands(insertion),
+        TH_BUILD(builder, .kind = TH_TENSOR_INSERT_SLICE, .operands = th_op_operands(insertion),
                  .results = TH_TYPES(th_value_type(*output)), .attrs = th_op_attrs(insertion));
   }
   for (int i = 0; i < shared.count; i++)
@@ -289,7 +291,7 @@ static bool drop_idle_outputs(th_builder *builder, th_op *op) {
   bool has_changed = false;
   for (int i = 0; i < outputs.count; i++) {
     TH_EACH_USE (use, th_op_result(op, i)) {
-      if (strcmp(th_op_name(th_use_op(use)), "tensor.dim") == 0) {
+      if (th_op_kind(th_use_op(use)) == TH_TENSOR_DIM) {
         th_op_set_operand(th_use_op(use), 0, outputs.at[i]);
         has_changed = true;
       }
@@ -313,8 +315,35 @@ static bool drop_idle_outputs(th_builder *builder, th_op *op) {
   return th_drop_results(builder, op, drops);
 }
 
+// Gives a result or a shared output a more static type. What reads it gets a cast at `place`.
+static void refine(th_builder *builder, th_op *op, th_value *value, th_type *type, th_place place) {
+  th_type *old = th_value_type(value);
+  th_value_set_type(value, type);
+  th_builder_set_place(builder, place);
+  th_value *cast = th_cast_to(builder, value, old);
+  TH_EACH_USE (use, value)
+    if (th_use_op(use) != th_value_op(cast) && !is_destination(op, use))
+      th_op_set_operand(th_use_op(use), th_use_index(use), cast);
+}
+
+// shared_outs(cast(x))  =>  cast(shared_outs(x))
+static bool uncast_outputs(th_builder *builder, th_op *op) {
+  int count = th_op_results(op).count, first = th_op_operands(op).count - count;
+  bool has_changed = false;
+  for (int i = 0; i < count; i++) {
+    if (!th_uncast_operand(op, first + i))
+      continue;
+    th_type *type = th_op_operand_type(op, first + i);
+    refine(builder, op, shared_of(op).at[i], type, th_at_start(th_op_body(op, 0)));
+    refine(builder, op, th_op_result(op, i), type, th_after(op));
+    has_changed = true;
+  }
+  return has_changed;
+}
+
 static bool canonicalize_forall(th_builder *builder, th_op *op) {
-  return simplify_ranges(builder, op) || drop_idle_outputs(builder, op);
+  return simplify_ranges(builder, op) || drop_idle_outputs(builder, op) ||
+         uncast_outputs(builder, op);
 }
 
 static void bound_forall(th_bounds *bounds, th_value *value, int dimension) {

@@ -5,8 +5,9 @@
 
 static const char *const before[] = {"=", "to", "step", "init"};
 
-// parallel ::= counters `=` list `to` list `step` list (`init` list)? (`->` types)? region
-// attr-dict list     ::= `(` values `)`
+// parallel ::= counters `=` list `to` list `step` list (`init` list)?
+//              (`->` types)? region attr-dict
+// list     ::= `(` values `)`
 static bool parse_parallel(th_parser *parser, th_op *op) {
   th_parse_counters(parser);
   for (int i = TH_SCF_LOWER; i <= TH_SCF_INITIAL; i++) {
@@ -58,7 +59,7 @@ static bool verify_parallel(th_op *op) {
       return th_op_error(op, "needs a positive step, but has %" PRId64, step);
   return th_verify_same_types(op, "initial values", th_op_operand_group(op, TH_SCF_INITIAL),
                               "results", results) &&
-         th_verify_same_types(op, "reduced values", th_op_yielded(op, 0), "results", results);
+         th_verify_reduced(op);
 }
 
 // ---- Simplifying
@@ -183,8 +184,8 @@ static bool verify_reduce(th_op *op) {
     if (!th_verify_terminator(op, i, "scf.reduce.return") ||
         !th_verify_same_types(op, "region's arguments", th_block_arguments(th_op_body(op, i)),
                               "value taken twice", TH_VALUES(values.at[i], values.at[i])) ||
-        !th_verify_same_types(op, "region's result", th_op_yielded(op, i), "value",
-                              TH_VALUES(values.at[i])))
+        !th_verify_same_types(th_block_last(th_op_body(op, i)), "operand", th_op_yielded(op, i),
+                              "reduction's value", TH_VALUES(values.at[i])))
       return false;
   return true;
 }

@@ -153,3 +153,12 @@ bool th_verify_loop(th_op *op, th_type *counter, th_values initial, const char *
                               results) &&
          th_verify_same_types(op, "yielded values", th_op_yielded(op, 0), "results", results);
 }
+
+bool th_verify_reduced(th_op *loop) {
+  th_values values = th_op_yielded(loop, 0), results = th_op_results(loop);
+  if (values.count != results.count)
+    return th_op_error(loop, "needs to reduce a value for each of its %d results, but reduces %d",
+                       results.count, values.count);
+  return th_verify_same_types(th_block_last(th_op_body(loop, 0)), "operands", values,
+                              "loop's results", results);
+}

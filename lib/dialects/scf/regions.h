@@ -78,6 +78,8 @@ bool th_verify_terminator(th_op *op, int region, const char *name);
 bool th_verify_branch(th_op *op, int region, const char *terminator);
 // Checks the body, arguments and results of a loop with a counter of this type and carried values.
 bool th_verify_loop(th_op *op, th_type *counter, th_values initial, const char *terminator);
+// Checks that the terminator of a parallel loop takes a value for each result.
+bool th_verify_reduced(th_op *loop);
 
 // ---- For flow hooks
 

@@ -1,4 +1,5 @@
 // The canonicalizations of scf.if.
+#include "dialects/affine/affine.h"
 #include "dialects/scf/families.h"
 
 enum { THEN, ELSE };
@@ -114,13 +115,30 @@ static bool merge_nested(th_builder *builder, th_op *op) {
   return th_replace_with_branch(inner, true);
 }
 
+// A result of `first` may be an affine symbol, but what a branch yields for it may not.
+static bool may_pass_symbols(th_op *first, th_op *second) {
+  bool is_passed = false;
+  th_values results = th_op_results(first);
+  for (int i = 0; i < results.count; i++) {
+    th_type_class kind = th_type_kind(th_value_type(results.at[i]));
+    if (kind == TH_TYPE_INDEX || kind == TH_TYPE_MEMREF || kind == TH_TYPE_TENSOR)
+      TH_EACH_USE (use, results.at[i])
+        is_passed |= th_op_contains(second, th_use_op(use));
+  }
+  if (is_passed)
+    TH_EACH_NESTED_OP (op, second)
+      if (th_is_affine_op(op))
+        return true;
+  return false;
+}
+
 // if (c) a; if (c) b  =>  if (c) { a; b }, and likewise if one condition negates the other.
 static bool merge_adjacent(th_builder *builder, th_op *first, th_op *second) {
   if (th_op_kind(first) != TH_SCF_IF || th_op_kind(second) != TH_SCF_IF)
     return false;
   th_value *condition = condition_of(first), *other = condition_of(second);
   bool is_opposite = negated(condition) == other || negated(other) == condition;
-  if (condition != other && !is_opposite)
+  if ((condition != other && !is_opposite) || may_pass_symbols(first, second))
     return false;
   th_context *context = th_op_context(first);
   ensure_else(builder, first);
