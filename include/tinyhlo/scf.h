@@ -9,7 +9,7 @@
 //   ...
 //   th_scf_leave(builder, TH_VALUES(next_sum));
 //
-// Like th_op_create they fail if a value is NULL.
+// Like th_op_create they fail if a value is NULL, so check the op before entering it.
 #ifndef TINYHLO_SCF_H
 #define TINYHLO_SCF_H
 

@@ -209,7 +209,7 @@ func.func @f(%i: index) {
 // -----
 
 func.func @f(%f: f32, %i: index) {
-  // expected-error @below {{needs its reduced values, (), to have the types of its results, (f32)}}
+  // expected-error @below {{needs to reduce a value for each of its 1 results, but reduces 0}}
   %0 = scf.parallel (%j) = (%i) to (%i) step (%i) init (%f) -> f32 {
   }
   return
