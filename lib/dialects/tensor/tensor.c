@@ -24,6 +24,9 @@ static bool canonicalize_dim(th_builder *builder, th_op *op) {
            th_replace(op, th_tensor_collapsed_size(builder, definer, (int)dimension));
   if (th_op_kind(definer) != TH_TENSOR_RESHAPE)
     return th_forward_dim(op);
+  // Inside a loop the dim may be an affine symbol, and an extracted size is none.
+  if (th_block_region(th_op_block(op)) != th_block_region(th_op_block(definer)))
+    return false;
   th_value *size = TH_BUILD(builder, .kind = TH_TENSOR_EXTRACT,
                             .operands = TH_VALUES(th_op_operand(definer, 1), index));
   if (th_value_type(size) != th_value_type(index))
