@@ -12,6 +12,7 @@
 #include "loops/passes.h"
 #include "support/ints.h"
 #include "tinyhlo/scf.h"
+#include "tinyhlo/type.h"
 
 #include <inttypes.h>
 
@@ -168,14 +169,24 @@ static th_op *split_off_rest(unroller *self, th_op *loop, int64_t factor) {
 
 // ---- Deciding
 
-static bool can_copy(unroller *self, th_op *loop, int64_t copies) {
-  th_values initial = initial_of(loop);
-  for (int i = 0; i < initial.count; i++) {
-    th_value *carried = th_block_argument(th_op_body(loop, 0), 1 + i);
-    if (!th_affine_may_replace(carried, initial.at[i]) ||
-        !th_affine_may_replace(carried, th_op_yielded(loop, 0).at[i]))
-      return th_decline(loop, "not unrolling: carried value #%d would no longer be a dimension", i);
+// A carried index that starts or goes on as a value that is no dimension, or NULL.
+static th_value *find_arbitrary_index(th_op *loop) {
+  for (int i = 0; i < initial_of(loop).count; i++) {
+    th_value *sources[] = {initial_of(loop).at[i], th_op_yielded(loop, 0).at[i]};
+    for (int j = 0; j < 2; j++)
+      if (th_type_kind(th_value_type(sources[j])) == TH_TYPE_INDEX &&
+          !th_affine_is_dimension(sources[j]))
+        return sources[j];
   }
+  return NULL;
+}
+
+// Carried values can change places, so any may come to be the arbitrary one.
+static bool can_copy(unroller *self, th_op *loop, int64_t copies) {
+  th_value *arbitrary = find_arbitrary_index(loop);
+  for (int i = 0; arbitrary && i < initial_of(loop).count; i++)
+    if (!th_affine_may_replace(th_block_argument(th_op_body(loop, 0), 1 + i), arbitrary))
+      return th_decline(loop, "not unrolling: carried value #%d might no longer be a dimension", i);
   int64_t size = 0, span;
   TH_EACH_NESTED_OP (op, loop)
     size++;

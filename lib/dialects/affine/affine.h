@@ -77,6 +77,7 @@ enum { TH_AFFINE_LOWER, TH_AFFINE_UPPER, TH_AFFINE_INITIAL };
 th_affine_use th_affine_loop_bound(th_op *loop, int side, int counter);
 void th_affine_set_for_bound(th_op *loop, int side, th_affine_use bound);
 
+bool th_affine_is_dimension(th_value *value);
 // Whether the rules for dimensions and symbols allow the uses of `value`, an argument of an affine
 // loop, to take `replacement` instead.
 bool th_affine_may_replace(th_value *value, th_value *replacement);

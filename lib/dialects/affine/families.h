@@ -38,7 +38,6 @@ void th_affine_bound_loop(th_bounds *bounds, int counter, th_value *value, int d
 // ---- The rules for dimensions and symbols
 
 bool th_affine_is_top_level(th_value *value);
-bool th_affine_is_dimension(th_value *value);
 bool th_affine_use_is_valid(th_affine_use use);
 // The dialect's hook.
 bool th_affine_may_inline(th_op *op, th_op *call);

@@ -71,3 +71,17 @@ func.func @short_outer_loop() {
   }
   return
 }
+
+// In a second copy of the body, %at would be the loaded value, which is no dimension.
+// FULL-LABEL: @rotating_indices
+// FULL: iter_args
+func.func @rotating_indices(%n: index, %m: memref<8xindex>) {
+  affine.for %i = 0 to %n {
+    %loaded = affine.load %m[%i] : memref<8xindex>
+    %0:2 = affine.for %j = 0 to 2 iter_args(%at = %i, %next = %loaded) -> (index, index) {
+      affine.store %j, %m[%at] : memref<8xindex>
+      affine.yield %next, %at : index, index
+    }
+  }
+  return
+}

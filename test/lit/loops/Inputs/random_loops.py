@@ -354,7 +354,8 @@ class Function:
             self.stir()
         self.write(f"%hash = call @hash(%a, %b) : ({TABLE}, {TABLE}) -> index")
         self.write("return %hash : index")
-        return "\n".join([f"func.func @{name}(%n: index, %m: index) -> index {{", *self.mlir, "}\n"])
+        header = f"func.func @{name}(%n: index, %m: index) -> index {{"
+        return "\n".join([header, *self.mlir, "}\n"])
 
     def evaluate(self, n, m):
         cells = list(product(range(SIZE), repeat=2))
@@ -370,7 +371,7 @@ def main(seed, count, path, n, m):
         for name in names:
             function = Function(random.Random(name))
             file.write(function.generate(name))
-            print(function.evaluate(int(n), int(m)))
+            print(f"dense<{function.evaluate(int(n), int(m))}> : tensor<index>")
         file.write(f"func.func @main(%n: index, %m: index) -> ({indexes(names)}) {{\n")
         for name in names:
             file.write(f"  %{name} = call @{name}(%n, %m) : (index, index) -> index\n")
