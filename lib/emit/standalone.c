@@ -7,7 +7,7 @@
 #include "emit/runtime_text.h"
 #include "ir/context.h"
 #include "ir/op.h"
-#include "runtime/custom_call.h"
+#include "runtime/lapack.h"
 #include "tensor/tensor.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/location.h"
@@ -299,7 +299,10 @@ bool th_write_standalone(th_op *entry, const th_call_signature *signature, const
   file.custom_calls = find_targets(&file, th_op_parent(entry), TH_RT_ROW(custom_call));
   for (int i = 0; i < file.program.host_functions.count; i++)
     add_once(&file, &file.custom_calls, file.program.host_functions.at[i]);
-  file.lapack_calls = find_targets(&file, th_op_parent(entry), TH_RT_ROW(lapack));
+  string_list linear_algebra = find_targets(&file, th_op_parent(entry), TH_RT_ROW(lapack));
+  for (int i = 0; i < linear_algebra.count; i++)
+    if (th_rt_target_needs_fortran(th_attr_string(linear_algebra.at[i])))
+      add_once(&file, &file.lapack_calls, linear_algebra.at[i]);
 
   add_header(&file);
   writer(header, file.out.at, file.out.size);
@@ -307,6 +310,7 @@ bool th_write_standalone(th_op *entry, const th_call_signature *signature, const
              "#error \"The constants in this file are little-endian.\"\n"
              "#endif\n"
              "#define TH_RT_STANDALONE\n");
+  add(&file, file.lapack_calls.count ? "#define TH_RT_LINKS_LAPACK\n" : "");
   th_add_preamble(&file.out);
   th_add_runtime(context, &file.out, has_main ? "state.h openmp.h npy_main.h" : "state.h openmp.h",
                  (th_kernels){file.program.kernels.at, file.program.kernels.count}, false);

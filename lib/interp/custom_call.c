@@ -3,6 +3,7 @@
 #include "interp/evaluator.h"
 #include "interp/kernel_call.h"
 #include "runtime/lapack.h"
+#include "runtime/symbols.h"
 
 typedef struct {
   th_step *step;
@@ -67,6 +68,8 @@ static th_array *in_row_major_order(th_step *step, th_array *stored, int index) 
   return th_step_transpose(step, stored, th_dims_ints(&inverse));
 }
 
+typedef __typeof__(th_rt_lapack) lapack_kernel;
+
 static void call_kernel(th_step *step, th_target_class kind) {
   th_rt_env *env = th_step_env(step);
   const th_rt_call_descriptor *descriptor = (const void *)th_describe_custom_call(step->op).at;
@@ -81,7 +84,8 @@ static void call_kernel(th_step *step, th_target_class kind) {
     int64_t size = th_lapack_scratch_bytes(step->op, descriptor, binder.buffers);
     if (size < 0)
       th_step_abandon(step);
-    th_rt_lapack(env, TH_STEP_SITE, descriptor, binder.buffers, th_step_scratch(step, size, 1));
+    lapack_kernel *kernel = (lapack_kernel *)TH_RT_ROW(lapack)->addresses[th_rt_best_isa()];
+    kernel(env, TH_STEP_SITE, descriptor, binder.buffers, th_step_scratch(step, size, 1));
   } else if (kind == TH_TARGET_ASSERTION) {
     th_rt_assert(env, TH_STEP_SITE, descriptor, binder.buffers);
   } else {
@@ -96,7 +100,6 @@ static void custom_call(th_step *step) {
   th_target_class kind = th_custom_call_class(step->op);
   if (kind == TH_TARGET_CHECK)
     th_step_check(step);
-
   else
     call_kernel(step, kind);
 }

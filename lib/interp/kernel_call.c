@@ -189,6 +189,10 @@ th_text th_describe_custom_call(th_op *custom_call) {
   add_string(&out, target_of(custom_call));
   th_buffer_add_bytes(&out, text.at, text.size);
   th_buffer_add_char(&out, 0);
+  if (th_custom_call_class(custom_call) == TH_TARGET_LAPACK) {
+    add_string(&out, TH_RT_BATCH_SCRATCH_OPTION);
+    add_string(&out, "16777216");
+  }
   add_options(&out, config);
   add_options(&out, th_op_attr(custom_call, "mhlo.backend_config"));
   do

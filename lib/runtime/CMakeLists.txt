@@ -3,6 +3,23 @@ file(GLOB plain_sources CONFIGURE_DEPENDS *.c)
 add_library(tinyhlo_runtime_objects OBJECT ${plain_sources})
 set(objects $<TARGET_OBJECTS:tinyhlo_runtime_objects>)
 
+# The private LAPACK: the reference archives, linked to our BLAS, with all their names hidden. On
+# Debian the plain liblapack.a may be OpenBLAS's, which has threads and memory of its own.
+find_file(TINYHLO_LAPACK lapack/liblapack.a PATHS ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES} REQUIRED
+  DOC "The reference LAPACK, as a static library (Debian: liblapack-dev)")
+find_file(TINYHLO_BLAS blas/libblas.a PATHS ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES} REQUIRED
+  DOC "The reference BLAS, as a static library (Debian: libblas-dev)")
+add_library(tinyhlo_fortran_base OBJECT fortran/private_lapack.c)
+target_compile_options(tinyhlo_fortran_base PRIVATE -fno-lto)
+set(lapack_object ${CMAKE_CURRENT_BINARY_DIR}/lapack.o)
+set(lapack_inputs $<TARGET_OBJECTS:tinyhlo_fortran_base> ${TINYHLO_LAPACK} ${TINYHLO_BLAS})
+add_custom_command(OUTPUT ${lapack_object} DEPENDS tinyhlo_fortran_base ${lapack_inputs} VERBATIM
+  COMMAND ${CMAKE_LINKER} -r ${lapack_inputs} -o ${lapack_object}
+  COMMAND ${CMAKE_OBJCOPY} --keep-global-symbol=th_rt_call_fortran ${lapack_object})
+add_custom_target(tinyhlo_lapack DEPENDS ${lapack_object})
+add_dependencies(tinyhlo_runtime_objects tinyhlo_lapack)
+list(APPEND objects ${lapack_object})
+
 tinyhlo_sources(simd_sources simd)
 function(tinyhlo_instruction_set name)
   add_library(tinyhlo_runtime_${name} OBJECT ${simd_sources})

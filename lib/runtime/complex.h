@@ -4,6 +4,8 @@
 
 #include "runtime/kernel.h"
 
+#include <math.h>
+
 typedef struct {
   double re, im;
 } th_rt_complex;
@@ -21,6 +23,18 @@ TH_RT_INLINE th_rt_complex th_rt_times(th_rt_complex a, th_rt_complex b) {
 }
 
 TH_RT_INLINE th_rt_complex th_rt_conjugate(th_rt_complex a) { return (th_rt_complex){a.re, -a.im}; }
+
+// Smith's division, which squares neither part of the divisor.
+TH_RT_INLINE th_rt_complex th_rt_divided(th_rt_complex a, th_rt_complex b) {
+  if (b.im == 0)
+    return (th_rt_complex){a.re / b.re, a.im / b.re};
+  if (fabs(b.re) < fabs(b.im)) {
+    a = (th_rt_complex){a.im, -a.re};
+    b = (th_rt_complex){b.im, -b.re};
+  }
+  double ratio = b.im / b.re, size = b.re + b.im * ratio;
+  return (th_rt_complex){(a.re + a.im * ratio) / size, (a.im - a.re * ratio) / size};
+}
 
 // Real number `at` of a buffer of floats or doubles.
 TH_RT_INLINE double th_rt_get_real(const void *buffer, int64_t at, int64_t part_bytes) {

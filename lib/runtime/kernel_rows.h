@@ -18,7 +18,9 @@
 #define TH_RT_MATMUL_FILES "simd/matmul.c " TH_RT_PRODUCT_FILES
 #define TH_RT_CONVOLUTION_FILES \
   "simd/convolution.c simd/depthwise.c window_walk.c " TH_RT_PRODUCT_FILES
-#define TH_RT_LAPACK_FILES "lapack.c lapack_routines.c custom_call.c check.c"
+#define TH_RT_LAPACK_FILES \
+  "simd/blas_kernels.c simd/tile.c blas.c lapack.c lapack_routines.c tridiagonal.c sparse.c " \
+  "custom_call.c check.c"
 
 #define TH_RT_KERNELS(X) \
   X(adopt, SIMD, ANY, "simd/copy.c", VOID, OUT, IN, I64) \
@@ -57,7 +59,7 @@
   X(fft, SIMD, REALS | COMPLEX, "simd/fft.c", VOID, ENV, DESCRIPTOR(fft), OUT, IN, OUT) \
   X(gather, SIMD, ANY, "simd/indexing.c", VOID, ENV, DESCRIPTOR(indexing), OUT, IN, IN) \
   X(has_failed, PLAIN, ANY, "heap.c check.c", INT, CONST_STATE) \
-  X(lapack, PLAIN, ANY, TH_RT_LAPACK_FILES, \
+  X(lapack, SIMD, ANY, TH_RT_LAPACK_FILES, \
     VOID, ENV, SITE, DESCRIPTOR(call), IN_AS(th_rt_buffer), OUT) \
   X(lend, PLAIN, ANY, "host_buffers.c heap.c check.c", \
     ADDRESS, STATE, SITE, IN_AS(th_rt_buffer_type), IN_AS(int64_t), I64, OUT) \

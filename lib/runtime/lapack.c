@@ -1,105 +1,56 @@
-// Matches a call's buffers against its routine's signature, finds the routine in the system's
-// library, and runs it on each matrix of the batch.
+// Matches a call's buffers against its routine's signature, and runs the routine on each matrix of
+// the batch.
 #include "runtime/lapack.h"
 
 #include "runtime/check.h"
 #include "runtime/lapack_routines.h"
+#include "runtime/sparse.h"
 
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
-
-// ---- The library
-
-#ifdef TH_RT_STANDALONE
-
-// clang-format off
-#define TH_RT_REAL_TYPES(X, name) X(s##name##_) X(d##name##_)
-#define TH_RT_COMPLEX_TYPES(X, name) X(c##name##_) X(z##name##_)
-#define TH_RT_ALL_TYPES(X, name) TH_RT_REAL_TYPES(X, name) TH_RT_COMPLEX_TYPES(X, name)
-#define TH_RT_LAPACK_SYMBOLS(X) \
-  TH_RT_ALL_TYPES(X, potrf) TH_RT_ALL_TYPES(X, getrf) TH_RT_ALL_TYPES(X, trsm) \
-  TH_RT_ALL_TYPES(X, gtsv) TH_RT_ALL_TYPES(X, geqrf) TH_RT_ALL_TYPES(X, geqp3) \
-  TH_RT_ALL_TYPES(X, gehrd) TH_RT_ALL_TYPES(X, gees) TH_RT_ALL_TYPES(X, geev) \
-  TH_RT_ALL_TYPES(X, gesdd) TH_RT_ALL_TYPES(X, gesvd) \
-  TH_RT_REAL_TYPES(X, orgqr) TH_RT_REAL_TYPES(X, sytrd) TH_RT_REAL_TYPES(X, syevd) \
-  TH_RT_COMPLEX_TYPES(X, ungqr) TH_RT_COMPLEX_TYPES(X, hetrd) TH_RT_COMPLEX_TYPES(X, heevd)
-#define TH_RT_DECLARE_FORTRAN(name) th_rt_function name;
-#define TH_RT_LIST_FORTRAN(name) {#name, name},
-TH_RT_LAPACK_SYMBOLS(TH_RT_DECLARE_FORTRAN)
-// clang-format on
-
-static th_rt_function *th_rt_load_lapack(const char *symbol) {
-  static const struct th_rt_fortran_routine {
-    const char *name;
-    th_rt_function *address;
-  } linked[] = {TH_RT_LAPACK_SYMBOLS(TH_RT_LIST_FORTRAN){NULL, NULL}};
-  const struct th_rt_fortran_routine *entry = linked;
-  while (entry->name && strcmp(entry->name, symbol) != 0)
-    entry++;
-  return entry->address;
-}
-
-#else
-
-#include <dlfcn.h>
-
-// The library stays loaded, so opening it again only looks it up.
-static th_rt_function *th_rt_load_lapack(const char *symbol) {
-  void *library = dlopen("liblapack.so.3", RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
-  if (!library)
-    return NULL;
-  th_rt_function *routine;
-  void *address = dlsym(library, symbol);
-  memcpy(&routine, &address, sizeof routine);
-  dlclose(library);
-  return routine;
-}
-
-#endif
 
 // ---- Understanding a call
 
 typedef struct th_rt_lapack_plan {
   const th_rt_lapack_routine *routine;
   th_rt_lapack_job job;
+  int type; // TH_RT_BLAS_...
   int64_t batch_rank, batch;
   int64_t steps[TH_RT_LAPACK_MAX_BUFFERS]; // the bytes of each buffer that one matrix has
   int copy_of[TH_RT_LAPACK_MAX_BUFFERS];   // an operand's number, or -1
-  int64_t work_bytes, real_work_bytes, integer_work_bytes;
+  // The scratch has a slot of work arrays for each matrix that may be worked on at once.
+  int64_t work_bytes, real_work_bytes, slot_bytes, slots;
 } th_rt_lapack_plan;
 
-// The "spotrf" of "lapack_spotrf_ffi".
-static const char *th_rt_lapack_stem(const char *target) { return target + strlen("lapack_"); }
-
-static const th_rt_lapack_routine *th_rt_routine_of_target(const char *target) {
-  if (strncmp(target, "lapack_", strlen("lapack_")) != 0)
-    return NULL;
-  const char *stem = th_rt_lapack_stem(target), *end = strchr(stem, '_');
-  return end && strcmp(end, "_ffi") == 0 ? th_rt_find_lapack_routine(stem, (size_t)(end - stem))
-                                         : NULL;
+TH_RT_KERNEL int th_rt_is_lapack_target(const char *name) {
+  char letter;
+  return th_rt_find_lapack_routine(name, &letter) || strcmp(name, TH_RT_SPARSE_TARGET) == 0;
 }
 
-TH_RT_KERNEL int th_rt_is_lapack_target(const char *name) {
-  return th_rt_routine_of_target(name) != NULL;
+TH_RT_KERNEL int th_rt_target_needs_fortran(const char *name) {
+  char letter;
+  const th_rt_lapack_routine *routine = th_rt_find_lapack_routine(name, &letter);
+  return routine && routine->fortran;
 }
 
 static int th_rt_read_lapack_options(th_rt_lapack_plan *plan,
                                      const th_rt_call_descriptor *descriptor) {
   for (int i = 0; i < TH_RT_LAPACK_MAX_OPTIONS && plan->routine->options[i]; i++) {
-    const char *option = plan->routine->options[i], *choices = strchr(option, '=') + 1;
-    char name[16] = {0};
-    memcpy(name, option, (size_t)(choices - 1 - option));
+    const char *option = plan->routine->options[i], *mark = option + strcspn(option, "=?");
+    char name[16] = {0}, *end = NULL;
+    memcpy(name, option, (size_t)(mark - option));
     const char *value = th_rt_call_option(descriptor, name);
-    long code = value ? strtol(value, NULL, 10) : 0;
-    if (code < 'A' || code > 'Z' || !strchr(choices, (int)code))
+    long code = value ? strtol(value, &end, 10) : 0;
+    if (value && end != value && *mark == '?')
+      code = (unsigned char)mark[code ? 1 : 2];
+    if (code < 'A' || code > 'Z' || !strchr(mark, (int)code))
       return 0;
     plan->job.options[i] = (char)code;
   }
   return 1;
 }
 
-// Takes m, n and p from the operands, whose sizes are checked afterwards.
+// Takes m, n, p and q from the operands, whose sizes are checked afterwards.
 static void th_rt_read_lapack_sizes(th_rt_lapack_plan *plan, const th_rt_buffer *buffers,
                                     int64_t operand_count) {
   th_rt_lapack_job *job = &plan->job;
@@ -110,7 +61,8 @@ static void th_rt_read_lapack_sizes(th_rt_lapack_plan *plan, const th_rt_buffer 
       int size = d < buffers[i].type->rank ? (int)th_rt_min(buffers[i].type->sizes[d], INT_MAX) : 0;
       job->m = *letter == 'm' || *letter == 's' ? size : job->m;
       job->n = *letter == 'n' || *letter == 's' ? size : job->n;
-      job->p = *letter == 'p' ? size : job->p;
+      job->p = *letter == 'p' || *letter == 'r' ? size : job->p;
+      job->q = *letter == 'q' ? size : job->q;
     }
   job->k = (int)th_rt_min(job->m, job->n);
   job->rows = (int)th_rt_max(job->m, 1);
@@ -123,6 +75,8 @@ static int th_rt_is_lapack_size(const th_rt_lapack_job *job, char letter, int64_
   case 'k': return size == job->k;
   case 'j': return size == th_rt_max(job->n - 1, 0);
   case 'p': return size <= job->k;
+  case 'q': return size == job->q;
+  case 'r': return size <= th_rt_min(option == 'L' ? job->m : job->n, job->q);
   case 'a': return size == (option == 'L' ? job->m : job->n);
   case 'u': return option == 'N' || size == (option == 'A' ? job->m : job->k);
   case 'v': return option == 'N' || size == (option == 'A' ? job->n : job->k);
@@ -133,10 +87,10 @@ static int th_rt_is_lapack_size(const th_rt_lapack_job *job, char letter, int64_
 // Matches buffer `index` against one entry of the signature.
 static int th_rt_match_lapack_buffer(th_rt_lapack_plan *plan, const th_rt_buffer *buffers,
                                      int index, const char *entry) {
-  static const char *const FLOATS[2][2] = {{"f32", "f64"}, {"complex<f32>", "complex<f64>"}};
   const th_rt_buffer_type *type = buffers[index].type;
   int is_complex = *entry == 'C' || (*entry == 'T' && plan->job.is_complex);
-  const char *element = *entry == 'I' ? "i32" : FLOATS[is_complex][plan->job.part_bytes == 8];
+  const char *element =
+      *entry == 'I' ? "i32" : th_rt_blas_type_name(2 * is_complex + (plan->job.part_bytes == 8));
   int64_t rank = plan->batch_rank + (int64_t)strcspn(entry + 1, " 0123456789");
   if (strcmp(type->element, element) != 0 || type->rank != rank ||
       memcmp(type->sizes, buffers[0].type->sizes, (size_t)plan->batch_rank * sizeof(int64_t)) != 0)
@@ -150,32 +104,48 @@ static int th_rt_match_lapack_buffer(th_rt_lapack_plan *plan, const th_rt_buffer
   return 1;
 }
 
-// Enough for the blocked form of every routine, and within the reach of LAPACK's integers.
-static int th_rt_size_lapack_work(th_rt_lapack_plan *plan) {
-  enum { BLOCK = 64 };
+static int64_t th_rt_whole_cache_lines(int64_t bytes) { return th_rt_divide_up(bytes, 64) * 64; }
+
+// Fails if a work array is beyond the reach of LAPACK's integers.
+static int th_rt_size_lapack_work(th_rt_lapack_plan *plan,
+                                  const th_rt_call_descriptor *descriptor) {
+  enum { MOST_SLOTS = 64, LARGEST_SQUARE = 1 << 20 };
   th_rt_lapack_job *job = &plan->job;
-  if (plan->routine->work == TH_RT_NO_WORK)
+  plan->slots = plan->batch;
+  if (!plan->routine->work)
     return 1;
-  int64_t k = plan->routine->work == TH_RT_SQUARES_OF_WORK ? job->k : 0;
-  int64_t edges = (int64_t)job->m + job->n, panels = (edges + 2 * BLOCK) * BLOCK;
-  if (k > INT_MAX / 8 || panels + 4 * k * k > INT_MAX)
+  if (job->k > LARGEST_SQUARE) // so that no count overflows
     return 0;
-  job->work_count = (int)(panels + 4 * k * k);
-  plan->work_bytes = (int64_t)job->work_count * job->part_bytes << job->is_complex;
-  plan->real_work_bytes = job->is_complex * (8 * edges + 8 + 3 * k * edges) * job->part_bytes;
-  plan->integer_work_bytes = (8 * (int64_t)job->k + 8) * 4;
+  th_rt_lapack_work work = plan->routine->work(job);
+  int64_t numbers = work.numbers + 1, reals = job->is_complex * work.reals + 1;
+  if (numbers > INT_MAX || reals > INT_MAX)
+    return 0;
+  job->work_count = (int)numbers;
+  job->real_work_count = (int)reals;
+  job->integer_work_count = (int)work.integers;
+  plan->work_bytes = th_rt_whole_cache_lines(numbers * job->part_bytes << job->is_complex);
+  plan->real_work_bytes = th_rt_whole_cache_lines(reals * job->part_bytes);
+  plan->slot_bytes =
+      plan->work_bytes + plan->real_work_bytes + th_rt_whole_cache_lines(4 * work.integers);
+  const char *budget = th_rt_call_option(descriptor, TH_RT_BATCH_SCRATCH_OPTION);
+  int64_t fitting = budget ? strtol(budget, NULL, 10) / plan->slot_bytes : 0;
+  plan->slots = th_rt_min(th_rt_min(plan->batch, MOST_SLOTS), th_rt_max(fitting, 1));
   return 1;
 }
 
 static int th_rt_plan_lapack(th_rt_lapack_plan *plan, const th_rt_call_descriptor *descriptor,
                              const th_rt_buffer *buffers) {
+  char letter;
   memset(plan, 0, sizeof *plan);
-  plan->routine = th_rt_routine_of_target(descriptor->text);
+  plan->routine = th_rt_find_lapack_routine(descriptor->text, &letter);
   if (!plan->routine || !descriptor->operand_count || !th_rt_read_lapack_options(plan, descriptor))
     return 0;
-  char letter = *th_rt_lapack_stem(descriptor->text);
-  plan->job.is_complex = letter == 'c' || letter == 'z';
-  plan->job.part_bytes = letter == 'd' || letter == 'z' ? 8 : 4;
+  plan->type = th_rt_blas_type_named(buffers[0].type->element);
+  if (plan->type < 0 || (letter && letter != "sdcz"[plan->type]))
+    return 0;
+  plan->job.fortran = plan->routine->fortran;
+  plan->job.is_complex = plan->type >= TH_RT_BLAS_C64;
+  plan->job.part_bytes = plan->type % 2 ? 8 : 4;
   th_rt_read_lapack_sizes(plan, buffers, descriptor->operand_count);
   if (plan->batch_rank < 0)
     return 0;
@@ -193,28 +163,36 @@ static int th_rt_plan_lapack(th_rt_lapack_plan *plan, const th_rt_call_descripto
   uint64_t batch = 1; // may wrap only if the buffers are empty
   for (int64_t d = 0; d < plan->batch_rank; d++)
     batch *= (uint64_t)buffers[0].type->sizes[d];
-  plan->batch = (int64_t)batch;
-  return index == count && th_rt_size_lapack_work(plan);
+  plan->batch = th_rt_max((int64_t)batch, 0);
+  return index == count && th_rt_size_lapack_work(plan, descriptor);
 }
 
 TH_RT_KERNEL int64_t th_rt_lapack_scratch_bytes(const th_rt_call_descriptor *descriptor,
                                                 const th_rt_buffer *buffers) {
   th_rt_lapack_plan plan;
-  if (!th_rt_plan_lapack(&plan, descriptor, buffers))
-    return -1;
-  return plan.work_bytes + plan.real_work_bytes + plan.integer_work_bytes;
+  if (strcmp(descriptor->text, TH_RT_SPARSE_TARGET) == 0)
+    return th_rt_is_sparse_product(descriptor, buffers) ? 0 : -1;
+  return th_rt_plan_lapack(&plan, descriptor, buffers) ? plan.slots * plan.slot_bytes : -1;
 }
 
 // ---- Running it
 
-static void th_rt_run_lapack_job(th_rt_lapack_plan *plan, const th_rt_call_descriptor *descriptor,
-                                 const th_rt_buffer *buffers, int64_t matrix) {
-  th_rt_lapack_job *job = &plan->job;
+typedef struct {
+  th_rt_lapack_plan plan;
+  const th_rt_call_descriptor *descriptor;
+  const th_rt_buffer *buffers;
+  char *scratch;
+} th_rt_lapack_call;
+
+static void th_rt_run_lapack_job(const th_rt_lapack_call *call, th_rt_lapack_job *job,
+                                 int64_t matrix) {
+  const th_rt_lapack_plan *plan = &call->plan;
+  const th_rt_call_descriptor *descriptor = call->descriptor;
   for (int i = 0; i < descriptor->operand_count; i++)
-    job->in[i] = (char *)buffers[i].data + matrix * plan->steps[i];
+    job->in[i] = (char *)call->buffers[i].data + matrix * plan->steps[i];
   for (int i = 0; i < descriptor->result_count; i++) {
     int64_t index = descriptor->operand_count + i, step = plan->steps[index];
-    job->out[i] = (char *)buffers[index].data + matrix * step;
+    job->out[i] = (char *)call->buffers[index].data + matrix * step;
     if (step && plan->copy_of[index] >= 0)
       memmove(job->out[i], job->in[plan->copy_of[index]], (size_t)step);
     else if (step)
@@ -227,28 +205,58 @@ static void th_rt_run_lapack_job(th_rt_lapack_plan *plan, const th_rt_call_descr
     memcpy(job->out[descriptor->result_count - 1], &job->info, sizeof job->info);
 }
 
-TH_RT_KERNEL void th_rt_lapack(th_rt_env *env, int64_t site,
-                               const th_rt_call_descriptor *descriptor, const th_rt_buffer *buffers,
-                               void *scratch) {
-  th_rt_lapack_plan plan;
-  if (env->failed_site || !th_rt_plan_lapack(&plan, descriptor, buffers))
+// A task is a slot's share of the batch. Tasks that run one after another use the first one's slot.
+static void th_rt_lapack_tasks(void *closure, int64_t begin, int64_t end) {
+  const th_rt_lapack_call *call = closure;
+  const th_rt_lapack_plan *plan = &call->plan;
+  th_rt_lapack_job job = plan->job;
+  if (plan->slot_bytes) {
+    job.work = call->scratch + begin * plan->slot_bytes;
+    job.real_work = job.work + plan->work_bytes;
+    job.integer_work = job.real_work + plan->real_work_bytes;
+  }
+  int64_t last = th_rt_share(plan->batch, plan->slots, end);
+  for (int64_t matrix = th_rt_share(plan->batch, plan->slots, begin);
+       matrix < last && !th_rt_is_stopping(job.blas.env); matrix++)
+    th_rt_run_lapack_job(call, &job, matrix);
+}
+
+// Threads take whole matrices, unless there are too few, and each is large enough to be shared. The
+// results are the same either way.
+static int th_rt_shares_batch(const th_rt_lapack_plan *plan, const th_rt_env *env) {
+  enum { CALL_COST = 200, SHARED_COST = 1 << 25 };
+  const th_rt_lapack_job *job = &plan->job;
+  double order =
+      job->options[0] == 'R' ? job->n : job->m; // of a solve's or a product's other matrix
+  double cost = (double)job->m * job->n * (job->fortran ? 8.0 * job->k : order / 4 + 4) + CALL_COST;
+  if ((job->fortran && !TH_RT_FORTRAN_IS_PRIVATE) ||
+      (plan->slots < env->threads && cost > SHARED_COST))
+    return 0;
+  return cost * (double)plan->batch >= TH_RT_PARALLEL_COST;
+}
+
+TH_RT_KERNEL void th_rt_run_lapack(const th_rt_blas_kernels *kernels, th_rt_env *env, int64_t site,
+                                   const th_rt_call_descriptor *descriptor,
+                                   const th_rt_buffer *buffers, void *scratch) {
+  th_rt_lapack_call call;
+  if (env->failed_site)
     return;
-  char symbol[16] = {0};
-  const char *stem = th_rt_lapack_stem(descriptor->text);
-  memcpy(symbol, stem, strcspn(stem, "_") + 1);
-  plan.job.routine = th_rt_load_lapack(symbol);
-  if (!plan.job.routine) {
-    char message[sizeof env->failure];
-    snprintf(message, sizeof message,
-             "custom call '%s' needs %s from LAPACK (liblapack.so.3), which could not be loaded; "
-             "install it, on Debian or Ubuntu with: apt install libopenblas0",
-             descriptor->text, symbol);
-    th_rt_fail(env, site, message);
+  if (strcmp(descriptor->text, TH_RT_SPARSE_TARGET) == 0 &&
+      th_rt_is_sparse_product(descriptor, buffers)) {
+    th_rt_sparse_product(kernels, env, buffers);
     return;
   }
-  plan.job.work = scratch;
-  plan.job.real_work = plan.job.work + plan.work_bytes;
-  plan.job.integer_work = plan.job.real_work + plan.real_work_bytes;
-  for (int64_t matrix = 0; matrix < plan.batch; matrix++)
-    th_rt_run_lapack_job(&plan, descriptor, buffers, matrix);
+  if (!th_rt_plan_lapack(&call.plan, descriptor, buffers) ||
+      (call.plan.job.fortran && !TH_RT_HAS_FORTRAN)) {
+    th_rt_fail(env, site, "this program has no routine for the call's target and operands");
+    return;
+  }
+  call.plan.job.blas = (th_rt_blas){env, &kernels[call.plan.type]};
+  call.descriptor = descriptor;
+  call.buffers = buffers;
+  call.scratch = scratch;
+  if (th_rt_shares_batch(&call.plan, env))
+    th_rt_parallel_for(env, th_rt_lapack_tasks, &call, call.plan.slots);
+  else if (call.plan.slots)
+    th_rt_lapack_tasks(&call, 0, call.plan.slots);
 }

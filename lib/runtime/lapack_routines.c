@@ -1,35 +1,26 @@
-// Each routine's arguments, in LAPACK's order.
+// Each routine's arguments, in LAPACK's order, and the work arrays that it needs.
 #include "runtime/lapack_routines.h"
 
+#include "runtime/tridiagonal.h"
+
 #include <math.h>
-
-// Fortran takes the length of each character argument after all the others. Every such length is 1,
-// so each routine is called with its own arguments and then as many ones as fill this many places.
-enum { TH_RT_FORTRAN_PLACES = 17 };
-
-static void th_rt_call_fortran(const th_rt_lapack_job *job, void *const *arguments, size_t count) {
-  typedef uintptr_t word;
-  typedef void routine(word, word, word, word, word, word, word, word, word, word, word, word, word,
-                       word, word, word, word);
-  word w[TH_RT_FORTRAN_PLACES];
-  for (size_t i = 0; i < TH_RT_FORTRAN_PLACES; i++)
-    w[i] = i < count ? (word)arguments[i] : 1;
-  ((routine *)job->routine)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10],
-                            w[11], w[12], w[13], w[14], w[15], w[16]);
-}
 
 #define TH_RT_FORTRAN(...)                                                                         \
   do {                                                                                             \
     void *arguments[] = {__VA_ARGS__};                                                             \
-    th_rt_call_fortran(job, arguments, sizeof arguments / sizeof *arguments);                      \
+    th_rt_call_fortran(&job->blas, job->fortran, arguments, sizeof arguments / sizeof *arguments); \
   } while (0)
 #define TH_RT_WORK job->work, &job->work_count
 
-static size_t th_rt_matrix_bytes(const th_rt_lapack_job *job) {
-  return (size_t)job->m * job->n * job->part_bytes * (1 + job->is_complex);
+static size_t th_rt_element_bytes(const th_rt_lapack_job *job) {
+  return (size_t)job->part_bytes << job->is_complex;
 }
 
-// The iterative routines print a complaint, or never end, on a matrix that is not finite.
+static size_t th_rt_matrix_bytes(const th_rt_lapack_job *job) {
+  return (size_t)job->m * job->n * th_rt_element_bytes(job);
+}
+
+// The iterative routines may never end on a matrix that is not finite.
 static int th_rt_rejects_matrix(th_rt_lapack_job *job) {
   for (size_t i = 0; i < th_rt_matrix_bytes(job) / job->part_bytes; i++)
     if (!isfinite(job->part_bytes == 4 ? ((float *)job->in[0])[i] : ((double *)job->in[0])[i]))
@@ -37,29 +28,67 @@ static int th_rt_rejects_matrix(th_rt_lapack_job *job) {
   return job->info;
 }
 
-// ---- Factors and solves
+// ---- Factors and solves, which need no LAPACK
 
+static th_rt_submatrix th_rt_first_result(th_rt_lapack_job *job) {
+  return th_rt_column_major(&job->blas, job->out[0], job->m, job->n, job->rows);
+}
+
+// The transpose of the upper factor is the lower factor of the transpose.
 static void th_rt_potrf(th_rt_lapack_job *job) {
-  TH_RT_FORTRAN(job->options, &job->n, job->out[0], &job->rows, &job->info);
+  th_rt_submatrix a = th_rt_first_result(job);
+  job->info = th_rt_factor_cholesky(&job->blas, job->options[0] == 'L' ? a : th_rt_transposed(a));
 }
 
 static void th_rt_getrf(th_rt_lapack_job *job) {
-  TH_RT_FORTRAN(&job->m, &job->n, job->out[0], &job->rows, job->out[1], &job->info);
+  job->info = th_rt_factor_lu(&job->blas, th_rt_first_result(job), (int32_t *)job->out[1]);
 }
 
 static void th_rt_trsm(th_rt_lapack_job *job) {
-  float single_one[2] = {1, 0};
-  double double_one[2] = {1, 0};
-  void *one = job->part_bytes == 4 ? (void *)single_one : double_one;
-  int order = (int)th_rt_max(job->options[0] == 'L' ? job->m : job->n, 1);
-  TH_RT_FORTRAN(&job->options[0], &job->options[1], &job->options[2], &job->options[3], &job->m,
-                &job->n, one, job->in[0], &order, job->out[0], &job->rows);
+  int order = job->options[0] == 'L' ? job->m : job->n;
+  th_rt_apply_triangle(&job->blas, job->options,
+                       th_rt_column_major(&job->blas, job->in[0], order, order, order),
+                       th_rt_first_result(job), 1);
 }
 
-// The first element of the lower diagonal is not part of the matrix.
 static void th_rt_gtsv(th_rt_lapack_job *job) {
-  TH_RT_FORTRAN(&job->m, &job->n, job->out[0] + job->part_bytes * (1 + job->is_complex),
-                job->out[1], job->out[2], job->out[3], &job->rows, &job->info);
+  th_rt_tridiagonal_system system = {job->part_bytes, job->is_complex, job->m,
+                                     job->n,          job->out[0],     job->out[1],
+                                     job->out[2],     job->out[3],     0};
+  job->info = th_rt_solve_tridiagonal(&system);
+}
+
+static void th_rt_gtsv_perturbed(th_rt_lapack_job *job) {
+  size_t size = (size_t)job->m * th_rt_element_bytes(job);
+  for (size_t i = 0; i < 3 && size; i++)
+    memcpy(job->work + i * size, job->in[i], size);
+  th_rt_tridiagonal_system system = {
+      job->part_bytes,  job->is_complex,      job->m,      job->n, job->work,
+      job->work + size, job->work + 2 * size, job->out[0], 1};
+  th_rt_solve_tridiagonal(&system);
+}
+
+static th_rt_lapack_work th_rt_diagonals_work(const th_rt_lapack_job *job) {
+  return (th_rt_lapack_work){3 * (int64_t)job->m, 0, 0};
+}
+
+// ---- QR
+
+// LAPACK applies reflectors in blocks of 32 if there are more than that, to which it adds the
+// block's triangular factor. With less work than this it is slower, but still right.
+static int64_t th_rt_reflector_work(int64_t reflectors, int64_t vectors) {
+  enum { BLOCK = 32, FACTOR = 65 * 64 };
+  return reflectors > BLOCK ? BLOCK * vectors + FACTOR : vectors;
+}
+
+static th_rt_lapack_work th_rt_qr_work(const th_rt_lapack_job *job) {
+  return (th_rt_lapack_work){th_rt_reflector_work(job->k, job->n), 0, 0};
+}
+
+// It also keeps two norms of each column.
+static th_rt_lapack_work th_rt_pivoted_qr_work(const th_rt_lapack_job *job) {
+  int64_t n = job->n;
+  return (th_rt_lapack_work){2 * n + th_rt_reflector_work(job->k, n + 1), 2 * n, 0};
 }
 
 static void th_rt_geqrf(th_rt_lapack_job *job) {
@@ -80,7 +109,30 @@ static void th_rt_orgqr(th_rt_lapack_job *job) {
                 &job->info);
 }
 
+// It writes to the reflectors while it applies them, so it gets a copy.
+static void th_rt_ormqr(th_rt_lapack_job *job) {
+  int length = job->options[0] == 'L' ? job->m : job->n, leading = (int)th_rt_max(length, 1);
+  size_t size = (size_t)length * job->p * th_rt_element_bytes(job);
+  int work_count = job->work_count - length * job->p;
+  if (size)
+    TH_RT_FORTRAN(&job->options[0], &job->options[1], &job->m, &job->n, &job->p,
+                  memcpy(job->work, job->in[0], size), &leading, job->in[1], job->out[0],
+                  &job->rows, job->work + size, &work_count, &job->info);
+}
+
+static th_rt_lapack_work th_rt_ormqr_work(const th_rt_lapack_job *job) {
+  int is_left = job->options[0] == 'L';
+  int64_t length = is_left ? job->m : job->n, vectors = is_left ? job->n : job->m;
+  return (th_rt_lapack_work){length * job->p + th_rt_reflector_work(job->p, vectors), 0, 0};
+}
+
 // ---- Reductions to condensed forms
+
+// Enough for the vectors, panels and deflation windows of any routine on a square matrix.
+static th_rt_lapack_work th_rt_square_work(const th_rt_lapack_job *job) {
+  int64_t n = job->n;
+  return (th_rt_lapack_work){8 * n + th_rt_reflector_work(n, 3 * n), 2 * n, 1};
+}
 
 static void th_rt_gehrd(th_rt_lapack_job *job) {
   int first = 1;
@@ -109,14 +161,20 @@ static void th_rt_gees(th_rt_lapack_job *job) {
 // ---- Eigenvalues and singular values
 
 static void th_rt_syevd(th_rt_lapack_job *job) {
-  int integer_count = 3 + 5 * job->n, real_count = 1 + 5 * job->n + 2 * job->n * job->n;
   if (job->is_complex)
     TH_RT_FORTRAN(&job->options[0], &job->options[1], &job->n, job->out[0], &job->rows, job->out[1],
-                  TH_RT_WORK, job->real_work, &real_count, job->integer_work, &integer_count,
-                  &job->info);
+                  TH_RT_WORK, job->real_work, &job->real_work_count, job->integer_work,
+                  &job->integer_work_count, &job->info);
   else
     TH_RT_FORTRAN(&job->options[0], &job->options[1], &job->n, job->out[0], &job->rows, job->out[1],
-                  TH_RT_WORK, job->integer_work, &integer_count, &job->info);
+                  TH_RT_WORK, job->integer_work, &job->integer_work_count, &job->info);
+}
+
+// Divide and conquer keeps the vectors of the halves, and their product.
+static th_rt_lapack_work th_rt_syevd_work(const th_rt_lapack_job *job) {
+  int64_t n = job->n, square = job->options[0] == 'V' ? n * n : 0;
+  return (th_rt_lapack_work){(2 - job->is_complex) * square + 6 * n + th_rt_reflector_work(n, n),
+                             2 * square + 5 * n, 5 * n + 3};
 }
 
 // Real geev stores a conjugate pair of vectors as their real part and then their imaginary part.
@@ -156,6 +214,12 @@ static void th_rt_geev(th_rt_lapack_job *job) {
       th_rt_unpack_eigenvectors(job, job->out[2 + side], packed + side * square);
 }
 
+static th_rt_lapack_work th_rt_geev_work(const th_rt_lapack_job *job) {
+  th_rt_lapack_work work = th_rt_square_work(job);
+  work.numbers += 3 * (int64_t)job->n * job->n;
+  return work;
+}
+
 static int th_rt_rows_of_v(const th_rt_lapack_job *job) {
   return (int)th_rt_max(job->options[0] == 'A' ? job->n : job->k, 1);
 }
@@ -187,42 +251,69 @@ static void th_rt_gesvd(th_rt_lapack_job *job) {
                   &job->info);
 }
 
+// An oblong matrix is first brought to a square by QR, so only the whole of U or V takes panels
+// along its long side. Divide and conquer takes up to four squares more, and a complex matrix has
+// most of them in reals.
+static th_rt_lapack_work th_rt_svd_work(const th_rt_lapack_job *job) {
+  int64_t k = job->k, longer = th_rt_max(job->m, job->n);
+  int64_t square = job->options[0] == 'N' ? 0 : k * k;
+  int64_t vectors = k + (job->options[0] == 'A' ? longer : th_rt_min(longer, 2 * k));
+  return (th_rt_lapack_work){(job->is_complex ? 1 : 4) * square + 10 * k + longer +
+                                 th_rt_reflector_work(k, vectors),
+                             7 * square + 7 * k, 8 * k};
+}
+
 // ---- The table
 
 // clang-format off
+#define TH_RT_OWN(call) call, TH_RT_NO_FORTRAN
+#define TH_RT_LINKED(name) th_rt_##name, TH_RT_FORTRAN_##name
 static const th_rt_lapack_routine th_rt_lapack_routines[] = {
-  {"potrf", "sdcz", "Tss > Tss0 I", {"uplo=LU"}, TH_RT_NO_WORK, th_rt_potrf},
-  {"getrf", "sdcz", "Tmn > Tmn0 Ik I", {0}, TH_RT_NO_WORK, th_rt_getrf},
+  {"potrf", "sdcz", "Tss > Tss0 I", {"uplo=LU"}, TH_RT_OWN(th_rt_potrf), NULL},
+  {"getrf", "sdcz", "Tmn > Tmn0 Ik I", {0}, TH_RT_OWN(th_rt_getrf), NULL},
   {"trsm", "sdcz", "Taa Tmn > Tmn1", {"side=LR", "uplo=LU", "trans_x=NTC", "diag=NU"},
-   TH_RT_NO_WORK, th_rt_trsm},
-  {"gtsv", "sdcz", "Tm Tm Tm Tmn > Tm0 Tm1 Tm2 Tmn3 I", {0}, TH_RT_NO_WORK, th_rt_gtsv},
-  {"geqrf", "sdcz", "Tmn > Tmn0 Tk", {0}, TH_RT_PANELS_OF_WORK, th_rt_geqrf},
-  {"geqp3", "sdcz", "Tmn In > Tmn0 In1 Tk", {0}, TH_RT_PANELS_OF_WORK, th_rt_geqp3},
-  {"orgqr", "sd", "Tmn Tp > Tmk0", {0}, TH_RT_PANELS_OF_WORK, th_rt_orgqr},
-  {"ungqr", "cz", "Tmn Tp > Tmk0", {0}, TH_RT_PANELS_OF_WORK, th_rt_orgqr},
-  {"gehrd", "sdcz", "Tss > Tss0 Tj I", {0}, TH_RT_PANELS_OF_WORK, th_rt_gehrd},
-  {"sytrd", "sd", "Tss > Tss0 Rn Rj Tj I", {"uplo=LU"}, TH_RT_PANELS_OF_WORK, th_rt_sytrd},
-  {"hetrd", "cz", "Tss > Tss0 Rn Rj Tj I", {"uplo=LU"}, TH_RT_PANELS_OF_WORK, th_rt_sytrd},
-  {"gees", "sd", "Tss > Tss0 Tss Tn Tn I I", {"mode=NV", "sort=N"}, TH_RT_PANELS_OF_WORK,
-   th_rt_gees},
-  {"gees", "cz", "Tss > Tss0 Tss Tn I I", {"mode=NV", "sort=N"}, TH_RT_PANELS_OF_WORK, th_rt_gees},
-  {"syevd", "sd", "Tss > Tss0 Rn I", {"mode=NV", "uplo=LU"}, TH_RT_SQUARES_OF_WORK, th_rt_syevd},
-  {"heevd", "cz", "Tss > Tss0 Rn I", {"mode=NV", "uplo=LU"}, TH_RT_SQUARES_OF_WORK, th_rt_syevd},
+   TH_RT_OWN(th_rt_trsm), NULL},
+  {"gtsv", "sdcz", "Tm Tm Tm Tmn > Tm0 Tm1 Tm2 Tmn3 I", {0}, TH_RT_OWN(th_rt_gtsv), NULL},
+  {"tridiagonal_solve_perturbed", NULL, "Tm Tm Tm Tmn > Tmn3", {0},
+   TH_RT_OWN(th_rt_gtsv_perturbed), th_rt_diagonals_work},
+  {"geqrf", "sdcz", "Tmn > Tmn0 Tk", {0}, TH_RT_LINKED(geqrf), th_rt_qr_work},
+  {"geqp3", "sdcz", "Tmn In > Tmn0 In1 Tk", {0}, TH_RT_LINKED(geqp3), th_rt_pivoted_qr_work},
+  {"orgqr", "sd", "Tmn Tp > Tmk0", {0}, TH_RT_LINKED(orgqr), th_rt_qr_work},
+  {"ungqr", "cz", "Tmn Tp > Tmk0", {0}, TH_RT_LINKED(orgqr), th_rt_qr_work},
+  {"ormqr", "sd", "Taq Tr Tmn > Tmn2", {"left?LR", "transpose?TN"}, TH_RT_LINKED(ormqr),
+   th_rt_ormqr_work},
+  {"unmqr", "cz", "Taq Tr Tmn > Tmn2", {"left?LR", "transpose?CN"}, TH_RT_LINKED(ormqr),
+   th_rt_ormqr_work},
+  {"gehrd", "sdcz", "Tss > Tss0 Tj I", {0}, TH_RT_LINKED(gehrd), th_rt_qr_work},
+  {"sytrd", "sd", "Tss > Tss0 Rn Rj Tj I", {"uplo=LU"}, TH_RT_LINKED(sytrd), th_rt_qr_work},
+  {"hetrd", "cz", "Tss > Tss0 Rn Rj Tj I", {"uplo=LU"}, TH_RT_LINKED(sytrd), th_rt_qr_work},
+  {"gees", "sd", "Tss > Tss0 Tss Tn Tn I I", {"mode=NV", "sort=N"}, TH_RT_LINKED(gees),
+   th_rt_square_work},
+  {"gees", "cz", "Tss > Tss0 Tss Tn I I", {"mode=NV", "sort=N"}, TH_RT_LINKED(gees),
+   th_rt_square_work},
+  {"syevd", "sd", "Tss > Tss0 Rn I", {"mode=NV", "uplo=LU"}, TH_RT_LINKED(syevd), th_rt_syevd_work},
+  {"heevd", "cz", "Tss > Tss0 Rn I", {"mode=NV", "uplo=LU"}, TH_RT_LINKED(syevd), th_rt_syevd_work},
   {"geev", "sd", "Tss > Tn Tn Css Css I", {"compute_left=NV", "compute_right=NV"},
-   TH_RT_SQUARES_OF_WORK, th_rt_geev},
+   TH_RT_LINKED(geev), th_rt_geev_work},
   {"geev", "cz", "Tss > Tn Tss Tss I", {"compute_left=NV", "compute_right=NV"},
-   TH_RT_SQUARES_OF_WORK, th_rt_geev},
-  {"gesdd", "sdcz", "Tmn > Tmn0 Rk Tmu Tvn I", {"mode=NSA"}, TH_RT_SQUARES_OF_WORK, th_rt_gesdd},
-  {"gesvd", "sdcz", "Tmn > Tmn0 Rk Tmu Tvn I", {"mode=NSA"}, TH_RT_SQUARES_OF_WORK, th_rt_gesvd},
+   TH_RT_LINKED(geev), th_rt_geev_work},
+  {"gesdd", "sdcz", "Tmn > Tmn0 Rk Tmu Tvn I", {"mode=NSA"}, TH_RT_LINKED(gesdd), th_rt_svd_work},
+  {"gesvd", "sdcz", "Tmn > Tmn0 Rk Tmu Tvn I", {"mode=NSA"}, TH_RT_LINKED(gesvd), th_rt_svd_work},
 };
 // clang-format on
 
-TH_RT_KERNEL const th_rt_lapack_routine *th_rt_find_lapack_routine(const char *name,
-                                                                   size_t length) {
+TH_RT_KERNEL const th_rt_lapack_routine *th_rt_find_lapack_routine(const char *target,
+                                                                   char *letter) {
+  size_t prefix = strlen("lapack_");
+  *letter = strncmp(target, "lapack_", prefix) == 0 ? target[prefix] : 0;
+  const char *name = *letter ? target + prefix + 1 : target, *suffix = strrchr(name, '_');
+  if (!suffix || strcmp(suffix, "_ffi") != 0)
+    return NULL;
+  size_t length = (size_t)(suffix - name);
   for (size_t i = 0; i < sizeof th_rt_lapack_routines / sizeof *th_rt_lapack_routines; i++) {
     const th_rt_lapack_routine *routine = &th_rt_lapack_routines[i];
-    if (1 + strlen(routine->name) == length && strchr(routine->types, name[0]) &&
-        memcmp(routine->name, name + 1, length - 1) == 0)
+    if (strncmp(routine->name, name, length) == 0 && !routine->name[length] &&
+        (routine->types ? *letter && strchr(routine->types, *letter) : !*letter))
       return routine;
   }
   return NULL;

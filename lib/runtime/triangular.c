@@ -53,18 +53,6 @@ static th_rt_complex th_rt_line_dot(const th_rt_triangular_job *job, th_rt_line 
   return sum;
 }
 
-// Smith's division, which squares neither part of the divisor.
-static th_rt_complex th_rt_quotient(th_rt_complex a, th_rt_complex b) {
-  if (b.im == 0)
-    return (th_rt_complex){a.re / b.re, a.im / b.re};
-  if (fabs(b.re) < fabs(b.im)) {
-    a = (th_rt_complex){a.im, -a.re};
-    b = (th_rt_complex){b.im, -b.re};
-  }
-  double ratio = b.im / b.re, size = b.re + b.im * ratio;
-  return (th_rt_complex){(a.re + a.im * ratio) / size, (a.im - a.re * ratio) / size};
-}
-
 static void th_rt_factor_matrices(void *closure, int64_t begin, int64_t end) {
   const th_rt_triangular_job *job = closure;
   int64_t n = job->descriptor->size;
@@ -84,7 +72,7 @@ static void th_rt_factor_matrices(void *closure, int64_t begin, int64_t end) {
           definite &= rest.re > 0;
           pivot.re = sqrt(rest.re);
         }
-        th_rt_set_entry(job, row.at + j * across, i == j ? pivot : th_rt_quotient(rest, pivot));
+        th_rt_set_entry(job, row.at + j * across, i == j ? pivot : th_rt_divided(rest, pivot));
       }
     }
     for (int64_t i = 0; i < n && !definite; i++)
@@ -122,7 +110,7 @@ static void th_rt_substitute(void *closure, int64_t begin, int64_t end) {
                                     th_rt_line_dot(job, row, adjoint, solved, known));
       if (!descriptor->unit_diagonal) {
         th_rt_complex diagonal = th_rt_get_entry(job, job->a, corner + i * (n + 1));
-        x = th_rt_quotient(x, adjoint ? th_rt_conjugate(diagonal) : diagonal);
+        x = th_rt_divided(x, adjoint ? th_rt_conjugate(diagonal) : diagonal);
       }
       th_rt_set_entry(job, start + i * step, x);
     }

@@ -3,6 +3,7 @@
 #include "legalize/expand/expand.h"
 
 #include "dialects/func/func.h"
+#include "legalize/expand/formula.h"
 
 #include <string.h>
 
@@ -174,6 +175,20 @@ static bool call_unary(th_builder *builder, th_op *op, int kind) {
          th_expand_replace(builder, op, th_hlo_unary(builder, kind, th_op_operand(op, 0)));
 }
 
+// At a zero, JAX's is the limit from that side, where CHLO's is NaN.
+static th_term *digamma_with_limits(th_term *x) {
+  return SELECT(EQ(x, 0), DIV(-1, x), th_term_unary(TH_CHLO_DIGAMMA, x));
+}
+
+static bool call_digamma(th_builder *builder, th_op *op) {
+  static const th_formula formula = {.width = TH_FORMULA_AS_GIVEN, .unary = digamma_with_limits};
+  if (!require_counts(op, 1, 1))
+    return false;
+  if (th_type_kind(th_value_element(th_op_operand(op, 0))) != TH_TYPE_FLOAT)
+    return th_op_error(op, "to \"cpu_digamma_ffi\" needs real floats");
+  return th_formula_rewrite(builder, op, &formula);
+}
+
 static bool call_top_k(th_builder *builder, th_op *op) {
   bool wants_largest = setting(op, "mhlo.attributes", "largest", true);
   return require_counts(op, 1, 2) &&
@@ -204,6 +219,9 @@ typedef struct {
 static const plain_call PLAIN_CALLS[] = {
     {"ApproxTopK", .rewrite = call_approximate_top_k},
     {"stablehlo.dynamic_approx_top_k", .rewrite = call_approximate_top_k},
+    {"cpu_digamma_ffi", .rewrite = call_digamma, .unary_kind = TH_CHLO_DIGAMMA},
+    {"cpu_lgamma_ffi", .unary_kind = TH_CHLO_LGAMMA},
+    {"dce_sink", .rewrite = erase},
     {"mhlo.topk", .rewrite = call_top_k},
     {"mhlo.acos", .unary_kind = TH_CHLO_ACOS},
     {"mhlo.acosh", .unary_kind = TH_CHLO_ACOSH},
