@@ -130,10 +130,10 @@ TH_RT_INLINE th_rt_numbers th_rt_numbers_minimum(int64_t type, th_rt_numbers a, 
 TH_RT_INLINE th_rt_numbers
     th_rt_numbers_combine(int64_t type, int64_t combine, th_rt_numbers a, th_rt_numbers b) {
   switch (combine) {
-  case TH_RT_COMBINE_ADD: return th_rt_numbers_add(type, a, b);
   case TH_RT_COMBINE_MULTIPLY: return th_rt_numbers_multiply(type, a, b);
   case TH_RT_COMBINE_MAXIMUM: return th_rt_numbers_maximum(type, a, b);
-  default: return th_rt_numbers_minimum(type, a, b);
+  case TH_RT_COMBINE_MINIMUM: return th_rt_numbers_minimum(type, a, b);
+  default: return th_rt_numbers_add(type, a, b); // version 0.1.0 also wrote 4 and 5 for sums
   }
 }
 

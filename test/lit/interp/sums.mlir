@@ -65,7 +65,7 @@ func.func private @narrow_updates_of_a_large_table() {
   return
 }
 
-// One after another, 200,000 times 0.1 is 19959.45 in f32.
+// One after another, 200,000 times 0.1 is 19959.5 in f32.
 func.func private @is_20000(%sums: tensor<2xf32>) {
   %expected = stablehlo.constant dense<20000.0> : tensor<2xf32>
   check.expect_close %sums, %expected, max_ulp_difference = 1000 : tensor<2xf32>, tensor<2xf32>
