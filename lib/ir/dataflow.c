@@ -148,6 +148,13 @@ static void enter_regions(th_dataflow *solver, th_op *op) {
 
 // ---- Functions
 
+// A `nested` symbol is visible in the tables around its own, but not beyond the program.
+static bool is_visible_outside(th_op *symbol, th_op *root) {
+  return th_symbol_is_public(symbol) ||
+         (th_op_parent(root) &&
+          strcmp(th_attr_string(th_op_attr(symbol, "sym_visibility")), "nested") == 0);
+}
+
 // NULL unless the op is a function whose body the solver sees.
 static function *function_of(th_dataflow *solver, th_op *op) {
   if (!op || !th_op_has_trait(op, TH_FUNCTION) || th_op_has_trait(op, TH_NO_TERMINATOR) ||
@@ -158,9 +165,7 @@ static function *function_of(th_dataflow *solver, th_op *op) {
     function *added = slot->pointer = TH_NEW(&solver->arena, function);
     added->results =
         TH_NEW_ARRAY(&solver->arena, cell, th_type_results(th_function_type(op)).count);
-    added->has_unseen_callers =
-        th_symbol_is_public(op) ||
-        strcmp(th_attr_string(th_op_attr(op, "sym_visibility")), "private") != 0;
+    added->has_unseen_callers = is_visible_outside(op, solver->root);
   }
   return slot->pointer;
 }

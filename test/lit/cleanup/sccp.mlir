@@ -48,7 +48,7 @@ func.func @calls() -> (i32, i32) {
   %b = call @open(%three) : (i32) -> i32
   return %a, %b : i32, i32
 }
-func.func private @closed(%x: i32) -> i32 {
+func.func nested @closed(%x: i32) -> i32 {
   %y = arith.muli %x, %x : i32
   return %y : i32
 }
