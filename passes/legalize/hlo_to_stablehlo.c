@@ -7,6 +7,7 @@
 #include "dialects/func/func.h"
 #include "dialects/hlo/hlo.h"
 #include "dialects/hlo/types.h"
+#include "legalize/expand/expand.h"
 
 static void respell_types(th_values values, th_dialect *stablehlo) {
   for (int i = 0; i < values.count; i++) {
@@ -47,8 +48,24 @@ static bool respell_inside(th_builder *builder, th_op *parent, th_dialect *stabl
   return true;
 }
 
+static bool is_shared(th_op *op, void *data) {
+  (void)data;
+  return !th_expand_has_xla_only_rule(th_op_kind(op));
+}
+
+static bool expand_xla_only_ops(th_op *root) {
+  static const th_pattern pattern = {TH_REWRITE(th_expand_xla_only_op)};
+  th_pattern_set *set = th_pattern_set_create(th_op_context(root), NULL);
+  th_pattern_set_add(set, &pattern, 1);
+  bool succeeded = th_convert(root, set, is_shared);
+  th_pattern_set_destroy(set);
+  return succeeded;
+}
+
 static bool run(th_pass *pass, th_op *root) {
   th_context *context = th_pass_context(pass);
+  if (!expand_xla_only_ops(root))
+    return false;
   th_builder *builder = th_builder_create(context);
   bool succeeded = respell_inside(builder, root, th_dialect_find(context, "stablehlo"));
   th_builder_destroy(builder);

@@ -150,7 +150,8 @@ static bool check_op(th_op *op) {
   int kind = th_op_kind(op);
   if (kind == TH_FUNC_CALL)
     return refuse_call(op);
-  const char *objection = th_interp_objection(op);
+  const char *objection =
+      th_hlo_is_xla_only(kind) ? "only XLA defines what it does" : th_interp_objection(op);
   if (objection)
     return th_op_error(op, "cannot run: %s", objection);
   if (kind != TH_FUNC_RETURN && (kind < TH_KINDS_HLO || kind >= TH_KINDS_USER ||

@@ -55,12 +55,15 @@ typedef enum {
   TH_STRUCT_OUTPUT_ALIAS,
   TH_STRUCT_RESULT_ACCURACY,
   TH_STRUCT_SCATTER,
+  TH_STRUCT_NESTED_RAGGED_DOT, // these two only in mhlo
+  TH_STRUCT_RESULT_ALIAS,
   TH_STRUCT_RAGGED_DOT, // only in chlo
 } th_hlo_struct;
 
 // Whether `attr`, which may be NULL, is that struct in any encoding.
 bool th_hlo_is_struct(th_attr *attr, th_hlo_struct which);
-// A field of a struct, or NULL if it is empty or zero. `attr` may be NULL.
+// A field of a struct, or NULL if it is empty or zero. `attr` may be NULL. The fields of a nested
+// struct count as its own.
 th_attr *th_hlo_field(th_attr *attr, const char *name);
 int64_t th_hlo_int_field(th_attr *attr, const char *name);
 // The struct with the fields of `attr`, which is a struct or a dictionary.

@@ -37,6 +37,7 @@ static void load(th_dialect *dialect) {
   th_hlo_add_transfer_ops(dialect);
   th_hlo_add_tuple_ops(dialect);
   th_hlo_add_window_ops(dialect);
+  th_hlo_add_xla_only_ops(dialect);
 }
 
 th_value *th_hlo_create_constant(th_builder *builder, th_attr *constant, th_type *type) {

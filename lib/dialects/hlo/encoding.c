@@ -76,6 +76,8 @@ static void print_enum(th_printer *printer, th_attr *attr, th_hlo_enumeration en
 #define ENUMS(X)                                                                                   \
   X(direction, TH_HLO_ENUM_DIRECTION, "a comparison direction")                                    \
   X(comparison_type, TH_HLO_ENUM_COMPARISON_TYPE, "a comparison type")                             \
+  X(domain_kind, TH_HLO_ENUM_DOMAIN_KIND, "a kind of domain")                                      \
+  X(fusion_kind, TH_HLO_ENUM_FUSION_KIND, "a kind of fusion")                                      \
   X(fft_type, TH_HLO_ENUM_FFT_TYPE, "an FFT type")                                                 \
   X(transposition, TH_HLO_ENUM_TRANSPOSE, "a transpose option")                                    \
   X(distribution, TH_HLO_ENUM_RNG_DISTRIBUTION, "a distribution")                                  \
@@ -100,6 +102,7 @@ ENUMS(DEFINE_ENUM_HOOKS)
   X(gather_dims, TH_STRUCT_GATHER, "a gather's dimension numbers")                                 \
   X(accuracy, TH_STRUCT_RESULT_ACCURACY, "a result accuracy")                                      \
   X(scatter_dims, TH_STRUCT_SCATTER, "a scatter's dimension numbers")                              \
+  X(nested_ragged_dot_dims, TH_STRUCT_NESTED_RAGGED_DOT, "a ragged dot's dimension numbers")       \
   X(ragged_dot_dims, TH_STRUCT_RAGGED_DOT, "a ragged dot's dimension numbers")
 
 #define DEFINE_STRUCT_TEST(name, which, description)                                               \
@@ -201,6 +204,7 @@ static const rule rules[] = {
     STRUCT_RULE(groups, TH_STRUCT_MESH_AXES, "a rank-2 tensor of i64, or the axes of a mesh")
     PLAIN_RULE(pairs, "a tensor<Nx2xi64>")
     PLAIN_RULE(symbols, "an array of symbols")
+    PLAIN_RULE(layout, "a rank-1 index tensor")
     PLAIN_RULE(layouts, "an array of rank-1 index tensors")
 };
 // clang-format on

@@ -5,11 +5,23 @@
 #include "tinyhlo/attr.h"
 #include "tinyhlo/text.h"
 
-enum { MAX_ENUMERATORS = 6, ENUMERATIONS = TH_HLO_ENUM_ACCURACY_MODE + 1 };
+enum {
+  MAX_ENUMERATORS = 6,
+  FIRST_OF_MHLO = TH_HLO_ENUM_CALL_SCHEDULE,
+  ENUMERATIONS = TH_HLO_ENUM_FUSION_KIND + 1
+};
 
-static const char *const titles[ENUMERATIONS] = {
-    "comparison_direction", "comparison_type", "precision",           "fft_type", "transpose",
-    "rng_distribution",     "rng_algorithm",   "result_accuracy_mode"};
+static const char *const titles[ENUMERATIONS] = {"comparison_direction",
+                                                 "comparison_type",
+                                                 "precision",
+                                                 "fft_type",
+                                                 "transpose",
+                                                 "rng_distribution",
+                                                 "rng_algorithm",
+                                                 "result_accuracy_mode",
+                                                 "custom_call_schedule",
+                                                 "kind",
+                                                 "fusion_kind"};
 
 static const char *const names[ENUMERATIONS][MAX_ENUMERATORS + 1] = {
     [TH_HLO_ENUM_DIRECTION] = {"EQ", "NE", "GE", "GT", "LE", "LT"},
@@ -20,6 +32,9 @@ static const char *const names[ENUMERATIONS][MAX_ENUMERATORS + 1] = {
     [TH_HLO_ENUM_RNG_DISTRIBUTION] = {"UNIFORM", "NORMAL"},
     [TH_HLO_ENUM_RNG_ALGORITHM] = {"DEFAULT", "THREE_FRY", "PHILOX"},
     [TH_HLO_ENUM_ACCURACY_MODE] = {"DEFAULT", "HIGHEST", "TOLERANCE"},
+    [TH_HLO_ENUM_CALL_SCHEDULE] = {"NONE", "LATEST", "EARLIEST"},
+    [TH_HLO_ENUM_DOMAIN_KIND] = {"sharding"},
+    [TH_HLO_ENUM_FUSION_KIND] = {"kLoop", "kInput", "kOutput", "kCustom"},
 };
 
 const char *th_hlo_enum_name(th_hlo_enumeration enumeration, int value) {
@@ -39,7 +54,8 @@ static th_attr *parse_attr(th_parser *parser, th_dialect *dialect, const th_attr
   if (!th_parse_token(parser, "<"))
     return NULL;
   const char *const *title = def->data;
-  int enumeration = title ? (int)(title - titles) : th_parse_choice(parser, titles, ENUMERATIONS);
+  int known = th_hlo_spelling_of(dialect) == TH_SPELLING_MHLO ? ENUMERATIONS : FIRST_OF_MHLO;
+  int enumeration = title ? (int)(title - titles) : th_parse_choice(parser, titles, known);
   th_attr *attr = enumeration < 0 ? NULL : th_hlo_parse_enum(parser, dialect, enumeration);
   return th_parse_token(parser, ">") ? attr : NULL;
 }

@@ -34,6 +34,7 @@ void th_hlo_add_sort_ops(th_dialect *dialect);
 void th_hlo_add_transfer_ops(th_dialect *dialect);
 void th_hlo_add_tuple_ops(th_dialect *dialect);
 void th_hlo_add_window_ops(th_dialect *dialect);
+void th_hlo_add_xla_only_ops(th_dialect *dialect);
 
 // The create_constant hook of the dialects.
 th_value *th_hlo_create_constant(th_builder *builder, th_attr *constant, th_type *type);
@@ -114,6 +115,9 @@ bool th_hlo_infer_slice(th_op *op, th_inferred *results, th_ints starts, th_ints
                         th_ints strides);
 // contraction.c: checks a dot's dimension numbers, and gives the shape of its result.
 bool th_hlo_dot_shape(th_op *op, const th_hlo_dot_dims *dims, th_extents *shape);
+// ragged_dot.c and sort.c: the infer hooks that CHLO and MHLO share.
+bool th_hlo_infer_ragged_dot(th_op *op, th_inferred *results);
+bool th_hlo_infer_top_k(th_op *op, th_inferred *results);
 // The stated element type of a product, or that of its first operand if it has no result yet.
 th_type *th_hlo_product_element(th_op *op);
 // reduction.c: the operands are inputs of one shape, then a matching init value for each.

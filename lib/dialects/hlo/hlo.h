@@ -15,9 +15,32 @@ extern const th_dialect_def th_stablehlo_dialect, th_mhlo_dialect, th_xla_hlo_di
 
 // ---- Kinds
 
+// The ops that only `mhlo` has. The public API makes them by name.
+enum {
+  TH_MHLO_ACOS = TH_KINDS_HLO + 3 * TH_KINDS_EACH / 4,
+  TH_MHLO_ACOSH,
+  TH_MHLO_ASIN,
+  TH_MHLO_ASINH,
+  TH_MHLO_ATANH,
+  TH_MHLO_COSH,
+  TH_MHLO_ERF,
+  TH_MHLO_SINH,
+  TH_MHLO_ADD_DEPENDENCY,
+  TH_MHLO_BITCAST,
+  TH_MHLO_DOMAIN,
+  TH_MHLO_FUSION,
+  TH_MHLO_RAGGED_DOT,
+  TH_MHLO_RNG_STATE,
+  TH_MHLO_STOCHASTIC_CONVERT,
+  TH_MHLO_TOPK,
+};
+
 static inline bool th_hlo_is_hlo(int kind) { return kind >= TH_KINDS_HLO && kind < TH_KINDS_CHLO; }
 static inline bool th_hlo_is_chlo(int kind) {
   return kind >= TH_KINDS_CHLO && kind < TH_KINDS_CHLO + TH_KINDS_EACH;
+}
+static inline bool th_hlo_is_xla_only(int kind) {
+  return kind >= TH_MHLO_ACOS && kind <= TH_MHLO_TOPK;
 }
 static inline bool th_hlo_is_binary(int kind) { return kind >= TH_HLO_ADD && kind <= TH_HLO_XOR; }
 
@@ -42,6 +65,9 @@ typedef enum {
   TH_HLO_ENUM_RNG_DISTRIBUTION,
   TH_HLO_ENUM_RNG_ALGORITHM,
   TH_HLO_ENUM_ACCURACY_MODE,
+  TH_HLO_ENUM_CALL_SCHEDULE,
+  TH_HLO_ENUM_DOMAIN_KIND,
+  TH_HLO_ENUM_FUSION_KIND,
 } th_hlo_enumeration;
 
 typedef enum {

@@ -8,7 +8,21 @@
 #include "tinyhlo/text.h"
 #include "tinyhlo/type.h"
 
-typedef enum { LIST, INT, FLOAT, BOOL, COUNT, FLOAT_TYPE, MODE, STRING, SYMBOL, ARRAY } field_type;
+// A FLAG is written as its name alone, and DOT_DIMS is a nested struct.
+typedef enum {
+  LIST,
+  INT,
+  FLOAT,
+  FLAG,
+  BOOL,
+  COUNT,
+  FLOAT_TYPE,
+  MODE,
+  STRING,
+  SYMBOL,
+  ARRAY,
+  DOT_DIMS
+} field_type;
 
 typedef struct {
   const char *name;
@@ -79,6 +93,12 @@ static const layout layouts[] = {
                             {SCATTER(scatter_dims_to_operand_dims)},
                             {"index_vector_dim", INT,
                              offsetof(th_hlo_scatter_dims, index_vector_dim)}}},
+    [TH_STRUCT_NESTED_RAGGED_DOT] = {false,
+                                     {{"dot_dimension_numbers", DOT_DIMS, 0},
+                                      {"lhs_ragged_dimensions", LIST, 0},
+                                      {"rhs_group_dimensions", LIST, 0}}},
+    [TH_STRUCT_RESULT_ALIAS] =
+        {false, {{"tuple_indices", LIST, 0}, {"result_index", LIST, 0}, {"must_alias", FLAG, 0}}},
     [TH_STRUCT_RAGGED_DOT] = {false,
                               {DOT_FIELDS,
                                {"lhs_ragged_dimensions", LIST, 0},
@@ -101,22 +121,28 @@ static const th_attr_def defs[] = {
     [TH_STRUCT_OUTPUT_ALIAS] = DEF("output_operand_alias"),
     [TH_STRUCT_RESULT_ACCURACY] = DEF("result_accuracy"),
     [TH_STRUCT_SCATTER] = DEF("scatter"),
+    [TH_STRUCT_NESTED_RAGGED_DOT] = DEF("ragged_dot"),
+    [TH_STRUCT_RESULT_ALIAS] = DEF("result_alias"),
     [TH_STRUCT_RAGGED_DOT] = DEF("ragged_dot"),
 };
 
 void th_hlo_add_structs(th_dialect *dialect) {
-  if (th_hlo_spelling_of(dialect) == TH_SPELLING_CHLO)
+  th_hlo_spelling spelling = th_hlo_spelling_of(dialect);
+  if (spelling == TH_SPELLING_CHLO)
     th_dialect_add_attrs(dialect, &defs[TH_STRUCT_RAGGED_DOT], 1);
   else
-    th_dialect_add_attrs(dialect, defs, TH_STRUCT_RAGGED_DOT);
+    th_dialect_add_attrs(dialect, defs,
+                         spelling == TH_SPELLING_MHLO ? TH_STRUCT_RAGGED_DOT
+                                                      : TH_STRUCT_NESTED_RAGGED_DOT);
 }
 
 // ---- Fields
 
 static const char *const descriptions[] = {
-    [BOOL] = "true or false",    [COUNT] = "positive",  [FLOAT_TYPE] = "a float type",
-    [MODE] = "an accuracy mode", [STRING] = "a string", [SYMBOL] = "a symbol",
-    [ARRAY] = "an array"};
+    [BOOL] = "true or false",      [COUNT] = "positive",
+    [FLOAT_TYPE] = "a float type", [MODE] = "an accuracy mode",
+    [STRING] = "a string",         [SYMBOL] = "a symbol",
+    [ARRAY] = "an array",          [DOT_DIMS] = "a dot's dimension numbers"};
 
 static bool is_required(field_type type) { return type > BOOL; }
 
@@ -125,6 +151,7 @@ static bool has_type(th_attr *value, field_type type) {
   case LIST: return th_hlo_is_list(value, 64);
   case INT: return th_attr_is(value, TH_ATTR_INTEGER);
   case FLOAT: return th_attr_is(value, TH_ATTR_FLOAT);
+  case FLAG:
   case BOOL: return has_type(value, INT) && th_type_is_int(th_attr_type(value), 1);
   case COUNT: return has_type(value, INT) && th_attr_integer(value) > 0; // dot_general_c22 to c24
   case FLOAT_TYPE:
@@ -132,6 +159,7 @@ static bool has_type(th_attr *value, field_type type) {
   case MODE: return th_hlo_enum_value(value, TH_HLO_ENUM_ACCURACY_MODE) >= 0;
   case STRING: return th_attr_is(value, TH_ATTR_STRING);
   case SYMBOL: return th_attr_is(value, TH_ATTR_SYMBOL_REF);
+  case DOT_DIMS: return th_hlo_is_struct(value, TH_STRUCT_DOT);
   default: return th_attr_is(value, TH_ATTR_ARRAY);
   }
 }
@@ -145,7 +173,11 @@ static bool is_zero(th_attr *value, field_type type) {
 }
 
 th_attr *th_hlo_field(th_attr *attr, const char *name) {
-  return th_attr_lookup(th_attr_definition(attr) ? th_attr_parameters(attr) : attr, name);
+  const th_attr_def *def = th_attr_definition(attr);
+  th_attr *value = th_attr_lookup(def ? th_attr_parameters(attr) : attr, name);
+  if (value || def != &defs[TH_STRUCT_NESTED_RAGGED_DOT])
+    return value;
+  return th_hlo_field(th_hlo_field(attr, "dot_dimension_numbers"), name);
 }
 
 int64_t th_hlo_int_field(th_attr *attr, const char *name) {
@@ -228,8 +260,15 @@ void th_hlo_read_struct(th_attr *attr, th_hlo_struct which, void *dims) {
 
 // ---- Syntax
 
-static th_attr *parse_value(th_parser *parser, const field *each) {
+// What follows the name of a field.
+static th_attr *parse_value(th_parser *parser, th_dialect *dialect, const field *each) {
   th_context *context = th_parser_context(parser);
+  if (each->type == FLAG)
+    return th_attr_get_bool(context, true);
+  if (!th_parse_token(parser, "="))
+    return NULL;
+  if (each->type == DOT_DIMS && th_parse_optional(parser, "<"))
+    return th_hlo_parse_fields(parser, dialect, TH_STRUCT_DOT);
   if (each->type == LIST)
     return th_parse_ints(parser);
   if (each->type == INT)
@@ -270,9 +309,9 @@ th_attr *th_hlo_parse_fields(th_parser *parser, th_dialect *dialect, th_hlo_stru
     int index = parse_name(parser, which);
     if (index >= 0 && values[index])
       th_parse_error(parser, location, "the field '%s' is given twice", fields[index].name);
-    if (!th_parse_token(parser, "="))
+    if (th_parser_failed(parser))
       return NULL;
-    values[index] = parse_value(parser, &fields[index]);
+    values[index] = parse_value(parser, dialect, &fields[index]);
     if (!th_parse_optional(parser, ","))
       break;
   }
@@ -301,8 +340,10 @@ void th_hlo_print_fields(th_printer *printer, th_attr *attr, th_hlo_struct which
       continue;
     th_print(printer, separator);
     th_print(printer, each->name);
-    th_print(printer, " = ");
-    print_value(printer, each->type, value);
+    if (each->type != FLAG) {
+      th_print(printer, " = ");
+      print_value(printer, each->type, value);
+    }
     separator = ", ";
   }
   th_print(printer, ">");

@@ -2,6 +2,7 @@
 #include "legalize/expand/expand.h"
 
 #include "dialects/func/func.h"
+#include "dialects/tensor/tensor.h"
 
 static bool require_static(th_op *op, th_values values) {
   for (int i = 0; i < values.count; i++)
@@ -102,13 +103,31 @@ th_region *th_expand_called_region(th_builder *builder, th_op *custom_call) {
   return th_region_create(context, copy);
 }
 
+th_value *th_expand_cast(th_builder *builder, th_value *value, th_type *type) {
+  if (!value || value->type == type)
+    return value;
+  int kind = th_type_kind(type) != TH_TYPE_TENSOR ? TH_BUILTIN_UNREALIZED_CONVERSION_CAST
+             : th_type_rank(type) < 0 || th_type_rank(value->type) < 0 ? TH_TENSOR_CAST
+                                                                       : TH_HLO_CONVERT;
+  return TH_BUILD(builder, .kind = kind, .operands = TH_VALUES(value), .results = TH_TYPES(type));
+}
+
+bool th_expand_replace_all(th_builder *builder, th_op *op, th_values values) {
+  th_value **cast = th_context_allocate(th_op_context(op), values.count, sizeof(th_value *));
+  for (int i = 0; i < values.count; i++) {
+    th_type *stated = th_op_result_type(op, i);
+    if (values.at[i] && th_type_is_shaped(stated) &&
+        !th_shapes_compatible(values.at[i]->type, stated))
+      return th_op_error(op, "yields %s, but states %s", th_type_str(values.at[i]->type),
+                         th_type_str(stated));
+    cast[i] = th_expand_cast(builder, values.at[i], stated);
+    if (!cast[i])
+      return false;
+  }
+  th_op_replace(op, (th_values){cast, values.count});
+  return true;
+}
+
 bool th_expand_replace(th_builder *builder, th_op *op, th_value *value) {
-  th_type *stated = th_op_result_type(op, 0);
-  if (!value || th_value_type(value) == stated)
-    return th_replace(op, value);
-  if (!th_shapes_compatible(th_value_type(value), stated))
-    return th_op_error(op, "yields %s, but states %s", th_type_str(th_value_type(value)),
-                       th_type_str(stated));
-  return th_replace(op, TH_BUILD(builder, .kind = TH_HLO_CONVERT, .operands = TH_VALUES(value),
-                                 .results = TH_TYPES(stated)));
+  return th_expand_replace_all(builder, op, TH_VALUES(value));
 }

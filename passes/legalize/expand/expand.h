@@ -47,8 +47,12 @@ th_value *th_expand_contract(th_builder *builder, const char *equation, th_value
 // A region that does what a custom call's called computation does, or NULL, with an error.
 th_region *th_expand_called_region(th_builder *builder, th_op *custom_call);
 
+// `value` as a `type`, which differs at most in its elements and in how much of its shape it
+// states.
+th_value *th_expand_cast(th_builder *builder, th_value *value, th_type *type);
 // Like th_replace, but converts `value` if its type is not just the one that `op` states.
 bool th_expand_replace(th_builder *builder, th_op *op, th_value *value);
+bool th_expand_replace_all(th_builder *builder, th_op *op, th_values values);
 // Replaces `op` with the start of each of `inputs`, sorted together. Its result types say how much.
 bool th_expand_replace_with_sorted(th_builder *builder, th_op *op, th_values inputs,
                                    th_region *comparator, int64_t dimension);
@@ -61,6 +65,9 @@ bool th_expand_batch_norm_training(th_builder *builder, th_op *op);
 bool th_expand_einsum(th_builder *builder, th_op *op);
 // `direction` says whether the largest or the smallest elements come first.
 bool th_expand_top_k(th_builder *builder, th_op *op, th_hlo_direction direction);
+
+bool th_expand_xla_only_op(th_builder *builder, th_op *op);
+bool th_expand_has_xla_only_rule(int kind);
 
 // Whether --hlo-expand-ops rewrites this kind of HLO op.
 bool th_expand_has_pattern(int kind);

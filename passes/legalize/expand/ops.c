@@ -288,6 +288,7 @@ static const th_pattern patterns[] = {
     {TH_HLO_REDUCE_SCATTER, .rewrite = share_with_self},
     {TH_HLO_REPLICA_ID, .rewrite = expand_process_id},
 
+    {.rewrite = th_expand_xla_only_op},
     {.name = "sdy.propagation_barrier", .rewrite = pass_through},
     {.name = "sdy.reshard", .rewrite = pass_through},
     {.name = "sdy.sharding_constraint", .rewrite = pass_through},
@@ -298,7 +299,7 @@ bool th_expand_has_pattern(int kind) {
   for (int i = 0; i < TH_COUNT(patterns); i++)
     if (patterns[i].kind == kind)
       return true;
-  return false;
+  return th_expand_has_xla_only_rule(kind);
 }
 
 static bool has_work(th_op *root) {
@@ -308,7 +309,8 @@ static bool has_work(th_op *root) {
       has_pattern[patterns[i].kind - TH_KINDS_HLO] = true;
   TH_EACH_NESTED_OP (op, root) {
     int kind = th_op_kind(op);
-    if (th_hlo_is_hlo(kind) ? has_pattern[kind - TH_KINDS_HLO] : is_sharding(op))
+    if (th_hlo_is_hlo(kind) ? has_pattern[kind - TH_KINDS_HLO] || th_hlo_is_xla_only(kind)
+                            : is_sharding(op))
       return true;
   }
   return false;
