@@ -1,4 +1,4 @@
-// The two pipelines that take a program to the evaluator, or on to the loop level.
+// The pipelines that take a program to the evaluator, or on to the loop level.
 #include "pipelines.h"
 
 #include "tinyhlo/context.h"
@@ -36,10 +36,24 @@ static const char *build_hlo_to_loops(th_pass *pass) {
                            truth(pass, "profile"));
 }
 
+static const char *build_lower_to_loops(th_pass *pass) {
+  return th_context_format(th_pass_context(pass),
+                           "hlo-bufferize,"
+                           "select-kernels,"
+                           "assign-layouts,"
+                           "tile-fusions,"
+                           "pack-operands,"
+                           "%s"
+                           "select-strips{fusions=%s},"
+                           "kernels-to-loops",
+                           th_pass_bool(pass, "profile") ? "time-kernels," : "",
+                           th_pass_string(pass, "fusions"));
+}
+
 static const th_pass_option loops_options[] = {
     {"fold", TH_OPTION_BOOL, "true", "Evaluate ops on constants, beyond those that decide a shape"},
-    {"fusions", TH_OPTION_STRING, "strips", "As for --hlo-lower-to-loops"},
-    {"profile", TH_OPTION_BOOL, "false", "As for --hlo-lower-to-loops"},
+    {"fusions", TH_OPTION_STRING, "strips", "As for --select-strips"},
+    {"profile", TH_OPTION_BOOL, "false", "Time each fusion and copy"},
     {0},
 };
 
@@ -50,3 +64,8 @@ const th_pass_def th_prepare_hlo_pipeline = {
 const th_pass_def th_hlo_to_loops_pipeline = {
     "hlo-to-loops", "Take any runnable input to the loop level", .build = build_hlo_to_loops,
     .options = loops_options};
+
+// It has no `fold`.
+const th_pass_def th_hlo_lower_to_loops_pipeline = {
+    "hlo-lower-to-loops", "Take fused HLO through the kernel level to the loop level",
+    .build = build_lower_to_loops, .options = loops_options + 1};

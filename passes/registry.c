@@ -25,7 +25,9 @@
 #include "legalize/runnable.h"
 #include "legalize/tf/passes.h"
 #include "loops/passes.h"
+#include "lower/bufferize/pass.h"
 #include "lower/passes.h"
+#include "lower/tensors/passes.h"
 #include "pipelines.h"
 #include "simplify/simplify.h"
 #include "tinyhlo/context.h"
@@ -51,20 +53,28 @@ static const th_pass_def *const passes[] = {
     &th_refine_shapes_pass,
     &th_algebraic_simplify_pass,
     &th_hlo_to_stablehlo_pass,
+    &th_assign_layouts_pass,
+    &th_hlo_bufferize_pass,
     &th_hlo_expand_scans_pass,
     &th_hlo_extract_sort_keys_pass,
     &th_hlo_fuse_pass,
     &th_hlo_hoist_invariants_pass,
-    &th_hlo_lower_to_loops_pass,
+    &th_hlo_lower_to_loops_pipeline,
     &th_hlo_split_reductions_pass,
     &th_hlo_to_loops_pipeline,
     &th_hlo_unroll_pass,
     &th_hlo_widen_pass,
+    &th_kernels_to_loops_pass,
     &th_legalize_tf_pass,
+    &th_pack_operands_pass,
     &th_lower_affine_pass,
     &th_plan_buffers_pass,
     &th_prepare_hlo_pipeline,
+    &th_select_kernels_pass,
+    &th_select_strips_pass,
     &th_strip_tf_attributes_pass,
+    &th_tile_fusions_pass,
+    &th_time_kernels_pass,
     &th_tf_to_stablehlo_pass,
     &th_widen_accumulators_pass,
 };

@@ -8,7 +8,8 @@
 #include "legalize/expand/expand.h"
 #include "legalize/refine/dynamic_ops.h"
 #include "legalize/refine/refine_shapes.h"
-#include "lower/lowering.h"
+#include "lower/bufferize/bufferize.h"
+#include "lower/kernels/kernel.h"
 #include "prepare_loops.h"
 #include "tinyhlo/tinyhlo.h"
 
@@ -40,12 +41,18 @@ static void add_ops(th_context *context, const char *name, op_list *list) {
 
 // ---- Ops on tensors
 
+static bool reaches_back_end(th_op *op) {
+  int kind = th_op_kind(op);
+  return th_has_kernel_rule(kind) || th_hlo_is_elementwise(op) ||
+         th_bufferizes_without_kernel(kind);
+}
+
 // The pass that takes the op away, or NULL if it reaches the back ends.
 static const char *rewriting_pass(th_op *op) {
   int kind = th_op_kind(op);
   if (th_op_dialect(op)->def == &th_chlo_dialect)
     return th_interp_supports(op) ? NULL : th_chlo_legalize_pass.name;
-  if (th_lower_find_rule(op))
+  if (reaches_back_end(op))
     return NULL;
   if (th_expand_has_pattern(kind))
     return th_expand_ops_pass.name;
@@ -57,7 +64,7 @@ static void print_answers(th_op *op) {
   bool needs_no_rule = pass || th_op_has_trait(op, TH_TERMINATOR);
   bool evaluates = needs_no_rule || th_interp_supports(op);
   printf(" | %s | %s | ", evaluates ? "yes" : "no",
-         needs_no_rule || th_lower_find_rule(op) ? "yes" : "no");
+         needs_no_rule || reaches_back_end(op) ? "yes" : "no");
   if (pass)
     printf("through `--%s` ", pass);
   else if (!evaluates && th_interp_objection(op))

@@ -2,6 +2,7 @@
 #include "interp/kernel_call.h"
 
 #include "dialects/hlo/hlo.h"
+#include "dialects/tinyhlo/tinyhlo.h"
 #include "interp/interp.h"
 #include "ir/context.h"
 #include "ir/number.h"
@@ -53,7 +54,8 @@ static int spare_bits(th_type *element) {
 static bool is_outside_loops(th_op *op) {
   do
     op = th_op_parent(op);
-  while (th_op_kind(op) == TH_HLO_IF || th_op_kind(op) == TH_HLO_CASE);
+  while (th_op_kind(op) == TH_HLO_IF || th_op_kind(op) == TH_HLO_CASE ||
+         th_op_kind(op) == TH_TINYHLO_FUSION);
   return op && th_op_has_trait(op, TH_FUNCTION);
 }
 

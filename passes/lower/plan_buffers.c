@@ -10,7 +10,7 @@
 #include "dialects/func/func.h"
 #include "dialects/memref/memref.h"
 #include "ir/context.h"
-#include "lower/loops.h"
+#include "lower/loops/builder.h"
 #include "lower/passes.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/type.h"
@@ -82,9 +82,9 @@ static void note_uses(planner *plan, th_op *op) {
     if (used && th_op_kind(op) == TH_MEMREF_VIEW) {
       th_map_put(&plan->arena, &plan->by_value, th_op_result(op, 0), used);
     } else if (used) {
-      level *home = &plan->levels.at[used->depth];
-      used->first = used->first ? used->first : home->start;
-      TH_PUSH(&plan->arena, &home->used, used);
+      level *owner = &plan->levels.at[used->depth];
+      used->first = used->first ? used->first : owner->start;
+      TH_PUSH(&plan->arena, &owner->used, used);
     }
   }
 }

@@ -1,34 +1,97 @@
-// A fusion, and the op that ends its body.
+// The dialect's table, and the ops too small for a file of their own.
 #include "dialects/tinyhlo/tinyhlo.h"
 
-#include "tinyhlo/context.h"
-#include "tinyhlo/op.h"
+#include "dialects/tinyhlo/buffers.h"
+#include "dialects/tinyhlo/fusion.h"
+#include "dialects/tinyhlo/strip.h"
+#include "dialects/tinyhlo/view.h"
+#include "ir/op.h"
 
-static bool check_same_types(th_op *op, const char *noun, th_values outside, th_values inside) {
-  th_context *context = th_op_context(op);
-  th_types expected = th_values_types(context, outside), actual = th_values_types(context, inside);
-  return expected.at == actual.at ||
-         th_op_error(op, "has the %s %s, but its body has %s", noun,
-                     th_types_str(context, expected), th_types_str(context, actual));
+bool th_are_tiny_tensors(th_values values) {
+  for (int i = 0; i < values.count; i++) {
+    th_type *type = values.at[i]->type;
+    if (th_type_kind(type) != TH_TYPE_TENSOR || th_type_count(type) < 0 || !th_is_tiny(type))
+      return false;
+  }
+  return true;
 }
 
-static bool verify_fusion(th_op *op) {
-  th_block *body = th_op_body(op, 0);
-  if (!body || th_op_kind(th_block_last(body)) != TH_TINYHLO_YIELD)
-    return th_op_error(op, "needs a body that ends in 'tinyhlo.yield'");
-  return check_same_types(op, "operands", th_op_operands(op), th_block_arguments(body)) &&
-         check_same_types(op, "results", th_op_results(op), th_op_operands(th_block_last(body)));
+// The loop level multiplies and adds only real numbers of 32 and 64 bits.
+static bool has_one_wide_element(th_op *dot) {
+  th_type *element = th_value_element(dot->results[0]);
+  return th_value_element(dot->operands[0]) == element &&
+         th_value_element(dot->operands[1]) == element && !th_type_is_complex(element) &&
+         th_type_width(element) >= 32;
 }
 
+bool th_is_scalar_op(th_op *op) {
+  if (!th_are_tiny_tensors(th_op_results(op)) || !th_are_tiny_tensors(th_op_operands(op)))
+    return false;
+  switch (th_op_kind(op)) {
+  case TH_HLO_CONCATENATE:
+  case TH_HLO_CONSTANT:
+  case TH_HLO_IOTA:
+  case TH_HLO_PAD:
+  case TH_HLO_REDUCE: return true;
+  case TH_HLO_DOT_GENERAL: return has_one_wide_element(op);
+  default: return th_hlo_is_elementwise(op) || th_is_view_op(op);
+  }
+}
+
+bool th_is_kernel_function(th_op *op) {
+  return th_op_has_trait(op, TH_FUNCTION) && th_op_attr(op, "tinyhlo.bufferized") &&
+         th_op_body(op, 0);
+}
+
+static const th_constraint constraints[] = {
+    {"buffer", "a static memref of numbers, with static strides and no offset",
+     .accepts_type = th_is_buffer_type},
+};
+
+#define FUNCTIONAL " attr-dict `:` functional-type(operands, results)"
+
+// A fusion is not isolated, since the body of a reduction in it may use values from outside.
 static const th_op_def ops[] = {
-    {"fusion", TH_TINYHLO_FUSION, TH_NESTED_EFFECTS | TH_ISOLATED | TH_SINGLE_BLOCK,
-     .operands = "inputs*:tensor", .results = "outputs*:tensor", .regions = "body",
-     .format = "`(` $inputs `)` $body attr-dict `:` functional-type($inputs, results)",
-     .verify = verify_fusion},
+    {"clone", TH_TINYHLO_CLONE, TH_REMOVABLE | TH_SAME_TYPES, .operands = "source:tensor",
+     .results = "result", .format = "$source attr-dict `:` type($source)"},
+    {"constant", TH_TINYHLO_CONSTANT, TH_PURE, .results = "result:buffer",
+     .attributes = "value:dense", .format = "$value attr-dict `->` type($result)",
+     .verify = th_verify_buffer_constant},
+    {"copy", TH_TINYHLO_COPY, 0, .operands = "source:buffer target:buffer",
+     .attributes = "reason?:string unless_same?:unit",
+     .format = "$source `to` $target attr-dict `:` type($source) `to` type($target)",
+     .verify = th_verify_copy},
+    {"dynamic_view", TH_TINYHLO_DYNAMIC_VIEW, TH_PURE, .operands = "source:buffer starts*:tensor",
+     .results = "result:buffer", .format = "$source `[` $starts `]`" FUNCTIONAL,
+     .verify = th_verify_dynamic_view},
+    {"fusion", TH_TINYHLO_FUSION, TH_NESTED_EFFECTS | TH_SINGLE_BLOCK | TH_VERBATIM_REGIONS,
+     .operands = "operands*:shaped", .results = "results*:tensor", .regions = "body",
+     .attributes = "kernel?:string axes?:ints tile?:ints tile_axes?:ints parallel?:unit",
+     .parse = th_parse_fusion, .print = th_print_fusion, .verify = th_verify_fusion,
+     .has_effects = th_fusion_has_effects},
+    {"iota", TH_TINYHLO_IOTA, TH_PURE, .results = "result:buffer",
+     .format = "attr-dict `:` type($result)", .verify = th_verify_buffer_iota},
+    {"load", TH_TINYHLO_LOAD, TH_REMOVABLE, .operands = "source:buffer", .results = "result:tensor",
+     .format = "$source attr-dict `:` type($source) `->` type($result)", .verify = th_verify_load},
+    {"pack", TH_TINYHLO_PACK, TH_REMOVABLE, .operands = "source:buffer", .results = "result:buffer",
+     .format = "$source attr-dict `:` type($source) `->` type($result)", .verify = th_verify_pack},
+    {"store", TH_TINYHLO_STORE, 0, .operands = "value:tensor target:buffer",
+     .format = "$value `to` $target attr-dict `:` type($value) `to` type($target)",
+     .verify = th_verify_store},
+    {"strip", TH_TINYHLO_STRIP, TH_PURE, .operands = "operands*:tensor", .results = "result:tensor",
+     .attributes = "primitive:string imaginary?:unit",
+     .format = "$primitive `(` $operands `)`" FUNCTIONAL, .verify = th_verify_strip},
+    {"view", TH_TINYHLO_VIEW, TH_PURE, .operands = "source:buffer", .results = "result:buffer",
+     .attributes = "offset?:i64",
+     .format = "$source (`offset` $offset^)? attr-dict `:` type($source) `to` type($result)",
+     .verify = th_verify_view},
     {"yield", TH_TINYHLO_YIELD, TH_PURE | TH_TERMINATOR, .operands = "outputs*:tensor",
      .format = "attr-dict ($outputs^ `:` type($outputs))?"},
 };
 
-static void load(th_dialect *dialect) { th_dialect_add_ops(dialect, ops, TH_COUNT(ops)); }
+static void load(th_dialect *dialect) {
+  th_dialect_add_constraints(dialect, constraints, TH_COUNT(constraints));
+  th_dialect_add_ops(dialect, ops, TH_COUNT(ops));
+}
 
 const th_dialect_def th_tinyhlo_dialect = {"tinyhlo", TH_KINDS_TINYHLO, .load = load};

@@ -23,14 +23,6 @@ func.func @recursive(%x: tensor<f32>) -> tensor<f32> {
 
 // -----
 
-func.func @unfused(%x: tensor<8xf32>) -> tensor<8xf32> {
-  // expected-error @below {{run --hlo-fuse first}}
-  %0 = stablehlo.tanh %x : tensor<8xf32>
-  return %0 : tensor<8xf32>
-}
-
-// -----
-
 func.func @needs_a_host(%token: !stablehlo.token) -> tensor<f32> {
   // expected-error @below {{'stablehlo.infeed' op cannot run: it needs a channel}}
   %0:2 = "stablehlo.infeed"(%token) : (!stablehlo.token) -> (tensor<f32>, !stablehlo.token)

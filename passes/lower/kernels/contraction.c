@@ -1,0 +1,102 @@
+// dot_general is a call of the matmul kernel, which reads both operands through their strides.
+#include "lower/kernels/product.h"
+
+// An operand with its dimensions in the order batch, free, contracted.
+typedef struct {
+  th_dims order;
+  th_view view;
+  int batch_rank, free_end;
+} operand;
+
+static operand arrange(const th_kernel *kernel, int index) {
+  th_hlo_dot_dims dims = th_hlo_dot_dims_of(kernel->op);
+  th_ints batching = index ? dims.rhs_batching : dims.lhs_batching;
+  th_ints contracting = index ? dims.rhs_contracting : dims.lhs_contracting;
+  th_view view = th_product_operand(kernel, index);
+  th_dims named = th_dims_join(batching, contracting, (th_ints){0});
+  th_dims free = th_dims_others(view.shape.count, th_dims_ints(&named));
+  operand arranged = {th_dims_join(batching, th_dims_ints(&free), contracting),
+                      .batch_rank = batching.count, .free_end = batching.count + free.count};
+  view = th_view_transpose(kernel->arena, view, th_dims_ints(&arranged.order));
+  // Nothing of an empty operand is read, so it may as well lie in order.
+  arranged.view = view.count ? view : th_view_dense(kernel->arena, NULL, view.element, view.shape);
+  return arranged;
+}
+
+static th_rt_matmul_axis kernel_axis(th_walk_axis axis) {
+  return (th_rt_matmul_axis){axis.size, axis.strides[0], axis.strides[1], axis.strides[2]};
+}
+
+// The kernel has one axis for m and one for n. Takes the last or the longest, and moves the others
+// to the batch.
+static th_rt_matmul_axis take_axis(const th_walk *walk, bool wants_longest, th_walk *batch) {
+  int chosen = walk->count - 1;
+  for (int i = 0; wants_longest && i < walk->count; i++)
+    if (walk->at[i].size > walk->at[chosen].size)
+      chosen = i;
+  for (int i = 0; i < walk->count; i++)
+    if (i != chosen)
+      batch->at[batch->count++] = walk->at[i];
+  return walk->count ? kernel_axis(walk->at[chosen]) : (th_rt_matmul_axis){.size = 1};
+}
+
+// Fails if the strides leave more axes than the kernel has.
+static bool describe(const th_kernel *kernel, th_product *product) {
+  operand lhs = arrange(kernel, 0), rhs = arrange(kernel, 1);
+  const int64_t *left = lhs.view.strides, *right = rhs.view.strides;
+  const int64_t *out = kernel->outputs.at[0].strides, *sizes = lhs.view.shape.at;
+  th_walk batch, m, n, k;
+  batch.count = m.count = n.count = k.count = 0;
+  for (int i = 0; i < lhs.batch_rank; i++)
+    th_walk_add(&batch, (th_walk_axis){sizes[i], {left[i], right[i], out[i]}});
+  for (int i = lhs.batch_rank; i < lhs.free_end; i++)
+    th_walk_add(&m, (th_walk_axis){sizes[i], {left[i], 0, out[i]}});
+  for (int i = rhs.batch_rank; i < rhs.free_end; i++)
+    th_walk_add(&n, (th_walk_axis){rhs.view.shape.at[i],
+                                   {0, right[i], out[lhs.free_end - rhs.batch_rank + i]}});
+  for (int i = lhs.free_end; i < lhs.view.shape.count; i++)
+    th_walk_add(&k, (th_walk_axis){sizes[i], {left[i], right[i - lhs.free_end + rhs.free_end]}});
+  if (!k.count)
+    k.at[k.count++] = (th_walk_axis){.size = 1};
+
+  th_rt_matmul_descriptor *matmul = &product->descriptor.matmul;
+  *matmul = (th_rt_matmul_descriptor){.type = th_kernel_number_type(kernel->op->results[0]->type)};
+  matmul->m = take_axis(&m, n.count > 0, &batch);
+  matmul->n = take_axis(&n, false, &batch);
+  if (batch.count > TH_RT_MATMUL_MAX_BATCH_RANK || k.count > TH_RT_MATMUL_MAX_DEPTH_RANK)
+    return false;
+  for (; matmul->depth_rank < k.count; matmul->depth_rank++)
+    matmul->k[matmul->depth_rank] = kernel_axis(k.at[matmul->depth_rank]);
+  for (; matmul->batch_rank < batch.count; matmul->batch_rank++)
+    matmul->batch[matmul->batch_rank] = kernel_axis(batch.at[matmul->batch_rank]);
+
+  product->multiply = TH_RT_ROW(matmul);
+  product->pack = TH_RT_ROW(matmul_pack);
+  product->epilogue = &matmul->epilogue;
+  product->rhs_packed = &matmul->rhs_packed;
+  product->m = (th_result_axis){matmul->m.size, matmul->m.result_stride};
+  product->n = (th_result_axis){matmul->n.size, matmul->n.result_stride};
+  product->packed_count = th_rt_matmul_packed_size(matmul);
+  return true;
+}
+
+static bool lay_out(th_layout *layout) {
+  const th_kernel *kernel = &layout->kernel;
+  th_product product;
+  if (!describe(kernel, &product)) {
+    for (int i = 0; i < 2; i++) {
+      operand arranged = arrange(kernel, i);
+      th_layout_order(layout, kernel->op->operands[i]->index, th_dims_ints(&arranged.order));
+    }
+    if (!describe(kernel, &product))
+      return true; // the lowering reports it
+  }
+  th_lay_out_epilogue(layout, &product);
+  return true;
+}
+
+const th_kernel_rule th_contraction_kernels[] = {
+    {TH_HLO_DOT_GENERAL, TH_CALLS(matmul), th_lower_product, th_product_suits, lay_out,
+     .describe_product = describe},
+    {0},
+};

@@ -1,0 +1,11 @@
+// The passes that prepare static HLO for bufferization, in the order in which they run.
+#ifndef TINYHLO_LOWER_TENSORS_PASSES_H
+#define TINYHLO_LOWER_TENSORS_PASSES_H
+
+#include "tinyhlo/pass.h"
+
+extern const th_pass_def th_hlo_unroll_pass, th_hlo_expand_scans_pass, th_hlo_split_reductions_pass,
+    th_hlo_widen_pass, th_hlo_extract_sort_keys_pass, th_hlo_hoist_invariants_pass,
+    th_hlo_fuse_pass;
+
+#endif
