@@ -24,13 +24,16 @@ static const char *build_hlo_to_loops(th_pass *pass) {
                            "hlo-unroll,"
                            "algebraic-simplify{fold=%s},"
                            "cse,"
+                           "hlo-localize-updates,"
                            "hlo-expand-scans,"
                            "hlo-split-reductions,"
                            "hlo-widen,"
                            "hlo-extract-sort-keys,"
                            "hlo-hoist-invariants,"
                            "hlo-fuse,"
+                           "hlo-order-reads,"
                            "hlo-lower-to-loops{fusions=%s profile=%s},"
+                           "int-range-optimizations,"
                            "plan-buffers",
                            truth(pass, "fold"), th_pass_string(pass, "fusions"),
                            truth(pass, "profile"));

@@ -4,8 +4,8 @@
 
 #include "tinyhlo/pass.h"
 
-extern const th_pass_def th_lower_affine_pass, th_convert_scf_to_cf_pass,
-    th_affine_loop_unroll_pass;
+extern const th_pass_def th_int_range_optimizations_pass, th_lower_affine_pass,
+    th_convert_scf_to_cf_pass, th_affine_loop_unroll_pass;
 // This one needs the solver, so registry_bounds.c registers it.
 extern const th_pass_def th_affine_loop_tile_pass;
 

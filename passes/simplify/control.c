@@ -45,6 +45,20 @@ static bool forward_common_results(th_builder *builder, th_op *op) {
   return has_changed;
 }
 
+// case(convert(p)) {a} {b}  =>  if p {b} else {a}, which is how JAX writes a cond
+static bool branch_on_boolean(th_builder *builder, th_op *op) {
+  th_op *convert = th_defined_by(op->operands[0], TH_HLO_CONVERT);
+  th_regions regions = th_op_regions(op);
+  if (!convert || regions.count != 2 || !th_type_is_int(th_value_element(convert->operands[0]), 1))
+    return false;
+  th_op *branch = TH_BUILD_OP(
+      builder, .kind = TH_HLO_IF, .operands = TH_VALUES(convert->operands[0]),
+      .results = th_values_types(th_op_context(op), th_op_results(op)),
+      .regions = TH_REGIONS(th_region_take(regions.at[1]), th_region_take(regions.at[0])));
+  th_op_replace(op, th_op_results(branch));
+  return true;
+}
+
 // ---- while
 
 static bool skip_loop_that_never_runs(th_builder *builder, th_op *op) {
@@ -74,6 +88,35 @@ static bool forward_invariant_state(th_builder *builder, th_op *op) {
       continue;
     for (int j = 0; j < TH_COUNT(copies); j++)
       has_changed |= copies[j]->type == initial->type && redirect(copies[j], initial);
+  }
+  return has_changed;
+}
+
+// The constant that each round adds to the state, or NULL.
+static th_value *step_of(th_block *body, int index) {
+  th_op *add = th_defined_by(body->last->operands[index], TH_HLO_ADD);
+  return add && add->operands[0] == body->arguments.at[index] && th_value_constant(add->operands[1])
+             ? add->operands[1]
+             : NULL;
+}
+
+// Of two counters that start alike and take the same steps, as in a fori_loop, one will do.
+static bool merge_counters(th_builder *builder, th_op *op) {
+  (void)builder;
+  th_block *condition = th_op_body(op, 0), *body = th_op_body(op, 1);
+  bool has_changed = false;
+  for (int i = 0, first = -1; i < op->operand_count; i++) {
+    if (!step_of(body, i))
+      continue;
+    if (first < 0)
+      first = i;
+    else if (th_same_value(op->operands[i], op->operands[first]) &&
+             th_same_value(step_of(body, i), step_of(body, first))) {
+      redirect(body->arguments.at[i], body->arguments.at[first]);
+      redirect(condition->arguments.at[i], condition->arguments.at[first]);
+      redirect(op->results[i], op->results[first]);
+      has_changed = true;
+    }
   }
   return has_changed;
 }
@@ -194,10 +237,12 @@ const th_rule th_control_rules[] = {
     {TH_HLO_CASE, TH_REWRITE(take_constant_branch), .flags = TH_RULE_ANY_TYPES | TH_RULE_EVALUATES},
     {TH_HLO_CASE, TH_REWRITE(flatten_tuples), .flags = TH_RULE_ANY_TYPES},
     {TH_HLO_CASE, TH_REWRITE(forward_common_results), .flags = TH_RULE_ANY_TYPES},
+    {TH_HLO_CASE, TH_REWRITE(branch_on_boolean), .flags = TH_RULE_ANY_TYPES},
     {TH_HLO_WHILE, TH_REWRITE(skip_loop_that_never_runs),
      .flags = TH_RULE_ANY_TYPES | TH_RULE_EVALUATES},
     {TH_HLO_WHILE, TH_REWRITE(flatten_tuples), .flags = TH_RULE_ANY_TYPES},
     {TH_HLO_WHILE, TH_REWRITE(forward_invariant_state), .flags = TH_RULE_ANY_TYPES},
+    {TH_HLO_WHILE, TH_REWRITE(merge_counters)},
     {TH_HLO_GET_TUPLE_ELEMENT, TH_REWRITE(take_element), .flags = TH_RULE_ANY_TYPES},
     {TH_HLO_TUPLE, TH_REWRITE(drop_repacking), .flags = TH_RULE_ANY_TYPES},
     {0},

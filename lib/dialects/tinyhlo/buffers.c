@@ -151,7 +151,7 @@ static bool check_same_tensor(th_op *op, th_type *a, th_type *b) {
 bool th_verify_writable(th_op *op, th_value *memref) {
   th_type *type = th_value_type(memref);
   int kind = th_op_kind(th_value_op(th_view_buffer((th_view){.base = memref})));
-  if (kind == TH_TINYHLO_CONSTANT || kind == TH_TINYHLO_IOTA)
+  if (kind == TH_TINYHLO_CONSTANT || kind == TH_TINYHLO_IOTA || kind == TH_TINYHLO_TO_BUFFER)
     return th_op_error(op, "cannot write to a constant");
   for (int i = 0; i < th_type_rank(type) && th_type_count(type); i++)
     if (th_type_dim(type, i) > 1 && !stride_of(type, i))
@@ -226,6 +226,11 @@ bool th_verify_copy(th_op *op) {
 static bool check_tiny(th_op *op, th_type *tensor, th_type *memref) {
   return check_same_tensor(op, tensor, memref) &&
          (th_is_tiny(tensor) || th_op_error(op, "moves at most %d elements", TH_TINY_COUNT));
+}
+
+bool th_verify_to_buffer(th_op *op) {
+  return check_tiny(op, th_op_operand_type(op, 0), th_op_result_type(op, 0)) &&
+         (!th_type_layout(th_op_result_type(op, 0)) || th_op_error(op, "must be row-major"));
 }
 
 bool th_verify_load(th_op *op) {

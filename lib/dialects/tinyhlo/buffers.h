@@ -11,6 +11,7 @@ bool th_verify_writable(th_op *op, th_value *memref);
 
 bool th_verify_buffer_constant(th_op *op);
 bool th_verify_buffer_iota(th_op *op);
+bool th_verify_to_buffer(th_op *op);
 bool th_verify_view(th_op *op);
 bool th_verify_dynamic_view(th_op *op);
 bool th_verify_copy(th_op *op);

@@ -17,12 +17,13 @@ enum {
   TH_TINYHLO_CLONE,                     // tensor: the same elements, in a buffer of their own
   TH_TINYHLO_CONSTANT,                  // ; value
   TH_TINYHLO_IOTA,                      // a memref of 0, 1, 2, ..., which need not be stored
-  TH_TINYHLO_VIEW,                      // source; offset?, in elements of the result
-  TH_TINYHLO_DYNAMIC_VIEW,              // source, starts*: a window, clamped as by dynamic_slice
-  TH_TINYHLO_COPY,                      // source, target; reason?, unless_same?
-  TH_TINYHLO_LOAD,                      // memref: gives a tiny tensor
-  TH_TINYHLO_STORE,                     // tiny tensor, memref
-  TH_TINYHLO_PACK,                      // memref: rearranged for the one product that uses it
+  TH_TINYHLO_TO_BUFFER,    // tiny tensor: as a read-only memref, which need not be stored
+  TH_TINYHLO_VIEW,         // source; offset?, in elements of the result
+  TH_TINYHLO_DYNAMIC_VIEW, // source, starts*: a window, clamped as by dynamic_slice
+  TH_TINYHLO_COPY,         // source, target; reason?, unless_same?
+  TH_TINYHLO_LOAD,         // memref: gives a tiny tensor
+  TH_TINYHLO_STORE,        // tiny tensor, memref
+  TH_TINYHLO_PACK,         // memref: rearranged for the one product that uses it
 };
 
 extern const th_dialect_def th_tinyhlo_dialect;

@@ -45,9 +45,8 @@ static th_value *build_stored(rewriter *rewrite, th_value *value, th_view view) 
     return TH_BUILD(rewrite->builder, .kind = TH_TINYHLO_IOTA,
                     .results = TH_TYPES(th_type_get_memref(length, view.element, NULL, NULL)));
   }
-  view = th_view_allocate(rewrite->builder, rewrite->arena, view.element, view.shape);
-  store(rewrite, value, view);
-  return view.base;
+  return TH_BUILD(rewrite->builder, .kind = TH_TINYHLO_TO_BUFFER, .operands = TH_VALUES(value),
+                  .results = TH_TYPES(th_type_get_memref(view.shape, view.element, NULL, NULL)));
 }
 
 // A constant, an iota or a tiny tensor gets its memory when that is first needed. The ops for it go

@@ -31,16 +31,36 @@ th_view th_allocate_bytes(th_lowering *lowering, int64_t size) {
   return th_allocate_scratch(lowering, lowering->loops.i8, TH_INTS(size));
 }
 
-// Where the iota is defined, which is outside as many loops as can be.
-static void write_out_iota(th_lowering *lowering, th_storage *iota, th_type *element) {
-  th_loops *loops = &lowering->loops;
-  th_place place = th_builder_set_place(loops->builder, iota->previous ? th_after(iota->previous)
-                                                                       : th_at_start(iota->block));
-  iota->bytes = th_loops_allocate(loops, iota->size);
+static void write_iota(th_loops *loops, th_storage *iota, th_type *element) {
   th_value *zero = th_loops_i64(loops, 0), *one = th_loops_i64(loops, 1);
   th_value *count = th_loops_i64(loops, iota->size / th_type_size(element));
   th_loops_call(loops, th_iota_primitive(element),
                 TH_VALUES(one, count, iota->bytes, zero, zero, zero, one));
+}
+
+static void write_tiny(th_lowering *lowering, th_storage *storage) {
+  th_type *element = th_value_element(storage->tiny);
+  int64_t count = th_type_count(storage->tiny->type);
+  th_value *typed = count ? th_typed_buffer(lowering, storage->bytes, element, count) : NULL;
+  for (int64_t i = 0; i < count; i++)
+    th_store_to(lowering, th_scalars_of(lowering, storage->tiny)[i], typed, element,
+                th_loops_index(&lowering->loops, i));
+}
+
+// An iota or a tiny tensor is written where it is defined, which is outside as many loops as can
+// be.
+static void put_in_memory(th_lowering *lowering, th_storage *storage, th_type *element) {
+  th_loops *loops = &lowering->loops;
+  if (storage->bytes || storage->constant)
+    return;
+  th_place place =
+      th_builder_set_place(loops->builder, storage->previous ? th_after(storage->previous)
+                                                             : th_at_start(storage->block));
+  storage->bytes = th_loops_allocate(loops, storage->size);
+  if (storage->is_iota)
+    write_iota(loops, storage, element);
+  else
+    write_tiny(lowering, storage);
   th_builder_set_place(loops->builder, place);
 }
 
@@ -48,8 +68,7 @@ th_value *th_address(th_lowering *lowering, th_view view) {
   th_loops *loops = &lowering->loops;
   th_pointer pointer = th_pointer_of(lowering, view);
   th_storage *storage = pointer.storage;
-  if (storage->is_iota && !storage->bytes)
-    write_out_iota(lowering, storage, view.element);
+  put_in_memory(lowering, storage, view.element);
   th_value *bytes = storage->constant ? th_loops_global(loops, storage->constant) : storage->bytes;
   if ((!pointer.offset && !pointer.moving_offset) || !view.count)
     return bytes;
@@ -159,10 +178,13 @@ static th_scalar load_at(th_lowering *lowering, th_view view, th_sum *position) 
   if (storage->constant && !position->count)
     return th_scalar_constant(lowering, element,
                               th_attr_data(storage->constant).at + position->constant * size);
+  if (storage->tiny && !position->count && element == th_value_element(storage->tiny))
+    return th_scalars_of(lowering, storage->tiny)[position->constant];
   th_value *index = th_loops_sum(loops, position);
   if (storage->is_iota)
     return (th_scalar){th_loops_resize(loops, index, th_scalar_type(lowering, element), false),
                        NULL};
+  put_in_memory(lowering, storage, element);
   th_value *typed = storage->constant
                         ? th_typed_buffer(lowering, th_loops_global(loops, storage->constant),
                                           element, storage->size / size)

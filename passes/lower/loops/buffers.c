@@ -119,13 +119,15 @@ static void lower_constant(th_lowering *lowering, th_op *op) {
                   (th_storage){.size = (int64_t)th_attr_data(value).size, .constant = value});
 }
 
-static void lower_iota(th_lowering *lowering, th_op *op) {
+static void lower_unstored(th_lowering *lowering, th_op *op) {
   th_place place = th_builder_place(lowering->loops.builder);
-  th_bind_storage(lowering, op->results[0],
-                  (th_storage){.size = bytes_of(op->results[0]->type),
-                               .is_iota = true,
-                               .previous = place.before ? place.before->previous : place.block->last,
-                               .block = place.block});
+  th_bind_storage(
+      lowering, op->results[0],
+      (th_storage){.size = bytes_of(op->results[0]->type),
+                   .is_iota = !op->operand_count,
+                   .tiny = op->operand_count ? op->operands[0] : NULL,
+                   .previous = place.before ? place.before->previous : place.block->last,
+                   .block = place.block});
 }
 
 static void lower_load(th_lowering *lowering, th_op *op) {
@@ -147,7 +149,8 @@ bool th_lower_buffer_op(th_lowering *lowering, th_op *op) {
   case TH_TINYHLO_CONSTANT: lower_constant(lowering, op); break;
   case TH_TINYHLO_COPY: lower_copy(lowering, op); break;
   case TH_TINYHLO_DYNAMIC_VIEW: lower_dynamic_view(lowering, op); break;
-  case TH_TINYHLO_IOTA: lower_iota(lowering, op); break;
+  case TH_TINYHLO_IOTA:
+  case TH_TINYHLO_TO_BUFFER: lower_unstored(lowering, op); break;
   case TH_TINYHLO_LOAD: lower_load(lowering, op); break;
   case TH_TINYHLO_STORE: lower_store(lowering, op); break;
   default: break; // th_view_of reads a tinyhlo.view where it is used

@@ -16,13 +16,15 @@ typedef struct {
   th_value *real, *imag; // `imag` is NULL unless the element is complex
 } th_scalar;
 
-// An allocation, an argument, a constant or an iota.
+// An allocation, an argument, a constant, an iota or a tiny tensor. The last two are written to
+// memory only if their address is needed.
 typedef struct {
-  th_value *bytes;   // NULL for a constant, and for an iota until its address is needed
+  th_value *bytes;   // NULL while it is not in memory
   int64_t size;      // in bytes
   th_attr *constant; // or NULL
   bool is_iota;
-  th_op *previous; // the op after which an iota may be written out; NULL at the start of `block`
+  th_value *tiny;  // or NULL
+  th_op *previous; // the op after which it may be written; NULL at the start of `block`
   th_block *block;
   th_value *typed; // the latest view made of `bytes` for loads and stores
 } th_storage;

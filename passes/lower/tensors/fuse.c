@@ -4,7 +4,8 @@
 // the elements in row-major order, or has one element a row. Elementwise ops and reshapes keep a
 // value's class; a reduction of the last dimensions makes a full value a row value, and a broadcast
 // along them does the reverse. So softmax and layer norm are one fusion each. Any other reduction
-// can end a fusion of full values, and a product can start one that is only its epilogue.
+// can end a fusion of full values, and a product can start one that is only its
+// epilogue, which takes as many steps as the product's kernel can apply.
 //
 // Blocks are walked backwards. An op joins the fusion of its earliest user, where a fusion stands
 // at its last op. All other users then come later and can read the op's result from memory, so no
@@ -44,6 +45,12 @@ static bool is_fusible(th_op *op) {
     return operand_count(op) > TH_TINY_COUNT && th_reduction_has_primitive(op);
   return op && th_hlo_is_elementwise(op) && result_count(op) > TH_TINY_COUNT &&
          (th_op_kind(op) != TH_HLO_BITCAST_CONVERT || operand_count(op) == result_count(op));
+}
+
+static th_op *source_of_reshapes(th_op *op) {
+  while (th_op_kind(op) == TH_HLO_RESHAPE)
+    op = th_value_op(th_op_operand(op, 0));
+  return op;
 }
 
 // Marks the values that are worked out from a reduction along rows. Only a broadcast of one of
@@ -93,34 +100,74 @@ static bool fit_rows(group *users, int64_t full_count, int64_t row_length) {
   return false;
 }
 
-// Whether the fusion is only a chain of steps that the kernel of `product` can apply itself.
-static bool is_epilogue(fuser *fuse, const group *users, th_op *product) {
-  th_value *value = th_op_result(product, 0);
-  int buffers = 0;
-  if (users->members.count > TH_RT_EPILOGUE_MAX_STEPS || !th_product_takes_epilogue(product))
-    return false;
-  for (int i = users->members.count - 1; i >= 0; i--) {
-    th_op *step = users->members.at[i];
-    if (th_value_only_user(value) != step || th_kernel_combine(th_op_kind(step)) < 0)
-      return false;
-    th_value *other = th_op_operand(step, th_op_operand(step, 0) == value);
-    if (th_map_get(&fuse->groups, th_value_op(other)) == users)
-      return false;
-    buffers += !th_hlo_splat_of(other);
-    value = th_op_result(step, 0);
-  }
-  return buffers <= TH_RT_EPILOGUE_BUFFERS;
-}
-
 static bool has_product(const group *fused) { return th_is_product(TH_LAST(&fused->members)); }
 
-static bool has_room(const group *fused) { return fused->members.count < MOST_MEMBERS; }
+// The ops at the start of a fusion that the kernel of a product could apply itself.
+typedef struct {
+  th_op *steps[TH_RT_EPILOGUE_MAX_STEPS];
+  int count;
+} epilogue;
 
-static th_op *source_of_reshapes(th_op *op) {
-  while (th_op_kind(op) == TH_HLO_RESHAPE)
-    op = th_value_op(th_op_operand(op, 0));
-  return op;
+static epilogue find_epilogue(fuser *fuse, const group *users, th_op *product) {
+  epilogue found = {0};
+  th_value *value = th_op_result(product, 0);
+  for (int buffers = 0; found.count < TH_RT_EPILOGUE_MAX_STEPS;) {
+    th_op *step = th_value_only_user(value);
+    if (!step || !th_is_epilogue_step(step) || th_map_get(&fuse->groups, step) != users)
+      break;
+    th_value *other = th_op_operand(step, th_op_operand(step, 0) == value);
+    buffers += !th_hlo_splat_of(other);
+    if (th_map_get(&fuse->groups, th_value_op(other)) == users || buffers > TH_RT_EPILOGUE_BUFFERS)
+      break;
+    found.steps[found.count++] = step;
+    value = th_op_result(step, 0);
+  }
+  return found;
 }
+
+// Whether a step can leave its fusion for the product's, which stands earlier. What the step
+// combines the product with must be in memory anyway, and the fusion must keep its place.
+static bool may_leave(fuser *fuse, const group *users, th_op *step, th_op *previous) {
+  th_op *other = th_value_op(th_op_operand(step, th_value_op(th_op_operand(step, 0)) == previous));
+  return step != users->members.at[0] && !th_map_get(&fuse->groups, other) &&
+         !is_fusible(source_of_reshapes(other));
+}
+
+static void leave(group *users, th_op *op) {
+  int at = users->members.count - 1;
+  while (users->members.at[at] != op)
+    at--;
+  memmove(users->members.at + at, users->members.at + at + 1,
+          sizeof op * (size_t)(--users->members.count - at));
+}
+
+// A product joins a fusion that is all epilogue. From any other it takes the first steps, and
+// returns a new group of those, or NULL.
+static group *take_epilogue(fuser *fuse, group *users, th_op *product) {
+  if (has_product(users) || !th_product_takes_epilogue(product))
+    return NULL;
+  epilogue found = find_epilogue(fuse, users, product);
+  if (found.count == users->members.count) {
+    join(fuse, users, product);
+    return NULL;
+  }
+  int count = 0;
+  while (count < found.count &&
+         may_leave(fuse, users, found.steps[count], count ? found.steps[count - 1] : product))
+    count++;
+  if (!count)
+    return NULL;
+  group *taken = TH_NEW(&fuse->arena, group);
+  *taken = (group){.full_count = result_count(product), .row_length = 1};
+  while (count--) {
+    leave(users, found.steps[count]);
+    join(fuse, taken, found.steps[count]);
+  }
+  join(fuse, taken, product);
+  return taken;
+}
+
+static bool has_room(const group *fused) { return fused->members.count < MOST_MEMBERS; }
 
 static bool may_join(fuser *fuse, group *users, th_op *op, bool has_all_users) {
   if (has_product(users) || !has_room(users))
@@ -136,26 +183,33 @@ static bool may_join(fuser *fuse, group *users, th_op *op, bool has_all_users) {
   case TH_HLO_REDUCE:
     return is_fusible(op) && result_count(op) > TH_TINY_COUNT &&
            fit_rows(users, operand_count(op), th_reduction_row_length(op));
-  case TH_HLO_DOT_GENERAL:
-  case TH_HLO_CONVOLUTION: return is_epilogue(fuse, users, op);
   default: return is_fusible(op);
   }
 }
 
-// One cheap op on broadcasts, such as the differences of all pairs, is computed again wherever it
-// is used: that costs less than storing and loading its result.
-static bool is_worth_repeating(th_op *op) {
-  int kind = th_op_kind(op);
-  if (kind != TH_HLO_ADD && kind != TH_HLO_SUBTRACT && kind != TH_HLO_MULTIPLY &&
-      kind != TH_HLO_COMPARE && kind != TH_HLO_CONVERT)
-    return false;
+// Whether the op and at most `*budget` others make its result from broadcasts alone.
+static bool grows_from_broadcasts(th_op *op, int *budget) {
   for (int i = 0; i < th_op_operands(op).count; i++) {
-    int source = th_op_kind(th_value_op(th_op_operand(op, i)));
-    if (source != TH_HLO_BROADCAST_IN_DIM && source != TH_HLO_IOTA &&
-        !th_hlo_splat_of(th_op_operand(op, i)))
+    th_op *source = th_value_op(th_op_operand(op, i));
+    int kind = th_op_kind(source);
+    if (kind != TH_HLO_BROADCAST_IN_DIM && kind != TH_HLO_IOTA &&
+        !th_hlo_splat_of(th_op_operand(op, i)) &&
+        !(kind != TH_HLO_REDUCE && is_fusible(source) && --*budget >= 0 &&
+          grows_from_broadcasts(source, budget)))
       return false;
   }
   return true;
+}
+
+// One cheap op on broadcasts, such as the differences of all pairs, is computed again wherever it
+// is used: that costs less than storing and loading its result. So is a longer formula, if its
+// result would take far more memory than its inputs, and more than a cache has.
+static bool is_worth_repeating(th_op *op) {
+  enum { LARGE_COUNT = 1 << 21, LONGEST_FORMULA = 32 };
+  int kind = th_op_kind(op), budget = result_count(op) >= LARGE_COUNT ? LONGEST_FORMULA : 0;
+  bool is_cheap = kind == TH_HLO_ADD || kind == TH_HLO_SUBTRACT || kind == TH_HLO_MULTIPLY ||
+                  kind == TH_HLO_COMPARE || kind == TH_HLO_CONVERT;
+  return (is_cheap || (budget && th_hlo_is_elementwise(op))) && grows_from_broadcasts(op, &budget);
 }
 
 static void repeat_for_other_groups(fuser *fuse, th_op *op, const group *own) {
@@ -284,7 +338,11 @@ static void fuse_block(fuser *fuse, th_block *block) {
     bool has_all_users;
     th_op *user = groups.count ? earliest_user(fuse, op, &has_all_users) : NULL;
     group *users = user ? th_map_get(&fuse->groups, user) : NULL;
-    if (users && may_join(fuse, users, op, has_all_users)) {
+    if (users && th_is_product(op)) {
+      group *taken = take_epilogue(fuse, users, op);
+      if (taken)
+        TH_PUSH(&fuse->arena, &groups, taken);
+    } else if (users && may_join(fuse, users, op, has_all_users)) {
       join(fuse, users, op);
       if (!has_all_users && is_worth_repeating(op))
         repeat_for_other_groups(fuse, op, users);
