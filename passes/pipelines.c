@@ -25,6 +25,7 @@ static const char *build_hlo_to_loops(th_pass *pass) {
                            "algebraic-simplify{fold=%s},"
                            "cse,"
                            "hlo-localize-updates,"
+                           "hlo-slice-scatters,"
                            "hlo-expand-scans,"
                            "hlo-split-reductions,"
                            "hlo-widen,"

@@ -60,6 +60,7 @@ static const th_pass_def *const passes[] = {
     &th_hlo_fuse_pass,
     &th_hlo_hoist_invariants_pass,
     &th_hlo_localize_updates_pass,
+    &th_hlo_slice_scatters_pass,
     &th_hlo_lower_to_loops_pipeline,
     &th_hlo_order_reads_pass,
     &th_hlo_split_reductions_pass,

@@ -116,6 +116,24 @@ static void emit_for(th_emitter *emitter, th_op *op) {
   alias_all(emitter, th_op_results(op), carried);
 }
 
+// Whether all that the loop's first block does is written inside its condition.
+static bool only_tests(th_emitter *emitter, th_op *loop) {
+  th_block *before = th_op_body(loop, 0);
+  for (th_op *op = th_block_first(before); op != th_block_last(before); op = th_op_next(op)) {
+    th_values results = th_op_results(op);
+    if (!th_is_expression(th_op_kind(op)) || results.count != 1)
+      return false;
+    const th_term *term = th_map_get(&emitter->terms, results.at[0]);
+    if (term && term->uses && !term->is_inlined)
+      return false;
+  }
+  th_values results = th_op_results(loop), passed = th_values_after(yielded(before), 1);
+  for (int i = 0; i < results.count; i++)
+    if (th_term_of(emitter, results.at[i]) != th_term_of(emitter, passed.at[i]))
+      return false;
+  return true;
+}
+
 static void emit_while(th_emitter *emitter, th_op *op) {
   th_block *before = th_op_body(op, 0), *after = th_op_body(op, 1);
   th_values carried = th_block_arguments(before), results = th_op_results(op);
@@ -129,13 +147,19 @@ static void emit_while(th_emitter *emitter, th_op *op) {
   alias_all(emitter, th_block_arguments(after), results);
 
   th_leave_part(emitter);
-  th_put(emitter, "for (;;) {\n");
-  th_emit_poll(emitter);
-  th_emit_block(emitter, before);
-  th_emit_assignments(emitter, results, passed);
-  th_leave_part(emitter);
-  // In tcc's release 0.9.27, `!` of a comparison with NaN is false.
-  th_put(emitter, "if ($w) {} else break;\n", th_operand_term(emitter, th_block_last(before), 0));
+  th_term *condition = th_operand_term(emitter, th_block_last(before), 0);
+  if (only_tests(emitter, op)) { // libtcc makes two jumps fewer of this form
+    th_put(emitter, "while ($w) {\n", condition);
+    th_emit_poll(emitter);
+  } else {
+    th_put(emitter, "for (;;) {\n");
+    th_emit_poll(emitter);
+    th_emit_block(emitter, before);
+    th_emit_assignments(emitter, results, passed);
+    th_leave_part(emitter);
+    // In tcc's release 0.9.27, `!` of a comparison with NaN is false.
+    th_put(emitter, "if ($w) {} else break;\n", condition);
+  }
   emit_region(emitter, op, 1, carried);
   th_put(emitter, "}\n");
 }
@@ -148,7 +172,8 @@ static void emit_if(th_emitter *emitter, th_op *op) {
   th_leave_part(emitter);
   th_put(emitter, "if ($w) {\n", th_operand_term(emitter, op, 0));
   emit_region(emitter, op, 0, results);
-  if (th_op_body(op, 1)) {
+  th_block *otherwise = th_op_body(op, 1);
+  if (otherwise && (results.count || th_block_first(otherwise) != th_block_last(otherwise))) {
     th_put(emitter, "} else {\n");
     emit_region(emitter, op, 1, results);
   }

@@ -3,6 +3,7 @@
 #ifndef TINYHLO_RUNTIME_INDEXING_H
 #define TINYHLO_RUNTIME_INDEXING_H
 
+#include "runtime/contraction.h"
 #include "runtime/env.h"
 
 // What elements are, beside their width. Booleans are unsigned: their `or` is the maximum and their
@@ -13,15 +14,6 @@ enum {
   TH_RT_SCATTER_FLOAT,
   TH_RT_SCATTER_F16,
   TH_RT_SCATTER_BF16
-};
-
-// Replacing works on any element; the others take those of up to 8 bytes.
-enum {
-  TH_RT_SCATTER_REPLACE,
-  TH_RT_SCATTER_ADD,
-  TH_RT_SCATTER_MULTIPLY,
-  TH_RT_SCATTER_MAXIMUM,
-  TH_RT_SCATTER_MINIMUM,
 };
 
 // Strides count elements.
@@ -39,7 +31,8 @@ typedef struct th_rt_indexing_dimension {
 // - window: the window's other dimensions, which always start at 0. Merging them gives longer rows.
 typedef struct th_rt_indexing_descriptor {
   int64_t element_bytes;         // 1, 2, 4, 8 or 16
-  int64_t element_kind, combine; // TH_RT_SCATTER_...; a gather reads neither
+  int64_t element_kind; // TH_RT_SCATTER_...; a gather reads neither this nor `combine`
+  int64_t combine;      // 0 to replace, or 1 + TH_RT_COMBINE_... for elements of up to 8 bytes
   int64_t index_bytes, index_is_signed;
   int64_t index_vector_stride; // between the components of a start index
   int64_t batch_rank, indexed_rank, window_rank;

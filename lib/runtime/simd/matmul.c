@@ -1,5 +1,5 @@
-// Turns a matmul's descriptor into a product of views. Tiny matrices skip that, since planning
-// would take longer than multiplying them.
+// Turns a matmul's descriptor into a product of views. Tiny matrices and short vectors skip that,
+// since planning would take longer than multiplying them.
 #include "runtime/matmul.h"
 
 #include "runtime/simd/product.h"
@@ -18,6 +18,20 @@ static bool matmul_is_tiny(const th_rt_matmul_descriptor *descriptor) {
   return m <= TH_RT_MATMUL_TINY_SIDE && n <= TH_RT_MATMUL_TINY_SIDE &&
          k <= TH_RT_MATMUL_TINY_SIDE && m * n * k > 0 && m * n * k <= MATMUL_TINY_COST &&
          descriptor->depth_rank == 1 && !descriptor->rhs_packed;
+}
+
+// Applies the epilogue to the one matrix of the result that starts at `offset`.
+static void matmul_finish(const matmul_call *call, int64_t offset) {
+  const th_rt_matmul_axis *m = &call->descriptor->m, *n = &call->descriptor->n;
+  if (!call->descriptor->epilogue.count)
+    return;
+  bool trade = n->size == 1; // a column is done as one row
+  const th_rt_matmul_axis *rows = trade ? n : m, *columns = trade ? m : n;
+  th_rt_placement places[TH_RT_EPILOGUE_OPERAND_KINDS] = {
+      [TH_RT_EPILOGUE_ALONG_M] = {0, !trade, trade},
+      [TH_RT_EPILOGUE_ALONG_N] = {0, trade, !trade},
+      [TH_RT_EPILOGUE_FULL] = {offset, rows->result_stride, columns->result_stride}};
+  TH_RT_NAME(th_rt_apply_epilogue)(&call->output, places, rows->size, columns->size);
 }
 
 // Does the batches from `begin` up to `end`.
@@ -52,14 +66,8 @@ static void matmul_tiny_batches(const matmul_call *call, int64_t begin, int64_t 
     th_rt_block_series series = {block, count, last->lhs_stride, last->rhs_stride,
                                  last->result_stride};
     TH_RT_NAME(th_rt_multiply_tiny)(descriptor->type, &series);
-    for (int64_t i = 0; descriptor->epilogue.count && i < count; i++) {
-      th_rt_placement places[TH_RT_EPILOGUE_OPERAND_KINDS] = {
-          [TH_RT_EPILOGUE_ALONG_M] = {0, 1, 0},
-          [TH_RT_EPILOGUE_ALONG_N] = {0, 0, 1},
-          [TH_RT_EPILOGUE_FULL] = {result + i * last->result_stride, m->result_stride,
-                                   n->result_stride}};
-      TH_RT_NAME(th_rt_apply_epilogue)(&call->output, places, m->size, n->size);
-    }
+    for (int64_t i = 0; descriptor->epilogue.count && i < count; i++)
+      matmul_finish(call, result + i * last->result_stride);
   }
 }
 
@@ -74,6 +82,32 @@ static void matmul_tiny_tasks(void *closure, int64_t begin, int64_t end) {
   const matmul_call *call = closure;
   matmul_tiny_batches(call, begin * MATMUL_TINY_TASK,
                       th_rt_min(end * MATMUL_TINY_TASK, matmul_batches(call->descriptor)));
+}
+
+// Multiplies a short vector and a small matrix, in either order. Returns false for anything else.
+static bool matmul_short_vector(const matmul_call *call) {
+  enum { MOST_DEPTH = 256, MOST_COST = 16384 };
+  const th_rt_matmul_descriptor *descriptor = call->descriptor;
+  const th_rt_matmul_axis *m = &descriptor->m, *n = &descriptor->n, *k = descriptor->k;
+  int64_t cost = m->size * n->size * k->size;
+  if ((m->size != 1 && n->size != 1) || descriptor->depth_rank != 1 || descriptor->rhs_packed ||
+      k->size > MOST_DEPTH || !cost || cost > MOST_COST)
+    return false;
+  th_rt_block_product block = {1, m->size * n->size, k->size, .result = call->output.data};
+  if (m->size == 1) {
+    block.lhs = (th_rt_matrix){call->lhs, 0, k->lhs_stride};
+    block.rhs = (th_rt_matrix){call->rhs, k->rhs_stride, n->rhs_stride};
+    block.result_column_stride = n->size == 1 ? 1 : n->result_stride;
+  } else {
+    block.lhs = (th_rt_matrix){call->rhs, 0, k->rhs_stride};
+    block.rhs = (th_rt_matrix){call->lhs, k->lhs_stride, m->lhs_stride};
+    block.result_column_stride = m->result_stride;
+  }
+  if (block.rhs.row_stride != 1 && block.rhs.column_stride != 1)
+    return false;
+  TH_RT_NAME(th_rt_multiply_vector)(descriptor->type, &block);
+  matmul_finish(call, 0);
+  return true;
 }
 
 static void matmul_describe_rhs(const th_rt_matmul_descriptor *descriptor, th_rt_view *rhs) {
@@ -113,12 +147,12 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_matmul)(th_rt_env *env,
       lhs,
       rhs};
   int64_t batches = matmul_batches(descriptor);
-  if (!matmul_is_tiny(descriptor))
-    matmul_as_product(env, &call);
-  else if (batches < 2 * MATMUL_TINY_TASK)
+  if (matmul_is_tiny(descriptor) && batches < 2 * MATMUL_TINY_TASK)
     matmul_tiny_batches(&call, 0, batches);
-  else
+  else if (matmul_is_tiny(descriptor))
     th_rt_parallel_for(env, matmul_tiny_tasks, &call, th_rt_divide_up(batches, MATMUL_TINY_TASK));
+  else if (batches != 1 || !matmul_short_vector(&call))
+    matmul_as_product(env, &call);
 }
 
 TH_RT_KERNEL void TH_RT_NAME(th_rt_matmul_pack)(th_rt_env *env,

@@ -182,11 +182,11 @@ static inline th_rt_row_mover *th_rt_choose_mover(const th_rt_indexing_descripto
                                                   bool is_scatter) {
   int64_t bytes = descriptor->element_bytes;
   int width = (bytes > 1) + (bytes > 2) + (bytes > 4) + (bytes > 8);
-  if (!is_scatter || descriptor->combine == TH_RT_SCATTER_REPLACE)
+  if (!is_scatter || !descriptor->combine)
     return th_rt_row_copies[is_scatter][width];
   if (descriptor->element_kind >= TH_RT_SCATTER_F16)
     return descriptor->element_kind == TH_RT_SCATTER_F16 ? th_rt_add_row_f16 : th_rt_add_row_bf16;
-  return th_rt_row_combiners[descriptor->combine - TH_RT_SCATTER_ADD][descriptor->element_kind]
+  return th_rt_row_combiners[descriptor->combine - 1][descriptor->element_kind]
                             [width];
 }
 

@@ -114,29 +114,24 @@ static int element_kind_of(th_type *element) {
                                               : TH_RT_SCATTER_FLOAT;
 }
 
-// The TH_RT_SCATTER_... that the op's body is, or -1 if the kernel cannot do it.
+// The descriptor's `combine` for the op's body, or -1 if the kernel cannot do it.
 static int combination_of(th_op *op) {
   th_block *body = th_op_body(op, 0);
   th_type *element = th_type_element(th_op_operand_type(op, 0));
   if (th_op_results(op).count != 1 || element != th_type_element(th_op_result_type(op, 0)))
     return -1;
   if (th_op_operand(th_block_last(body), 0) == th_block_argument(body, 1))
-    return TH_RT_SCATTER_REPLACE;
+    return 0;
   if (element_kind_of(element) >= TH_RT_SCATTER_F16)
-    return adds_in_f32(body) ? TH_RT_SCATTER_ADD : -1;
+    return adds_in_f32(body) ? 1 + TH_RT_COMBINE_ADD : -1;
   bool is_bool = th_type_is_int(element, 1);
   bool fills_bytes = th_type_kind(element) == TH_TYPE_INTEGER && th_type_width(element) % 8 == 0;
   if (!is_bool && !fills_bytes && th_kernel_number_type(element) < 0)
     return -1;
-  switch (th_hlo_region_kind(th_block_region(body))) {
-  case TH_HLO_ADD: return is_bool ? TH_RT_SCATTER_MAXIMUM : TH_RT_SCATTER_ADD;
-  case TH_HLO_MULTIPLY: return TH_RT_SCATTER_MULTIPLY;
-  case TH_HLO_MAXIMUM: return TH_RT_SCATTER_MAXIMUM;
-  case TH_HLO_MINIMUM: return TH_RT_SCATTER_MINIMUM;
-  case TH_HLO_OR: return is_bool ? TH_RT_SCATTER_MAXIMUM : -1;
-  case TH_HLO_AND: return is_bool ? TH_RT_SCATTER_MINIMUM : -1;
-  default: return -1;
-  }
+  int kind = th_hlo_region_kind(th_block_region(body));
+  if (is_bool && (kind == TH_HLO_ADD || kind == TH_HLO_OR || kind == TH_HLO_AND))
+    kind = kind == TH_HLO_AND ? TH_HLO_MINIMUM : TH_HLO_MAXIMUM;
+  return th_kernel_combine(kind) < 0 ? -1 : 1 + th_kernel_combine(kind);
 }
 
 // A few updates are sooner made by scalar code than by a call.
@@ -179,8 +174,8 @@ static th_value *target_of_update(th_lowering *lowering, const th_kernel *kernel
     int64_t dimension = dims->start_index_map.at[i], size = shape.at[dimension];
     in_indices[dims->index_vector_dim] = th_loops_index(loops, i);
     int64_t extent = window.at[dimension] < 0 ? 1 : packed_shape.at[window.at[dimension]];
-    th_value *start = th_scalar_clamped_index(lowering, th_load(lowering, indices, in_indices).real,
-                                              indices.element, -1, size);
+    th_value *start = th_loops_resize(loops, th_load(lowering, indices, in_indices).real,
+                                      loops->index, th_is_unsigned_or_bool(indices.element));
     target[dimension] = th_loops_binary(loops, TH_ARITH_ADDI, start, target[dimension]);
     is_inside = th_loops_both(loops, is_inside,
                               th_loops_compare_with(loops, TH_CMPI_ULT, start, size - extent + 1));
@@ -192,7 +187,6 @@ static bool write_scatter_loops(th_lowering *lowering, const th_kernel *kernel) 
   th_loops *loops = &lowering->loops;
   th_block *body = th_op_body(kernel->op, 0);
   th_views results = kernel->outputs, updates = th_kernel_input_group(kernel, 2);
-
   th_nest nest = th_loops_begin_nest(loops, updates.at[0].shape, (th_values){0});
   th_value *target[TH_MAX_RANK];
   th_loops_begin_if(loops, target_of_update(lowering, kernel, &nest, target), (th_types){0});

@@ -175,6 +175,8 @@ static th_scalar load_at(th_lowering *lowering, th_view view, th_sum *position) 
   th_type *element = view.element;
   th_storage *storage = locate(lowering, view, position);
   int size = th_type_size(element);
+  if (!view.count) // in a loop that never runs
+    return th_scalar_constant(lowering, element, (const char[16]){0});
   if (storage->constant && !position->count)
     return th_scalar_constant(lowering, element,
                               th_attr_data(storage->constant).at + position->constant * size);

@@ -94,7 +94,7 @@ static void lower_dynamic_view(th_lowering *lowering, th_op *op) {
     th_value *start = op->operands[1 + i];
     th_sum_add(&offset,
                th_scalar_clamped_index(lowering, th_scalars_of(lowering, start)->real,
-                                       th_value_element(start), 0, last_start),
+                                       th_value_element(start), last_start),
                source.strides[i]);
   }
   pointer.offset += offset.constant;

@@ -112,17 +112,21 @@ th_scalar th_scalar_bitcast(th_lowering *lowering, th_scalar scalar, th_type *fr
 }
 
 th_value *th_scalar_clamped_index(th_lowering *lowering, th_value *integer, th_type *element,
-                                  int64_t lowest, int64_t highest) {
+                                  int64_t highest) {
   th_loops *loops = &lowering->loops;
   bool is_unsigned = th_is_unsigned_or_bool(element);
   th_value *index = th_loops_resize(loops, integer, loops->index, is_unsigned);
   int64_t constant;
   if (th_arith_match_int(index, &constant))
-    return th_loops_index(loops, th_max(lowest, th_min(constant, highest)));
+    return th_loops_index(loops, th_max(0, th_min(constant, highest)));
   if (is_unsigned)
     return th_loops_with(loops, TH_ARITH_MINUI, index, highest);
-  return th_loops_with(loops, TH_ARITH_MINSI, th_loops_with(loops, TH_ARITH_MAXSI, index, lowest),
-                       highest);
+  // An index is nearly always inside, which then takes one branch to find out.
+  th_value *is_below = th_loops_compare_with(loops, TH_CMPI_SLT, index, 0);
+  th_value *end = th_loops_select(loops, is_below, loops->function.zero,
+                                  th_loops_index(loops, highest));
+  return th_loops_select(loops, th_loops_compare_with(loops, TH_CMPI_ULE, index, highest), index,
+                         end);
 }
 
 // ---- Ops on the bits

@@ -139,8 +139,8 @@ th_scalar th_scalar_convert(th_lowering *lowering, th_scalar scalar, th_type *fr
 th_value *th_scalar_reduce_precision(th_lowering *lowering, th_op *op, th_value *operand);
 th_value *th_scalar_next_after(th_lowering *lowering, th_type *element, th_value *from,
                                th_value *toward);
-// An integer of any type as an index, clamped to lie from `lowest` to `highest`.
+// An integer of any type as an index, clamped to lie from 0 to `highest`.
 th_value *th_scalar_clamped_index(th_lowering *lowering, th_value *integer, th_type *element,
-                                  int64_t lowest, int64_t highest);
+                                  int64_t highest);
 
 #endif

@@ -41,12 +41,17 @@ static th_values starts_of(th_builder *builder, th_op *update, th_value **room) 
   return (th_values){room, low.count};
 }
 
-// Where a scatter drops a window, a gather reads another. Writing that back drops it again.
-static th_value *gather_window(th_builder *builder, th_op *scatter, th_value *tensor) {
-  th_hlo_gather_dims dims = th_hlo_gather_dims_of(scatter);
+th_dims th_scatter_window_sizes(th_op *scatter) {
   th_dims sizes = th_window_dimensions(scatter);
   for (int i = 0; i < sizes.count; i++)
     sizes.at[i] = sizes.at[i] < 0 ? 1 : th_type_dim(th_window_type(scatter), (int)sizes.at[i]);
+  return sizes;
+}
+
+// Where a scatter drops a window, a gather reads another. Writing that back drops it again.
+static th_value *gather_window(th_builder *builder, th_op *scatter, th_value *tensor) {
+  th_hlo_gather_dims dims = th_hlo_gather_dims_of(scatter);
+  th_dims sizes = th_scatter_window_sizes(scatter);
   return th_hlo_gather(builder, tensor, scatter->operands[1], &dims, th_dims_ints(&sizes));
 }
 

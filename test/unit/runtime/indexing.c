@@ -172,7 +172,7 @@ ISA_TEST(gather_along_an_inner_dimension) {
 ISA_TEST(single_elements_under_32_bit_indices) {
   enum { SIZE = 50, N = 40000 };
   th_rt_indexing_descriptor descriptor = {.element_bytes = 4,
-                                          .combine = TH_RT_SCATTER_ADD,
+                                          .combine = 1 + TH_RT_COMBINE_ADD,
                                           .index_bytes = 4,
                                           .index_is_signed = 1,
                                           .batch_rank = 1,
