@@ -150,10 +150,10 @@ static void emit_while(th_emitter *emitter, th_op *op) {
   th_term *condition = th_operand_term(emitter, th_block_last(before), 0);
   if (only_tests(emitter, op)) { // libtcc makes two jumps fewer of this form
     th_put(emitter, "while ($w) {\n", condition);
-    th_emit_poll(emitter);
+    th_emit_while_poll(emitter, op);
   } else {
     th_put(emitter, "for (;;) {\n");
-    th_emit_poll(emitter);
+    th_emit_while_poll(emitter, op);
     th_emit_block(emitter, before);
     th_emit_assignments(emitter, results, passed);
     th_leave_part(emitter);

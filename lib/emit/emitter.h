@@ -260,6 +260,7 @@ const char *th_emit_bail_out(th_emitter *emitter);
 void th_emit_failure(th_emitter *emitter, th_op *op, const char *message);
 // Returns from the current function if the call is to stop.
 void th_emit_poll(th_emitter *emitter);
+void th_emit_while_poll(th_emitter *emitter, th_op *loop);
 // The same after what may have failed, even on a target that cannot be cancelled.
 void th_emit_failure_poll(th_emitter *emitter);
 // The same at the start of a round of a `for`, or of a dimension of an scf.parallel, if need be.

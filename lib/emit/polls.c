@@ -74,6 +74,47 @@ static bool walks_memory(th_op *loop, int dimension) {
   return step > 0 && indexes_memory(arguments.at[dimension], MOST_TERMS) && !holds_loop(loop);
 }
 
+// The rounds of `for (i = a; i < b; i++)` with constant bounds, or -1 for any other scf.while.
+static int64_t count_rounds(th_op *loop) {
+  th_block *before = th_op_body(loop, 0), *after = th_op_body(loop, 1);
+  th_op *condition = th_block_last(before), *test = th_value_op(th_op_operand(condition, 0));
+  if (th_op_kind(test) != TH_ARITH_CMPI || th_arith_predicate(test) != TH_CMPI_SLT)
+    return -1;
+  for (int i = 0; i < th_block_arguments(after).count && i < th_op_operands(loop).count; i++) {
+    th_value *counter = th_block_argument(before, i);
+    th_op *next = th_value_op(th_op_operand(th_block_last(after), i));
+    int64_t first, limit, step;
+    if (th_op_operand(test, 0) == counter && th_op_operand(condition, 1 + i) == counter &&
+        th_op_kind(next) == TH_ARITH_ADDI &&
+        th_op_operand(next, 0) == th_block_argument(after, i) &&
+        th_arith_match_int(th_op_operand(next, 1), &step) && step == 1 &&
+        th_arith_match_int(th_op_operand(loop, i), &first) && first >= 0 &&
+        th_arith_match_int(th_op_operand(test, 1), &limit) && limit >= first && limit < INT32_MAX)
+      return limit - first;
+  }
+  return -1;
+}
+
+// Whether the loop is sure to end within a fraction of a second.
+static bool is_brief(th_op *loop) {
+  enum { MOST_OPS = 1 << 26 };
+  int64_t rounds = count_rounds(loop), ops = 0;
+  for (th_op *op = th_op_next_nested(loop, loop); op; op = th_op_next_nested(op, loop)) {
+    int kind = th_op_kind(op);
+    if (rounds < 0 || (ops += rounds) > MOST_OPS ||
+        !(th_is_expression(kind) || kind == TH_MEMREF_STORE || kind == TH_SCF_IF ||
+          kind == TH_SCF_YIELD || kind == TH_SCF_CONDITION))
+      return false;
+  }
+  return true;
+}
+
+// In a loop of a few scalar ops, a poll would take as long as they do.
+void th_emit_while_poll(th_emitter *emitter, th_op *loop) {
+  if (!is_brief(loop))
+    th_emit_poll(emitter);
+}
+
 // A poll keeps a loop from being vectorised. The counted loops of a lowered program all go over
 // tensors, and its `while`s are scf.while.
 void th_emit_counted_poll(th_emitter *emitter, th_op *loop, int dimension) {
