@@ -87,23 +87,55 @@ static int64_t step_of(th_value *next, th_value *counter) {
   return kind == TH_ARITH_ADDI ? step : -step;
 }
 
+// The argument of the loop's first block that is passed on as argument `i` of its second, or NULL.
+static th_value *tested_as(th_op *loop, int i) {
+  th_block *before = th_op_body(loop, 0);
+  th_value *tested = before->last->operands[1 + i];
+  return width_of(tested) > 1 && !th_value_op(tested) && th_value_block(tested) == before ? tested
+                                                                                          : NULL;
+}
+
 // The condition bounds a counter at one end. If it cannot wrap there, its start bounds the other.
+// Returns the most steps that the counter allows before the last round, or INT64_MAX.
+static int64_t bound_by_condition(folder *fold, th_op *loop, th_value *counter, th_value *tested) {
+  range full = full_range(counter), found = full;
+  range start = range_of(fold, loop->operands[tested->index]);
+  int64_t step = step_of(th_op_body(loop, 1)->last->operands[tested->index], counter), length;
+  assume(fold, th_op_body(loop, 0)->last->operands[0], tested, &found);
+  bool rises = step > 0 && found.greatest <= full.greatest - step;
+  bool falls = step < 0 && found.least >= full.least - step;
+  found.least = rises ? th_max(found.least, start.least) : found.least;
+  found.greatest = falls ? th_min(found.greatest, start.greatest) : found.greatest;
+  set_range(fold, counter, found);
+  return (rises || falls) && found.least > INT64_MIN &&
+                 th_checked_add(found.greatest, -found.least, &length) && length >= 0
+             ? length / (rises ? step : -step)
+             : INT64_MAX;
+}
+
+// A counter that the condition does not test goes as far as the number of steps lets it.
+static void bound_by_steps(folder *fold, th_op *loop, th_value *counter, th_value *tested,
+                           int64_t steps) {
+  range found = range_of(fold, loop->operands[tested->index]);
+  int64_t step = step_of(th_op_body(loop, 1)->last->operands[tested->index], counter), way;
+  int64_t *end = step > 0 ? &found.greatest : &found.least;
+  range known = range_of(fold, counter), full = full_range(counter);
+  if (step && th_checked_multiply(steps, step > 0 ? step : -step, &way) &&
+      th_checked_add(*end, step > 0 ? way : -way, end) && full.least <= *end &&
+      *end <= full.greatest)
+    set_range(fold, counter,
+              (range){th_max(known.least, found.least), th_min(known.greatest, found.greatest)});
+}
+
 static void find_while_counters(folder *fold, th_op *loop) {
-  th_block *before = th_op_body(loop, 0), *after = th_op_body(loop, 1);
-  for (int i = 0; i < after->arguments.count; i++) {
-    th_value *counter = after->arguments.at[i], *tested = before->last->operands[1 + i];
-    if (width_of(counter) < 2 || th_value_op(tested) || th_value_block(tested) != before)
-      continue;
-    range full = full_range(counter), found = full;
-    range start = range_of(fold, loop->operands[tested->index]);
-    int64_t step = step_of(after->last->operands[tested->index], counter);
-    assume(fold, before->last->operands[0], tested, &found);
-    if (step > 0 && found.greatest <= full.greatest - step)
-      found.least = th_max(found.least, start.least);
-    if (step < 0 && found.least >= full.least - step)
-      found.greatest = th_min(found.greatest, start.greatest);
-    set_range(fold, counter, found);
-  }
+  th_values counters = th_block_arguments(th_op_body(loop, 1));
+  int64_t steps = INT64_MAX;
+  for (int i = 0; i < counters.count; i++)
+    if (tested_as(loop, i))
+      steps = th_min(steps, bound_by_condition(fold, loop, counters.at[i], tested_as(loop, i)));
+  for (int i = 0; i < counters.count && steps < INT64_MAX; i++)
+    if (tested_as(loop, i))
+      bound_by_steps(fold, loop, counters.at[i], tested_as(loop, i), steps);
 }
 
 static void find_for_counter(folder *fold, th_op *loop) {

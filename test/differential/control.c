@@ -35,7 +35,7 @@ static value *next_state(generator *g, values state, int index, value *counter) 
   value *own = state.at[index], *other = state.at[between(g, 0, state.count - 1)];
   other = other->type == own->type ? other : own;
   th_dims order = random_permutation(g, own->shape.count), shape = pick_dims(own->shape, order);
-  switch (between(g, 0, 8)) {
+  switch (between(g, 0, 10)) {
   case 0: return own;
   case 1: return other;
   case 2: return combine(g, own, other);
@@ -50,6 +50,8 @@ static value *next_state(generator *g, values state, int index, value *counter) 
     value *invariant = input(g, own->element, own->shape, 5);
     return combine(g, own, combine(g, invariant, input(g, own->element, own->shape, 5)));
   }
+  case 7:
+  case 8: return edit_rows(g, own, counter);
   default: return obtain_like(g, own);
   }
 }
@@ -63,6 +65,8 @@ static value *while_step(generator *g) {
   value *limit = chance(g, 70) ? constant(g, index, (th_dims){0},
                                           (double)between(g, 0, g->budget < 100 ? 6 : 3))
                                : input(g, index, (th_dims){0}, 3);
+  if (chance(g, 15)) // as a gradient starts
+    initial[0] = constant_like(g, initial[0], chance(g, 70) ? 0.0 : -0.0);
   initial[count] = constant(g, index, (th_dims){0}, chance(g, 15));
   for (int i = 0; i <= count; i++) {
     tested[i] = stated_like(g, initial[i]);

@@ -233,6 +233,11 @@ value *resize(generator *g, value *x, th_dims shape);
 // These read and overwrite a part of `x`. `start` serves as some of the indices, or is NULL.
 value *dynamic_slice(generator *g, value *x, value *start);
 value *update_slice(generator *g, value *x, value *start);
+// Mostly from a little below 0 to a little beyond `size`.
+value *indices(generator *g, th_type *element, th_dims shape, int64_t size);
+// Changes a few rows of `x`, in one of the ways that compile to updates in place.
+value *edit_rows(generator *g, value *x, value *counter);
+const char *overwriting_region(generator *g, th_type *element);
 // A region that returns the op of its two arguments.
 const char *binary_region(generator *g, const char *name, th_type *element);
 value *new_scalar(generator *g, th_type *element);
@@ -258,6 +263,6 @@ enum { ONLY_IN_MAIN = 1 };
 extern const step elementwise_steps[], function_steps[], movement_steps[], chain_steps[],
     reduction_steps[], sum_steps[], product_steps[], linalg_steps[], normalization_steps[],
     indexing_steps[], sort_steps[], control_steps[], call_steps[], random_steps[],
-    shorthand_steps[], dynamic_steps[];
+    shorthand_steps[], dynamic_steps[], edit_steps[];
 
 #endif

@@ -6,8 +6,7 @@ static th_type *random_index_element(generator *g) {
   return element_named(g, ONE_OF(g, names));
 }
 
-// Mostly from a little below 0 to a little beyond `size`.
-static value *indices(generator *g, th_type *element, th_dims shape, int64_t size) {
+value *indices(generator *g, th_type *element, th_dims shape, int64_t size) {
   if (chance(g, 20))
     return obtain(g, element, shape);
   double half = floor((double)size / 2);
@@ -180,7 +179,7 @@ static const char *scatter_text(generator *g, const char *body, const indexing *
                 numbers_text(g, made, names));
 }
 
-static const char *overwriting_region(generator *g, th_type *element) {
+const char *overwriting_region(generator *g, th_type *element) {
   value *old = new_scalar(g, element), *update = new_scalar(g, element);
   region body = open_region(g, VALUES(old, update));
   return close_region(g, &body, VALUES(update));

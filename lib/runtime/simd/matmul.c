@@ -93,12 +93,18 @@ static bool matmul_short_vector(const matmul_call *call) {
   if ((m->size != 1 && n->size != 1) || descriptor->depth_rank != 1 || descriptor->rhs_packed ||
       k->size > MOST_DEPTH || !cost || cost > MOST_COST)
     return false;
-  th_rt_block_product block = {1, m->size * n->size, k->size, .result = call->output.data};
-  if (m->size == 1) {
-    block.lhs = (th_rt_matrix){call->lhs, 0, k->lhs_stride};
-    block.rhs = (th_rt_matrix){call->rhs, k->rhs_stride, n->rhs_stride};
-    block.result_column_stride = n->size == 1 ? 1 : n->result_stride;
-  } else {
+  th_rt_block_product block = {1,
+                               n->size,
+                               k->size,
+                               {call->lhs, 0, k->lhs_stride},
+                               {call->rhs, k->rhs_stride, n->rhs_stride},
+                               call->output.data,
+                               m->result_stride,
+                               n->result_stride,
+                               false,
+                               NULL};
+  if (m->size != 1) {
+    block.columns = m->size;
     block.lhs = (th_rt_matrix){call->rhs, 0, k->rhs_stride};
     block.rhs = (th_rt_matrix){call->lhs, k->lhs_stride, m->lhs_stride};
     block.result_column_stride = m->result_stride;

@@ -120,7 +120,8 @@ static bool end_reads(orderer *order, th_value *value) {
       return false;
     if (use->op == order->writer && value == order->updated)
       continue;
-    if (!makes_large_view(use->op, use))
+    bool is_nested = reader && reader != use->op; // and so cannot be cloned above the writer
+    if (is_nested || !makes_large_view(use->op, use))
       has_late_read |= is_late(order, use, value) && !hoist(order, reader);
     else if (!end_reads(order, use->op->results[0]))
       has_late_read = true;
