@@ -119,17 +119,17 @@ static bool is_graph_region(th_region *region) {
 }
 
 bool th_value_dominates(th_dominance *dominance, th_value *value, th_op *op) {
-  th_block *home = th_value_block(value);
-  if (!home)
+  th_block *defining = th_value_block(value);
+  if (!defining)
     return false;
   // The use counts as being at the op that holds it in the region of the definition.
-  while (op && op->block != home &&
-         !(op->block && home->region && op->block->region == home->region))
+  while (op && op->block != defining &&
+         !(op->block && defining->region && op->block->region == defining->region))
     op = th_op_parent(op);
-  if (!op || op->block != home)
-    return op && th_block_dominates(dominance, home, op->block);
-  return value->is_argument || th_op_is_before(value->owner, op) || is_graph_region(home->region) ||
-         !th_block_is_reachable(dominance, home);
+  if (!op || op->block != defining)
+    return op && th_block_dominates(dominance, defining, op->block);
+  return value->is_argument || th_op_is_before(value->owner, op) || is_graph_region(defining->region) ||
+         !th_block_is_reachable(dominance, defining);
 }
 
 typedef struct {

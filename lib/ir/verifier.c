@@ -23,13 +23,13 @@ static bool verify_operand(th_dominance *dominance, th_op *op, int index) {
   th_op *definer = value->is_argument ? NULL : value->owner;
   if (definer && op->block && definer->block == op->block && definer->order < op->order)
     return true;
-  th_block *home = th_value_block(value);
-  if (!home || (definer && definer->is_erased))
+  th_block *defining = th_value_block(value);
+  if (!defining || (definer && definer->is_erased))
     return operand_error(op, index, "comes from an op that is not in the program");
 
   // The use counts as being at the op that holds it in the region of the definition.
   th_op *user = op, *barrier = NULL;
-  while (user->block != home && !(user->block && user->block->region == home->region)) {
+  while (user->block != defining && !(user->block && user->block->region == defining->region)) {
     user = th_op_parent(user);
     if (!user)
       return operand_error(op, index, "is defined in a region that does not hold this use");

@@ -1,9 +1,8 @@
 // --assign-layouts: copies each operand that does not lie as its kernel needs it. Most kernels read
 // through any strides, and need nothing.
 //
-//   tinyhlo.fusion(%transposed) ... {kernel = "th_rt_fft"}   =>   tinyhlo.copy %transposed to
-//   %dense
-//                                                                 tinyhlo.fusion(%dense) ...
+//   tinyhlo.fusion(%transposed) ...   =>   tinyhlo.copy %transposed to %dense
+//                                          tinyhlo.fusion(%dense) ...
 #include "lower/kernels/kernel.h"
 #include "lower/passes.h"
 

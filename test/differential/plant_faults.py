@@ -29,7 +29,7 @@ FAULTS = [
           "passes/legalize/expand/accumulators.c",
           "!is_long && !th_is_narrow_float(part)", "!is_long",
           "differential --count=20000"),
-    Fault("a long sum is not cut into blocks", "passes/lower/split_reductions.c",
+    Fault("a long sum is not cut into blocks", "passes/lower/tensors/split_reductions.c",
           "if (!wanted)", "if (wanted >= 0)",
           "differential --count=20000"),
     Fault("a rewrite folds a pad whose value is not the init value", "passes/simplify/padding.c",
@@ -39,7 +39,7 @@ FAULTS = [
           "passes/lower/plan_buffers.c",
           "left->is_end - right->is_end", "right->is_end - left->is_end",
           "differential --count=20000"),
-    Fault("each buffer is a byte short", "passes/lower/loops_memory.c",
+    Fault("each buffer is a byte short", "passes/lower/loops/builder_memory.c",
           "TH_MEMREF_ALLOC, size)", "TH_MEMREF_ALLOC, size - (size > 0))",
           "differential-sanitized --cc --guard --count=200"),
 ]

@@ -1,8 +1,7 @@
 // --hlo-bufferize: takes each function on tensors to the kernel level.
 //
 //   func.func @main(%x: tensor<8xf32>) -> tensor<8xf32>
-//   func.func @main(%x: memref<8xf32> {tinyhlo.argument = ...}, %y: memref<8xf32> {tinyhlo.result =
-//   ...})
+//   func.func @main(%x: memref<8xf32> {tinyhlo.argument}, %y: memref<8xf32> {tinyhlo.result})
 #include "lower/bufferize/bufferize.h"
 
 #include "ir/context.h"

@@ -1,18 +1,13 @@
 // --hlo-fuse: gathers ops that can run as one loop into tinyhlo.fusion ops.
 //
-// Think of a fusion's elements as rows of one length. Every value in it is either *full*, with all
-// the elements in row-major order, or has one element a row. Elementwise ops and reshapes keep a
-// value's class; a reduction of the last dimensions makes a full value a row value, and a broadcast
-// along them does the reverse. So softmax and layer norm are one fusion each. Any other reduction
-// can end a fusion of full values, and a product can start one that is only its
-// epilogue, which takes as many steps as the product's kernel can apply.
+// dialects/tinyhlo/fusion.h has the forms that a fusion may take. Softmax and layer norm are one
+// fusion each.
 //
 // Blocks are walked backwards. An op joins the fusion of its earliest user, where a fusion stands
 // at its last op. All other users then come later and can read the op's result from memory, so no
-// cycle can arise and nothing is computed twice. Broadcasts, slices and transposes of values from
-// outside stay outside: the lowering reads through them at no cost. An op that can
-// join no user joins a sibling if there is one: a fusion, before all its users, with the same
-// input.
+// cycle can arise. Broadcasts, slices and transposes of values from outside stay outside: kernels
+// read through them at no cost. An op that can join no user joins a sibling if there is one: a
+// fusion, before all its users, with the same input.
 #include "dialects/hlo/hlo.h"
 #include "dialects/tinyhlo/tinyhlo.h"
 #include "ir/context.h"
