@@ -26,8 +26,10 @@ Lines = Iterator[str]
 # These leave their output to the next.
 PIPELINE = """hlo-expand-ops inline xla-legalize-tf hlo-refine-shapes chlo-legalize-to-stablehlo
     hlo-check-runnable hlo-widen-accumulators hlo-expand-complex hlo-unroll algebraic-simplify cse
-    hlo-expand-scans hlo-split-reductions hlo-widen hlo-extract-sort-keys hlo-hoist-invariants
-    hlo-fuse hlo-lower-to-loops plan-buffers""".split()
+    hlo-localize-updates hlo-slice-scatters hlo-expand-scans hlo-split-reductions hlo-widen
+    hlo-extract-sort-keys hlo-hoist-invariants hlo-fuse hlo-order-reads hlo-bufferize
+    select-kernels assign-layouts tile-fusions pack-operands select-strips kernels-to-loops
+    int-range-optimizations plan-buffers""".split()
 OTHER_PASSES = ["canonicalize", "symbol-dce", "hlo-legalize-to-stablehlo"]
 
 
