@@ -128,8 +128,8 @@ bool th_value_dominates(th_dominance *dominance, th_value *value, th_op *op) {
     op = th_op_parent(op);
   if (!op || op->block != defining)
     return op && th_block_dominates(dominance, defining, op->block);
-  return value->is_argument || th_op_is_before(value->owner, op) || is_graph_region(defining->region) ||
-         !th_block_is_reachable(dominance, defining);
+  return value->is_argument || th_op_is_before(value->owner, op) ||
+         is_graph_region(defining->region) || !th_block_is_reachable(dominance, defining);
 }
 
 typedef struct {

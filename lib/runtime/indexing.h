@@ -30,9 +30,9 @@ typedef struct th_rt_indexing_dimension {
 //   the window's size there (1 if the dimension is collapsed or inserted);
 // - window: the window's other dimensions, which always start at 0. Merging them gives longer rows.
 typedef struct th_rt_indexing_descriptor {
-  int64_t element_bytes;         // 1, 2, 4, 8 or 16
-  int64_t element_kind; // TH_RT_SCATTER_...; a gather reads neither this nor `combine`
-  int64_t combine;      // 0 to replace, or 1 + TH_RT_COMBINE_... for elements of up to 8 bytes
+  int64_t element_bytes; // 1, 2, 4, 8 or 16
+  int64_t element_kind;  // TH_RT_SCATTER_...; a gather reads neither this nor `combine`
+  int64_t combine;       // 0 to replace, or 1 + TH_RT_COMBINE_... for elements of up to 8 bytes
   int64_t index_bytes, index_is_signed;
   int64_t index_vector_stride; // between the components of a start index
   int64_t batch_rank, indexed_rank, window_rank;

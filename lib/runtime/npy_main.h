@@ -107,7 +107,8 @@ static void th_rt_npy_arrange(const char *header, const th_rt_npy_array *array, 
   int is_fortran = *th_rt_npy_field(header, "fortran_order") == 'T';
   int swap = *th_rt_npy_field(header, "descr") == '>' ? th_rt_npy_word(array) - 1 : 0;
   for (size_t i = 0; i < count; i++) {
-    char *element = data + (is_fortran ? th_rt_npy_transposed(array, first + i) : first + i) * array->bytes;
+    char *element =
+        data + (is_fortran ? th_rt_npy_transposed(array, first + i) : first + i) * array->bytes;
     for (int byte = 0; byte < array->bytes; byte++) {
       int bits = (int)th_rt_min(th_rt_max(array->bits - 8 * byte, 0), 8);
       element[byte] = (char)(stored[i * array->bytes + (byte ^ swap)] & ((1 << bits) - 1));
@@ -129,7 +130,8 @@ static void *th_rt_npy_read(const char *path, const th_rt_npy_array *array) {
     th_rt_npy_exit(1, "%s holds %.*s}, not a %s", path, (int)strcspn(header, "}"), header,
                    array->type);
   size_t total = th_rt_npy_count(array), size = total * array->bytes;
-  char *stored = th_rt_npy_allocate((size_t)TH_RT_NPY_PIECE * array->bytes), *data = th_rt_npy_allocate(size);
+  char *stored = th_rt_npy_allocate((size_t)TH_RT_NPY_PIECE * array->bytes),
+       *data = th_rt_npy_allocate(size);
   for (size_t first = 0; first < total; first += TH_RT_NPY_PIECE) {
     size_t count = total - first < TH_RT_NPY_PIECE ? total - first : TH_RT_NPY_PIECE;
     if (fread(stored, (size_t)array->bytes, count, file) != count)
@@ -329,8 +331,8 @@ static int th_rt_npy_main(int argc, char **argv, const th_rt_npy_program *progra
   const th_rt_npy_array *arrays = program->arrays;
   for (int i = inputs; i < count; i++)
     buffers[i] = th_rt_npy_allocate(th_rt_npy_count(&arrays[i]) * arrays[i].bytes);
-  const char *failure =
-      program->call(buffers, th_rt_npy_allocate(program->workspace_size), seed ? strtoull(seed, NULL, 10) : th_rt_npy_system_seed());
+  const char *failure = program->call(buffers, th_rt_npy_allocate(program->workspace_size),
+                                      seed ? strtoull(seed, NULL, 10) : th_rt_npy_system_seed());
   if (failure)
     th_rt_npy_exit(1, "%s", failure);
   if (folder) {

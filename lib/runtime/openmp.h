@@ -14,7 +14,9 @@
 static inline int th_rt_openmp_has_threads(void) {
   static pid_t first_user;
   pid_t self = getpid(), user = 0;
-  return __atomic_compare_exchange_n(&first_user, &user, self, 0, __ATOMIC_RELAXED, __ATOMIC_RELAXED) || user == self;
+  return __atomic_compare_exchange_n(&first_user, &user, self, 0, __ATOMIC_RELAXED,
+                                     __ATOMIC_RELAXED) ||
+         user == self;
 }
 #else
 static inline int th_rt_openmp_has_threads(void) { return 1; }

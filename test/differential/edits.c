@@ -1,5 +1,5 @@
-// Steps that read and change a few rows of a tensor, as JAX writes a[i], a.at[i].set(row), a `where`
-// or a `cond` around one, and their gradients.
+// Steps that read and change a few rows of a tensor, as JAX writes a[i], a.at[i].set(row), a
+// `where` or a `cond` around one, and their gradients.
 #include "generator.h"
 
 static value *row_number(generator *g, const value *x, value *counter) {
@@ -34,15 +34,16 @@ static value *scatter_row(generator *g, value *x, value *row, value *number) {
   th_dims all = {.count = x->shape.count};
   for (int d = 0; d < all.count; d++)
     all.at[d] = d;
-  const char *details = FORMAT(
-      g,
-      "(%s) {scatter_dimension_numbers = #stablehlo.scatter<update_window_dims = %s, "
-      "scatter_dims_to_operand_dims = [0], index_vector_dim = 0>}",
-      adds ? binary_region(g, "add", x->element) : overwriting_region(g, x->element),
-      list_text(g, all));
+  const char *details =
+      FORMAT(g,
+             "(%s) {scatter_dimension_numbers = #stablehlo.scatter<update_window_dims = %s, "
+             "scatter_dims_to_operand_dims = [0], index_vector_dim = 0>}",
+             adds ? binary_region(g, "add", x->element) : overwriting_region(g, x->element),
+             list_text(g, all));
   value *vector = reshape(g, number, (th_dims){.count = 1, .at = {1}});
-  return write_value(g, "scatter", VALUES(x, vector, row), details,
-                     new_value(g, x->element, x->shape, adds ? NO_FACTS : join(x->facts, row->facts)));
+  return write_value(
+      g, "scatter", VALUES(x, vector, row), details,
+      new_value(g, x->element, x->shape, adds ? NO_FACTS : join(x->facts, row->facts)));
 }
 
 static value *write_row(generator *g, value *x, value *row, value *number) {
@@ -90,10 +91,11 @@ static value *rows_among_zeros(generator *g, value *x, value *counter) {
   th_dims low = {.count = x->shape.count}, high = low;
   low.at[0] = between(g, 0, x->shape.at[0] - 1);
   high.at[0] = x->shape.at[0] - 1 - low.at[0];
-  value *row = obtain(g, x->element, row_shape(x)), *zero = constant(g, x->element, (th_dims){0}, 0);
-  const char *details = FORMAT(
-      g, "{edge_padding_low = %s, edge_padding_high = %s, interior_padding = %s}",
-      array_text(g, low), array_text(g, high), array_text(g, (th_dims){.count = low.count}));
+  value *row = obtain(g, x->element, row_shape(x)),
+        *zero = constant(g, x->element, (th_dims){0}, 0);
+  const char *details =
+      FORMAT(g, "{edge_padding_low = %s, edge_padding_high = %s, interior_padding = %s}",
+             array_text(g, low), array_text(g, high), array_text(g, (th_dims){.count = low.count}));
   return write_value(g, "pad", VALUES(row, zero), details,
                      new_value(g, x->element, x->shape, row->facts));
 }

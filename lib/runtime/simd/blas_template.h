@@ -170,7 +170,7 @@ static void F(add_vector_product)(const th_rt_submatrix *y, th_rt_complex alpha,
     int gathers = x->down != BYTES || conjugates_x;
     for (int64_t i = 0; gathers && i < block.columns; i++)
       F(set)
-      ((char *)gathered + i * BYTES, F(conjugate_if)(conjugates_x, F(get)(from + i * x->down)));
+    ((char *)gathered + i * BYTES, F(conjugate_if)(conjugates_x, F(get)(from + i * x->down)));
     F(vector_block)(sums, &block, gathers ? gathered : (const REAL *)from, by_rows);
     for (int64_t i = 0; i < y->rows * BLAS_PARTS; i++)
       totals[i] += sums[i];
@@ -255,8 +255,7 @@ static void F(add_block_product)(const th_rt_submatrix *c, th_rt_complex alpha,
       for (int64_t i = 0; gathers && i < sliced.columns; i++)
         for (int64_t j = 0; j < count; j++)
           F(set)
-          ((char *)gathered + j * depth * part + i * BYTES,
-           F(get)(th_rt_entry(*b, k + i, column + j)));
+      ((char *)gathered + j * depth * part + i * BYTES, F(get)(th_rt_entry(*b, k + i, column + j)));
       th_rt_block_product block;
       memset(&block, 0, sizeof block);
       block.rows = count;
@@ -372,8 +371,8 @@ static int F(cholesky)(const th_rt_submatrix *matrix) {
     F(divide_column)(th_rt_entry(a, j + 1, j), a.down, a.rows - j - 1, pivot);
     for (int64_t c = j + 1; c < a.rows; c++)
       F(add_scaled)
-      (th_rt_entry(a, c, c), F(negative)(F(conjugate_if)(1, F(at)(&a, c, j))), th_rt_entry(a, c, j),
-       a.down, a.rows - c);
+    (th_rt_entry(a, c, c), F(negative)(F(conjugate_if)(1, F(at)(&a, c, j))), th_rt_entry(a, c, j),
+     a.down, a.rows - c);
   }
   return 0;
 }
@@ -411,8 +410,8 @@ static int F(lu)(const th_rt_submatrix *matrix, int32_t *pivots) {
       info = (int)j + 1;
     for (int64_t c = j + 1; c < a.columns; c++)
       F(add_scaled)
-      (th_rt_entry(a, j + 1, c), F(negative)(F(at)(&a, j, c)), th_rt_entry(a, j + 1, j), BYTES,
-       below);
+    (th_rt_entry(a, j + 1, c), F(negative)(F(at)(&a, j, c)), th_rt_entry(a, j + 1, j), BYTES,
+     below);
   }
   return info;
 }

@@ -425,8 +425,9 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_scatter)(const th_rt_indexing_descriptor *des
                             .packed = (char *)updates,
                             .indices = indices};
   th_rt_plan_windows(&job);
-  if (descriptor->combine != 1 + TH_RT_COMBINE_ADD || descriptor->element_kind != TH_RT_SCATTER_FLOAT ||
-      job.windows <= TH_RT_LONGEST_SERIAL_SUM || !th_rt_may_be_crowded(&job)) {
+  if (descriptor->combine != 1 + TH_RT_COMBINE_ADD ||
+      descriptor->element_kind != TH_RT_SCATTER_FLOAT || job.windows <= TH_RT_LONGEST_SERIAL_SUM ||
+      !th_rt_may_be_crowded(&job)) {
     th_rt_visit_windows(&job, 0, job.windows);
     return;
   }

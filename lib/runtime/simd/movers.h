@@ -186,8 +186,7 @@ static inline th_rt_row_mover *th_rt_choose_mover(const th_rt_indexing_descripto
     return th_rt_row_copies[is_scatter][width];
   if (descriptor->element_kind >= TH_RT_SCATTER_F16)
     return descriptor->element_kind == TH_RT_SCATTER_F16 ? th_rt_add_row_f16 : th_rt_add_row_bf16;
-  return th_rt_row_combiners[descriptor->combine - 1][descriptor->element_kind]
-                            [width];
+  return th_rt_row_combiners[descriptor->combine - 1][descriptor->element_kind][width];
 }
 
 #endif

@@ -123,8 +123,8 @@ th_value *th_scalar_clamped_index(th_lowering *lowering, th_value *integer, th_t
     return th_loops_with(loops, TH_ARITH_MINUI, index, highest);
   // An index is nearly always inside, which then takes one branch to find out.
   th_value *is_below = th_loops_compare_with(loops, TH_CMPI_SLT, index, 0);
-  th_value *end = th_loops_select(loops, is_below, loops->function.zero,
-                                  th_loops_index(loops, highest));
+  th_value *end =
+      th_loops_select(loops, is_below, loops->function.zero, th_loops_index(loops, highest));
   return th_loops_select(loops, th_loops_compare_with(loops, TH_CMPI_ULE, index, highest), index,
                          end);
 }

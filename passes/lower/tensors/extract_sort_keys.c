@@ -27,8 +27,8 @@ static th_value *compute_key(th_builder *builder, th_op *sort, th_value *key, th
     for (int i = 0; i < op->operand_count; i++)
       operands[i] = compute_key(builder, sort, op->operands[i], done);
     keys = TH_BUILD(builder, .name = th_op_name(op), .operands = {operands, op->operand_count},
-                     .attrs = th_op_attrs(op),
-                     .results = TH_TYPES(th_type_with_shape(th_value_type(key), shape)));
+                    .attrs = th_op_attrs(op),
+                    .results = TH_TYPES(th_type_with_shape(th_value_type(key), shape)));
   }
   th_mapping_set(done, key, keys);
   return keys;

@@ -127,3 +127,17 @@ func.func @sibling_too_late(%x: tensor<8xf32>) -> (tensor<8xf32>, tensor<8xf32>)
   %cosine = stablehlo.cosine %x : tensor<8xf32>
   return %reversed, %cosine : tensor<8xf32>, tensor<8xf32>
 }
+
+// The product's kernel takes the bias, and leaves the tanh.
+// CHECK-LABEL: @part_of_an_epilogue
+// CHECK: stablehlo.dot_general
+// CHECK-NEXT: stablehlo.add
+// CHECK-NEXT: tinyhlo.yield
+// CHECK: tinyhlo.fusion
+// CHECK: stablehlo.tanh
+func.func @part_of_an_epilogue(%x: tensor<8x16xf32>, %w: tensor<16x32xf32>, %b: tensor<8x32xf32>) -> tensor<8x32xf32> {
+  %0 = stablehlo.dot_general %x, %w, contracting_dims = [1] x [0] : (tensor<8x16xf32>, tensor<16x32xf32>) -> tensor<8x32xf32>
+  %1 = stablehlo.add %0, %b : tensor<8x32xf32>
+  %2 = stablehlo.tanh %1 : tensor<8x32xf32>
+  return %2 : tensor<8x32xf32>
+}

@@ -61,3 +61,19 @@ func.func @main() {
   check.expect_eq_const %1, dense<[[258.0, 258.0, 258.0, 258.0, 258.0, 258.0, 258.0, 258.0, 258.0, 258.0, 258.0], [-2.0, -1.0, 0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0]]> : tensor<2x11xbf16>
   return
 }
+
+// -----
+
+// A scatter of two operands, without updates, reads no element of them.
+func.func @main() {
+  %a = stablehlo.constant dense<[1, 2, 3, 4, 5]> : tensor<5xi32>
+  %indices = stablehlo.constant dense<> : tensor<0x1xi32>
+  %updates = stablehlo.constant dense<> : tensor<0xi32>
+  %0:2 = "stablehlo.scatter"(%a, %a, %indices, %updates, %updates) ({
+  ^bb0(%x: tensor<i32>, %y: tensor<i32>, %u: tensor<i32>, %v: tensor<i32>):
+    stablehlo.return %v, %u : tensor<i32>, tensor<i32>
+  }) {scatter_dimension_numbers = #stablehlo.scatter<inserted_window_dims = [0], scatter_dims_to_operand_dims = [0], index_vector_dim = 1>} : (tensor<5xi32>, tensor<5xi32>, tensor<0x1xi32>, tensor<0xi32>, tensor<0xi32>) -> (tensor<5xi32>, tensor<5xi32>)
+  check.expect_eq %0#0, %a : tensor<5xi32>
+  check.expect_eq %0#1, %a : tensor<5xi32>
+  return
+}

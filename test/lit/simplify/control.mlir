@@ -104,3 +104,38 @@ func.func @reduce(%x: tensor<1xi32>, %y: tensor<1xi32>, %v: !int) -> !int {
   }) : (tensor<1xi32>, tensor<1xi32>, !int, !int) -> (!int, !int)
   return %0#1 : !int
 }
+
+// CHECK-LABEL: @case_of_a_condition
+// CHECK-NEXT: "stablehlo.if"(%arg0)
+// CHECK-NEXT: stablehlo.abs
+// CHECK: stablehlo.negate
+func.func @case_of_a_condition(%p: tensor<i1>, %x: tensor<8xf32>) -> tensor<8xf32> {
+  %index = stablehlo.convert %p : (tensor<i1>) -> tensor<i32>
+  %0 = "stablehlo.case"(%index) ({
+    %1 = stablehlo.negate %x : tensor<8xf32>
+    stablehlo.return %1 : tensor<8xf32>
+  }, {
+    %1 = stablehlo.abs %x : tensor<8xf32>
+    stablehlo.return %1 : tensor<8xf32>
+  }) : (tensor<i32>) -> tensor<8xf32>
+  return %0 : tensor<8xf32>
+}
+
+// The first two counters are alike. The third takes other steps.
+// CHECK-LABEL: @equal_counters
+// CHECK: %[[LOOP:.*]]:2 = stablehlo.while
+// CHECK: return %[[LOOP]]#0, %[[LOOP]]#0, %[[LOOP]]#1
+func.func @equal_counters(%n: tensor<i32>) -> (tensor<i32>, tensor<i32>, tensor<i32>) {
+  %one = stablehlo.constant dense<1> : tensor<i32>
+  %two = stablehlo.constant dense<2> : tensor<i32>
+  %0:3 = stablehlo.while(%i = %one, %j = %one, %k = %one) : tensor<i32>, tensor<i32>, tensor<i32> cond {
+    %more = stablehlo.compare LT, %i, %n : (tensor<i32>, tensor<i32>) -> tensor<i1>
+    stablehlo.return %more : tensor<i1>
+  } do {
+    %1 = stablehlo.add %i, %one : tensor<i32>
+    %2 = stablehlo.add %j, %one : tensor<i32>
+    %3 = stablehlo.add %k, %two : tensor<i32>
+    stablehlo.return %1, %2, %3 : tensor<i32>, tensor<i32>, tensor<i32>
+  }
+  return %0#0, %0#1, %0#2 : tensor<i32>, tensor<i32>, tensor<i32>
+}
