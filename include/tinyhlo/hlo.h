@@ -150,6 +150,10 @@ typedef enum {
   // Quantization.
   TH_HLO_UNIFORM_DEQUANTIZE,
   TH_HLO_UNIFORM_QUANTIZE,
+  // More elementwise ops.
+  TH_HLO_EXP2,
+  TH_HLO_FMA,
+  TH_HLO_LOG2,
 } th_hlo_kind;
 
 typedef enum {

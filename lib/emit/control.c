@@ -1,6 +1,7 @@
 // Blocks, loops and branches. The values that a loop carries are variables, which its results and
 // its blocks' arguments share wherever they can.
 #include "dialects/affine/affine.h"
+#include "dialects/arith/arith.h"
 #include "dialects/cf/cf.h"
 #include "dialects/func/func.h"
 #include "dialects/memref/memref.h"
@@ -166,7 +167,32 @@ static void emit_while(th_emitter *emitter, th_op *op) {
 
 // ---- Branches
 
+static void emit_expression(th_emitter *emitter, th_op *op);
+
+// The store that is all an `if` does, but for casts of its indices; or NULL.
+static th_op *lone_store(th_op *op) {
+  th_block *then = th_op_body(op, 0), *otherwise = th_op_body(op, 1);
+  if (th_op_results(op).count ||
+      (otherwise && th_block_first(otherwise) != th_block_last(otherwise)))
+    return NULL;
+  th_op *store = th_block_first(then);
+  while (th_op_kind(store) == TH_ARITH_INDEX_CAST)
+    store = th_op_next(store);
+  bool is_alone = th_op_kind(store) == TH_MEMREF_STORE && th_op_next(store) == th_block_last(then);
+  return is_alone ? store : NULL;
+}
+
 static void emit_if(th_emitter *emitter, th_op *op) {
+  // A branch on data is mispredicted often, and only an optimising compiler would remove it.
+  th_op *store = emitter->target->optimizes ? NULL : lone_store(op);
+  if (store) {
+    th_put(emitter, "{\n");
+    for (th_op *cast = th_block_first(th_op_body(op, 0)); cast != store; cast = th_op_next(cast))
+      emit_expression(emitter, cast);
+    th_emit_store_if(emitter, store, th_operand_term(emitter, op, 0));
+    th_put(emitter, "}\n");
+    return;
+  }
   th_values results = th_op_results(op);
   th_emit_declarations(emitter, results, (th_values){0});
   th_leave_part(emitter);

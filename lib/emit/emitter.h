@@ -208,6 +208,8 @@ void th_emit_memory_expression(th_emitter *emitter, th_term *result);
 // A size is missing only from the buffers of a lowered program, and then `op` gets an error.
 void th_emit_size(th_emitter *emitter, th_op *op, th_term *memref, int dimension);
 void th_emit_store(th_emitter *emitter, th_op *op);
+// Takes no branch. It declares variables, so it needs a block of its own.
+void th_emit_store_if(th_emitter *emitter, th_op *op, th_term *condition);
 void th_emit_atomic_update(th_emitter *emitter, th_op *op);
 void th_emit_copy(th_emitter *emitter, th_op *op, th_term *source, th_term *target);
 

@@ -42,6 +42,13 @@ void th_emit_store(th_emitter *emitter, th_op *op) {
   th_put(emitter, " = $w;\n", th_operand_term(emitter, op, 0));
 }
 
+void th_emit_store_if(th_emitter *emitter, th_op *op, th_term *condition) {
+  th_term *value = th_operand_term(emitter, op, 0);
+  th_put(emitter, "$s unused, *to[2];\nto[0] = &unused;\nto[1] = &", value->type->name);
+  write_element(emitter, op, 1);
+  th_put(emitter, ";\n*to[$v & 1] = $w;\n", condition, value);
+}
+
 // A plain load and store will do, since any parallel loop around it runs serially.
 void th_emit_atomic_update(th_emitter *emitter, th_op *op) {
   th_term *before = th_term_of(emitter, th_block_argument(th_op_body(op, 0), 0));

@@ -233,12 +233,33 @@ static void next_after(th_step *step) {
   }
 }
 
+// A sum in f64 is exact for narrow floats, unless `c` is far below the product. It then only breaks
+// a tie, as any small number of its sign does.
+static double sticky(const th_array *result, double product, double c) {
+  double least = fabs(product) * 0x1p-30;
+  bool is_lost =
+      result->element.float_kind != TH_F64 && c != 0 && fabs(c) < least && isfinite(least);
+  return is_lost ? copysign(least, c) : c;
+}
+
+static void multiply_add(th_step *step) {
+  th_array *result = start(step, 0, 0);
+  for (int64_t i = 0; i < result->count; i++) {
+    double a = operand_at(step, 0, i).real, b = operand_at(step, 1, i).real;
+    double c = operand_at(step, 2, i).real;
+    double sum = result->element.float_kind == TH_F32 ? fmaf((float)a, (float)b, (float)c)
+                                                      : fma(a, b, sticky(result, a * b, c));
+    th_array_set(result, i, (th_array_number){.real = sum});
+  }
+}
+
 const th_step_rule th_step_elementwise_rules[] = {
     {TH_HLO_BITCAST_CONVERT, .run = bitcast_convert},
     {TH_HLO_CLAMP, .run = clamp},
     {TH_HLO_COMPARE, .run = compare},
     {TH_HLO_COMPLEX, .run = make_complex},
     {TH_HLO_CONVERT, .run = convert},
+    {TH_HLO_FMA, .run = multiply_add},
     {TH_HLO_IS_FINITE, .run = is_finite},
     {TH_HLO_REDUCE_PRECISION, .run = reduce_precision},
     {TH_HLO_SELECT, .run = select_elements},

@@ -221,6 +221,9 @@ static wide complex_multiply(element type, wide z, wide w) {
               th_array_round(type, a * d) + th_array_round(type, b * c));
 }
 
+static wide complex_exp2(wide z) { return complex_exp(z * logl(2)); }
+static wide complex_log2(wide z) { return clogl(z) / logl(2); }
+
 // ---- The table
 
 #define OP(kind) [(kind)-TH_KINDS_HLO]
@@ -235,6 +238,8 @@ static const th_scalar_meaning MEANINGS[] = {
     OP(TH_HLO_EXPONENTIAL_MINUS_ONE) = {.real_unary = expm1, .complex_unary = complex_expm1},
     OP(TH_HLO_FLOOR) = {.real_unary = floor},
     OP(TH_HLO_IMAG) = {.real_unary = real_imag, .complex_unary = complex_imag},
+    OP(TH_HLO_EXP2) = {.real_unary = exp2, .complex_unary = complex_exp2},
+    OP(TH_HLO_LOG2) = {.real_unary = log2, .complex_unary = complex_log2},
     OP(TH_HLO_LOG) = {.real_unary = log, .complex_unary = clogl},
     OP(TH_HLO_LOG_PLUS_ONE) = {.real_unary = log1p, .complex_unary = complex_log1p},
     OP(TH_HLO_LOGISTIC) = {.real_unary = real_logistic, .complex_unary = complex_logistic},

@@ -120,6 +120,26 @@ TH_RT_INLINE th_rt_vf64 th_rt_wide_cbrt(th_rt_vf64 x) {
   return th_rt_flip_sign_vf64(root, x);
 }
 
+TH_RT_INLINE th_rt_vf64 th_rt_wide_exp2(th_rt_vf64 x) {
+  return th_rt_exp_vf64(x * 0.6931471805599453);
+}
+
+TH_RT_INLINE th_rt_vf64 th_rt_wide_log2(th_rt_vf64 x) {
+  return th_rt_log_vf64(x) * 1.4426950408889634;
+}
+
+// a * b + c with one rounding, which libm gives where the machine does not.
+#define TH_RT_DEFINE_FUSED(T, function)                                                            \
+  TH_RT_INLINE th_rt_v##T th_rt_fused_v##T(th_rt_v##T a, th_rt_v##T b, th_rt_v##T c) {             \
+    if (TH_RT_HAS_FMA)                                                                             \
+      return th_rt_fma_##T(a, b, c);                                                               \
+    for (int i = 0; i < TH_RT_LANES(T); i++)                                                       \
+      TH_RT_LANE(c, i) = function(TH_RT_LANE(a, i), TH_RT_LANE(b, i), TH_RT_LANE(c, i));           \
+    return c;                                                                                      \
+  }
+TH_RT_DEFINE_FUSED(f32, fmaf)
+TH_RT_DEFINE_FUSED(f64, fma)
+
 // Stirling's series at x + 8. libm does the rest: what cancels, and what is not positive.
 TH_RT_INLINE th_rt_vf64 th_rt_wide_lgamma(th_rt_vf64 x) {
   static const double series[] = {-1.0 / 1680, 1.0 / 1260, -1.0 / 360, 1.0 / 12};

@@ -25,9 +25,10 @@
 #define TH_RT_OPERATIONS(X) \
   X(abs) X(acosh) X(add) X(and) X(asinh) X(atan2) X(atanh) X(cbrt) X(ceil) X(clamp) X(complex) \
   X(convert) X(copy) X(cosh) X(cosine) X(count_leading_zeros) X(divide) X(eq) X(erf) X(erfc) \
-  X(exponential) X(exponential_minus_one) X(floor) X(iota) X(is_finite) X(le) X(le_total) \
-  X(lgamma) X(log) X(log_plus_one) X(logistic) X(lt) X(lt_total) X(maximum) X(minimum) \
-  X(multiply) X(multiply_add) X(multiply_subtract) X(ne) X(negate) X(not) X(or) X(popcnt) \
+  X(exp2) X(exponential) X(exponential_minus_one) X(floor) X(fma) X(iota) X(is_finite) X(le) \
+  X(le_total) X(lgamma) X(log2) X(log) X(log_plus_one) X(logistic) X(lt) X(lt_total) \
+  X(maximum) X(minimum) X(multiply) X(multiply_add) X(multiply_subtract) X(ne) X(negate) X(not) \
+  X(or) X(popcnt) \
   X(power) X(reduce_cols) X(reduce_rows) X(remainder) X(rotate_left) X(round_nearest_afz) \
   X(round_nearest_even) X(round_trip_bf16) X(round_trip_f16) X(rsqrt) X(select) X(shift_left) \
   X(shift_right_arithmetic) X(shift_right_logical) X(sign) X(sine) X(sinh) X(sqrt) X(subtract) \
@@ -275,11 +276,15 @@
   TH_RT_STRIP(X, cosine, f64, LONG_UNARY, f64, th_rt_cos_vf64(a)) \
   TH_RT_STRIP(X, erf, f32, LONG_UNARY, f32, th_rt_erf_vf32(a)) \
   TH_RT_STRIP(X, erfc, f32, LONG_UNARY, f32, th_rt_erfc_vf32(a)) \
+  TH_RT_STRIP(X, exp2, f32, THROUGH_F64, th_rt_wide_exp2) \
   TH_RT_STRIP(X, exponential, f32, LONG_UNARY, f32, th_rt_exp_vf32(a)) \
   TH_RT_STRIP(X, exponential, f64, LONG_UNARY, f64, th_rt_exp_vf64(a)) \
   TH_RT_STRIP(X, exponential_minus_one, f32, LONG_UNARY, f32, th_rt_expm1_vf32(a)) \
   TH_RT_STRIP(X, exponential_minus_one, f64, LONG_UNARY, f64, th_rt_expm1_vf64(a)) \
+  TH_RT_STRIP(X, fma, f32, TERNARY, f32, th_rt_fused_vf32(a, b, c)) \
+  TH_RT_STRIP(X, fma, f64, TERNARY, f64, th_rt_fused_vf64(a, b, c)) \
   TH_RT_STRIP(X, lgamma, f32, THROUGH_F64, th_rt_wide_lgamma) \
+  TH_RT_STRIP(X, log2, f32, THROUGH_F64, th_rt_wide_log2) \
   TH_RT_STRIP(X, log, f32, LONG_UNARY, f32, th_rt_log_vf32(a)) \
   TH_RT_STRIP(X, log, f64, LONG_UNARY, f64, th_rt_log_vf64(a)) \
   TH_RT_STRIP(X, log_plus_one, f32, LONG_UNARY, f32, th_rt_log1p_vf32(a)) \

@@ -8,6 +8,7 @@ bool th_hlo_is_elementwise(th_op *op) {
   if (kind == TH_HLO_BITCAST_CONVERT)
     return th_type_rank(th_op_operand_type(op, 0)) == th_type_rank(th_op_result_type(op, 0));
   return (kind >= TH_HLO_ABS && kind <= TH_HLO_SELECT) ||
+         (kind >= TH_HLO_EXP2 && kind <= TH_HLO_LOG2) ||
          (kind >= TH_CHLO_ACOS && kind <= TH_CHLO_ZETA);
 }
 

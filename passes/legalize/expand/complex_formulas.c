@@ -225,6 +225,14 @@ static th_term *logarithm(th_term *z) {
   return logarithm_with(z, squared_size_plus(z, th_term_like(REAL(z), -1)));
 }
 
+static th_term *binary_exponential(th_term *z) {
+  return exponential(times_real(z, th_term_like(REAL(z), log(2))));
+}
+
+static th_term *binary_logarithm(th_term *z) {
+  return over_real(logarithm(z), th_term_like(REAL(z), log(2)));
+}
+
 static th_term *logarithm_plus_one(th_term *z) {
   return logarithm_with(COMPLEX(ADD(REAL(z), 1), IMAG(z)), squared_size_plus(z, MUL(REAL(z), 2)));
 }
@@ -269,6 +277,8 @@ const th_formula th_hlo_complex_formulas[] = {
     {TH_HLO_DIVIDE, TH_FORMULA_IN_F64, .binary = divide},
     {TH_HLO_EXPONENTIAL, TH_FORMULA_IN_F64, .unary = exponential},
     {TH_HLO_EXPONENTIAL_MINUS_ONE, TH_FORMULA_IN_F64, .unary = exponential_minus_one},
+    {TH_HLO_EXP2, TH_FORMULA_IN_F64, .unary = binary_exponential},
+    {TH_HLO_LOG2, TH_FORMULA_IN_F64, .unary = binary_logarithm},
     {TH_HLO_LOG, TH_FORMULA_IN_F64, .unary = logarithm},
     {TH_HLO_LOG_PLUS_ONE, TH_FORMULA_IN_F64, .unary = logarithm_plus_one},
     {TH_HLO_LOGISTIC, TH_FORMULA_IN_F64, .unary = logistic},

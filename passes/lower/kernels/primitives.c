@@ -37,11 +37,14 @@ static th_rt_operation operation_of(int kind) {
   case TH_HLO_COSINE: return TH_RT_OP_cosine;
   case TH_HLO_COUNT_LEADING_ZEROS: return TH_RT_OP_count_leading_zeros;
   case TH_HLO_DIVIDE: return TH_RT_OP_divide;
+  case TH_HLO_EXP2: return TH_RT_OP_exp2;
   case TH_HLO_EXPONENTIAL: return TH_RT_OP_exponential;
   case TH_HLO_EXPONENTIAL_MINUS_ONE: return TH_RT_OP_exponential_minus_one;
   case TH_HLO_FLOOR: return TH_RT_OP_floor;
+  case TH_HLO_FMA: return TH_RT_OP_fma;
   case TH_HLO_IS_FINITE: return TH_RT_OP_is_finite;
   case TH_HLO_LOG: return TH_RT_OP_log;
+  case TH_HLO_LOG2: return TH_RT_OP_log2;
   case TH_HLO_LOG_PLUS_ONE: return TH_RT_OP_log_plus_one;
   case TH_HLO_LOGISTIC: return TH_RT_OP_logistic;
   case TH_HLO_MAXIMUM: return TH_RT_OP_maximum;
@@ -194,6 +197,9 @@ bool th_primitive_beats_compiler(th_op *op) {
   case TH_HLO_CBRT:
   case TH_HLO_COSINE:
   case TH_HLO_COUNT_LEADING_ZEROS:
+  case TH_HLO_EXP2:
+  case TH_HLO_FMA:
+  case TH_HLO_LOG2:
   case TH_HLO_POPCNT:
   case TH_HLO_SINE:
   case TH_HLO_TAN: return true;
@@ -223,9 +229,11 @@ int th_primitive_cycles(th_op *op) {
   case TH_HLO_RSQRT:
   case TH_HLO_SQRT: return 5;
   case TH_HLO_COSINE:
+  case TH_HLO_EXP2:
   case TH_HLO_EXPONENTIAL:
   case TH_HLO_EXPONENTIAL_MINUS_ONE:
   case TH_HLO_LOG:
+  case TH_HLO_LOG2:
   case TH_HLO_LOG_PLUS_ONE:
   case TH_HLO_LOGISTIC:
   case TH_HLO_SINE:

@@ -29,6 +29,9 @@ static const struct {
     {TH_HLO_NEGATE, .on_float = TH_ARITH_NEGF},
     {TH_HLO_ATAN2, .on_float = TH_MATH_ATAN2},
     {TH_HLO_CBRT, .on_float = TH_MATH_CBRT},
+    {TH_HLO_EXP2, .on_float = TH_MATH_EXP2},
+    {TH_HLO_FMA, .on_float = TH_MATH_FMA},
+    {TH_HLO_LOG2, .on_float = TH_MATH_LOG2},
     {TH_HLO_CEIL, .on_float = TH_MATH_CEIL},
     {TH_HLO_COSINE, .on_float = TH_MATH_COS},
     {TH_HLO_EXPONENTIAL, .on_float = TH_MATH_EXP},
@@ -272,7 +275,9 @@ static th_value *apply_real(th_lowering *lowering, th_op *op, th_type *element,
   }
   default: {
     int count = th_op_operands(op).count;
-    th_value *operands[] = {in[0].real, in[count - 1].real};
+    th_value *operands[3];
+    for (int i = 0; i < count; i++)
+      operands[i] = in[i].real;
     return arithmetic(loops, th_op_kind(op), element, (th_values){operands, count});
   }
   }

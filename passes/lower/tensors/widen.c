@@ -49,6 +49,25 @@ static bool works_on_bits(th_op *op, th_type *element) {
   }
 }
 
+// A sum in f64 is exact, unless the addend is far below the product. It then only breaks a tie, as
+// any small number of its sign does.
+static void widen_fma(th_builder *builder, th_op *op) {
+  compute_in(builder, op, th_type_get_float(th_op_context(op), TH_F64));
+  th_builder_stand_in(builder, op);
+  th_value *addend = th_op_operand(op, 2);
+  th_value *product =
+      th_hlo_binary(builder, TH_HLO_MULTIPLY, th_op_operand(op, 0), th_op_operand(op, 1));
+  th_value *least =
+      th_hlo_binary(builder, TH_HLO_MULTIPLY, th_hlo_unary(builder, TH_HLO_ABS, product),
+                    th_hlo_splat(builder, th_value_type(product), 0x1p-30));
+  th_value *is_lost = th_hlo_binary(
+      builder, TH_HLO_AND, th_hlo_unary(builder, TH_HLO_IS_FINITE, least),
+      th_hlo_compare(builder, TH_HLO_LT, th_hlo_unary(builder, TH_HLO_ABS, addend), least));
+  th_value *sticky =
+      th_hlo_binary(builder, TH_HLO_MULTIPLY, th_hlo_unary(builder, TH_HLO_SIGN, addend), least);
+  th_op_set_operand(op, 2, th_hlo_select(builder, is_lost, sticky, addend));
+}
+
 static void widen_narrow_float(th_builder *builder, th_op *op, th_type *element) {
   th_context *context = th_type_context(element);
   // As many exponent bits as the narrow type has must go on meaning no change.
@@ -153,6 +172,26 @@ static void widen_iota(th_builder *builder, th_op *op) {
   th_convert_result(builder, op, 0, th_type_get_int(th_type_context(type), is_long ? 64 : 32));
 }
 
+// Whether the value is a state of a loop that each round only multiplies, as in the gradient of a
+// discounted sum. Such a state soon is subnormal, and by rounding often stays so.
+static bool decays(th_value *value) {
+  th_block *block = th_value_op(value) ? NULL : th_value_block(value);
+  th_op *loop = block ? th_block_parent(block) : NULL;
+  if (!loop || th_op_kind(loop) != TH_HLO_WHILE || block != th_op_body(loop, 1))
+    return false;
+  th_op *next = th_value_op(th_op_operand(th_block_last(block), th_value_index(value)));
+  return next && th_op_kind(next) == TH_HLO_MULTIPLY &&
+         (th_op_operand(next, 0) == value || th_op_operand(next, 1) == value);
+}
+
+// Intel's processors take ten times as long over a product with a subnormal number. In f64 it is
+// normal, and the product is exact.
+static bool multiplies_subnormals(th_op *op, th_type *element) {
+  return th_op_kind(op) == TH_HLO_MULTIPLY && th_type_is_float(element, TH_F32) &&
+         th_is_tiny(th_op_result_type(op, 0)) &&
+         (decays(th_op_operand(op, 0)) || decays(th_op_operand(op, 1)));
+}
+
 // ---- Detours through 32 bits, where there are strip primitives for nearly everything
 
 static bool is_small_integer(th_type *element) {
@@ -197,8 +236,12 @@ static void detour(th_builder *builder, th_op *op, th_type *element) {
 }
 
 static void widen_elementwise(th_builder *builder, th_op *op, th_type *element) {
-  if (th_is_narrow_float(element) && !works_on_bits(op, element))
+  if (th_is_narrow_float(element) && th_op_kind(op) == TH_HLO_FMA)
+    widen_fma(builder, op);
+  else if (th_is_narrow_float(element) && !works_on_bits(op, element))
     widen_narrow_float(builder, op, element);
+  else if (multiplies_subnormals(op, element))
+    compute_in(builder, op, th_type_get_float(th_op_context(op), TH_F64));
   else
     detour(builder, op, element);
 }
