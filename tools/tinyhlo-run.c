@@ -16,7 +16,7 @@ static const th_flag flags[] = {
     {"output-dir", "DIR", "Write result0.npy, ... instead of printing the results"},
     {"backend", "NAME", "tcc (the default), cc for the system's compiler, or interp"},
     {"benchmark", "N", "Print the compile time and the median time of N calls"},
-    {"profile", NULL, "Print the time of each fusion and kernel to standard error"},
+    {"profile", NULL, "Print the time of each fusion and copy to standard error"},
     {"no-fold", NULL, "Evaluate nothing at compile time but what decides a shape"},
     {"no-cache", NULL, "Have the cc back end neither read nor write its cache"},
     {"threads", "N", "Use N threads, not one for each processor"},

@@ -1,5 +1,5 @@
-// --hlo-slice-scatters: a scatter of one window becomes an update of a slice, which takes no
-// descriptor, and which a fusion can write. JAX writes `a.at[i].add(row)` as such a scatter.
+// --hlo-slice-scatters: in a loop, a scatter of one window becomes an update of a slice, which
+// takes no descriptor, and which a fusion can write. JAX writes `a.at[i].add(row)` so.
 //
 //   scatter(a, i, u)   =>   if (inside) { update_slice(a, slice(a, i) + u, i) } else { a }
 #include "dialects/hlo/hlo.h"
@@ -76,12 +76,19 @@ static void slice_if_single(th_builder *builder, th_op *scatter) {
     slice_scatter(builder, scatter, th_dims_ints(&sizes), combiner);
 }
 
+// Elsewhere the kernel's cost is paid once, and its call compiles sooner.
+static bool is_in_loop(th_op *op) {
+  while (op && th_op_kind(op) != TH_HLO_WHILE)
+    op = th_op_parent(op);
+  return op;
+}
+
 static bool run(th_pass *pass, th_op *function) {
   th_builder *builder = th_builder_create(th_pass_context(pass));
   for (th_op *op = th_op_next_nested(function, function), *next; op; op = next) {
     bool is_scatter = th_op_kind(op) == TH_HLO_SCATTER;
     next = is_scatter ? th_op_next(op) : th_op_next_nested(op, function);
-    if (is_scatter)
+    if (is_scatter && is_in_loop(op))
       slice_if_single(builder, op);
   }
   th_builder_destroy(builder);

@@ -54,3 +54,15 @@ func.func @bytes(%x: tensor<8xui8>) -> tensor<8xui8> {
   %2 = stablehlo.count_leading_zeros %1 : tensor<8xui8>
   return %2 : tensor<8xui8>
 }
+
+// CHECK-LABEL: @decay
+// CHECK: stablehlo.multiply {{.*}} tensor<f64>
+func.func @decay(%x: tensor<f32>, %rate: tensor<f32>, %p: tensor<i1>) -> tensor<f32> {
+  %0 = stablehlo.while(%state = %x) : tensor<f32> cond {
+    stablehlo.return %p : tensor<i1>
+  } do {
+    %next = stablehlo.multiply %state, %rate : tensor<f32>
+    stablehlo.return %next : tensor<f32>
+  }
+  return %0 : tensor<f32>
+}
