@@ -221,7 +221,10 @@ static wide complex_multiply(element type, wide z, wide w) {
               th_array_round(type, a * d) + th_array_round(type, b * c));
 }
 
-static wide complex_exp2(wide z) { return complex_exp(z * logl(2)); }
+// The exponent is rounded to f64, as compiled code has it.
+static wide complex_exp2(wide z) {
+  return complex_exp(make((double)creall(z) * log(2), (double)cimagl(z) * log(2)));
+}
 static wide complex_log2(wide z) { return clogl(z) / logl(2); }
 
 // ---- The table
