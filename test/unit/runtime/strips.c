@@ -216,7 +216,7 @@ static uint64_t one_op(const Primitive *p, const char *op, const uint64_t bits[3
   if (IS("maximum")) return encode(type, maximum(a, b));
   if (IS("minimum")) return encode(type, minimum(a, b));
   if (IS("clamp")) return encode(type, minimum(maximum(b, a), c));
-  if (IS("fma")) return encode(type, type.bits == 32 ? fmaf((float)a, (float)b, (float)c) : fma((double)a, (double)b, (double)c));
+  if (IS("fma")) return encode(type, type.bytes == 4 ? fmaf((float)a, (float)b, (float)c) : fma((double)a, (double)b, (double)c));
   if (IS("sign")) return encode(type, a > 0 ? 1 : a < 0 ? -1 : a);
   if (IS("convert") && type.kind != 'f' && p->result.kind == 'i')
     return (uint64_t)(int64_t)a & all_ones(p->result);
