@@ -14,6 +14,10 @@ write_header() {
 write_header softmax docs/examples/softmax.mlir main
 write_header first test/lit/emit/standalone_pair.mlir calls
 write_header second test/lit/emit/standalone_pair.mlir rounds
+for test in legalize/tf/checks emit/host_functions emit/standalone_host; do
+  build/bin/tinyhlo-translate --emit-c --standalone --prefix=model "test/lit/$test.mlir" \
+    -o "$headers/${test##*/}.c"
+done
 git ls-files -z '*.c' |
   xargs -0 -P "$(nproc)" -n 8 clang-tidy -p build --quiet --extra-arg="-I$headers"
 

@@ -1,7 +1,7 @@
 // Standalone C calls the host for each function without a body, and keeps globals in its state.
 // RUN: rm -rf %t && mkdir %t
-// RUN: tinyhlo-translate --emit-c --standalone %s -o %t/model.c
-// DEFINE: %{files} = -I%t %S/Inputs/printer.c %t/model.c -lm -o %t/host
+// RUN: tinyhlo-translate --emit-c --standalone --prefix=model %s -o %t/host_functions.c
+// DEFINE: %{files} = -I%t %S/Inputs/printer.c %t/host_functions.c -lm -o %t/host
 // RUN: cc -O2 -Wall -Wextra -Werror %{files} && %t/host | FileCheck %s
 // RUN: tcc %{files} && %t/host | FileCheck %s
 

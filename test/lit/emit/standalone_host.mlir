@@ -1,7 +1,7 @@
 // Standalone C in a host that rounds upwards, flushes to zero, cancels from a signal handler, and forks.
 // RUN: rm -rf %t && mkdir %t
-// RUN: tinyhlo-translate --emit-c --standalone %s -o %t/model.c
-// DEFINE: %{files} = -I%t %S/Inputs/host.c %t/model.c -lm -o %t/host
+// RUN: tinyhlo-translate --emit-c --standalone --prefix=model %s -o %t/standalone_host.c
+// DEFINE: %{files} = -I%t %S/Inputs/host.c %t/standalone_host.c -lm -o %t/host
 // RUN: cc -O2 -fopenmp -Wall -Wextra -Werror %{files} && env OMP_NUM_THREADS=3 %t/host | FileCheck %s
 // RUN: tcc %{files} && %t/host | FileCheck %s
 

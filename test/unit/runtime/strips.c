@@ -80,7 +80,7 @@ static Primitive parse_primitive(const char *name) {
   p.result = take_type(p.op);
   Type type = strncmp(p.op, "convert", 7) == 0 ? take_type(p.op) : p.result;
   p.operands[0] = p.operands[1] = p.operands[2] = p.operands[3] = type;
-  if (is_among(p.op, " select clamp "))
+  if (is_among(p.op, " select clamp fma "))
     p.arity = 3;
   if (strstr(p.op, "shift") ||
       is_among(p.op, " add subtract multiply divide remainder power atan2 maximum minimum and or "

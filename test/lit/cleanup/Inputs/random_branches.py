@@ -50,7 +50,8 @@ def expression(values, callees, depth):
         return result
     i, state = f"%v{next(numbers)}", f"%v{next(numbers)}"
     limit = define(f"arith.andi {a}, %c3 : i32")
-    result = define(f"scf.for {i} = %c0 to {limit} step %c1 iter_args({state} = {b}) -> i32 : i32 {{")
+    head = f"scf.for {i} = %c0 to {limit} step %c1 iter_args({state} = {b}) -> i32 : i32 {{"
+    result = define(head)
     region([*values, i, state], callees, depth)
     return result
 

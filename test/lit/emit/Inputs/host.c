@@ -1,4 +1,4 @@
-#include "model.h"
+#include "standalone_host.h"
 
 #include <fenv.h>
 #include <signal.h>

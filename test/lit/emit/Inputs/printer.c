@@ -1,4 +1,4 @@
-#include "model.h"
+#include "host_functions.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 // What TensorFlow 2.19 refuses at run time fails the call, on every back end and in standalone C.
 // The first argument chooses an op, and the second whether it gets a bad value.
 // RUN: rm -rf %t && mkdir %t
-// RUN: tinyhlo-translate --emit-c --standalone %s -o %t/model.c
-// RUN: cc -O1 -I%t %S/Inputs/run_checks.c %t/model.c -lm -o %t/run
+// RUN: tinyhlo-translate --emit-c --standalone --prefix=model %s -o %t/checks.c
+// RUN: cc -O1 -I%t %S/Inputs/run_checks.c %t/checks.c -lm -o %t/run
 // RUN: %t/run 21 | FileCheck %s
 
 // DEFINE: %{run} = tinyhlo-run %s --backend=$backend --input="dense<$op> : tensor<i32>"

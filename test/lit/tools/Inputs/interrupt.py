@@ -1,4 +1,4 @@
-"""Runs a command, interrupts it once a file matches the pattern, and checks that it dies of that."""
+"""Runs a command, interrupts it once a file matches the pattern, and checks that this kills it."""
 import glob
 import signal
 import subprocess

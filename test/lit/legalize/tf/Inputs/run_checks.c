@@ -1,5 +1,5 @@
 // Prints the error of each op of checks.mlir that succeeds on a good value and fails on a bad one.
-#include "model.h"
+#include "checks.h"
 
 #include <stdint.h>
 #include <stdio.h>
