@@ -124,7 +124,8 @@ static void *fail_every_other_call(void *data) {
   char expected[80];
   snprintf(expected, sizeof expected, "test.mlir:4:8: custom call 'check' failed: index %d", own);
   for (int round = 0; round < ROUNDS; round++) {
-    all->wrong += look_up(instance, own) != -1 || strcmp(th_instance_error(instance), expected) != 0;
+    all->wrong +=
+        look_up(instance, own) != -1 || strcmp(th_instance_error(instance), expected) != 0;
     all->wrong += look_up(instance, 1) != 9 || th_instance_error(instance);
   }
   th_instance_destroy(instance);
