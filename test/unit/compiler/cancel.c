@@ -51,16 +51,18 @@ static const char *const loops[] = {
     LOOP_LEVEL("scf.parallel (%i, %j) = (%c0, %c0) to (%c2, %n) step (%c1, %c1) {" STORE_COUNT "}"),
 };
 
+static int64_t count_to(compiled *test, int64_t rounds) {
+  int64_t done;
+  return th_instance_call(test->instance, (void *[]){&rounds}, (void *[]){&done}) ? done : -1;
+}
+
+// ThreadSanitizer holds a signal back until the next call of libc, which these loops never make.
+#ifndef __SANITIZE_THREAD__
 static th_instance *interrupted;
 
 static void interrupt(int number) {
   (void)number;
   th_instance_cancel(interrupted); // NOLINT(bugprone-signal-handler)
-}
-
-static int64_t count_to(compiled *test, int64_t rounds) {
-  int64_t done;
-  return th_instance_call(test->instance, (void *[]){&rounds}, (void *[]){&done}) ? done : -1;
 }
 
 LOOP_TEST(a_signal_handler_stops_any_loop, 2 * TH_COUNT(loops) + HLO_LOOPS) {
@@ -75,6 +77,7 @@ LOOP_TEST(a_signal_handler_stops_any_loop, 2 * TH_COUNT(loops) + HLO_LOOPS) {
   ck_assert_int_eq(count_to(&test, 10), 10);
   end(&test);
 }
+#endif
 
 static void *cancel_soon(void *instance) {
   usleep(2000);
