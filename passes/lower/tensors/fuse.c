@@ -17,10 +17,13 @@
 
 // tcc takes quadratic time in the number of a fusion's inputs and outputs.
 enum { MOST_MEMBERS = 1024 };
+// More would save few reads, and many siblings are alike: their fusions then share one function.
+enum { MOST_SIBLINGS = 31 };
 
 typedef struct group {
   TH_VECTOR(th_op *) members; // from the last op to the first
   int64_t full_count, row_length;
+  int sibling_count;      // of the members that joined as siblings
   bool accumulates;       // ends in a reduction that is not along rows
   struct group *overflow; // takes the siblings for which this one has no room
 } group;
@@ -229,7 +232,8 @@ static group *start_group(fuser *fuse, th_op *op) {
   *started = (group){.full_count = result_count(op), .row_length = 1};
   if (th_op_kind(op) == TH_HLO_REDUCE) {
     int64_t length = th_reduction_row_length(op);
-    *started = (group){.full_count = operand_count(op), th_max(length, 1), !length};
+    *started = (group){
+        .full_count = operand_count(op), .row_length = th_max(length, 1), .accumulates = !length};
   }
   join(fuse, started, op);
   return started;
@@ -345,7 +349,8 @@ static void fuse_block(fuser *fuse, th_block *block) {
       group *sibling = user && th_op_kind(op) != TH_HLO_REDUCE
                            ? find_sibling(fuse, op, user, th_op_result(op, 0), 3)
                            : NULL;
-      if (sibling && has_room(sibling)) {
+      if (sibling && has_room(sibling) && sibling->sibling_count < MOST_SIBLINGS) {
+        sibling->sibling_count++;
         join(fuse, sibling, op);
         continue;
       }
