@@ -118,6 +118,11 @@ static bool pass_through(th_builder *builder, th_op *op) {
     results[i] = th_op_operand(op, i);
     if (th_op_regions(op).count)
       results[i] = th_expand_convert(builder, results[i], th_type_element(type));
+    // The stated type may leave open a size that the operand has, or gets later.
+    if (results[i] && th_value_type(results[i]) != type && th_type_kind(type) == TH_TYPE_TENSOR &&
+        th_types_compatible(th_value_type(results[i]), type))
+      results[i] = TH_BUILD(builder, .kind = TH_HLO_CONVERT, .operands = TH_VALUES(results[i]),
+                            .results = TH_TYPES(type));
     if (!results[i] || th_value_type(results[i]) != type)
       return th_decline(op, "it turns %s into %s", th_type_str(th_op_operand_type(op, i)),
                         th_type_str(type));

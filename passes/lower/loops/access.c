@@ -175,7 +175,10 @@ static th_scalar load_at(th_lowering *lowering, th_view view, th_sum *position) 
   th_type *element = view.element;
   th_storage *storage = locate(lowering, view, position);
   int size = th_type_size(element);
-  if (!view.count) // in a loop that never runs
+  // Such a load is in a loop that never runs, or in a branch for which a window has only padding.
+  bool is_outside = (storage->constant || storage->tiny) && !position->count &&
+                    (position->constant < 0 || position->constant >= storage->size / size);
+  if (!view.count || is_outside)
     return th_scalar_constant(lowering, element, (const char[16]){0});
   if (storage->constant && !position->count)
     return th_scalar_constant(lowering, element,
