@@ -103,10 +103,12 @@ static bool lower_by_hand(const trial *trial, th_op *module, const char *fusions
   for (int i = 0; i < trial->program.arguments.count; i++)
     th_buffer_format(&types, "%s%s", i ? ", " : "",
                      th_type_str(trial->program.arguments.at[i]->type));
-  return th_run_pipeline(module, th_context_format(
-                                     trial->context,
-                                     "hlo-refine-shapes{arguments=\"%s\"},hlo-to-loops{fusions=%s}",
-                                     th_buffer_string(&types), fusions)) &&
+  return th_run_pipeline(
+             module,
+             th_context_format(
+                 trial->context,
+                 "hlo-expand-ops,hlo-refine-shapes{arguments=\"%s\"},hlo-to-loops{fusions=%s}",
+                 th_buffer_string(&types), fusions)) &&
          th_op_verify(module);
 }
 
