@@ -169,12 +169,18 @@ static void emit_while(th_emitter *emitter, th_op *op) {
 
 static void emit_expression(th_emitter *emitter, th_op *op);
 
+// Whether the `if` needs an `else`: to give results, or to do anything.
+static bool needs_else(th_op *op) {
+  th_block *otherwise = th_op_body(op, 1);
+  return otherwise &&
+         (th_op_results(op).count || th_block_first(otherwise) != th_block_last(otherwise));
+}
+
 // The store that is all an `if` does, but for casts of its indices; or NULL.
 static th_op *lone_store(th_op *op) {
-  th_block *then = th_op_body(op, 0), *otherwise = th_op_body(op, 1);
-  if (th_op_results(op).count ||
-      (otherwise && th_block_first(otherwise) != th_block_last(otherwise)))
+  if (needs_else(op))
     return NULL;
+  th_block *then = th_op_body(op, 0);
   th_op *store = th_block_first(then);
   while (th_op_kind(store) == TH_ARITH_INDEX_CAST)
     store = th_op_next(store);
@@ -198,8 +204,7 @@ static void emit_if(th_emitter *emitter, th_op *op) {
   th_leave_part(emitter);
   th_put(emitter, "if ($w) {\n", th_operand_term(emitter, op, 0));
   emit_region(emitter, op, 0, results);
-  th_block *otherwise = th_op_body(op, 1);
-  if (otherwise && (results.count || th_block_first(otherwise) != th_block_last(otherwise))) {
+  if (needs_else(op)) {
     th_put(emitter, "} else {\n");
     emit_region(emitter, op, 1, results);
   }

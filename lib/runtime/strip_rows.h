@@ -28,11 +28,10 @@
   X(exp2) X(exponential) X(exponential_minus_one) X(floor) X(fma) X(iota) X(is_finite) X(le) \
   X(le_total) X(lgamma) X(log2) X(log) X(log_plus_one) X(logistic) X(lt) X(lt_total) \
   X(maximum) X(minimum) X(multiply) X(multiply_add) X(multiply_subtract) X(ne) X(negate) X(not) \
-  X(or) X(popcnt) \
-  X(power) X(reduce_cols) X(reduce_rows) X(remainder) X(rotate_left) X(round_nearest_afz) \
-  X(round_nearest_even) X(round_trip_bf16) X(round_trip_f16) X(rsqrt) X(select) X(shift_left) \
-  X(shift_right_arithmetic) X(shift_right_logical) X(sign) X(sine) X(sinh) X(sqrt) X(subtract) \
-  X(subtract_from) X(tan) X(tanh) X(xor) \
+  X(or) X(popcnt) X(power) X(reduce_cols) X(reduce_rows) X(remainder) X(rotate_left) \
+  X(round_nearest_afz) X(round_nearest_even) X(round_trip_bf16) X(round_trip_f16) X(rsqrt) \
+  X(select) X(shift_left) X(shift_right_arithmetic) X(shift_right_logical) X(sign) X(sine) \
+  X(sinh) X(sqrt) X(subtract) X(subtract_from) X(tan) X(tanh) X(xor) \
   /* end */
 
 // The C type of a primitive of each shape. One that is defined with another fails to compile.

@@ -47,7 +47,7 @@ static int64_t f64_to_i64(double value) { return (int64_t)value; }
 static const struct {
   const char *name;
   th_rt_function *address;
-} tcc_helpers[] = {
+} compiler_helpers[] = {
     {"__floatundisf", (th_rt_function *)u64_to_f32},
     {"__floatundidf", (th_rt_function *)u64_to_f64},
     {"__fixunssfdi", (th_rt_function *)f32_to_u64},
@@ -57,9 +57,9 @@ static const struct {
 };
 
 th_rt_function *th_rt_lookup(th_rt_isa isa, const char *name) {
-  for (size_t i = 0; i < sizeof tcc_helpers / sizeof *tcc_helpers; i++)
-    if (strcmp(name, tcc_helpers[i].name) == 0)
-      return tcc_helpers[i].address;
+  for (size_t i = 0; i < sizeof compiler_helpers / sizeof *compiler_helpers; i++)
+    if (strcmp(name, compiler_helpers[i].name) == 0)
+      return compiler_helpers[i].address;
   const th_rt_kernel *kernel = th_rt_find_kernel(name);
   return kernel ? kernel->addresses[isa] : NULL;
 }

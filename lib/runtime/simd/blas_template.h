@@ -169,8 +169,8 @@ static void F(add_vector_product)(const th_rt_submatrix *y, th_rt_complex alpha,
     const char *from = th_rt_entry(*x, k, 0);
     int gathers = x->down != BYTES || conjugates_x;
     for (int64_t i = 0; gathers && i < block.columns; i++)
-      F(set)
-    ((char *)gathered + i * BYTES, F(conjugate_if)(conjugates_x, F(get)(from + i * x->down)));
+      (F(set))((char *)gathered + i * BYTES,
+               F(conjugate_if)(conjugates_x, F(get)(from + i * x->down)));
     F(vector_block)(sums, &block, gathers ? gathered : (const REAL *)from, by_rows);
     for (int64_t i = 0; i < y->rows * BLAS_PARTS; i++)
       totals[i] += sums[i];
@@ -189,9 +189,9 @@ TH_RT_INLINE void F(hermitian_strip)(int width, char *y, const th_rt_triangle *t
   for (int j = 0; j < width; j++)
     factors[j] = F(get)(x + (column + j) * BYTES);
   int64_t first = triangle->is_lower ? column + width : 0;
-  F(sweep)
-  (width, th_rt_entry(*a, first, column), a->across, triangle->is_lower ? a->rows - first : column,
-   y + first * BYTES, factors, dots, x + first * BYTES);
+  (F(sweep))(width, th_rt_entry(*a, first, column), a->across,
+             triangle->is_lower ? a->rows - first : column, y + first * BYTES, factors, dots,
+             x + first * BYTES);
   for (int i = 0; i < width; i++) {
     for (int j = 0; j < width; j++) {
       int is_stored = (i > j) == triangle->is_lower;
@@ -234,9 +234,8 @@ static void F(pack)(REAL *panels, NUMBER alpha, const th_rt_submatrix *a, int co
       for (int64_t i = 0; i < per_panel; i++) {
         NUMBER x = row + i < a->rows ? F(times)(alpha, F(at)(a, row + i, k)) : (NUMBER){0, 0};
         F(set)((char *)(panels + 2 * i), x);
-        F(set)
-        ((char *)(panels + PANEL_WIDTH + 2 * i),
-         conjugates_b ? (NUMBER){x.im, -x.re} : (NUMBER){-x.im, x.re});
+        (F(set))((char *)(panels + PANEL_WIDTH + 2 * i),
+                 conjugates_b ? (NUMBER){x.im, -x.re} : (NUMBER){-x.im, x.re});
       }
 }
 
@@ -254,8 +253,8 @@ static void F(add_block_product)(const th_rt_submatrix *c, th_rt_complex alpha,
       count = gathers ? th_rt_min(BLAS_GATHERED, c->columns - column) : c->columns;
       for (int64_t i = 0; gathers && i < sliced.columns; i++)
         for (int64_t j = 0; j < count; j++)
-          F(set)
-      ((char *)gathered + j * depth * part + i * BYTES, F(get)(th_rt_entry(*b, k + i, column + j)));
+          (F(set))((char *)gathered + j * depth * part + i * BYTES,
+                   F(get)(th_rt_entry(*b, k + i, column + j)));
       th_rt_block_product block;
       memset(&block, 0, sizeof block);
       block.rows = count;
@@ -370,9 +369,8 @@ static int F(cholesky)(const th_rt_submatrix *matrix) {
     F(set)(th_rt_entry(a, j, j), pivot);
     F(divide_column)(th_rt_entry(a, j + 1, j), a.down, a.rows - j - 1, pivot);
     for (int64_t c = j + 1; c < a.rows; c++)
-      F(add_scaled)
-    (th_rt_entry(a, c, c), F(negative)(F(conjugate_if)(1, F(at)(&a, c, j))), th_rt_entry(a, c, j),
-     a.down, a.rows - c);
+      (F(add_scaled))(th_rt_entry(a, c, c), F(negative)(F(conjugate_if)(1, F(at)(&a, c, j))),
+                      th_rt_entry(a, c, j), a.down, a.rows - c);
   }
   return 0;
 }
@@ -409,9 +407,8 @@ static int F(lu)(const th_rt_submatrix *matrix, int32_t *pivots) {
     else if (!info)
       info = (int)j + 1;
     for (int64_t c = j + 1; c < a.columns; c++)
-      F(add_scaled)
-    (th_rt_entry(a, j + 1, c), F(negative)(F(at)(&a, j, c)), th_rt_entry(a, j + 1, j), BYTES,
-     below);
+      (F(add_scaled))(th_rt_entry(a, j + 1, c), F(negative)(F(at)(&a, j, c)),
+                      th_rt_entry(a, j + 1, j), BYTES, below);
   }
   return info;
 }

@@ -111,8 +111,9 @@ th_scalar th_scalar_bitcast(th_lowering *lowering, th_scalar scalar, th_type *fr
   return (th_scalar){th_loops_cast(loops, TH_ARITH_BITCAST, scalar.real, type), NULL};
 }
 
-static th_value *clamp_index(th_loops *loops, th_value *integer, th_type *element,
-                             int64_t highest) {
+th_value *th_scalar_clamped_index(th_lowering *lowering, th_value *integer, th_type *element,
+                                  int64_t highest) {
+  th_loops *loops = &lowering->loops;
   bool is_unsigned = th_is_unsigned_or_bool(element);
   th_value *index = th_loops_resize(loops, integer, loops->index, is_unsigned);
   int64_t constant;
@@ -126,26 +127,6 @@ static th_value *clamp_index(th_loops *loops, th_value *integer, th_type *elemen
       th_loops_select(loops, is_below, loops->function.zero, th_loops_index(loops, highest));
   return th_loops_select(loops, th_loops_compare_with(loops, TH_CMPI_ULE, index, highest), index,
                          end);
-}
-
-typedef struct {
-  th_block *block;
-  th_type *element;
-  int64_t highest;
-  th_value *index;
-} clamp;
-
-// `a[i] += x` reads and writes at one place, and libtcc would work it out twice.
-th_value *th_scalar_clamped_index(th_lowering *lowering, th_value *integer, th_type *element,
-                                  int64_t highest) {
-  th_block *block = th_builder_place(lowering->loops.builder).block;
-  const clamp *latest = th_map_get(&lowering->clamps, integer);
-  if (latest && latest->block == block && latest->element == element && latest->highest == highest)
-    return latest->index;
-  clamp made = {block, element, highest, clamp_index(&lowering->loops, integer, element, highest)};
-  th_map_put(lowering->arena, &lowering->clamps, integer,
-             th_arena_copy(lowering->arena, &made, sizeof made));
-  return made.index;
 }
 
 // ---- Ops on the bits

@@ -46,7 +46,6 @@ struct th_lowering {
   th_lower_op *lower_kernel; // for a fusion or a pack
   th_map scalars;            // the elements of each tiny tensor, in row-major order
   th_map pointers;           // by the base of a view
-  th_map clamps;             // the latest clamp of each integer to an index
   th_map functions;          // the name of the function for each distinct loop over tiles
 };
 
