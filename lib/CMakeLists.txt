@@ -7,7 +7,7 @@ add_subdirectory(runtime)
 # ---- Objects
 
 set(passes ${PROJECT_SOURCE_DIR}/passes)
-tinyhlo_sources(core_sources support ir text pass driver dialects/builtin dialects/func
+tinyhlo_sources(core_sources support ir text bytecode pass driver dialects/builtin dialects/func
   ${passes}/cleanup)
 list(APPEND core_sources ${CMAKE_CURRENT_SOURCE_DIR}/analysis/facts.c) # for bound hooks
 add_library(tinyhlo_core_objects OBJECT ${core_sources})

@@ -17,6 +17,7 @@
 #include "dialects/test/test.h"
 #include "dialects/tf/tf.h"
 #include "dialects/tinyhlo/tinyhlo.h"
+#include "dialects/vhlo/vhlo.h"
 #include "legalize/chlo/chlo.h"
 #include "legalize/expand/accumulators.h"
 #include "legalize/expand/expand.h"
@@ -83,7 +84,10 @@ static const th_pass_def *const passes[] = {
     &th_widen_accumulators_pass,
 };
 
+static const th_codec *const codecs[] = {&th_vhlo_codec, &th_stablehlo_codec, &th_chlo_codec, &th_sdy_codec, NULL};
+
 static bool register_dialects(th_context *context) {
+  context->codecs = codecs;
   for (int i = 0; i < TH_COUNT(dialects); i++)
     if (!th_dialect_register(context, dialects[i]))
       return false;

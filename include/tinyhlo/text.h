@@ -11,7 +11,8 @@ TH_BEGIN_API
 
 // ---- Reading. The text needs no zero at its end, and may be freed afterwards.
 
-// A verified module, or NULL. Unless the text is one module, its ops are put into a new one.
+// A verified module, or NULL. Unless the text is one module, its ops are put into a new one. The
+// text may also be bytecode, or what jax.export serializes; a portable artifact reads as StableHLO.
 // `file` is the name that locations get, or NULL for "-".
 th_op *th_parse(th_context *context, th_text text, const char *file);
 // The same for the contents of a file.

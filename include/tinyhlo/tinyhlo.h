@@ -7,6 +7,7 @@
 #include "base.h"
 #include "bounds.h"
 #include "builder.h"
+#include "bytecode.h"
 #include "context.h"
 #include "dataflow.h"
 #include "dialect.h"

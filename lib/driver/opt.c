@@ -1,6 +1,8 @@
 // The tool that runs passes: parse, run the pipeline that the flags spell, print.
 #include "driver/opt.h"
 
+#include "tinyhlo/bytecode.h"
+
 #include "ir/dialect.h"
 #include "pass/pass.h"
 #include "tinyhlo/attr.h"
@@ -24,6 +26,8 @@ static const th_flag flags[] = {
     {"show-dialects", NULL, "List the dialects"},
     {"load-dialect-plugin", "FILE", "Load dialects from a shared library"},
     {"load-pass-plugin", "FILE", "Load passes from a shared library"},
+    {"emit-bytecode", NULL, "Write MLIR's bytecode instead of text"},
+    {"emit-portable-artifact", NULL, "Write StableHLO's portable bytecode, which jaxlib reads"},
     {"mlir-print-op-generic", NULL, "Print ops in generic form"},
     {"mlir-print-debuginfo", NULL, "Print locations"},
     {"mlir-print-local-scope", NULL, "Print without aliases"},
@@ -252,8 +256,19 @@ static bool run_passes(th_tool *tool, th_pass_manager *manager, th_op *module) {
           (th_op_verify(module) && th_opt_verify_roundtrip(module)));
 }
 
-static bool process(th_tool *tool) {
+static bool write_module(th_tool *tool, th_op *module) {
   settings *options = th_tool_data(tool);
+  if (th_tool_flag(tool, "emit-portable-artifact"))
+    return th_op_write_portable_artifact(module, th_output_write, th_tool_output(tool));
+  if (th_tool_flag(tool, "emit-bytecode"))
+    return th_op_write_bytecode(module, th_output_write, th_tool_output(tool));
+  bool succeeded = th_op_print_elided(module, options->print_flags, options->elision_limit,
+                                      th_output_write, th_tool_output(tool));
+  th_tool_print(tool, "\n");
+  return succeeded;
+}
+
+static bool process(th_tool *tool) {
   double start_time = th_seconds_now();
   th_op *module = th_tool_parse(tool);
   double parsed_time = th_seconds_now();
@@ -265,11 +280,7 @@ static bool process(th_tool *tool) {
     return false;
   bool succeeded = run_passes(tool, manager, module);
   double ran_time = th_seconds_now();
-  if (succeeded) {
-    succeeded = th_op_print_elided(module, options->print_flags, options->elision_limit,
-                                   th_output_write, th_tool_output(tool));
-    th_tool_print(tool, "\n");
-  }
+  succeeded = succeeded && write_module(tool, module);
   double end_time = th_seconds_now();
 
   if (th_tool_flag(tool, "mlir-pass-statistics")) {

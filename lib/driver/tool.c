@@ -3,7 +3,7 @@
 
 #include "support/file.h"
 #include "support/text.h"
-#include "text/parse_file.h"
+#include "bytecode/read_module.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -89,7 +89,7 @@ static bool process_part(th_tool *tool) {
 
 static bool process_input(th_tool *tool) {
   tool->part = tool->input;
-  if (!th_tool_flag(tool, "split-input-file"))
+  if (!th_tool_flag(tool, "split-input-file") || th_is_bytecode(tool->input.text))
     return process_part(tool);
   bool succeeded = true;
   th_source rest = tool->input;

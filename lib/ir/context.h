@@ -55,6 +55,7 @@ struct th_context {
   struct th_context_link *link;
 
   void *pass_registry; // belongs to lib/pass
+  const struct th_codec *const *codecs; // of lib/bytecode; the last is NULL
 };
 
 // A context without any dialect.

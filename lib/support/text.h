@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+static inline th_text th_text_of(const char *string) { return (th_text){string, strlen(string)}; }
+
 static inline bool th_text_is(th_text text, const char *string) {
   return strlen(string) == text.size && memcmp(text.at, string, text.size) == 0;
 }

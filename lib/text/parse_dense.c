@@ -2,12 +2,8 @@
 // so those are first passed over, and then read straight into the bytes that store them.
 #include "ir/number.h"
 #include "text/characters.h"
+#include "text/dense_bytes.h"
 #include "text/parser.h"
-
-static bool is_storable(th_type *element) {
-  int width = th_type_width(th_type_part(element));
-  return width > 0 && width <= 64;
-}
 
 static void append_number(th_parser *parser, th_type *type, int size, th_buffer *data) {
   uint64_t bits;
@@ -47,7 +43,7 @@ th_attr *th_parse_dense_array(th_parser *parser) {
   th_type *element = th_parse_type(parser);
   if (!element)
     return NULL;
-  if (!is_storable(element) || th_type_kind(element) == TH_TYPE_COMPLEX)
+  if (!th_dense_can_store(element) || th_type_kind(element) == TH_TYPE_COMPLEX)
     return th_lex_fail(parser, at, "an array holds integers or floats of up to 64 bits, not %s",
                        th_type_str(element));
   if (th_lex_peek(parser) != '>')
@@ -82,50 +78,16 @@ static bool append_hex(th_parser *parser, th_text string, th_buffer *bytes) {
          th_lex_fail(parser, string.at - 1, "expected \"0x\" and then pairs of hex digits");
 }
 
-// In the text, numbers lie `stride` bits apart; in an attribute each has a power of two of bytes.
-static th_attr *unpack(th_type *type, th_text bytes, size_t count, size_t stride) {
-  th_type *scalar = th_type_part(th_type_element(type));
-  int size = th_type_size(scalar), width = th_type_width(scalar);
-  if (width == 8 * size)
-    return th_attr_get_dense(type, bytes.at, bytes.size);
-  th_buffer data = th_context_buffer(th_type_context(type));
-  for (size_t i = 0; i < count; i++) {
-    uint64_t bits = 0;
-    memcpy(&bits, bytes.at + i * stride / 8, (stride + 7) / 8);
-    bits = bits >> (i * stride % 8) & ((UINT64_C(1) << width) - 1);
-    th_store_bits(th_buffer_extend(&data, (size_t)size), size, bits);
-  }
-  th_attr *dense = th_attr_get_dense(type, data.at, data.size);
-  th_buffer_free(&data);
-  return dense;
-}
-
-// The bytes hold all elements, or one for a splat. An i1 takes a bit or a byte.
-static th_attr *dense_from_bytes(th_parser *parser, const char *at, th_type *type, th_text bytes) {
-  th_type *element = th_type_element(type);
-  size_t count = (size_t)th_type_count(type), parts = element == th_type_part(element) ? 1 : 2;
-  size_t part_size = ((size_t)th_type_width(th_type_part(element)) + 7) / 8,
-         each = parts * part_size;
-  bool is_bit = th_type_width(element) == 1;
-  if (bytes.size % each == 0 && bytes.size / each == count)
-    return unpack(type, bytes, count * parts, 8 * part_size);
-  if (is_bit && bytes.size == (count + 7) / 8)
-    return unpack(type, bytes, count, 1);
-  if (bytes.size == each && (!is_bit || bytes.at[0] == 0 || bytes.at[0] == (char)0xFF))
-    return unpack(type, bytes, parts, 8 * part_size);
-  return th_lex_fail(parser, at, "%zu bytes of data do not fit %s, which has %zu elements",
-                     bytes.size, th_type_str(type), count);
-}
-
 // `header` is how many bytes come before the elements.
 static th_attr *dense_from_hex(th_parser *parser, th_text string, size_t header, th_type *type) {
   th_buffer bytes = th_context_buffer(parser->context);
   th_attr *dense = NULL;
   if (append_hex(parser, string, &bytes) && bytes.size < header)
     th_lex_fail(parser, string.at - 1, "a blob starts with %zu bytes of alignment", header);
-  if (!parser->has_failed)
-    dense = dense_from_bytes(parser, string.at - 1, type,
-                             (th_text){bytes.at + header, bytes.size - header});
+  if (!parser->has_failed &&
+      !(dense = th_dense_from_bytes(type, (th_text){bytes.at + header, bytes.size - header})))
+    th_lex_fail(parser, string.at - 1, "%zu bytes of data do not fit %s, which has %zu elements",
+                bytes.size - header, th_type_str(type), (size_t)th_type_count(type));
   th_buffer_free(&bytes);
   return dense;
 }
@@ -237,7 +199,7 @@ th_attr *th_parse_dense(th_parser *parser, th_type *type) {
   th_type *element = th_type_element(type);
   if (!th_type_width(element) && (has_strings || *elements == '>'))
     return th_attr_get_opaque(parser->context, th_parse_verbatim(parser, start, end), type);
-  if (!is_storable(element))
+  if (!th_dense_can_store(element))
     return th_lex_fail(parser, start, "literals with elements of type %s are not supported",
                        th_type_str(element));
   if (hex.at)
@@ -323,7 +285,7 @@ th_attr *th_parse_dense_resource(th_parser *parser, th_type *type) {
   th_name *resource = resource_named(parser, name);
   if (!resource->blob.at)
     return th_attr_get_opaque(parser->context, th_parse_verbatim(parser, start, end), type);
-  if (!is_storable(th_type_element(type)))
+  if (!th_dense_can_store(th_type_element(type)))
     return th_lex_fail(parser, start, "resources with elements of type %s are not supported",
                        th_type_str(th_type_element(type)));
   if (!resource->decoded || th_attr_type(resource->decoded) != type)

@@ -14,8 +14,6 @@ static const struct {
 } other_files[] = {
     {"\xFF\xFE", UTF16_MESSAGE},
     {"\xFE\xFF", UTF16_MESSAGE},
-    {"ML\xEFR", "this file is MLIR bytecode, not text; print the module with str(module), or "
-                "convert it with mlir-opt or stablehlo-translate --deserialize"},
     {"HloModule", "this file is XLA's HLO text, not MLIR" EXPORT_ADVICE},
     {"\x93NUMPY", "this file is a NumPy array (.npy), not a program; pass it to tinyhlo-run with "
                   "--input, and the program as MLIR text"},
@@ -64,17 +62,16 @@ static void parse_alias(th_parser *parser) {
                 start, largest >> 20);
 }
 
-static th_op *as_module(th_parser *parser, th_block *block) {
+th_op *th_module_of_block(th_context *context, th_block *block, th_point origin) {
   static const char name[] = "builtin.module";
-  th_op_info *info = th_op_info_get(parser->context, (th_text){name, sizeof name - 1});
+  th_op_info *info = th_op_info_get(context, (th_text){name, sizeof name - 1});
   th_op *module = block->first;
   if (module && !module->next && module->info == info) {
     th_op_unlink(module);
     return module;
   }
-  module =
-      th_op_allocate(info, th_loc_create_point(parser->context, (th_point){.file = parser->file}));
-  th_op_add_region(module, th_region_create(parser->context, block));
+  module = th_op_allocate(info, th_loc_create_point(context, origin));
+  th_op_add_region(module, th_region_create(context, block));
   return module;
 }
 
@@ -91,7 +88,9 @@ static void *parse_module(th_parser *parser) {
     else
       th_parse_op(parser, block);
   }
-  return th_scope_leave(parser) && th_parse_resolve_locs(parser) ? as_module(parser, block) : NULL;
+  if (!th_scope_leave(parser) || !th_parse_resolve_locs(parser))
+    return NULL;
+  return th_module_of_block(parser->context, block, (th_point){.file = parser->file});
 }
 
 static void *parse_lone_type(th_parser *parser) { return th_parse_type(parser); }
@@ -136,22 +135,8 @@ static void *run(parse_job job) {
   return th_context_guard(job.context, run_job, &job) ? job.result : NULL;
 }
 
-th_op *th_parse_part(th_context *context, th_text text, const char *file, int first_line) {
-  th_op *module = run((parse_job){context, text, file, first_line, parse_module, NULL});
-  return module && th_op_verify(module) ? module : NULL;
-}
-
-th_op *th_parse(th_context *context, th_text text, const char *file) {
-  return th_parse_part(context, text, file, 1);
-}
-
-th_op *th_parse_file(th_context *context, const char *path) {
-  th_buffer text = th_context_buffer(context);
-  th_op *module = th_context_read_file(context, path, &text)
-                      ? th_parse(context, th_buffer_text(&text), path)
-                      : NULL;
-  th_buffer_free(&text);
-  return module;
+th_op *th_parse_text(th_context *context, th_text text, const char *file, int first_line) {
+  return run((parse_job){context, text, file, first_line, parse_module, NULL});
 }
 
 th_type *th_type_parse(th_context *context, th_text text, const char *file) {

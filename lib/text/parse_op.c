@@ -187,15 +187,6 @@ static bool define_results(th_parser *parser, th_op *op, int first) {
 
 // ---- Ops
 
-static void drop_implied_attrs(th_op *op) {
-  th_named_attrs implied = op->attrs ? th_syntax_implied(op->info) : (th_named_attrs){0};
-  for (int i = 0; i < implied.count; i++) {
-    const char *name = th_attr_string(implied.at[i].name);
-    if (th_op_attr(op, name) == implied.at[i].value)
-      th_op_set_attr(op, name, NULL);
-  }
-}
-
 // What a hook made at the op's own location, such as an implicit terminator, follows it.
 static void assign_loc(th_parser *parser, th_op *op, th_written_loc written) {
   if (!written.at)
@@ -246,7 +237,7 @@ bool th_parse_op(th_parser *parser, th_block *block) {
   if (!is_read || !th_parse_trailing_loc(parser, &written))
     return false;
   assign_loc(parser, op, written);
-  drop_implied_attrs(op);
+  th_syntax_drop_implied(op);
   th_op_move(op, th_at_end(block));
   return define_results(parser, op, first_name);
 }

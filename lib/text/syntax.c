@@ -4,6 +4,7 @@
 
 #include "support/text.h"
 #include "text/characters.h"
+#include "ir/op.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/text.h"
 #include "tinyhlo/type.h"
@@ -365,4 +366,13 @@ th_named_attrs th_syntax_implied(th_op_info *info) {
   if (!syntax->implied)
     syntax->implied = read_implied(info);
   return th_attr_entries(syntax->implied);
+}
+
+void th_syntax_drop_implied(th_op *op) {
+  th_named_attrs implied = op->attrs ? th_syntax_implied(op->info) : (th_named_attrs){0};
+  for (int i = 0; i < implied.count; i++) {
+    const char *name = th_attr_string(implied.at[i].name);
+    if (th_op_attr(op, name) == implied.at[i].value)
+      th_op_set_attr(op, name, NULL);
+  }
 }

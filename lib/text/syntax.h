@@ -66,5 +66,7 @@ typedef struct {
 const th_format *th_syntax_format(th_op_info *info);
 // Sorted by name. The op need not have a definition.
 th_named_attrs th_syntax_implied(th_op_info *info);
+// Removes the attributes that have their implied values.
+void th_syntax_drop_implied(th_op *op);
 
 #endif

@@ -66,6 +66,8 @@ bool th_hlo_is_struct(th_attr *attr, th_hlo_struct which);
 // struct count as its own.
 th_attr *th_hlo_field(th_attr *attr, const char *name);
 int64_t th_hlo_int_field(th_attr *attr, const char *name);
+// NULL after the last.
+const char *th_hlo_field_name(th_hlo_struct which, int index);
 // The struct with the fields of `attr`, which is a struct or a dictionary.
 th_attr *th_hlo_struct_in(th_dialect *dialect, th_hlo_struct which, th_attr *attr);
 // These copy between an attribute and the matching C struct, such as th_hlo_dot_dims.

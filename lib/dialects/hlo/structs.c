@@ -8,9 +8,10 @@
 #include "tinyhlo/text.h"
 #include "tinyhlo/type.h"
 
-// A FLAG is written as its name alone, and DOT_DIMS is a nested struct.
+// A FLAG is written as its name alone, a SUB_AXIS is two numbers as in (1)2, and DOT_DIMS is a nested struct.
 typedef enum {
   LIST,
+  SUB_AXIS,
   INT,
   FLOAT,
   FLAG,
@@ -49,7 +50,7 @@ typedef struct {
   }
 
 static const layout layouts[] = {
-    [TH_STRUCT_AXIS_REF] = {true, {{"name", STRING, 0}}},
+    [TH_STRUCT_AXIS_REF] = {false, {{"name", STRING, 0}, {"sub_axis_info", SUB_AXIS, 0}}},
     [TH_STRUCT_CHANNEL] = {true, {{"handle", INT, 0}, {"type", INT, 0}}},
     [TH_STRUCT_CONV] = {false,
                         {{"input_batch_dimension", INT, CONV(input_batch)},
@@ -149,6 +150,7 @@ static bool is_required(field_type type) { return type > BOOL; }
 static bool has_type(th_attr *value, field_type type) {
   switch (type) {
   case LIST: return th_hlo_is_list(value, 64);
+  case SUB_AXIS: return th_attr_ints(value).count == 2;
   case INT: return th_attr_is(value, TH_ATTR_INTEGER);
   case FLOAT: return th_attr_is(value, TH_ATTR_FLOAT);
   case FLAG:
@@ -167,7 +169,7 @@ static bool has_type(th_attr *value, field_type type) {
 static bool is_zero(th_attr *value, field_type type) {
   if (!value || is_required(type))
     return !value;
-  if (type == LIST)
+  if (type == LIST || type == SUB_AXIS)
     return th_attr_count(value) == 0;
   return type == FLOAT ? th_attr_float(value) == 0 : th_attr_integer(value) == 0;
 }
@@ -178,6 +180,10 @@ th_attr *th_hlo_field(th_attr *attr, const char *name) {
   if (value || def != &defs[TH_STRUCT_NESTED_RAGGED_DOT])
     return value;
   return th_hlo_field(th_hlo_field(attr, "dot_dimension_numbers"), name);
+}
+
+const char *th_hlo_field_name(th_hlo_struct which, int index) {
+  return layouts[which].fields[index].name;
 }
 
 int64_t th_hlo_int_field(th_attr *attr, const char *name) {
@@ -271,6 +277,12 @@ static th_attr *parse_value(th_parser *parser, th_dialect *dialect, const field 
     return th_hlo_parse_fields(parser, dialect, TH_STRUCT_DOT);
   if (each->type == LIST)
     return th_parse_ints(parser);
+  if (each->type == SUB_AXIS) {
+    int64_t before = 0, size = 0;
+    bool is_read = th_parse_token(parser, "(") && th_parse_int(parser, &before) &&
+                   th_parse_token(parser, ")") && th_parse_int(parser, &size);
+    return is_read ? th_attr_get_ints(context, TH_INTS(before, size)) : NULL;
+  }
   if (each->type == INT)
     return th_parse_untyped_attr(parser, th_type_get_int(context, 64));
   if (each->type == FLOAT)
@@ -321,9 +333,18 @@ th_attr *th_hlo_parse_fields(th_parser *parser, th_dialect *dialect, th_hlo_stru
   return th_parse_token(parser, ">") ? assemble(dialect, which, values) : NULL;
 }
 
+static void print_sub_axis(th_printer *printer, th_ints numbers) {
+  th_print(printer, "(");
+  th_print_int(printer, numbers.at[0]);
+  th_print(printer, ")");
+  th_print_int(printer, numbers.at[1]);
+}
+
 static void print_value(th_printer *printer, field_type type, th_attr *value) {
   if (type == LIST)
     th_print_ints(printer, th_attr_ints(value));
+  else if (type == SUB_AXIS)
+    print_sub_axis(printer, th_attr_ints(value));
   else if (!value)
     th_print(printer, type == BOOL ? "false" : "0");
   else if (type == INT || type == COUNT || type == FLOAT)

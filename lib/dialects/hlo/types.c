@@ -136,11 +136,15 @@ static th_attr *bounds_attr(th_dialect *dialect, th_ints bounds) {
   return th_attr_get_dialect(dialect, def, th_attr_get_ints(context, bounds));
 }
 
+bool th_hlo_is_bounds(th_attr *attr) {
+  const th_attr_def *def = th_attr_definition(attr);
+  return def && def->print == print_bounds;
+}
+
 // NULL if the type has no bounds.
 static th_attr *bounds_of(th_type *type) {
   th_attr *encoding = th_type_kind(type) == TH_TYPE_TENSOR ? th_type_encoding(type) : NULL;
-  const th_attr_def *def = th_attr_definition(encoding);
-  return def && def->print == print_bounds ? encoding : NULL;
+  return th_hlo_is_bounds(encoding) ? encoding : NULL;
 }
 
 static th_dialect *bounds_dialect(th_type *a, th_type *b) {
@@ -274,16 +278,18 @@ th_type *th_hlo_join_types(th_type *a, th_type *b) { return combine(a, b, join_e
 
 // ---- Tokens and futures
 
+// Its parameter is a tuple of what it will hold. No op takes or gives a future of several values.
 static th_type *parse_future(th_parser *parser, th_dialect *dialect, const th_type_def *def) {
-  th_type *value = th_parse_token(parser, "<") ? th_parse_type(parser) : NULL;
+  th_types values = th_parse_token(parser, "<") ? th_parse_types(parser) : (th_types){0};
   if (!th_parse_token(parser, ">"))
     return NULL;
-  return th_type_get_dialect(dialect, def, th_attr_get_type(value));
+  return th_type_get_dialect(
+      dialect, def, th_attr_get_type(th_type_get_tuple(th_parser_context(parser), values)));
 }
 
 static void print_future(th_printer *printer, th_type *type) {
   th_print(printer, "<");
-  th_print_type(printer, th_hlo_future_value(type));
+  th_print_types(printer, th_hlo_future_values(type));
   th_print(printer, ">");
 }
 
@@ -297,11 +303,19 @@ th_type *th_hlo_token_type(th_dialect *dialect) {
 }
 
 th_type *th_hlo_future_type(th_dialect *dialect, th_type *value) {
-  return th_type_get_dialect(dialect, &future, th_attr_get_type(value));
+  th_type *values = th_type_get_tuple(th_dialect_context(dialect), TH_TYPES(value));
+  return th_type_get_dialect(dialect, &future, th_attr_get_type(values));
+}
+
+th_types th_hlo_future_values(th_type *type) {
+  return th_type_definition(type) == &future
+             ? th_type_tuple_elements(th_attr_type(th_type_parameters(type)))
+             : (th_types){0};
 }
 
 th_type *th_hlo_future_value(th_type *type) {
-  return th_type_definition(type) == &future ? th_attr_type(th_type_parameters(type)) : NULL;
+  th_types values = th_hlo_future_values(type);
+  return values.count == 1 ? values.at[0] : NULL;
 }
 
 void th_hlo_add_types(th_dialect *dialect) {

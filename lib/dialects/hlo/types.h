@@ -76,11 +76,16 @@ bool th_hlo_types_agree(th_type *a, th_type *b);
 // The most static type that covers two types that agree.
 th_type *th_hlo_join_types(th_type *a, th_type *b);
 
+// Whether `attr`, which may be NULL, is the encoding that holds a tensor's bounds.
+bool th_hlo_is_bounds(th_attr *attr);
+
 // ---- Tokens and futures
 
 th_type *th_hlo_token_type(th_dialect *dialect);
 th_type *th_hlo_future_type(th_dialect *dialect, th_type *value);
-// What a future will hold, or NULL for any other type.
+// What a future will hold. Empty for any other type.
+th_types th_hlo_future_values(th_type *type);
+// The same if that is one value, else NULL.
 th_type *th_hlo_future_value(th_type *type);
 
 // Adds these types and the attribute for bounds.

@@ -6,5 +6,6 @@
 #include "tinyhlo/dialect.h"
 
 extern const th_dialect_def th_sdy_dialect;
+extern const struct th_codec th_sdy_codec;
 
 #endif
