@@ -2,6 +2,7 @@
 #include "bytecode/decoder.h"
 #include "support/ints.h"
 #include "text/dense_bytes.h"
+#include "tinyhlo/affine.h"
 #include "tinyhlo/location.h"
 #include "tinyhlo/type.h"
 
@@ -144,6 +145,14 @@ static th_attr *decode_fused_loc(th_decoder *decoder, bool has_metadata) {
   return th_loc_get_fused(decoder->context, parts, has_metadata ? th_decode_attr(decoder) : NULL);
 }
 
+// Only the identity, which is a memref's usual layout: its rank, above two bits of zero.
+static th_attr *decode_affine_map(th_decoder *decoder) {
+  uint64_t header = th_decode_unsigned(decoder);
+  if (header & 3 || header >> 2 > TH_MAX_RANK)
+    return th_decode_newer(decoder, "this form of an affine map");
+  return th_affine_map_identity(decoder->context, (int)(header >> 2));
+}
+
 // ---- The codec
 
 th_attr *th_decode_builtin_attr(th_decoder *decoder, uint64_t code) {
@@ -171,6 +180,7 @@ th_attr *th_decode_builtin_attr(th_decoder *decoder, uint64_t code) {
   case TH_CODE_RESOURCE: return decode_resource(decoder);
   case TH_CODE_DENSE_ARRAY: return decode_dense_array(decoder);
   case TH_CODE_DENSE: return decode_dense(decoder);
+  case TH_CODE_AFFINE_MAP: return decode_affine_map(decoder);
   case TH_CODE_DENSE_STRINGS:
   case TH_CODE_SPARSE:
   case TH_CODE_DISTINCT:
@@ -224,8 +234,22 @@ static const th_template types[] = {
     {"t", "tensor<*x$0>"},
     {"xt", "vector<$0$1>"},
     {"vt", "vector<$0$1>"},
+    {"", "tf32"},
+    {"", "f8E5M2"},
+    {"", "f8E4M3"},
+    {"", "f8E4M3FN"},
+    {"", "f8E5M2FNUZ"},
+    {"", "f8E4M3FNUZ"},
+    {"", "f8E4M3B11FNUZ"},
+    {"", "f8E3M4"},
+    {"", "f4E2M1FN"},
+    {"", "f6E2M3FN"},
+    {"", "f6E3M2FN"},
+    {"", "f8E8M0FNU"},
 };
+
+static const th_property_list properties[] = {{"module", "sym_name? sym_visibility? dlti?"}, {0}};
 
 const th_codec th_builtin_codec = {"builtin", TH_TEMPLATES(attrs), TH_TEMPLATES(types),
                                    .decode_attr = th_decode_builtin_attr,
-                                   .decode_field = decode_field};
+                                   .decode_field = decode_field, .properties = properties};

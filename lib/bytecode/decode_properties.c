@@ -17,6 +17,7 @@ static const th_property_list func_properties[] = {
     {"call", "arg_attrs? callee res_attrs?"},
     {"call_indirect", "arg_attrs? res_attrs?"},
     {"func", "arg_attrs? function_type res_attrs? sym_name sym_visibility?"},
+    {"func", "arg_attrs? function_type no_inline? res_attrs? sym_name sym_visibility? dlti?"},
     {0},
 };
 

@@ -70,6 +70,7 @@ enum {
   TH_CODE_SPARSE,
   TH_CODE_DISTINCT,
   TH_CODE_FILE_RANGE,
+  TH_CODE_AFFINE_MAP,
 };
 
 #endif

@@ -167,7 +167,12 @@ const th_codec th_vhlo_codec = {"vhlo", TH_TEMPLATES(attrs), TH_TEMPLATES(types)
                                 .restate = th_vhlo_restate, .encode_attr = th_vhlo_encode_attr,
                                 .encode_type = th_vhlo_encode_type};
 
+static const th_property_list stablehlo_properties[] = {
+    {"dot_general", "algorithm? block_scaling_config? dot_dimension_numbers precision_config? sparsity_config?"},
+    {0},
+};
+
 const th_codec th_stablehlo_codec = {"stablehlo", TH_TEMPLATES(stablehlo_attrs),
-                                     TH_TEMPLATES(stablehlo_types), .decode_field = decode_sub_axis};
+                                     TH_TEMPLATES(stablehlo_types), .decode_field = decode_sub_axis, .properties = stablehlo_properties};
 
 const th_codec th_chlo_codec = {"chlo", .attrs = TH_TEMPLATES(chlo_attrs)};

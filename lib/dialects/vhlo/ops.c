@@ -31,6 +31,7 @@ const th_property_list th_vhlo_properties[] = {
     {"constant_v1", "value"},
     {"convolution_v1", "batch_group_count feature_group_count input_batch_dimension input_feature_dimension input_spatial_dimensions kernel_input_feature_dimension kernel_output_feature_dimension kernel_spatial_dimensions lhs_dilation output_batch_dimension output_feature_dimension output_spatial_dimensions padding precision_config rhs_dilation window_reversal window_strides"},
     {"cosine_v2", "result_accuracy"},
+    {"cross-replica-sum_v1", "replica_groups"},
     {"custom_call_v1", "api_version backend_config call_target_name called_computations has_side_effect operand_layouts output_operand_aliases result_layouts"},
     {"custom_call_v2", "api_version backend_config call_target_name called_computations has_side_effect operand_layouts output_operand_aliases result_layouts result_tilings"},
     {"dot_v1", "precision_config"},
@@ -140,7 +141,7 @@ const char *th_vhlo_restate(th_op *op, th_attr **attrs) {
   const char *name = th_op_name(op), *restated = NULL;
   if (!strcmp(name, "builtin.module") || !strcmp(name, "sdy.mesh"))
     return name;
-  bool is_known = th_text_starts_with(th_text_of(name), "stablehlo.") && !strchr(name, '-');
+  bool is_known = th_text_starts_with(th_text_of(name), "stablehlo.");
   for (int i = 0; i < TH_COUNT(others); i++)
     is_known |= !strcmp(name, others[i]);
   if (is_known) {
