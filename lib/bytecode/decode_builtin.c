@@ -150,7 +150,11 @@ static th_attr *decode_affine_map(th_decoder *decoder) {
   uint64_t header = th_decode_unsigned(decoder);
   if (header & 3 || header >> 2 > TH_MAX_RANK)
     return th_decode_newer(decoder, "this form of an affine map");
-  return th_affine_map_identity(decoder->context, (int)(header >> 2));
+  int rank = (int)(header >> 2);
+  th_affine *dims[TH_MAX_RANK];
+  for (int i = 0; i < rank; i++)
+    dims[i] = th_affine_get_dim(decoder->context, i);
+  return th_attr_get_affine_map(decoder->context, rank, 0, (th_affines){dims, rank});
 }
 
 // ---- The codec
