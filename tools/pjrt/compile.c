@@ -1,0 +1,204 @@
+// Compiles a program, and notes what PJRT will ask about it.
+#include "plugin.h"
+
+#include <stdalign.h>
+#include <stdio.h>
+
+// ---- The executable's memory
+
+struct pjrt_allocation {
+  pjrt_allocation *next;
+  alignas(max_align_t) char bytes[];
+};
+
+void *pjrt_allocate(pjrt_executable *executable, size_t count, size_t size) {
+  pjrt_allocation *allocation = calloc(1, sizeof *allocation + count * size);
+  if (!allocation)
+    longjmp(*executable->on_exhaustion, 1);
+  allocation->next = executable->allocations;
+  executable->allocations = allocation;
+  return allocation->bytes;
+}
+
+void *pjrt_keep(pjrt_executable *executable, const void *data, size_t size) {
+  void *copy = pjrt_allocate(executable, size + 1, 1);
+  return size ? memcpy(copy, data, size) : copy;
+}
+
+pjrt_error *pjrt_release_executable(pjrt_handle *args) {
+  pjrt_executable *executable = args->self;
+  if (!executable || --executable->references)
+    return NULL;
+  if (executable->idle)
+    th_instance_destroy(executable->idle);
+  if (executable->program)
+    th_program_destroy(executable->program);
+  for (pjrt_allocation *each = executable->allocations, *next; each; each = next) {
+    next = each->next;
+    free(each);
+  }
+  free(executable);
+  return NULL;
+}
+
+// ---- The signature
+
+#define NEW_LIST(list, count) (list) = pjrt_allocate(executable, count, sizeof *(list))
+
+// `attrs` has a dictionary for each of the types, or is NULL.
+static bool describe(pjrt_executable *executable, pjrt_signature *signature, th_op *entry,
+                     th_types types, th_attr *attrs) {
+  size_t count = signature->count = (size_t)types.count, dim_count = 0;
+  for (int i = 0; i < types.count; i++) {
+    int element = pjrt_element_code(types.at[i]);
+    if (!element || (element != PJRT_TOKEN && th_type_count(types.at[i]) < 0))
+      return th_op_error(entry, "takes or gives %s, but PJRT needs arrays of static shape",
+                         th_type_str(types.at[i]));
+    dim_count += (size_t)th_type_shape(types.at[i]).count;
+  }
+  NEW_LIST(signature->shapes, count);
+  NEW_LIST(signature->places, count);
+  NEW_LIST(signature->elements, count);
+  NEW_LIST(signature->dims, dim_count);
+  NEW_LIST(signature->ranks, count);
+  NEW_LIST(signature->memory_name_sizes, count);
+  NEW_LIST(signature->memory_names, count);
+  NEW_LIST(signature->memories, count); // NOLINT(bugprone-sizeof-expression)
+  NEW_LIST(signature->layouts, count);
+
+  int64_t *dims = signature->dims;
+  for (int i = 0, place = 0; i < types.count; i++) {
+    int element = signature->elements[i] = pjrt_element_code(types.at[i]);
+    th_ints shape = th_type_shape(types.at[i]);
+    size_t size = (size_t)pjrt_element_of(element)->size;
+    for (int k = 0; k < shape.count; k++)
+      size *= (size_t)(dims[k] = shape.at[k]);
+    signature->shapes[i] = (pjrt_shape){element, shape.count, dims, size};
+    dims += signature->ranks[i] = (size_t)shape.count;
+    signature->places[i] = element == PJRT_TOKEN ? -1 : place++;
+    signature->layouts[i] = pjrt_row_major(shape.count);
+
+    th_attr *kind = attrs ? th_attr_lookup(th_attr_elements(attrs).at[i], "mhlo.memory_kind") : NULL;
+    signature->memories[i] = pjrt_memory_named(th_attr_is(kind, TH_ATTR_STRING) ? th_attr_string(kind) : NULL);
+    signature->memory_names[i] = pjrt_memory_name(signature->memories[i]);
+    signature->memory_name_sizes[i] = strlen(signature->memory_names[i]);
+  }
+  return true;
+}
+
+static void find_donors(pjrt_executable *executable) {
+  const pjrt_signature *arguments = &executable->arguments, *results = &executable->results;
+  NEW_LIST(executable->donors, results->count);
+  for (size_t i = 0; i < results->count; i++) {
+    int place = results->places[i];
+    int donor = place < 0 ? -1 : th_program_result_donor(executable->program, place), index = donor;
+    while (donor >= 0 && arguments->places[index] != donor)
+      index++;
+    executable->donors[i] = index;
+  }
+}
+
+// ---- Compiling
+
+typedef struct {
+  pjrt_executable *executable;
+  th_context *context;
+  th_text source;
+  pjrt_error *error;
+} job;
+
+// The first place in a location of JAX's is the user's innermost Python line.
+static void report(void *data, th_severity severity, th_attr *location, const char *message) {
+  job *job = data;
+  if (severity != TH_ERROR || job->error)
+    return;
+  th_position at = th_loc_position(location);
+  job->error = at.file && at.line ? pjrt_fail(PJRT_INVALID_ARGUMENT, "%s:%d:%d: %s", th_attr_string(at.file), at.line, at.column, message)
+                       : pjrt_fail(PJRT_INVALID_ARGUMENT, "%s", message);
+}
+
+static bool bind_targets(pjrt_executable *executable, th_op *module, th_options *options) {
+  int number = 0;
+  TH_EACH_NESTED_OP(op, module) {
+    executable->has_loop |= th_op_kind(op) == TH_HLO_WHILE;
+    if (th_op_kind(op) != TH_HLO_CUSTOM_CALL || !pjrt_the_host.find_target)
+      continue;
+    const char *name = th_attr_string(th_op_attr(op, "call_target_name"));
+    pjrt_target found = {0};
+    if (!pjrt_the_host.find_target(name, &found))
+      continue;
+    if (found.target)
+      th_options_add_target(options, name, found.target, found.data);
+    else if (!pjrt_bind_ffi(executable, op, &found, ++number, options))
+      return false;
+  }
+  return true;
+}
+
+static bool compile_module(job *job, th_op *module) {
+  pjrt_executable *executable = job->executable;
+  th_op *entry = th_entry_find(module, NULL);
+  if (!entry)
+    return false;
+  if (th_op_int(module, "mhlo.num_partitions", 1) * th_op_int(module, "mhlo.num_replicas", 1) != 1)
+    return th_op_error(module, "is for several devices, but tinyhlo has one");
+  th_text name = th_attr_text(th_symbol_name(th_symbol_name(module) ? module : entry));
+  executable->name = (th_text){pjrt_keep(executable, name.at, name.size), name.size};
+  executable->source = (th_text){pjrt_keep(executable, job->source.at, job->source.size), job->source.size};
+
+  th_type *type = th_func_type(entry);
+  th_options *options = th_options_create(job->context);
+  if (!options ||
+      !describe(executable, &executable->arguments, entry, th_type_inputs(type), th_op_attr(entry, "arg_attrs")) ||
+      !describe(executable, &executable->results, entry, th_type_results(type), th_op_attr(entry, "res_attrs")) ||
+      !bind_targets(executable, module, options) || !(executable->program = th_compile(module, options)))
+    return false;
+  find_donors(executable);
+  return true;
+}
+
+static bool compile_source(void *data) {
+  job *job = data;
+  jmp_buf on_exhaustion;
+  job->executable->on_exhaustion = &on_exhaustion;
+  if (setjmp(on_exhaustion))
+    return false;
+  th_op *module = th_register_compiler(job->context) ? th_parse(job->context, job->source, "program") : NULL;
+  return module && compile_module(job, module);
+}
+
+static pjrt_error *compile(th_text source, pjrt_executable **executable) {
+  job job = {calloc(1, sizeof(pjrt_executable)), th_context_create(), source, NULL};
+  bool succeeded = false;
+  if (job.executable)
+    job.executable->references = 1;
+  if (job.context) {
+    th_context_set_handler(job.context, report, &job);
+    succeeded = job.executable && th_context_guard(job.context, compile_source, &job);
+    th_context_destroy(job.context);
+  }
+  if (succeeded) {
+    *executable = job.executable;
+    return NULL;
+  }
+  pjrt_release_executable(&(pjrt_handle){.self = job.executable});
+  return job.error ? job.error : pjrt_out_of_memory();
+}
+
+pjrt_error *pjrt_compile_program(pjrt_compile *args) {
+  const pjrt_program *program = args->program;
+  if (program->format_size != strlen("mlir") || memcmp(program->format, "mlir", strlen("mlir")) != 0)
+    return pjrt_fail(PJRT_UNIMPLEMENTED, "tinyhlo compiles the format 'mlir', not '%.*s'",
+                     (int)program->format_size, program->format);
+  return compile((th_text){program->code, program->size}, &args->executable);
+}
+
+// Compiling is quick, so an executable is stored as its source.
+pjrt_error *pjrt_serialize(pjrt_get_owned *args) {
+  th_text source = ((pjrt_executable *)args->self)->source;
+  return pjrt_lend_list(args, source.at, source.size);
+}
+
+pjrt_error *pjrt_compile_again(pjrt_deserialize *args) {
+  return compile((th_text){args->bytes, args->size}, &args->executable);
+}

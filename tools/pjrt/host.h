@@ -1,0 +1,26 @@
+// What a program that links the plugin, such as the Python package, may add to it.
+#ifndef TINYHLO_PJRT_HOST_H
+#define TINYHLO_PJRT_HOST_H
+
+#include "tinyhlo/program.h"
+
+// What serves a custom call: a target of tinyhlo's, or else the stages of a handler of XLA's FFI.
+typedef struct {
+  th_target *target;
+  void *data;
+  void *stages[4]; // instantiate, prepare, initialize and execute; only the last is needed
+} pjrt_target;
+
+typedef struct {
+  // Asked about each custom call that is compiled. Those that it declines are left to tinyhlo.
+  bool (*find_target)(const char *name, pjrt_target *target);
+  // Takes the place of th_instance_call for programs with loops. Sets `was_cancelled` if it stopped
+  // the call.
+  bool (*call)(th_instance *instance, void *const *arguments, void *const *results,
+               bool *was_cancelled);
+} pjrt_host;
+
+// To be set before the first compile.
+extern pjrt_host pjrt_the_host;
+
+#endif

@@ -1,0 +1,152 @@
+// A PJRT plugin: one device, whose memory is the host's. Work is done before a call returns, on the
+// caller's thread, so events are born ready. The exception tells when borrowed memory is given back.
+#ifndef TINYHLO_PJRT_PLUGIN_H
+#define TINYHLO_PJRT_PLUGIN_H
+
+#include "abi.h"
+#include "functions.h"
+#include "host.h"
+#include "tinyhlo/tinyhlo.h"
+
+#include <pthread.h>
+#include <setjmp.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define PJRT_DECLARE(name, arguments, function) pjrt_error *pjrt_##function(pjrt_##arguments *args);
+#define PJRT_IGNORE(name)
+// NOLINTBEGIN(readability-redundant-declaration): one function may serve several rows
+PJRT_FUNCTIONS(PJRT_DECLARE, PJRT_IGNORE)
+PJRT_LAYOUT_FUNCTIONS(PJRT_DECLARE)
+// NOLINTEND(readability-redundant-declaration)
+
+// ---- api.c. Both answer with a list that needs no freeing.
+
+pjrt_error *pjrt_give_list(pjrt_get_list *args, const void *at, size_t count);
+pjrt_error *pjrt_lend_list(pjrt_get_owned *args, const void *at, size_t count);
+
+// ---- events.c
+
+pjrt_error *pjrt_fail(pjrt_code code, const char *format, ...) TH_PRINTF(2);
+pjrt_error *pjrt_out_of_memory(void);
+
+// These two need no freeing.
+extern pjrt_event pjrt_ready, pjrt_cancelled;
+// Both its receiver and pjrt_event_finish must let go of it. NULL if memory runs out.
+pjrt_event *pjrt_event_create(void);
+void pjrt_event_finish(pjrt_event *event);
+
+// ---- client.c
+
+// The kinds of memory differ only in name. NULL, or any other name, gives the device's.
+pjrt_memory *pjrt_memory_named(const char *kind);
+const char *pjrt_memory_name(const pjrt_memory *memory);
+
+// ---- elements.c
+
+typedef struct {
+  const char *name; // as the text writes it
+  int size, width;  // bytes here, and bits
+  int ffi_code;
+} pjrt_element;
+
+// By PJRT's code. NULL if there is no such element.
+const pjrt_element *pjrt_element_of(int code);
+// Of a tensor, a number or a token. 0 if PJRT has no such element.
+int pjrt_element_code(th_type *type);
+
+// ---- storage.c
+
+// A run of bytes that buffers and running calls share.
+typedef struct pjrt_storage {
+  atomic_int references;
+  void *data;
+  size_t capacity;                          // 0 if the bytes are borrowed
+  void (*release)(void *data, void *owner); // gives borrowed bytes back
+  void *owner;
+} pjrt_storage;
+
+// Aligned to TH_WORKSPACE_ALIGNMENT. These two return NULL if memory runs out.
+pjrt_storage *pjrt_storage_create(size_t size);
+pjrt_storage *pjrt_storage_borrow(void *data, void (*release)(void *, void *), void *owner);
+// Accepts NULL.
+void pjrt_storage_release(pjrt_storage *storage);
+
+// ---- buffer.c
+
+typedef struct {
+  int element, rank;
+  const int64_t *dims;
+  size_t size; // in bytes
+} pjrt_shape;
+
+struct pjrt_buffer {
+  pjrt_shape shape;
+  pjrt_memory *memory;
+  pjrt_storage *storage; // NULL once it is deleted
+  bool was_cancelled;    // the call that should have filled it was
+  bool is_destroyed;
+  int loans;            // views of its bytes that others hold
+  pjrt_storage *loaned; // what they view
+  int64_t dims[];
+};
+
+// It has no storage yet. NULL if memory runs out.
+pjrt_buffer *pjrt_buffer_create(const pjrt_shape *shape, pjrt_memory *memory);
+// Gives a new reference to its storage, unless it has no contents.
+pjrt_error *pjrt_buffer_read(pjrt_buffer *buffer, pjrt_storage **storage);
+// Deletes the buffer, unless others view its bytes.
+void pjrt_buffer_give_up(pjrt_buffer *buffer);
+
+// ---- layouts.c. Every buffer is row-major.
+
+const void *pjrt_row_major(int rank);
+// Strides in bytes. `layout` may be NULL.
+pjrt_error *pjrt_strides_of(const pjrt_shape *shape, const pjrt_layout *layout, int64_t *strides);
+bool pjrt_is_row_major(const pjrt_shape *shape, const int64_t *strides);
+void pjrt_copy_strided(const pjrt_shape *shape, char *to, const int64_t *to_strides,
+                       const char *from, const int64_t *from_strides);
+
+// ---- compile.c
+
+// The arguments or the results, with tokens. PJRT wants each fact as a list of its own.
+typedef struct {
+  size_t count;
+  pjrt_shape *shapes;
+  int *places; // among the program's, which has no tokens: -1 for those
+  int *elements;
+  int64_t *dims;
+  size_t *ranks, *memory_name_sizes;
+  const char **memory_names;
+  pjrt_memory **memories;
+  const void **layouts;
+} pjrt_signature;
+
+typedef struct pjrt_allocation pjrt_allocation;
+
+struct pjrt_executable {
+  atomic_int references;
+  atomic_bool is_deleted;
+  th_program *program;
+  bool has_loop;
+  pjrt_signature arguments, results;
+  int *donors; // for each result an argument, or -1
+  th_text name, source;
+  _Atomic(th_instance *) idle; // kept between calls
+  pjrt_allocation *allocations;
+  jmp_buf *on_exhaustion; // while it is being compiled
+};
+
+// Zeroed, and freed with the executable, which is being compiled. Never returns NULL.
+void *pjrt_allocate(pjrt_executable *executable, size_t count, size_t size);
+// A copy, with a zero after it.
+void *pjrt_keep(pjrt_executable *executable, const void *data, size_t size);
+
+// ---- ffi_call.c
+
+// Adds a target to `options` that calls the handler for this one op, and renames the op to suit.
+bool pjrt_bind_ffi(pjrt_executable *executable, th_op *op, const pjrt_target *handler, int number,
+                   th_options *options);
+
+#endif
