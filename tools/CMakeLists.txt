@@ -14,6 +14,11 @@ endforeach()
 target_link_options(tinyhlo-opt PRIVATE "LINKER:--export-dynamic-symbol=th_*"
   "LINKER:--whole-archive,$<TARGET_FILE:tinyhlo>,--no-whole-archive")
 
+add_subdirectory(pjrt)
+if(TINYHLO_PYTHON)
+  add_subdirectory(python)
+endif()
+
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(bench)
   add_executable(list-ops list_ops.c)

@@ -8,6 +8,7 @@ install(TARGETS tinyhlo tinyhlo_core tinyhlo_shared tinyhlo_headers
 if(TINYHLO_LIBTCC)
   install(TARGETS tinyhlo_tcc EXPORT tinyhlo)
 endif()
+install(TARGETS tinyhlo_pjrt DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/tinyhlo TYPE INCLUDE)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ TYPE DOC)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC RENAME copyright)

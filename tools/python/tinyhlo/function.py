@@ -1,0 +1,248 @@
+"""Compiling a program, and calling it on arrays."""
+
+from __future__ import annotations
+
+import os
+import threading
+import weakref
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tinyhlo import _arrays, _native, ir
+from tinyhlo._arrays import Array
+from tinyhlo._c import Error, items, run, th
+
+Backend = Literal["tcc", "cc", "interp"]
+_BACKENDS = ("tcc", "cc", "interp")
+_MOST_SHAPES = 64  # how many compiled programs a function keeps
+_IGNORED = np.empty(0)
+
+
+class _Parameter(NamedTuple):
+    shape: _arrays.Shape | None  # None for any rank
+    dtype: np.dtype[Any]
+    text: str
+
+    def accept(self, given: ArrayLike, label: int) -> Array:
+        """The same array if it is laid out rightly, else a copy that is."""
+        array = np.asarray(given)
+        if array.dtype != self.dtype:
+            # Only Python's own numbers are converted: they have no width that could be lost.
+            is_weak = not hasattr(given, "dtype") and np.can_cast(array.dtype, _widest(self.dtype))
+            if not is_weak and array.dtype != self.dtype.newbyteorder():
+                raise TypeError(f"argument {label} must be {self.dtype}, but is {array.dtype}")
+            array = np.asarray(given, self.dtype)
+        if array.shape != self.shape and not self._fits(array.shape):
+            raise ValueError(f"argument {label} must be {self.text}, but has shape {array.shape}")
+        flags = array.flags
+        return array if flags.c_contiguous and flags.aligned else array.copy()
+
+    def _fits(self, shape: tuple[int, ...]) -> bool:
+        return self.shape is None or (
+            len(shape) == len(self.shape)
+            and all(wanted in (None, size) for wanted, size in zip(self.shape, shape))
+        )
+
+
+def _widest(dtype: np.dtype[Any]) -> type:
+    return {"b": bool, "c": complex}.get(dtype.kind, int if "int" in dtype.name else float)
+
+
+class _Program:
+    """A function compiled for one set of shapes, with an instance for each thread in it."""
+
+    def __init__(self, handle: int) -> None:
+        self._handle = handle
+        self._idle: list[int] = []
+        weakref.finalize(self, _Program._destroy, handle, self._idle).atexit = False
+        self._results = []
+        for index in range(th.program_result_count(handle)):
+            tensor = th.program_result_type(handle, index)
+            shape = tuple(items(th.type_shape(tensor)))
+            donor = th.program_result_donor(handle, index)
+            self._results.append((shape, _arrays.element_of(tensor), donor))
+
+    @staticmethod
+    def _destroy(handle: int, instances: list[int]) -> None:
+        for instance in instances:
+            th.instance_destroy(instance)
+        th.program_destroy(handle)
+
+    @staticmethod
+    def _take_donor(arguments: list[Array], donor: int) -> Array:
+        """The program writes to it, so it is copied if it is read-only or is another argument."""
+        array = arguments[donor]
+        others = arguments[:donor] + arguments[donor + 1:]
+        if not array.flags.writeable or any(np.may_share_memory(array, each) for each in others):
+            array = arguments[donor] = array.copy()
+        return array.reshape(-1)
+
+    def call(self, arguments: list[Array]) -> tuple[Array, ...]:
+        results = tuple(
+            np.empty(shape, dtype)
+            if donor < 0 or arguments[donor] is _IGNORED
+            else self._take_donor(arguments, donor).reshape(shape)
+            for shape, dtype, donor in self._results
+        )
+        try:
+            instance = self._idle.pop()
+        except IndexError:
+            instance = th.instance_create(self._handle, None)
+        if not instance:
+            raise MemoryError
+        try:
+            succeeded = _native.call(instance, len(arguments), (*arguments, *results))
+        except BaseException:
+            th.instance_destroy(instance)  # a cancel that came too late would stop its next call
+            raise
+        message = None if succeeded else th.instance_error(instance)
+        self._idle.append(instance)
+        if message is not None:
+            raise Error(message.decode(errors="replace"))
+        return results
+
+
+class _Source(NamedTuple):
+    data: bytes
+    name: bytes
+    # For each argument that a caller counts, the program's; or None if JAX found it unused.
+    places: Sequence[int | None] | None = None
+    constants: Sequence[ArrayLike] = ()  # the program's first arguments, where JAX hoists them
+
+
+def _places(count: int, kept: Collection[int], first: int) -> list[int | None]:
+    numbers = {index: first + place for place, index in enumerate(sorted(kept))}
+    return [numbers.get(index) for index in range(count)]
+
+
+def _source_of(source: Any) -> _Source:
+    if isinstance(source, ir.Module):
+        return _Source(source.to_bytecode(), b"<module>")
+    if hasattr(source, "mlir_module_serialized"):  # an Exported
+        places = _places(len(source.in_avals), source.module_kept_var_idx, len(source.platforms) > 1)
+        return _Source(bytes(source.mlir_module_serialized), b"<export>", places)
+    if hasattr(source, "compiler_ir"):  # a Lowered
+        constants = getattr(source._lowering, "const_args", ())
+        count = len(constants) + source.in_tree.num_leaves
+        places = _places(count, source._lowering.compile_args["kept_var_idx"], 0)
+        data = source.as_text(debug_info=True).encode()
+        return _Source(data, b"<lowered>", places[len(constants):], constants)
+    return _Source(*ir.read(source))
+
+
+class Function:
+    """A compiled program: takes arrays, and returns a tuple of arrays. Threads may share it."""
+
+    def __init__(self, source: _Source, entry: str | None, bind: Mapping[int, ArrayLike],
+                 donate: Collection[int], backend: Backend, threads: int) -> None:
+        if backend not in _BACKENDS:
+            raise ValueError(f"the back end must be one of {_BACKENDS}, not {backend!r}")
+        self._entry = entry.encode() if entry else None
+        self._backend, self._threads = _BACKENDS.index(backend), threads
+        self._data, self._name = source.data, source.name
+        module, function = self._parse()
+        self._parameters = [
+            _Parameter(_arrays.shape_of(tensor) if th.type_rank(tensor) >= 0 or not
+                       th.type_str(tensor).startswith((b"tensor", b"memref")) else None,
+                       _arrays.element_of(tensor), th.type_str(tensor).decode())
+            for tensor in items(th.entry_argument_types(function))
+        ]
+        places = source.places
+        if places is None:
+            places = range(_has_platform_index(function), len(self._parameters))
+        for index in (*bind, *donate):
+            if not 0 <= index < len(places):
+                raise IndexError(f"there is no argument {index}: the program takes {len(places)}")
+        self._places = [place for index, place in enumerate(places) if index not in bind]
+        self._donors = [places[index] for index in donate]
+        self._bound = {
+            place: self._parameters[place].accept(array, index)
+            for index, place, array in (
+                *((place, place, array) for place, array in enumerate(source.constants)),
+                *((index, places[index], array) for index, array in bind.items()),
+            )
+            if place is not None
+        }
+        self._dynamic = [
+            place for place, parameter in enumerate(self._parameters)
+            if place in self._places and (parameter.shape is None or None in parameter.shape)
+        ]
+        self._programs: dict[tuple[tuple[int, ...], ...], _Program] = {}
+        self._lock = threading.Lock()
+        if self._dynamic:
+            # They are needed again for each shape, and the caller may change the originals.
+            self._bound = {place: array.copy() for place, array in self._bound.items()}
+        else:
+            self._programs[()] = self._compile(module, function, ())
+            self._bound, self._data = {}, b""
+
+    def _parse(self) -> tuple[ir.Module, int]:
+        module = ir.parse_named(self._data, self._name)
+        return module, module._context.check(th.entry_find(module._handle, self._entry))
+
+    def _compile(self, module: ir.Module, function: int, shapes: Sequence[Sequence[int]]) -> _Program:
+        context = module._context
+        options = context.check(th.options_create(context.handle))
+        th.options_set_entry(options, self._entry)
+        th.options_set_backend(options, self._backend)
+        th.options_set_threads(options, self._threads)
+        for place, shape in zip(self._dynamic, shapes):
+            th.options_set_argument_shape(options, place, run(shape))
+        for place, array in self._bound.items():
+            th.options_set_argument_shape(options, place, run(array.shape))
+            th.options_bind_argument(options, place, array.ctypes.data)
+        for index in _unflattened(function, self._donors):
+            th.func_set_argument_attr(function, index, b"jax.buffer_donor", th.attr_get_bool(context.handle, True))
+        try:
+            return _Program(context.check(th.compile(module._handle, options)))
+        finally:
+            context.close()
+
+    def _program_for(self, shapes: tuple[tuple[int, ...], ...]) -> _Program:
+        with self._lock:
+            if shapes not in self._programs:
+                if len(self._programs) == _MOST_SHAPES:
+                    del self._programs[next(iter(self._programs))]
+                self._programs[shapes] = self._compile(*self._parse(), shapes)
+            return self._programs[shapes]
+
+    def __call__(self, *arrays: ArrayLike) -> tuple[Array, ...]:
+        if len(arrays) != len(self._places):
+            raise TypeError(f"the program takes {len(self._places)} arrays, but got {len(arrays)}")
+        arguments = [_IGNORED] * len(self._parameters)
+        for label, place in enumerate(self._places):
+            if place is not None:
+                arguments[place] = self._parameters[place].accept(arrays[label], label)
+        shapes = tuple([arguments[place].shape for place in self._dynamic])
+        return (self._programs.get(shapes) or self._program_for(shapes)).call(arguments)
+
+
+def _has_platform_index(function: int) -> bool:
+    dictionaries = th.op_attr(function, b"arg_attrs")
+    first = items(th.attr_elements(dictionaries))[:1] if dictionaries else []
+    name = first and th.attr_lookup(first[0], b"jax.global_constant")
+    return bool(name) and th.attr_str(name) == b'"_platform_index"'
+
+
+def _unflattened(function: int, places: Sequence[int | None]) -> list[int]:
+    """The function's own numbers for arguments, which count tokens too."""
+    types = [th.type_str(th.value_type(each)) for each in items(th.block_arguments(th.op_body(function, 0)))]
+    if places and any(each.startswith(b"tuple") for each in types):
+        raise Error("a function that takes a tuple cannot be given donors")
+    numbers = [index for index, each in enumerate(types) if not each.endswith(b".token")]
+    return [numbers[place] for place in places if place is not None]
+
+
+def compile(source: str | bytes | os.PathLike[str] | ir.Module | Any, *, entry: str | None = None,
+            bind: Mapping[int, ArrayLike] | None = None, donate: Collection[int] = (),
+            backend: Backend = "tcc", threads: int = 0) -> Function:
+    """Compiles text, bytecode, a file of either, a Module, or JAX's Lowered or Exported.
+
+    Arguments are numbered from 0, with JAX's pytrees flattened. Those in `bind` become constants,
+    which calls leave out. One in `donate` may be overwritten, and returned as a result. A program
+    with dynamic shapes is compiled at the first call with each set of them.
+    """
+    return Function(_source_of(source), entry, bind or {}, donate, backend, threads)

@@ -1,0 +1,210 @@
+"""Makes tinyhlo a platform of JAX.
+
+JAX ties much to the names of its own platforms. So programs for tinyhlo are lowered as for the
+CPU, and where JAX asks for a CPU that JAX_PLATFORMS leaves out, it gets tinyhlo. This module alone
+uses JAX's internals, and changes them only if JAX_PLATFORMS names tinyhlo.
+"""
+
+import ctypes
+import functools
+import itertools
+import os
+import traceback
+import weakref
+from collections.abc import Callable
+from typing import Any
+
+import jaxlib
+import numpy as np
+from jax._src import array, config, dlpack, xla_bridge
+from jax._src.export import _export
+from jax._src.interpreters import mlir
+from jax._src.lib import _jax, lapack, xla_client
+from jaxlib.mlir import ir
+
+NAME = "tinyhlo"
+
+
+def initialize() -> None:
+    """JAX calls this when it looks for its platforms."""
+    xla_bridge.register_backend_factory(NAME, _create_client, priority=-1, fail_quietly=True)
+
+
+def _is_chosen(platform: str) -> bool:
+    return platform in (config.jax_platforms.value or "").split(",")
+
+
+def _create_client() -> Any:
+    if not _is_chosen(NAME):
+        raise RuntimeError(f"JAX_PLATFORMS does not name {NAME}")
+    _install()
+    return xla_client.make_c_api_client(NAME, {}, None)
+
+
+@functools.cache
+def _install() -> None:
+    from tinyhlo import _native
+
+    _native.host_plugin(_find_target)
+    xla_client.load_pjrt_plugin_dynamically(NAME, _native.__file__)
+    xla_client.initialize_pjrt_plugin(NAME)
+    xla_client.register_custom_call_handler(NAME, _register_target)
+    _wrap(mlir, "lower_jaxpr_to_module", _lower)
+    _wrap(xla_bridge, "_get_backend_uncached", _get_backend)
+    _wrap(_export, "default_export_platform", lambda inner: _as_cpu(inner()))
+    _wrap(lapack, "prepare_lapack_call", _name_lapack_call)
+    _wrap(array.ArrayImpl, "__dlpack_device__", _dlpack_device)
+    _wrap(_jax, "buffer_to_dlpack_managed_tensor", _to_dlpack)
+
+
+def _wrap(owner: Any, name: str, wrapper: Callable[..., Any]) -> None:
+    """Replaces a function of JAX's with `wrapper`, which gets that function first."""
+    inner = getattr(owner, name)
+    setattr(owner, name, functools.wraps(inner)(lambda *args, **kw: wrapper(inner, *args, **kw)))
+
+
+# ---- Standing in for the CPU
+
+
+def _as_cpu(platform: str) -> str:
+    return "cpu" if platform == NAME else platform
+
+
+def _get_backend(inner: Callable[..., Any], platform: Any = None) -> Any:
+    return inner(NAME if platform == "cpu" and _is_chosen(NAME) and not _is_chosen("cpu") else platform)
+
+
+def _lower(inner: Callable[..., Any], *args: Any, platforms: Any, **kw: Any) -> Any:
+    lowered = inner(*args, platforms=tuple(map(_as_cpu, platforms)), **kw)
+    if lowered.host_callbacks and NAME in platforms:
+        _number_callbacks(lowered.module, lowered.host_callbacks)
+    return lowered
+
+
+def _name_lapack_call(inner: Callable[..., str], fn_base: str, dtype: Any) -> str:
+    """tinyhlo has a LAPACK of its own, so only XLA needs SciPy's to be loaded."""
+    return (inner if _is_chosen("cpu") else lapack.build_lapack_fn_target)(fn_base, dtype)
+
+
+# ---- Callbacks. JAX numbers them within a module, and here they are numbered within the process.
+
+_CALLBACK_TARGETS = ("xla_ffi_python_cpu_callback", "xla_ffi_partitioned_python_cpu_callback")
+_callbacks: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
+_numbers = itertools.count()
+
+
+def _number_callbacks(module: Any, callbacks: list[Any]) -> None:
+    def renumber(op: Any) -> Any:
+        if op.name == "stablehlo.custom_call" and op.attributes["call_target_name"].value in _CALLBACK_TARGETS:
+            key = "mhlo.backend_config" if "mhlo.backend_config" in op.attributes else "backend_config"
+            number = next(_numbers)
+            _callbacks[number] = callbacks[op.attributes[key]["index"].value]
+            has_token = any(str(each.type) == "!stablehlo.token" for each in op.operands)
+            options = f'{{number = "{number}", process = "{_PROCESS}", tokens = "{has_token:d}"}}'
+            op.attributes[key] = ir.Attribute.parse(options)
+        return ir.WalkResult.ADVANCE
+
+    with module.context:
+        module.operation.walk(renumber)
+
+
+_PROCESS = os.urandom(8).hex()
+
+
+def _run_callback(call: int) -> bytes | None:
+    from tinyhlo._arrays import dtype_of, view
+    from tinyhlo._c import items, th
+
+    def buffer(index: int) -> Any:
+        shape = items(th.call_buffer_shape(call, index))
+        return view(th.call_buffer(call, index), shape, dtype_of(th.call_buffer_element(call, index)))
+
+    is_ours = th.call_option(call, b"process") == _PROCESS.encode()
+    callback = _callbacks.get(int(th.call_option(call, b"number"))) if is_ours else None
+    if callback is None:
+        return b"the Python function of this callback no longer exists"
+    tokens, count = int(th.call_option(call, b"tokens")), th.call_operand_count(call)
+    try:
+        # The callback may keep its arguments, whose buffers the program will reuse.
+        results = callback(*[None] * tokens, *(buffer(index).copy() for index in range(count)))
+        for index, result in enumerate(results[tokens:]):
+            np.copyto(buffer(count + index), result, casting="no")
+    except KeyboardInterrupt:
+        raise
+    except BaseException:
+        return ("CpuCallback error calling callback: " + traceback.format_exc()).encode(errors="replace")
+    return None
+
+
+# ---- FFI targets
+
+_STAGES = ("instantiate", "prepare", "initialize", "execute")
+_own_targets: dict[str, Any] = {}  # those registered for this platform by name
+
+
+def _register_target(name: str, handler: Any, platform: str, api_version: int, traits: Any) -> None:
+    _own_targets[name] = handler
+
+
+class _SymbolInfo(ctypes.Structure):
+    _fields_ = [("file", ctypes.c_char_p), ("rest", ctypes.c_void_p * 3)]
+
+
+def _is_of_jaxlib(capsule: Any) -> bool:
+    get_name = ctypes.PYFUNCTYPE(ctypes.c_char_p, ctypes.py_object)(("PyCapsule_GetName", ctypes.pythonapi))
+    info = _SymbolInfo()
+    ctypes.CDLL(None).dladdr(ctypes.c_void_p(_pointer_of(capsule, get_name(capsule))), ctypes.byref(info))
+    folder = os.path.realpath(os.path.dirname(jaxlib.__file__)) + os.sep
+    return os.path.realpath(os.fsdecode(info.file or b"")).startswith(folder)
+
+
+def _pointer_of(capsule: Any, name: bytes | None) -> int:
+    prototype = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)
+    return int(prototype(("PyCapsule_GetPointer", ctypes.pythonapi))(capsule, name))
+
+
+_jaxlib_targets: set[str] = set()
+
+
+def _find_target(encoded_name: bytes) -> object:
+    """jaxlib's own kernels are never used: tinyhlo has its own, or refuses the program."""
+    name = encoded_name.decode(errors="replace")
+    if name in _CALLBACK_TARGETS:
+        return _run_callback
+    if name in _jaxlib_targets:
+        return None
+    handler = _own_targets.get(name) or xla_client.custom_call_targets("Host").get(name)
+    if handler is None:
+        return None
+    stages = handler if isinstance(handler, dict) else {"execute": handler}
+    if _is_of_jaxlib(stages["execute"]):
+        _jaxlib_targets.add(name)
+        return None
+    return tuple(stages.get(stage) for stage in _STAGES)
+
+
+# ---- DLPack. NumPy writes the capsule, and is corrected about the dtypes that it lacks.
+
+_DLPACK_CODES = {"bfloat16": 4} | {
+    "float8_" + name: code for code, name in enumerate(
+        "e3m4 e4m3 e4m3b11fnuz e4m3fn e4m3fnuz e5m2 e5m2fnuz e8m0fnu".split(), start=7)
+}
+
+
+def _dlpack_device(inner: Callable[..., Any], self: Any) -> Any:
+    return (dlpack.DLDeviceType.kDLCPU, 0) if self.platform() == NAME else inner(self)
+
+
+def _to_dlpack(inner: Callable[..., Any], source: Any, **options: Any) -> Any:
+    from tinyhlo._arrays import view
+
+    if source.platform() != NAME:
+        return inner(source, **options)
+    owner = np.asarray(source)  # a view, which keeps the buffer from being freed or donated
+    code = _DLPACK_CODES.get(owner.dtype.name)
+    stand_in = np.dtype(f"u{owner.itemsize}") if code else owner.dtype
+    capsule = view(owner.ctypes.data, owner.shape, stand_in, owner).__dlpack__()
+    if code:
+        code_offset = 20  # in a DLTensor, after the data, the device and the rank
+        ctypes.c_uint8.from_address(_pointer_of(capsule, b"dltensor") + code_offset).value = code
+    return capsule
