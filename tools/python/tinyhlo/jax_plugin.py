@@ -75,8 +75,10 @@ def _get_backend(inner: Callable[..., Any], platform: Any = None) -> Any:
 
 
 def _lower(inner: Callable[..., Any], *args: Any, platforms: Any, **kw: Any) -> Any:
-    lowered = inner(*args, platforms=tuple(map(_as_cpu, platforms)), **kw)
-    if lowered.host_callbacks and NAME in platforms:
+    if NAME not in platforms:
+        return inner(*args, platforms=platforms, **kw)
+    lowered = inner(*args, platforms=tuple(map(_as_cpu, platforms)), **kw | {"backend": None})
+    if lowered.host_callbacks:
         _number_callbacks(lowered.module, lowered.host_callbacks)
     return lowered
 
