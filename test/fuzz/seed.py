@@ -1,11 +1,13 @@
 #!/usr/bin/env python3
 """Seeds the fuzzers from the project's tests. Usage: seed.py FOLDER
 
-Fills FOLDER/text, FOLDER/pipeline and FOLDER/npy.
+Fills FOLDER/text, FOLDER/bytecode, FOLDER/pipeline and FOLDER/npy. Needs build/bin/tinyhlo-opt.
 """
 import hashlib
 import io
 import re
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 from typing import Iterable, Iterator
@@ -24,6 +26,19 @@ def texts() -> Iterator[bytes]:
             part = re.sub(rb"(?m)^\s*//.*\n", b"", part)
             yield part
             yield from re.findall(rb"(?ms)^func\.func .*?^}\n", part)
+
+
+def bytecodes() -> Iterator[bytes]:
+    """Every fourth text as tinyhlo writes it, and as mlir-opt does, with properties."""
+    opt = ROOT / "build/bin/tinyhlo-opt"
+    commands = [[opt, "--emit-bytecode"], [opt, "--emit-portable-artifact"]]
+    if shutil.which("mlir-opt-19"):
+        commands.append(["mlir-opt-19", "--emit-bytecode"])
+    for text in list(texts())[::4]:
+        for command in commands:
+            yield subprocess.run([*command, "-"], input=text, capture_output=True).stdout
+    for path in ROOT.glob("test/lit/bytecode/Inputs/*.bin"):
+        yield path.read_bytes()
 
 
 def pipelines() -> Iterator[bytes]:
@@ -60,5 +75,6 @@ if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     save(Path(sys.argv[1], "text"), texts())
+    save(Path(sys.argv[1], "bytecode"), bytecodes())
     save(Path(sys.argv[1], "pipeline"), pipelines())
     save(Path(sys.argv[1], "npy"), arrays())

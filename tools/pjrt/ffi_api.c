@@ -161,7 +161,7 @@ const char *pjrt_ffi_run(void *handler, int stage, pjrt_ffi_frame frame, pjrt_ff
   static _Thread_local char message[1024];
   if (!handler)
     return NULL;
-  frame.struct_size = sizeof frame;
+  frame.struct_size = offsetof(pjrt_ffi_frame, future); // as upstream counts it
   frame.api = &api;
   frame.context = context;
   frame.stage = stage;

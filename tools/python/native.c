@@ -7,7 +7,6 @@
 #include "interrupts.h"
 
 #include <stdio.h>
-#include <string.h>
 
 // ---- Calling a program
 
@@ -80,14 +79,12 @@ static void clear_error(void) {
 
 // The function takes the address of the call, and returns None or a message in bytes.
 static const char *call_python(const th_call *call, void *function) {
-  static _Thread_local char message[8192];
+  static _Thread_local char message[1024];
   PyGILState_STATE state = PyGILState_Ensure();
   PyObject *result = PyObject_CallFunction(function, "N", PyLong_FromVoidPtr((void *)call));
   bool succeeded = result == Py_None;
   const char *text = result && !succeeded ? PyBytes_AsString(result) : NULL;
-  size_t size = text ? strlen(text) : 0; // a traceback's end says the most
-  snprintf(message, sizeof message, "%s",
-           text ? text + (size < sizeof message ? 0 : size - sizeof message + 1) : "the callback was interrupted");
+  snprintf(message, sizeof message, "%s", text ? text : "the callback was interrupted");
   if (PyErr_Occurred())
     clear_error();
   Py_XDECREF(result);

@@ -134,7 +134,8 @@ class Builder:
         op = self._create(name if "." in name else "stablehlo." + name, operands, attrs,
                           [context.parse_type(each) for each in results],
                           [self._region(*each) for each in regions])
-        is_valid = th.op_verify(op)
+        # An op in a region is verified with the op that gets the region.
+        is_valid = len(self._blocks) > 1 or th.op_verify(op)
         if not is_valid:
             th.op_erase(op)
         context.check(is_valid)

@@ -16,7 +16,7 @@ from typing import Any
 
 import jaxlib
 import numpy as np
-from jax._src import array, config, dlpack, xla_bridge
+from jax._src import array, config, dlpack, source_info_util, xla_bridge
 from jax._src.export import _export
 from jax._src.interpreters import mlir
 from jax._src.lib import _jax, lapack, xla_client
@@ -28,6 +28,8 @@ NAME = "tinyhlo"
 def initialize() -> None:
     """JAX calls this when it looks for its platforms."""
     xla_bridge.register_backend_factory(NAME, _create_client, priority=-1, fail_quietly=True)
+    if _is_chosen(NAME):
+        _install()  # before XLA's client takes the FFI targets that wait for it
 
 
 def _is_chosen(platform: str) -> bool:
@@ -48,7 +50,11 @@ def _install() -> None:
     _native.host_plugin(_find_target)
     xla_client.load_pjrt_plugin_dynamically(NAME, _native.__file__)
     xla_client.initialize_pjrt_plugin(NAME)
-    xla_client.register_custom_call_handler(NAME, _register_target)
+    source_info_util.register_exclusion(__file__)
+    for platform in "Host", NAME:
+        for name, handler, api_version, *_ in xla_client._custom_callback.get(platform, ()):
+            _register_target(lambda *_: None, name, handler, platform, api_version)
+    _wrap(xla_client, "register_custom_call_target", _register_target)
     _wrap(mlir, "lower_jaxpr_to_module", _lower)
     _wrap(xla_bridge, "_get_backend_uncached", _get_backend)
     _wrap(_export, "default_export_platform", lambda inner: _as_cpu(inner()))
@@ -133,25 +139,32 @@ def _run_callback(call: int) -> bytes | None:
             np.copyto(buffer(count + index), result, casting="no")
     except KeyboardInterrupt:
         raise
-    except BaseException:
-        return ("CpuCallback error calling callback: " + traceback.format_exc()).encode(errors="replace")
+    except BaseException as error:
+        # Only so much of a message is kept, and JAX logs the whole traceback.
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        summary = f"{type(error).__name__}: {error} (raised at {frame.filename}:{frame.lineno})"
+        return f"CpuCallback error calling callback: {summary}".encode(errors="replace")
     return None
 
 
 # ---- FFI targets
 
 _STAGES = ("instantiate", "prepare", "initialize", "execute")
-_own_targets: dict[str, Any] = {}  # those registered for this platform by name
+_targets: dict[str, tuple[Any, int]] = {}  # a handler, and the version of its convention
 
 
-def _register_target(name: str, handler: Any, platform: str, api_version: int, traits: Any) -> None:
-    _own_targets[name] = handler
+def _register_target(inner: Callable[..., None], name: str, fn: Any, platform: str = "cpu",
+                     api_version: int = 0, *args: Any, **kw: Any) -> None:
+    if platform in ("cpu", "Host", NAME):
+        _targets[name] = fn, api_version
+    inner(name, fn, platform, api_version, *args, **kw)
 
 
 class _SymbolInfo(ctypes.Structure):
     _fields_ = [("file", ctypes.c_char_p), ("rest", ctypes.c_void_p * 3)]
 
 
+@functools.cache
 def _is_of_jaxlib(capsule: Any) -> bool:
     get_name = ctypes.PYFUNCTYPE(ctypes.c_char_p, ctypes.py_object)(("PyCapsule_GetName", ctypes.pythonapi))
     info = _SymbolInfo()
@@ -165,7 +178,8 @@ def _pointer_of(capsule: Any, name: bytes | None) -> int:
     return int(prototype(("PyCapsule_GetPointer", ctypes.pythonapi))(capsule, name))
 
 
-_jaxlib_targets: set[str] = set()
+def _refuse_old_target(call: int) -> bytes:
+    return b"its target was registered with api_version=0, which is not supported"
 
 
 def _find_target(encoded_name: bytes) -> object:
@@ -173,16 +187,13 @@ def _find_target(encoded_name: bytes) -> object:
     name = encoded_name.decode(errors="replace")
     if name in _CALLBACK_TARGETS:
         return _run_callback
-    if name in _jaxlib_targets:
+    if name not in _targets:
         return None
-    handler = _own_targets.get(name) or xla_client.custom_call_targets("Host").get(name)
-    if handler is None:
-        return None
+    handler, api_version = _targets[name]
     stages = handler if isinstance(handler, dict) else {"execute": handler}
     if _is_of_jaxlib(stages["execute"]):
-        _jaxlib_targets.add(name)
         return None
-    return tuple(stages.get(stage) for stage in _STAGES)
+    return tuple(map(stages.get, _STAGES)) if api_version else _refuse_old_target
 
 
 # ---- DLPack. NumPy writes the capsule, and is corrected about the dtypes that it lacks.
