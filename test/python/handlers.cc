@@ -42,11 +42,16 @@ static ffi::Future bump(Floats, ffi::Result<Floats> y) {
 
 XLA_FFI_DEFINE_HANDLER_SYMBOL(Bump, bump, ffi::Ffi::Bind().Arg<Floats>().Ret<Floats>());
 
+int destroyed_counters;
+
 struct Counter {
-  static ffi::TypeId id;
+  static ffi::TypeId id asm("counter_id");
   int32_t count = 41;
+  ~Counter() { destroyed_counters++; }
 };
-ffi::TypeId Counter::id = {};
+
+ffi::TypeId Counter::id;
+XLA_FFI_TypeInfo counter_info = ffi::MakeTypeInfo<Counter>();
 
 static ffi::ErrorOr<std::unique_ptr<Counter>> start() { return std::make_unique<Counter>(); }
 

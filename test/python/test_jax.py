@@ -184,12 +184,11 @@ def handlers(tmp_path_factory):
     path = tmp_path_factory.mktemp("ffi") / "handlers.so"
     subprocess.run(["g++", "-std=c++17", "-shared", "-fPIC", "-w", "-I", jax.ffi.include_dir(),
                     Path(__file__).with_name("handlers.cc"), "-o", path], check=True)
-    library = ctypes.CDLL(path)
-    return lambda name: jax.ffi.pycapsule(library[name])
+    return ctypes.CDLL(path)
 
 
 def test_ffi(handlers):
-    jax.ffi.register_ffi_target("scale", handlers("Scale"), platform="cpu")
+    jax.ffi.register_ffi_target("scale", jax.ffi.pycapsule(handlers.Scale), platform="cpu")
     scale = jax.ffi.ffi_call("scale", jax.ShapeDtypeStruct(X.shape, X.dtype))
 
     def twice(x, mode="plain"):
@@ -203,17 +202,24 @@ def test_ffi(handlers):
 
 
 def test_ffi_in_place_and_on_another_thread(handlers):
-    jax.ffi.register_ffi_target("bump", handlers("Bump"))
+    jax.ffi.register_ffi_target("bump", jax.ffi.pycapsule(handlers.Bump))
     x = jnp.asarray(X[0])
     y = jax.ffi.ffi_call("bump", x, input_output_aliases={0: 0})(x)
     assert (x.tolist(), y.tolist()) == ([0, 1, 2], [0, 101, 2])
 
 
 def test_ffi_with_state(handlers):
-    stages = {"instantiate": handlers("Start"), "execute": handlers("Count")}
+    wrap = jax.ffi.pycapsule
+    jax.ffi.register_ffi_type("counter", {"type_id": wrap(handlers.counter_id),
+                                          "type_info": wrap(handlers.counter_info)})
+    stages = {"instantiate": wrap(handlers.Start), "execute": wrap(handlers.Count)}
     jax.ffi.register_ffi_target("count", stages, platform="tinyhlo")
     count = jax.jit(jax.ffi.ffi_call("count", jnp.int32(0), has_side_effect=True))
     assert [count(), count()] == [42, 43]
+    del count
+    jax.clear_caches()
+    gc.collect()
+    assert ctypes.c_int.in_dll(handlers, "destroyed_counters").value == 1
 
 
 def test_an_unknown_target_names_the_users_line():

@@ -7,7 +7,9 @@
 // ---- The executable's memory
 
 struct pjrt_allocation {
-  pjrt_allocation *next;
+  pjrt_allocation *next; // an earlier one
+  void (*finish)(void *data);
+  void *data;
   alignas(max_align_t) char bytes[];
 };
 
@@ -25,6 +27,12 @@ void *pjrt_keep(pjrt_executable *executable, const void *data, size_t size) {
   return size ? memcpy(copy, data, size) : copy;
 }
 
+void pjrt_on_release(pjrt_executable *executable, void (*finish)(void *data), void *data) {
+  pjrt_allocate(executable, 0, 0);
+  executable->allocations->finish = finish;
+  executable->allocations->data = data;
+}
+
 pjrt_error *pjrt_release_executable(pjrt_handle *args) {
   pjrt_executable *executable = args->self;
   if (!executable || --executable->references)
@@ -35,6 +43,8 @@ pjrt_error *pjrt_release_executable(pjrt_handle *args) {
     th_program_destroy(executable->program);
   for (pjrt_allocation *each = executable->allocations, *next; each; each = next) {
     next = each->next;
+    if (each->finish)
+      each->finish(each->data);
     free(each);
   }
   free(executable);

@@ -18,9 +18,14 @@ typedef struct { int element; const void *value; } pjrt_ffi_scalar;
 typedef struct { int element; size_t count; const void *data; } pjrt_ffi_array;
 // clang-format on
 
+typedef struct {
+  void *data;
+  void (*destroy)(void *data);
+} pjrt_ffi_owned;
+
 // What a handler may reach through the API while it runs.
 typedef struct {
-  void *states[FFI_STAGES]; // what each stage has made for the later ones
+  pjrt_ffi_owned states[FFI_STAGES]; // what each stage has made for the later ones
 } pjrt_ffi_context;
 
 // Runs one stage of a handler to its end, with the buffers and attributes of `frame`. Returns NULL,

@@ -9,6 +9,7 @@ PJRT_STRUCT(ffi_new_error, const char *message; int code;);
 PJRT_STRUCT(ffi_error_details, pjrt_error *error; const char *message; int code;);
 PJRT_STRUCT(ffi_state, pjrt_ffi_context *context; int stage; void *type; void *state;);
 PJRT_STRUCT(ffi_old_state, pjrt_ffi_context *context; void *type; void *state;);
+PJRT_STRUCT(ffi_type_info, void (*destroy)(void *state););
 PJRT_STRUCT(ffi_allocate, void *context; size_t size; size_t alignment; void *data;);
 PJRT_STRUCT(ffi_free, void *context; size_t size; void *data;);
 PJRT_STRUCT(ffi_schedule, void *context; void (*task)(void *data); void *data;);
@@ -47,20 +48,46 @@ REFUSE(refuse_registry, "registry")
 REFUSE(refuse_stream, "stream")
 REFUSE(refuse_user_data, "user data or custom options")
 
-// ---- State. Before version 0.3 it had no stage.
+// ---- State. In version 0.2 it had no stage.
+
+typedef struct state_type {
+  struct state_type *next;
+  const int64_t *id;
+  void (*destroy)(void *state);
+} state_type;
+
+static _Atomic(state_type *) state_types;
+
+bool pjrt_ffi_add_type(int64_t *id, const void *info) {
+  static _Atomic(int64_t) next_id = INT64_C(1) << 40; // XLA counts its own from 1
+  state_type *type = malloc(sizeof *type);
+  if (!type)
+    return false;
+  *type = (state_type){state_types, id, info ? ((const pjrt_ffi_type_info *)info)->destroy : NULL};
+  *id = *id ? *id : next_id++;
+  while (!atomic_compare_exchange_weak(&state_types, &type->next, type))
+    ;
+  return true;
+}
 
 static pjrt_error *set_state(pjrt_ffi_state *args) {
-  if (args->struct_size < sizeof *args)
-    args->context->states[FFI_INSTANTIATE] = ((pjrt_ffi_old_state *)args)->state;
-  else if (args->stage >= 0 && args->stage < FFI_STAGES)
-    args->context->states[args->stage] = args->state;
+  const pjrt_ffi_old_state *old = (const pjrt_ffi_old_state *)args;
+  pjrt_ffi_state whole = args->struct_size < sizeof *args
+          ? (pjrt_ffi_state){.stage = FFI_INSTANTIATE, .type = old->type, .state = old->state}
+          : *args;
+  const state_type *type = state_types;
+  while (type && type->id != whole.type)
+    type = type->next;
+  if (!type || whole.stage < 0 || whole.stage >= FFI_STAGES)
+    return pjrt_fail(PJRT_INVALID_ARGUMENT, "the type of its state is not registered");
+  args->context->states[whole.stage] = (pjrt_ffi_owned){whole.state, type->destroy};
   return NULL;
 }
 
 static pjrt_error *get_state(pjrt_ffi_state *args) {
   bool is_old = args->struct_size < sizeof *args;
   int stage = is_old ? FFI_INSTANTIATE : args->stage;
-  void *state = stage >= 0 && stage < FFI_STAGES ? args->context->states[stage] : NULL;
+  void *state = stage >= 0 && stage < FFI_STAGES ? args->context->states[stage].data : NULL;
   *(is_old ? &((pjrt_ffi_old_state *)args)->state : &args->state) = state;
   return state ? NULL : pjrt_fail(PJRT_INVALID_ARGUMENT, "the handler has no state of that stage");
 }

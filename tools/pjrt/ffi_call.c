@@ -128,6 +128,12 @@ static pjrt_ffi_frame frame_of(const binding *bound, pjrt_ffi_buffer *buffers, v
 
 // ---- Calling
 
+static void destroy_state(void *state) {
+  pjrt_ffi_owned *owned = state;
+  if (owned->destroy)
+    owned->destroy(owned->data);
+}
+
 static const char *call_handler(const th_call *call, void *data) {
   const binding *bound = data;
   size_t count = (size_t)bound->count;
@@ -147,6 +153,8 @@ static const char *call_handler(const th_call *call, void *data) {
   const char *message = NULL;
   for (int stage = FFI_PREPARE; stage < FFI_STAGES && !message; stage++)
     message = pjrt_ffi_run(bound->stages[stage], stage, frame, &context);
+  for (int stage = FFI_PREPARE; stage < FFI_STAGES; stage++)
+    destroy_state(&context.states[stage]);
   free(buffers);
   return message;
 }
@@ -162,6 +170,7 @@ bool pjrt_bind_ffi(pjrt_executable *executable, th_op *op, const pjrt_target *ha
   config = config ? config : th_op_attr(op, "backend_config");
 
   binding *bound = NEW(binding, 1);
+  pjrt_on_release(executable, destroy_state, &bound->context.states[FFI_INSTANTIATE]);
   memcpy(bound->stages, handler->stages, sizeof bound->stages);
   if (!convert_dictionary(executable, op, th_attr_is(config, TH_ATTR_DICTIONARY) ? config : NULL, &bound->attrs) ||
       !describe_buffers(executable, op, bound))

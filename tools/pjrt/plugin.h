@@ -140,6 +140,8 @@ struct pjrt_executable {
 
 // Zeroed, and freed with the executable, which is being compiled. Never returns NULL.
 void *pjrt_allocate(pjrt_executable *executable, size_t count, size_t size);
+// Has `finish` called before what has been allocated so far is freed.
+void pjrt_on_release(pjrt_executable *executable, void (*finish)(void *data), void *data);
 // A copy, with a zero after it.
 void *pjrt_keep(pjrt_executable *executable, const void *data, size_t size);
 

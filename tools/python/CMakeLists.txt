@@ -21,4 +21,8 @@ endforeach()
 if(SKBUILD)
   install(TARGETS tinyhlo_python DESTINATION tinyhlo)
   install(TARGETS tinyhlo-opt tinyhlo-run tinyhlo-translate DESTINATION ${SKBUILD_SCRIPTS_DIR})
+  # wheel.sh gathers what a wheel that is handed on must carry.
+  if(TINYHLO_NOTICES)
+    install(DIRECTORY ${TINYHLO_NOTICES}/ DESTINATION ${SKBUILD_METADATA_DIR}/licenses)
+  endif()
 endif()

@@ -119,13 +119,27 @@ static PyObject *host_plugin(PyObject *self, PyObject *find) {
   Py_RETURN_NONE;
 }
 
+// add_ffi_type(id, info), which are capsules. `info` may be None.
+static PyObject *add_ffi_type(PyObject *self, PyObject *arguments) {
+  (void)self;
+  PyObject *capsules[2];
+  void *pointers[2] = {0};
+  if (!PyArg_ParseTuple(arguments, "OO", &capsules[0], &capsules[1]))
+    return NULL;
+  for (int i = 0; i < 1 + (capsules[1] != Py_None); i++)
+    if (!(pointers[i] = PyCapsule_GetPointer(capsules[i], PyCapsule_GetName(capsules[i]))))
+      return NULL;
+  return pjrt_ffi_add_type(pointers[0], pointers[1]) ? Py_NewRef(Py_None) : PyErr_NoMemory();
+}
+
 // ---- The module
 
 // NOLINTNEXTLINE(readability-identifier-naming): Python names it
 PyMODINIT_FUNC PyInit__native(void) {
   static PyMethodDef methods[] = {{"call", call, METH_VARARGS, NULL},
                                   {"host_plugin", host_plugin, METH_O, NULL},
-                                  {0}};
+{"add_ffi_type", add_ffi_type, METH_VARARGS, NULL},
+{0}};
   static PyModuleDef module = {PyModuleDef_HEAD_INIT, .m_name = "_native", .m_size = -1,
                                .m_methods = methods};
   return PyModule_Create(&module);

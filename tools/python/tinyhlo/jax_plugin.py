@@ -54,7 +54,10 @@ def _install() -> None:
     for platform in "Host", NAME:
         for name, handler, api_version, *_ in xla_client._custom_callback.get(platform, ()):
             _register_target(lambda *_: None, name, handler, platform, api_version)
+        for name, parts in xla_client._custom_type_id.get(platform, ()):
+            _register_type(lambda *_: None, name, parts, platform)
     _wrap(xla_client, "register_custom_call_target", _register_target)
+    _wrap(xla_client, "register_custom_type", _register_type)
     _wrap(mlir, "lower_jaxpr_to_module", _lower)
     _wrap(xla_bridge, "_get_backend_uncached", _get_backend)
     _wrap(_export, "default_export_platform", lambda inner: _as_cpu(inner()))
@@ -158,6 +161,14 @@ def _register_target(inner: Callable[..., None], name: str, fn: Any, platform: s
     if platform in ("cpu", "Host", NAME):
         _targets[name] = fn, api_version
     inner(name, fn, platform, api_version, *args, **kw)
+
+
+def _register_type(inner: Callable[..., None], name: str, parts: Any, platform: str = "cpu") -> None:
+    from tinyhlo import _native
+
+    inner(name, parts, platform)
+    if platform in ("cpu", "Host", NAME):
+        _native.add_ffi_type(parts["type_id"], parts.get("type_info"))
 
 
 class _SymbolInfo(ctypes.Structure):

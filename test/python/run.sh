@@ -1,0 +1,26 @@
+#!/bin/sh
+# Installs the wheel in a fresh environment outside the checkout, and tests it there: alone, and
+# then beside each of the given requirements.
+# Usage: run.sh PYTHON [jax==0.9.0 ...], after tools/python/wheel.sh
+set -eu
+root=$(cd "$(dirname "$0")/../.." && pwd)
+place=$(mktemp -d)
+trap 'rm -rf "$place"' EXIT
+"$1" -m venv "$place/env"
+shift
+cp -r "$root/test/python" "$place/tests"
+cd "$place"
+unset PYTHONPATH
+
+env/bin/pip install -q "$root"/build-wheel/*.whl pytest
+# Nothing but the C library may come from the system, and no program at all.
+if ldd env/lib/*/site-packages/tinyhlo/*.so env/bin/tinyhlo-* | grep '=>' |
+  grep -Ev "=> $place/|lib(c|m|dl|pthread)\.so"; then
+  exit 1
+fi
+PATH=$place/env/bin env/bin/pytest -q tests/test_compile.py tests/test_ir.py
+
+for jax in "$@"; do
+  env/bin/pip install -q --upgrade "$jax" flatbuffers
+  env/bin/pytest -q tests/test_jax.py
+done
