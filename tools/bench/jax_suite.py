@@ -30,11 +30,17 @@ AREAS = {
     "callbacks": "python_callback debugging_primitives",
 }
 
+# The flag has the tests take tinyhlo for a CPU, so that they skip none for its name.
+PYTEST = """
+import jax, jax._src.test_util, pytest
+jax.config.update("jax_test_dut", "cpu")
+pytest.main()
+"""
+
 
 def run(test: Path, platform: str, report: Path) -> None:
-    # JAX_TEST_DUT has the tests take tinyhlo for a CPU, so that they skip none for its name.
-    environment = os.environ | {"JAX_PLATFORMS": platform, "JAX_TEST_DUT": "cpu"}
-    command = [sys.executable, "-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider"]
+    environment = os.environ | {"JAX_PLATFORMS": platform}
+    command = [sys.executable, "-c", PYTEST, "-q", "--tb=short", "-p", "no:cacheprovider"]
     start = time.perf_counter()
     subprocess.run([*command, f"--junitxml={report}", test.name], cwd=test.parent, env=environment,
                    capture_output=True, check=False)

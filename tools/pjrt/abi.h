@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { PJRT_MAJOR = 0, PJRT_MINOR = 115, PJRT_LAYOUTS_EXTENSION = 4 };
+enum { PJRT_MAJOR = 0, PJRT_MINOR = 115, PJRT_LAYOUTS_EXTENSION = 4, PJRT_SHARDINGS_EXTENSION = 19 };
 
 typedef enum {
   PJRT_CANCELLED = 1,

@@ -22,16 +22,23 @@ pjrt_host pjrt_the_host;
 
 PJRT_FUNCTIONS(DEFINE, REFUSE)
 PJRT_LAYOUT_FUNCTIONS(DEFINE)
+PJRT_SHARDING_FUNCTIONS(DEFINE)
 
 typedef void function(void);
 #define ROW(name) (function *)call_##name,
 #define FULL_ROW(name, arguments, function) ROW(name)
 #define COUNT(YES_AND_NO) TH_COUNT(((function *[]){YES_AND_NO}))
 
-static const struct {
-  pjrt_extension base;
-  function *functions[COUNT(PJRT_LAYOUT_FUNCTIONS(FULL_ROW))];
-} layouts = {{sizeof layouts, PJRT_LAYOUTS_EXTENSION, NULL}, {PJRT_LAYOUT_FUNCTIONS(FULL_ROW)}};
+#define EXTENSION(name, type, next, FUNCTIONS)                                                     \
+  static const struct {                                                                            \
+    pjrt_extension base;                                                                           \
+    function *functions[COUNT(FUNCTIONS(FULL_ROW))];                                               \
+  } name = {{sizeof(name), type, next}, {FUNCTIONS(FULL_ROW)}}
+
+// Without these, jaxlib converts every program to XLA's HLO to learn the same, which takes ten
+// times as long as compiling it.
+EXTENSION(shardings, PJRT_SHARDINGS_EXTENSION, NULL, PJRT_SHARDING_FUNCTIONS);
+EXTENSION(layouts, PJRT_LAYOUTS_EXTENSION, &shardings, PJRT_LAYOUT_FUNCTIONS);
 
 static const struct {
   size_t struct_size;

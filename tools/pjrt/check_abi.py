@@ -13,7 +13,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-HEADERS = ["xla/pjrt/c/pjrt_c_api.h", "xla/pjrt/c/pjrt_c_api_layouts_extension.h"]
+EXTENSIONS = ["Layouts", "Shardings"]
+HEADERS = ["pjrt_c_api.h", *(f"pjrt_c_api_{name.lower()}_extension.h" for name in EXTENSIONS)]
 PARTS = {
     "Extension_Base": "extension", "Api_Version": "version", "NamedValue": "named_value",
     "Program": "program", "ExecuteOptions": "execute_options", "Buffer_MemoryLayout": "layout",
@@ -21,9 +22,10 @@ PARTS = {
     "Memory_FunctionTable": "memory_methods",
 }
 CONSTANTS = {
-    "API_MAJOR": "MAJOR", "Extension_Type_Layouts": "LAYOUTS_EXTENSION", "Buffer_Type_TOKEN": "TOKEN",
+    "API_MAJOR": "MAJOR", "Buffer_Type_TOKEN": "TOKEN",
     "NamedValue_kInt64List": "INTEGERS", "HostBufferSemantics_kImmutableZeroCopy": "IMMUTABLE_ZERO_COPY",
     "Buffer_MemoryLayout_Type_Strides": "LAYOUT_BY_STRIDES",
+    **{"Extension_Type_" + name: name.upper() + "_EXTENSION" for name in EXTENSIONS},
     **{"Error_Code_" + name: name for name in "CANCELLED INVALID_ARGUMENT RESOURCE_EXHAUSTED UNIMPLEMENTED INTERNAL".split()},
 }
 
@@ -41,10 +43,11 @@ def checks(source: str) -> Iterator[str]:
     structs |= {name: each for each, name in re.findall(r"typedef struct " + body + r" (\w+)", source)}
     table = (HERE / "functions.h").read_text()
     rows = re.findall(r"^ +(?:YES|NO)\((\w+)(?:, (\w+))?", table, re.M)
-    theirs = fields(structs["PJRT_Api"])[3:], fields(structs["PJRT_Layouts_Extension"])[1:]
-    for is_layout, names in enumerate(theirs):
-        ours = ["PJRT_" + name for name, _ in rows if name.startswith("Layouts_") == is_layout]
-        yield f'_Static_assert({ours == names[:len(ours)]:d}, "the order of table {is_layout}");'
+    ours = ["PJRT_" + name for name, _ in rows]
+    theirs = fields(structs["PJRT_Api"])[3:][:sum(name.split("_")[1] not in EXTENSIONS for name in ours)]
+    for extension in EXTENSIONS:
+        theirs += fields(structs[f"PJRT_{extension}_Extension"])[1:]
+    yield f'_Static_assert({ours == theirs:d}, "the order of the functions");'
 
     for name, short in (PARTS | {name + "_Args": short for name, short in rows if short}).items():
         their, our = "PJRT_" + name, "pjrt_" + short
@@ -61,7 +64,7 @@ def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     compiler = ["cc", "-I", sys.argv[1], "-I", str(HERE), "-xc", "-"]
-    includes = "".join(f'#include "{each}"\n' for each in [*HEADERS, "abi.h"])
+    includes = "".join(f'#include "xla/pjrt/c/{each}"\n' for each in HEADERS) + '#include "abi.h"\n'
     source = subprocess.check_output([*compiler, "-E", "-P"], input=includes, text=True)
     lines = list(checks(source))
     subprocess.run([*compiler, "-fsyntax-only"], input=includes + "\n".join(lines), text=True, check=True)

@@ -72,6 +72,8 @@ static pjrt_error *give_lists(pjrt_get_lists *args, size_t count, const void *at
   return NULL;
 }
 
+pjrt_error *pjrt_no_shardings(pjrt_get_lists *args) { return give_lists(args, 0, NULL, NULL); }
+
 pjrt_error *pjrt_result_shapes(pjrt_get_lists *args) {
   const pjrt_signature *results = results_of(args->self);
   return give_lists(args, results->count, results->dims, results->ranks);

@@ -152,6 +152,10 @@
   YES(Layouts_PJRT_Topology_GetDefaultLayout, default_layout, layout_of_shape) \
   YES(Layouts_PJRT_Executable_GetOutputLayouts, get_counted, result_layouts) \
   YES(Layouts_PJRT_Executable_GetParameterLayouts, get_counted, argument_layouts)
+
+#define PJRT_SHARDING_FUNCTIONS(YES) \
+  YES(Shardings_PJRT_Executable_ParameterShardings, get_lists, no_shardings) \
+  YES(Shardings_PJRT_Executable_OutputShardings, get_lists, no_shardings)
 // clang-format on
 
 #endif

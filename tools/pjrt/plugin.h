@@ -19,6 +19,7 @@
 // NOLINTBEGIN(readability-redundant-declaration): one function may serve several rows
 PJRT_FUNCTIONS(PJRT_DECLARE, PJRT_IGNORE)
 PJRT_LAYOUT_FUNCTIONS(PJRT_DECLARE)
+PJRT_SHARDING_FUNCTIONS(PJRT_DECLARE)
 // NOLINTEND(readability-redundant-declaration)
 
 // ---- api.c. Both answer with a list that needs no freeing.

@@ -20,6 +20,7 @@ from jax._src import array, config, dlpack, source_info_util, xla_bridge
 from jax._src.export import _export
 from jax._src.interpreters import mlir
 from jax._src.lib import _jax, lapack, xla_client
+from jax._src.numpy import array_constructors
 from jaxlib.mlir import ir
 
 NAME = "tinyhlo"
@@ -61,6 +62,7 @@ def _install() -> None:
     _wrap(mlir, "lower_jaxpr_to_module", _lower)
     _wrap(xla_bridge, "_get_backend_uncached", _get_backend)
     _wrap(_export, "default_export_platform", lambda inner: _as_cpu(inner()))
+    _wrap(array_constructors, "_get_platform", lambda inner, device: _as_cpu(inner(device)))
     _wrap(lapack, "prepare_lapack_call", _name_lapack_call)
     _wrap(array.ArrayImpl, "__dlpack_device__", _dlpack_device)
     _wrap(_jax, "buffer_to_dlpack_managed_tensor", _to_dlpack)
