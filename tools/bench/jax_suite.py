@@ -40,7 +40,7 @@ pytest.main()
 
 def run(test: Path, platform: str, report: Path) -> None:
     environment = os.environ | {"JAX_PLATFORMS": platform}
-    command = [sys.executable, "-c", PYTEST, "-q", "--tb=short", "-p", "no:cacheprovider"]
+    command = [sys.executable, "-c", PYTEST, "-qs", "--tb=short", "-p", "no:cacheprovider"]
     start = time.perf_counter()
     subprocess.run([*command, f"--junitxml={report}", test.name], cwd=test.parent, env=environment,
                    capture_output=True, check=False)
