@@ -84,7 +84,8 @@ static const th_pass_def *const passes[] = {
     &th_widen_accumulators_pass,
 };
 
-static const th_codec *const codecs[] = {&th_vhlo_codec, &th_stablehlo_codec, &th_chlo_codec, &th_sdy_codec, NULL};
+static const th_codec *const codecs[] = {&th_vhlo_codec, &th_stablehlo_codec, &th_chlo_codec,
+                                         &th_sdy_codec, NULL};
 
 static bool register_dialects(th_context *context) {
   context->codecs = codecs;

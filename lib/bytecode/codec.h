@@ -24,7 +24,8 @@ typedef struct {
   int count;
 } th_templates;
 
-// An op's properties are stored without names, mostly in alphabetical order. A `?` marks optional ones.
+// An op's properties are stored without names, mostly in alphabetical order. A `?` marks optional
+// ones.
 typedef struct {
   const char *op, *names;
 } th_property_list;

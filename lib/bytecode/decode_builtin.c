@@ -56,7 +56,8 @@ static th_attr *decode_number(th_decoder *decoder, bool is_float) {
   if (is_float)
     return th_attr_get_float_bits(type, (uint64_t)bits & UINT64_MAX >> (64 - width));
 
-  bool fits = width <= 64 || bits >= 0 || (!th_type_is_unsigned(type) && words == (width + 63) / 64);
+  bool fits =
+      width <= 64 || bits >= 0 || (!th_type_is_unsigned(type) && words == (width + 63) / 64);
   for (int i = 1; i < words; i++) {
     uint64_t ones = UINT64_MAX >> th_max(0, th_min(63, 64 * (i + INT64_C(1)) - width));
     fits &= (uint64_t)th_decode_signed(decoder) == (bits < 0 ? ones : 0);
@@ -107,7 +108,8 @@ static th_attr *decode_resource(th_decoder *decoder) {
   if (!th_decode_check_index(decoder, index, decoder->resources.count))
     return NULL;
   th_stored_resource resource = decoder->resources.at[index];
-  if (th_type_count(type) < 0 || (resource.blob.at && (uint64_t)th_type_count(type) > resource.blob.size))
+  if (th_type_count(type) < 0 ||
+      (resource.blob.at && (uint64_t)th_type_count(type) > resource.blob.size))
     return th_decode_damaged(decoder, "a resource does not fit its type");
   th_attr *name = th_attr_get_text(decoder->context, resource.name);
   if (!resource.blob.at)
@@ -254,6 +256,9 @@ static const th_template types[] = {
 
 static const th_property_list properties[] = {{"module", "sym_name? sym_visibility? dlti?"}, {0}};
 
-const th_codec th_builtin_codec = {"builtin", TH_TEMPLATES(attrs), TH_TEMPLATES(types),
+const th_codec th_builtin_codec = {"builtin",
+                                   TH_TEMPLATES(attrs),
+                                   TH_TEMPLATES(types),
                                    .decode_attr = th_decode_builtin_attr,
-                                   .decode_field = decode_field, .properties = properties};
+                                   .decode_field = decode_field,
+                                   .properties = properties};

@@ -38,8 +38,9 @@ const th_codec *th_codec_find(th_context *context, th_text name) {
 // A string whose index has a flag from some version on.
 static th_text decode_name(th_decoder *decoder, uint64_t version, bool *flag) {
   *flag = false;
-  return decoder->version < version ? th_decode_string(decoder)
-                                    : th_decode_string_at(decoder, th_decode_flagged(decoder, flag));
+  return decoder->version < version
+             ? th_decode_string(decoder)
+             : th_decode_string_at(decoder, th_decode_flagged(decoder, flag));
 }
 
 // The other tables come in groups, each of one dialect. Returns the size of the group.
@@ -190,8 +191,9 @@ static void decode_sections(th_decoder *decoder, th_block *block) {
 th_op *th_decode_file(th_context *context, th_text file, const char *name) {
   th_text bytecode = th_is_jax_export(file) ? th_jax_export_module(file) : file;
   th_point origin = {.file = th_context_add_file(context, th_attr_get_string(context, name))};
-  th_decoder decoder = {context, th_context_scratch(context), bytecode, bytecode, origin,
-                        .text_left = 64 * file.size + (64 << 20)};
+  th_decoder decoder = {context,  th_context_scratch(context),
+                        bytecode, bytecode,
+                        origin,   .text_left = 64 * file.size + (64 << 20)};
   th_block *block = th_block_create(context, (th_types){0});
   th_op *module = NULL;
   if (!bytecode.at) {

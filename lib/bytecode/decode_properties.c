@@ -29,9 +29,9 @@ static property_list split_names(th_decoder *decoder, th_arena *arena, const cha
   property_list list = {0};
   for (size_t size; *names; names += size + strspn(names + size, "? ")) {
     size = strcspn(names, "? ");
-    TH_PUSH(arena, &list,
-            (property){th_attr_get_text(decoder->context, (th_text){names, size}),
-                       names[size] == '?'});
+    TH_PUSH(
+        arena, &list,
+        (property){th_attr_get_text(decoder->context, (th_text){names, size}), names[size] == '?'});
   }
   return list;
 }

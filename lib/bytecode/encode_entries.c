@@ -1,5 +1,5 @@
-// Writes fields, and the entries of the tables of attributes and types. An entry is its text, unless
-// that would be long or would repeat what other entries hold.
+// Writes fields, and the entries of the tables of attributes and types. An entry is its text,
+// unless that would be long or would repeat what other entries hold.
 #include "bytecode/encoder.h"
 #include "ir/number.h"
 #include "ir/type.h"

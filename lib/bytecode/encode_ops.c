@@ -63,7 +63,7 @@ static void encode_op(th_encoder *encoder, th_op *op, int first_value) {
 static void encode_block(th_encoder *encoder, th_block *block, int first_value,
                          th_stored_form form) {
   uint64_t op_count = 0;
-  TH_EACH_OP(op, block)
+  TH_EACH_OP (op, block)
     op_count++;
   th_values arguments = th_block_arguments(block);
   th_encode_flagged(encoder, op_count, arguments.count);
@@ -90,16 +90,16 @@ static int number_values(th_encoder *encoder, th_values values, int next) {
 static void encode_region(th_encoder *encoder, th_region *region, int first_value,
                           th_stored_form form) {
   int block_count = 0, next = first_value;
-  TH_EACH_BLOCK(block, region) {
+  TH_EACH_BLOCK (block, region) {
     th_map_put_number(&encoder->arena, &encoder->numbers, block, block_count++);
     next = number_values(encoder, th_block_arguments(block), next);
-    TH_EACH_OP(op, block)
+    TH_EACH_OP (op, block)
       next = number_values(encoder, th_op_results(op), next);
   }
   th_encode_unsigned(encoder, (uint64_t)block_count);
   if (block_count)
     th_encode_unsigned(encoder, (uint64_t)(next - first_value));
-  TH_EACH_BLOCK(block, region)
+  TH_EACH_BLOCK (block, region)
     encode_block(encoder, block, next, form);
 }
 

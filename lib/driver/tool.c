@@ -1,9 +1,9 @@
 // A tool's run: read the flags, read the input, process each of its parts, and close the outputs.
 #include "driver/tool.h"
 
+#include "bytecode/read_module.h"
 #include "support/file.h"
 #include "support/text.h"
-#include "bytecode/read_module.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -54,7 +54,7 @@ struct th_context {
   TH_VECTOR(struct th_shared *) shared; // these two belong to sharing.c
   struct th_context_link *link;
 
-  void *pass_registry; // belongs to lib/pass
+  void *pass_registry;                  // belongs to lib/pass
   const struct th_codec *const *codecs; // of lib/bytecode; the last is NULL
 };
 

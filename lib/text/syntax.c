@@ -2,9 +2,9 @@
 // before a step depends only on the steps before it, by MLIR's rules, so it is settled here too.
 #include "text/syntax.h"
 
+#include "ir/op.h"
 #include "support/text.h"
 #include "text/characters.h"
-#include "ir/op.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/text.h"
 #include "tinyhlo/type.h"

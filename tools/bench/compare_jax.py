@@ -29,7 +29,9 @@ def run_here(name: str) -> None:
 
 def run_under(platform: str, name: str) -> Any:
     command = [sys.executable, __file__, "--here", name]
-    return pickle.loads(subprocess.check_output(command, env=os.environ | {"JAX_PLATFORMS": platform}))
+    return pickle.loads(
+        subprocess.check_output(command, env=os.environ | {"JAX_PLATFORMS": platform})
+    )
 
 
 def main() -> None:

@@ -19,8 +19,14 @@ def data(*shape: int) -> Any:
 
 
 def flax_cnn() -> Any:
-    layers = [nn.Conv(16, (3, 3)), nn.relu, lambda x: nn.max_pool(x, (2, 2), (2, 2)),
-              nn.GroupNorm(4), lambda x: x.reshape(len(x), -1), nn.Dense(10)]
+    layers = [
+        nn.Conv(16, (3, 3)),
+        nn.relu,
+        lambda x: nn.max_pool(x, (2, 2), (2, 2)),
+        nn.GroupNorm(4),
+        lambda x: x.reshape(len(x), -1),
+        nn.Dense(10),
+    ]
     model, optimizer = nn.Sequential(layers), optax.sgd(0.002, momentum=0.9)
     images, labels = data(32, 28, 28, 1), np.arange(32) % 10
     weights = model.init(jax.random.key(0), images)
@@ -100,12 +106,21 @@ def diffrax_predators() -> Any:
 
     def path(rates: Any, solver: Any) -> Any:
         return diffrax.diffeqsolve(
-            diffrax.ODETerm(field), solver, 0, 5, 0.1, jnp.ones(2), rates,
+            diffrax.ODETerm(field),
+            solver,
+            0,
+            5,
+            0.1,
+            jnp.ones(2),
+            rates,
             saveat=diffrax.SaveAt(ts=jnp.linspace(0, 5, 20)),
-            stepsize_controller=diffrax.PIDController(rtol=1e-6, atol=1e-6)).ys
+            stepsize_controller=diffrax.PIDController(rtol=1e-6, atol=1e-6),
+        ).ys
 
     rates = jnp.array([1.1, 0.7])
-    return path(rates, diffrax.Kvaerno5()), jax.grad(lambda r: path(r, diffrax.Tsit5()).mean())(rates)
+    return path(rates, diffrax.Kvaerno5()), jax.grad(lambda r: path(r, diffrax.Tsit5()).mean())(
+        rates
+    )
 
 
 def numpyro_regression() -> Any:
@@ -135,6 +150,13 @@ def tiny_calls() -> Any:
 
 JOBS: dict[str, Callable[[], Any]] = {
     job.__name__: job
-    for job in (flax_cnn, flax_attention, optax_lbfgs, equinox_gru, diffrax_predators,
-                numpyro_regression, tiny_calls)
+    for job in (
+        flax_cnn,
+        flax_attention,
+        optax_lbfgs,
+        equinox_gru,
+        diffrax_predators,
+        numpyro_regression,
+        tiny_calls,
+    )
 }

@@ -42,8 +42,13 @@ def run(test: Path, platform: str, report: Path) -> None:
     environment = os.environ | {"JAX_PLATFORMS": platform}
     command = [sys.executable, "-c", PYTEST, "-qs", "--tb=short", "-p", "no:cacheprovider"]
     start = time.perf_counter()
-    subprocess.run([*command, f"--junitxml={report}", test.name], cwd=test.parent, env=environment,
-                   capture_output=True, check=False)
+    subprocess.run(
+        [*command, f"--junitxml={report}", test.name],
+        cwd=test.parent,
+        env=environment,
+        capture_output=True,
+        check=False,
+    )
     report.with_suffix(".time").write_text(str(time.perf_counter() - start))
 
 
@@ -51,8 +56,9 @@ def read(report: Path) -> dict[str, str]:
     """For each test, why it did not pass; or nothing. After a crash there are no tests."""
     cases = ElementTree.parse(report).iter("testcase") if report.exists() else ()
     return {
-        f"{case.get('classname')}.{case.get('name')}":
-        "".join(f"{each.tag}: {each.get('message')}" for each in case)
+        f"{case.get('classname')}.{case.get('name')}": "".join(
+            f"{each.tag}: {each.get('message')}" for each in case
+        )
         for case in cases
     }
 
@@ -70,7 +76,10 @@ def main() -> None:
     for area in options.areas:
         row = rows[area] = [0.0] * 4
         for name in AREAS[area].split():
-            reports = {each: options.reports.resolve() / f"{name}.{each}.xml" for each in ("cpu", "tinyhlo")}
+            reports = {
+                each: options.reports.resolve() / f"{name}.{each}.xml"
+                for each in ("cpu", "tinyhlo")
+            }
             for platform in options.platforms:
                 if not reports[platform].exists():
                     run(options.tests / f"{name}_test.py", platform, reports[platform])
@@ -85,7 +94,9 @@ def main() -> None:
                 row[2 + index] += float(seconds.read_text()) if seconds.exists() else 0
     rows["all"] = [sum(column) for column in zip(*rows.values())]
 
-    print("| Tests | Pass on XLA:CPU | Of those, on tinyhlo | Time, of XLA's |\n| --- | ---: | ---: | ---: |")
+    print(
+        "| Tests | Pass on XLA:CPU | Of those, on tinyhlo | Time, of XLA's |\n| --- | ---: | ---: | ---: |"
+    )
     for area, (wanted, passed, xla_time, our_time) in rows.items():
         print(f"| {area} | {wanted:,.0f} | {passed:,.0f} | {our_time / max(xla_time, 1):.0%} |")
 

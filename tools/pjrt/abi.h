@@ -8,7 +8,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { PJRT_MAJOR = 0, PJRT_MINOR = 115, PJRT_LAYOUTS_EXTENSION = 4, PJRT_SHARDINGS_EXTENSION = 19 };
+enum {
+  PJRT_MAJOR = 0,
+  PJRT_MINOR = 115,
+  PJRT_LAYOUTS_EXTENSION = 4,
+  PJRT_SHARDINGS_EXTENSION = 19
+};
 
 typedef enum {
   PJRT_CANCELLED = 1,
@@ -18,9 +23,9 @@ typedef enum {
   PJRT_INTERNAL,
 } pjrt_code;
 
-enum { PJRT_TOKEN = 23 };                             // elements.c has the other element types
-enum { PJRT_INTEGERS = 2 };                           // the kind of a named value
-enum { PJRT_IMMUTABLE_ZERO_COPY = 2 };                // how long host data is lent
+enum { PJRT_TOKEN = 23 };              // elements.c has the other element types
+enum { PJRT_INTEGERS = 2 };            // the kind of a named value
+enum { PJRT_IMMUTABLE_ZERO_COPY = 2 }; // how long host data is lent
 enum { PJRT_LAYOUT_BY_ORDER, PJRT_LAYOUT_BY_STRIDES };
 
 typedef struct pjrt_error pjrt_error;

@@ -62,7 +62,9 @@ pjrt_error *pjrt_destroy_buffer(pjrt_handle *args) {
 pjrt_error *pjrt_buffer_read(pjrt_buffer *buffer, pjrt_storage **storage) {
   if (buffer->was_cancelled)
     return pjrt_await_event(&(pjrt_handle){.self = &pjrt_cancelled});
-  return (*storage = hold(buffer)) ? NULL : pjrt_fail(PJRT_INVALID_ARGUMENT, "Buffer has been deleted or donated.");
+  return (*storage = hold(buffer))
+             ? NULL
+             : pjrt_fail(PJRT_INVALID_ARGUMENT, "Buffer has been deleted or donated.");
 }
 
 pjrt_error *pjrt_lend_buffer(pjrt_handle *args) {
@@ -89,7 +91,9 @@ pjrt_error *pjrt_return_buffer(pjrt_handle *args) {
 
 // ---- Facts
 
-static const pjrt_shape *shape_of(const void *buffer) { return &((const pjrt_buffer *)buffer)->shape; }
+static const pjrt_shape *shape_of(const void *buffer) {
+  return &((const pjrt_buffer *)buffer)->shape;
+}
 
 pjrt_error *pjrt_buffer_element(pjrt_get_int *args) {
   args->value = shape_of(args->self)->element;
@@ -168,7 +172,9 @@ static pjrt_error *wrap(const pjrt_shape *shape, pjrt_memory *memory, pjrt_stora
   return NULL;
 }
 
-static bool is_narrow(const pjrt_shape *shape) { return pjrt_element_of(shape->element)->width < 8; }
+static bool is_narrow(const pjrt_shape *shape) {
+  return pjrt_element_of(shape->element)->width < 8;
+}
 
 // Programs want the unused high bits of narrow elements to be zero.
 static pjrt_storage *copy_in(const pjrt_shape *shape, const int64_t *strides, const void *data,
@@ -199,15 +205,16 @@ pjrt_error *pjrt_buffer_from_host(pjrt_from_host *args) {
   if (args->stride_count && args->stride_count != args->rank)
     return pjrt_fail(PJRT_INVALID_ARGUMENT, "an array must have a stride for each dimension");
   const int64_t *given = args->stride_count ? args->strides : strides;
-  if (args->semantics < PJRT_IMMUTABLE_ZERO_COPY || (uintptr_t)args->data % TH_WORKSPACE_ALIGNMENT ||
-      is_narrow(&shape) || !pjrt_is_row_major(&shape, given) || !shape.size) {
+  if (args->semantics < PJRT_IMMUTABLE_ZERO_COPY ||
+      (uintptr_t)args->data % TH_WORKSPACE_ALIGNMENT || is_narrow(&shape) ||
+      !pjrt_is_row_major(&shape, given) || !shape.size) {
     args->done = &pjrt_ready;
     return wrap(&shape, args->memory, copy_in(&shape, strides, args->data, given), &args->buffer);
   }
   if (!(args->done = pjrt_event_create()))
     return pjrt_out_of_memory();
-  return wrap(&shape, args->memory, pjrt_storage_borrow((void *)args->data, finish_loan, args->done),
-              &args->buffer);
+  return wrap(&shape, args->memory,
+              pjrt_storage_borrow((void *)args->data, finish_loan, args->done), &args->buffer);
 }
 
 pjrt_error *pjrt_buffer_from_view(pjrt_create_view *args) {
@@ -219,7 +226,10 @@ pjrt_error *pjrt_buffer_from_view(pjrt_create_view *args) {
   // JAX looks for these words, and then copies the array if it may.
   int size = pjrt_element_of(shape.element)->size;
   if (size && (uintptr_t)args->data % (unsigned)size)
-    return pjrt_fail(PJRT_INVALID_ARGUMENT, "Can't create a view from buffer with unaligned data, ptr: %p is not aligned to %d bytes.", args->data, size);
+    return pjrt_fail(
+        PJRT_INVALID_ARGUMENT,
+        "Can't create a view from buffer with unaligned data, ptr: %p is not aligned to %d bytes.",
+        args->data, size);
   if (is_narrow(&shape))
     return pjrt_fail(PJRT_UNIMPLEMENTED, "tinyhlo cannot view elements narrower than a byte");
   return wrap(&shape, args->memory, pjrt_storage_borrow(args->data, args->release, args->owner),

@@ -16,7 +16,8 @@ pjrt_error *pjrt_initialize(pjrt_nothing *args) {
   return NULL;
 }
 
-#define VERSION(name, numbers) {sizeof(pjrt_named_value), NULL, name, sizeof(name) - 1, PJRT_INTEGERS, numbers, 3}
+#define VERSION(name, numbers)                                                                     \
+  { sizeof(pjrt_named_value), NULL, name, sizeof(name) - 1, PJRT_INTEGERS, numbers, 3 }
 
 // A client writes its programs for the newest version of StableHLO that both know.
 pjrt_error *pjrt_plugin_attributes(pjrt_attributes *args) {
@@ -40,7 +41,9 @@ pjrt_error *pjrt_platform_version(pjrt_get_list *args) { return give_text(args, 
 
 pjrt_error *pjrt_device_kind(pjrt_get_list *args) { return give_text(args, "cpu"); }
 pjrt_error *pjrt_device_name(pjrt_get_list *args) { return give_text(args, "tinyhlo:0"); }
-pjrt_error *pjrt_describe_device(pjrt_get_list *args) { return give_text(args, "TinyhloDevice(id=0)"); }
+pjrt_error *pjrt_describe_device(pjrt_get_list *args) {
+  return give_text(args, "TinyhloDevice(id=0)");
+}
 pjrt_error *pjrt_list_devices(pjrt_get_list *args) { return pjrt_give_list(args, devices, 1); }
 
 pjrt_error *pjrt_get_device(pjrt_get_pointer *args) {
@@ -114,8 +117,10 @@ static void set_data(pjrt_memory *memory, const void *key, void *data, void (*de
     old.destroy(old.data);
 }
 
-static const pjrt_memory_methods methods = {sizeof methods, NULL, sizeof(pjrt_memory), get_data, set_data};
-static pjrt_memory memories[] = {{&methods, "device", NULL}, {&methods, "pinned_host", NULL}, {&methods, "unpinned_host", NULL}};
+static const pjrt_memory_methods methods = {sizeof methods, NULL, sizeof(pjrt_memory), get_data,
+                                            set_data};
+static pjrt_memory memories[] = {
+    {&methods, "device", NULL}, {&methods, "pinned_host", NULL}, {&methods, "unpinned_host", NULL}};
 
 pjrt_memory *pjrt_memory_named(const char *kind) {
   for (int i = 0; kind && i < TH_COUNT(memories); i++)

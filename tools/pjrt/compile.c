@@ -88,8 +88,10 @@ static bool describe(pjrt_executable *executable, pjrt_signature *signature, th_
     signature->places[i] = element == PJRT_TOKEN ? -1 : place++;
     signature->layouts[i] = pjrt_row_major(shape.count);
 
-    th_attr *kind = attrs ? th_attr_lookup(th_attr_elements(attrs).at[i], "mhlo.memory_kind") : NULL;
-    signature->memories[i] = pjrt_memory_named(th_attr_is(kind, TH_ATTR_STRING) ? th_attr_string(kind) : NULL);
+    th_attr *kind =
+        attrs ? th_attr_lookup(th_attr_elements(attrs).at[i], "mhlo.memory_kind") : NULL;
+    signature->memories[i] =
+        pjrt_memory_named(th_attr_is(kind, TH_ATTR_STRING) ? th_attr_string(kind) : NULL);
     signature->memory_names[i] = pjrt_memory_name(signature->memories[i]);
     signature->memory_name_sizes[i] = strlen(signature->memory_names[i]);
   }
@@ -123,13 +125,14 @@ static void report(void *data, th_severity severity, th_attr *location, const ch
   if (severity != TH_ERROR || job->error)
     return;
   th_position at = th_loc_position(location);
-  job->error = at.file && at.line ? pjrt_fail(PJRT_INVALID_ARGUMENT, "%s:%d:%d: %s", th_attr_string(at.file), at.line, at.column, message)
-                       : pjrt_fail(PJRT_INVALID_ARGUMENT, "%s", message);
+  job->error = at.file && at.line ? pjrt_fail(PJRT_INVALID_ARGUMENT, "%s:%d:%d: %s",
+                                              th_attr_string(at.file), at.line, at.column, message)
+                                  : pjrt_fail(PJRT_INVALID_ARGUMENT, "%s", message);
 }
 
 static bool bind_targets(pjrt_executable *executable, th_op *module, th_options *options) {
   int number = 0;
-  TH_EACH_NESTED_OP(op, module) {
+  TH_EACH_NESTED_OP (op, module) {
     executable->has_loop |= th_op_kind(op) == TH_HLO_WHILE;
     if (th_op_kind(op) != TH_HLO_CUSTOM_CALL || !pjrt_the_host.find_target)
       continue;
@@ -154,14 +157,18 @@ static bool compile_module(job *job, th_op *module) {
     return th_op_error(module, "is for several devices, but tinyhlo has one");
   th_text name = th_attr_text(th_symbol_name(th_symbol_name(module) ? module : entry));
   executable->name = (th_text){pjrt_keep(executable, name.at, name.size), name.size};
-  executable->source = (th_text){pjrt_keep(executable, job->source.at, job->source.size), job->source.size};
+  executable->source =
+      (th_text){pjrt_keep(executable, job->source.at, job->source.size), job->source.size};
 
   th_type *type = th_func_type(entry);
   th_options *options = th_options_create(job->context);
   if (!options ||
-      !describe(executable, &executable->arguments, entry, th_type_inputs(type), th_op_attr(entry, "arg_attrs")) ||
-      !describe(executable, &executable->results, entry, th_type_results(type), th_op_attr(entry, "res_attrs")) ||
-      !bind_targets(executable, module, options) || !(executable->program = th_compile(module, options)))
+      !describe(executable, &executable->arguments, entry, th_type_inputs(type),
+                th_op_attr(entry, "arg_attrs")) ||
+      !describe(executable, &executable->results, entry, th_type_results(type),
+                th_op_attr(entry, "res_attrs")) ||
+      !bind_targets(executable, module, options) ||
+      !(executable->program = th_compile(module, options)))
     return false;
   find_donors(executable);
   return true;
@@ -173,7 +180,8 @@ static bool compile_source(void *data) {
   job->executable->on_exhaustion = &on_exhaustion;
   if (setjmp(on_exhaustion))
     return false;
-  th_op *module = th_register_compiler(job->context) ? th_parse(job->context, job->source, "program") : NULL;
+  th_op *module =
+      th_register_compiler(job->context) ? th_parse(job->context, job->source, "program") : NULL;
   return module && compile_module(job, module);
 }
 
@@ -197,7 +205,8 @@ static pjrt_error *compile(th_text source, pjrt_executable **executable) {
 
 pjrt_error *pjrt_compile_program(pjrt_compile *args) {
   const pjrt_program *program = args->program;
-  if (program->format_size != strlen("mlir") || memcmp(program->format, "mlir", strlen("mlir")) != 0)
+  if (program->format_size != strlen("mlir") ||
+      memcmp(program->format, "mlir", strlen("mlir")) != 0)
     return pjrt_fail(PJRT_UNIMPLEMENTED, "tinyhlo compiles the format 'mlir', not '%.*s'",
                      (int)program->format_size, program->format);
   return compile((th_text){program->code, program->size}, &args->executable);

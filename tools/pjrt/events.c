@@ -30,8 +30,8 @@ static void visit_payloads(const pjrt_error *error, void *visitor, void *data) {
   (void)error, (void)visitor, (void)data; // there are none
 }
 
-static const pjrt_error_methods methods = {sizeof methods, sizeof(pjrt_error), NULL, destroy,
-                                           get_message, get_code, visit_payloads};
+static const pjrt_error_methods methods = {
+    sizeof methods, sizeof(pjrt_error), NULL, destroy, get_message, get_code, visit_payloads};
 
 pjrt_error *pjrt_out_of_memory(void) {
   static pjrt_error error = {&methods, PJRT_RESOURCE_EXHAUSTED, NULL};

@@ -65,7 +65,8 @@ pjrt_error *pjrt_result_elements(pjrt_get_list *args) {
   return pjrt_give_list(args, results_of(args->self)->elements, results_of(args->self)->count);
 }
 
-static pjrt_error *give_lists(pjrt_get_lists *args, size_t count, const void *at, const size_t *sizes) {
+static pjrt_error *give_lists(pjrt_get_lists *args, size_t count, const void *at,
+                              const size_t *sizes) {
   args->count = count;
   args->at = at;
   args->sizes = sizes;
@@ -83,8 +84,12 @@ static pjrt_error *give_memories(pjrt_get_lists *args, const pjrt_signature *sig
   return give_lists(args, signature->count, signature->memory_names, signature->memory_name_sizes);
 }
 
-pjrt_error *pjrt_argument_memories(pjrt_get_lists *args) { return give_memories(args, arguments_of(args->self)); }
-pjrt_error *pjrt_result_memories(pjrt_get_lists *args) { return give_memories(args, results_of(args->self)); }
+pjrt_error *pjrt_argument_memories(pjrt_get_lists *args) {
+  return give_memories(args, arguments_of(args->self));
+}
+pjrt_error *pjrt_result_memories(pjrt_get_lists *args) {
+  return give_memories(args, results_of(args->self));
+}
 
 static pjrt_error *give_layouts(pjrt_get_counted *args, const pjrt_signature *signature) {
   args->count = signature->count;
@@ -92,5 +97,9 @@ static pjrt_error *give_layouts(pjrt_get_counted *args, const pjrt_signature *si
   return NULL;
 }
 
-pjrt_error *pjrt_argument_layouts(pjrt_get_counted *args) { return give_layouts(args, arguments_of(args->self)); }
-pjrt_error *pjrt_result_layouts(pjrt_get_counted *args) { return give_layouts(args, results_of(args->self)); }
+pjrt_error *pjrt_argument_layouts(pjrt_get_counted *args) {
+  return give_layouts(args, arguments_of(args->self));
+}
+pjrt_error *pjrt_result_layouts(pjrt_get_counted *args) {
+  return give_layouts(args, results_of(args->self));
+}

@@ -22,7 +22,8 @@ static pjrt_error *hold_arguments(call *call) {
     if (wanted->places[i] < 0)
       continue;
     if (!fits(&call->arguments[i]->shape, &wanted->shapes[i]))
-      return pjrt_fail(PJRT_INVALID_ARGUMENT, "argument %zu has another shape or element type than the program takes", i);
+      return pjrt_fail(PJRT_INVALID_ARGUMENT,
+                       "argument %zu has another shape or element type than the program takes", i);
     pjrt_error *error = pjrt_buffer_read(call->arguments[i], &call->held[i]);
     if (error)
       return error;
@@ -52,16 +53,19 @@ static pjrt_storage *take_donor(call *call, int donor, const pjrt_execute_option
   size_t size = call->arguments[donor]->shape.size;
   pjrt_storage *copy = pjrt_storage_create(size);
   if (copy)
-    call->argument_data[call->executable->arguments.places[donor]] = memcpy(copy->data, storage->data, size);
+    call->argument_data[call->executable->arguments.places[donor]] =
+        memcpy(copy->data, storage->data, size);
   return copy;
 }
 
 static pjrt_error *create_results(call *call, const pjrt_execute_options *options) {
   const pjrt_signature *results = &call->executable->results;
   for (size_t i = 0; i < results->count; i++) {
-    pjrt_buffer *result = call->results[i] = pjrt_buffer_create(&results->shapes[i], results->memories[i]);
+    pjrt_buffer *result = call->results[i] =
+        pjrt_buffer_create(&results->shapes[i], results->memories[i]);
     int donor = call->executable->donors[i];
-    if (!result || !(result->storage = donor < 0 ? pjrt_storage_create(result->shape.size) : take_donor(call, donor, options)))
+    if (!result || !(result->storage = donor < 0 ? pjrt_storage_create(result->shape.size)
+                                                 : take_donor(call, donor, options)))
       return pjrt_out_of_memory();
     if (results->places[i] >= 0)
       call->result_data[results->places[i]] = result->storage->data;
@@ -84,9 +88,12 @@ static pjrt_error *run(call *call) {
   }
 
   bool succeeded = executable->has_loop && pjrt_the_host.call
-          ? pjrt_the_host.call(instance, call->argument_data, call->result_data, &call->was_cancelled)
-          : th_instance_call(instance, call->argument_data, call->result_data);
-  pjrt_error *error = succeeded || call->was_cancelled ? NULL : pjrt_fail(PJRT_INTERNAL, "%s", th_instance_error(instance));
+                       ? pjrt_the_host.call(instance, call->argument_data, call->result_data,
+                                            &call->was_cancelled)
+                       : th_instance_call(instance, call->argument_data, call->result_data);
+  pjrt_error *error = succeeded || call->was_cancelled
+                          ? NULL
+                          : pjrt_fail(PJRT_INTERNAL, "%s", th_instance_error(instance));
   // A cancel that came too late would stop the instance's next call.
   if (!workspace && !call->was_cancelled)
     instance = atomic_exchange(&executable->idle, instance);
@@ -105,14 +112,20 @@ pjrt_error *pjrt_run_executable(pjrt_execute *args) {
   if (executable->is_deleted)
     return pjrt_fail(PJRT_INVALID_ARGUMENT, "the executable has been deleted");
   if (args->device_count != 1 || args->argument_count != argument_count)
-    return pjrt_fail(PJRT_INVALID_ARGUMENT, "the program takes %zu arguments on one device, but got %zu on %zu",
+    return pjrt_fail(PJRT_INVALID_ARGUMENT,
+                     "the program takes %zu arguments on one device, but got %zu on %zu",
                      argument_count, args->argument_count, args->device_count);
   void *few[32] = {0}, **lists = few;
   size_t count = 2 * argument_count + result_count;
   if (count > TH_COUNT(few) && !(lists = calloc(count, sizeof *lists)))
     return pjrt_out_of_memory();
-  call call = {executable, argument_count ? args->arguments[0] : NULL, args->results[0], (pjrt_storage **)lists,
-               lists + argument_count, lists + 2 * argument_count, false};
+  call call = {executable,
+               argument_count ? args->arguments[0] : NULL,
+               args->results[0],
+               (pjrt_storage **)lists,
+               lists + argument_count,
+               lists + 2 * argument_count,
+               false};
   for (size_t i = 0; i < result_count; i++)
     call.results[i] = NULL;
 

@@ -72,7 +72,8 @@ bool pjrt_ffi_add_type(int64_t *id, const void *info) {
 
 static pjrt_error *set_state(pjrt_ffi_state *args) {
   const pjrt_ffi_old_state *old = (const pjrt_ffi_old_state *)args;
-  pjrt_ffi_state whole = args->struct_size < sizeof *args
+  pjrt_ffi_state whole =
+      args->struct_size < sizeof *args
           ? (pjrt_ffi_state){.stage = FFI_INSTANTIATE, .type = old->type, .state = old->state}
           : *args;
   const state_type *type = state_types;
@@ -177,14 +178,19 @@ static const struct {
   pjrt_version version;
   const void *internal;
   function *functions[21];
-} api = {sizeof api, NULL, {sizeof(pjrt_version), NULL, 0, 6}, NULL,
-         {F(create_error), F(describe_error), F(pjrt_destroy_error), F(refuse_registry),
-          F(refuse_stream), F(refuse_registry), F(refuse_user_data), F(set_state), F(get_state),
-          F(allocate), F(free_memory), F(schedule), F(count_threads), F(create_future),
-          F(set_available), F(set_error), F(next_run_id), F(pjrt_get_zero), F(find_extension),
-          F(refuse_user_data), F(describe_device)}};
+} api = {sizeof api,
+         NULL,
+         {sizeof(pjrt_version), NULL, 0, 6},
+         NULL,
+         {F(create_error),   F(describe_error),  F(pjrt_destroy_error), F(refuse_registry),
+          F(refuse_stream),  F(refuse_registry), F(refuse_user_data),   F(set_state),
+          F(get_state),      F(allocate),        F(free_memory),        F(schedule),
+          F(count_threads),  F(create_future),   F(set_available),      F(set_error),
+          F(next_run_id),    F(pjrt_get_zero),   F(find_extension),     F(refuse_user_data),
+          F(describe_device)}};
 
-const char *pjrt_ffi_run(void *handler, int stage, pjrt_ffi_frame frame, pjrt_ffi_context *context) {
+const char *pjrt_ffi_run(void *handler, int stage, pjrt_ffi_frame frame,
+                         pjrt_ffi_context *context) {
   static _Thread_local char message[1024];
   if (!handler)
     return NULL;

@@ -28,8 +28,10 @@ static bool convert_dictionary(pjrt_executable *executable, th_op *op, th_attr *
                                pjrt_ffi_attrs *attrs);
 
 static void *convert_number(pjrt_executable *executable, th_attr *number) {
-  uint64_t bits = th_attr_is(number, TH_ATTR_FLOAT) ? th_attr_float_bits(number) : (uint64_t)th_attr_integer(number);
-  pjrt_ffi_scalar scalar = {ffi_code(th_attr_type(number)), pjrt_keep(executable, &bits, sizeof bits)};
+  uint64_t bits = th_attr_is(number, TH_ATTR_FLOAT) ? th_attr_float_bits(number)
+                                                    : (uint64_t)th_attr_integer(number);
+  pjrt_ffi_scalar scalar = {ffi_code(th_attr_type(number)),
+                            pjrt_keep(executable, &bits, sizeof bits)};
   return scalar.element ? pjrt_keep(executable, &scalar, sizeof scalar) : NULL;
 }
 
@@ -70,12 +72,17 @@ static void *convert_attr(pjrt_executable *executable, th_op *op, th_attr *attr,
 static bool convert_dictionary(pjrt_executable *executable, th_op *op, th_attr *dictionary,
                                pjrt_ffi_attrs *attrs) {
   th_named_attrs entries = th_attr_entries(dictionary);
-  *attrs = (pjrt_ffi_attrs){sizeof *attrs, NULL, entries.count, NEW(int, entries.count),
-                            NEW(th_text *, entries.count), NEW(void *, entries.count)};
+  *attrs = (pjrt_ffi_attrs){sizeof *attrs,
+                            NULL,
+                            entries.count,
+                            NEW(int, entries.count),
+                            NEW(th_text *, entries.count),
+                            NEW(void *, entries.count)};
   for (int i = 0; i < entries.count; i++) {
     attrs->names[i] = convert_text(executable, entries.at[i].name);
     if (!(attrs->values[i] = convert_attr(executable, op, entries.at[i].value, &attrs->kinds[i])))
-      return th_op_error(op, "cannot pass the attribute '%s' through XLA's FFI", attrs->names[i]->at);
+      return th_op_error(op, "cannot pass the attribute '%s' through XLA's FFI",
+                         attrs->names[i]->at);
   }
   return true;
 }
@@ -91,17 +98,24 @@ static bool describe_buffers(pjrt_executable *executable, th_op *op, binding *bo
   bound->aliases = NEW(int, count);
   bound->sizes = NEW(size_t, count);
   for (int i = 0, place = 0; i < count; i++) {
-    th_type *type = i < bound->argument_count ? th_op_operand_type(op, i) : th_op_result_type(op, i - bound->argument_count);
+    th_type *type = i < bound->argument_count ? th_op_operand_type(op, i)
+                                              : th_op_result_type(op, i - bound->argument_count);
     bool is_token = pjrt_element_code(type) == PJRT_TOKEN;
     if (!ffi_code(type) || (!is_token && th_type_count(type) < 0))
       return th_op_error(op, "cannot pass %s through XLA's FFI", th_type_str(type));
     th_ints shape = th_type_shape(type);
-    bound->buffers[i] = (pjrt_ffi_buffer){sizeof(pjrt_ffi_buffer), NULL, ffi_code(type), NULL, shape.count,
-        pjrt_keep(executable, shape.at, (size_t)shape.count * sizeof(int64_t))};
+    bound->buffers[i] =
+        (pjrt_ffi_buffer){sizeof(pjrt_ffi_buffer),
+                          NULL,
+                          ffi_code(type),
+                          NULL,
+                          shape.count,
+                          pjrt_keep(executable, shape.at, (size_t)shape.count * sizeof(int64_t))};
     bound->kinds[i] = FFI_BUFFER;
     bound->places[i] = is_token ? -1 : place++;
     bound->aliases[i] = -1;
-    bound->sizes[i] = is_token ? 0 : (size_t)th_type_count(type) * (size_t)th_type_size(th_type_element(type));
+    bound->sizes[i] =
+        is_token ? 0 : (size_t)th_type_count(type) * (size_t)th_type_size(th_type_element(type));
   }
   return true;
 }
@@ -110,9 +124,11 @@ static void find_aliases(th_op *op, binding *bound) {
   th_attr *list = th_op_attr(op, "output_operand_aliases");
   th_attrs aliases = list ? th_attr_elements(list) : (th_attrs){0};
   for (int i = 0; i < aliases.count; i++) {
-    th_attr *fields = th_attr_parameters(aliases.at[i]), *operand = th_attr_lookup(fields, "operand_index");
+    th_attr *fields = th_attr_parameters(aliases.at[i]),
+            *operand = th_attr_lookup(fields, "operand_index");
     th_ints path = th_attr_ints(th_attr_lookup(fields, "output_tuple_indices"));
-    bound->aliases[bound->argument_count + (path.count ? path.at[0] : 0)] = operand ? (int)th_attr_integer(operand) : 0;
+    bound->aliases[bound->argument_count + (path.count ? path.at[0] : 0)] =
+        operand ? (int)th_attr_integer(operand) : 0;
   }
 }
 
@@ -122,7 +138,8 @@ static pjrt_ffi_frame frame_of(const binding *bound, pjrt_ffi_buffer *buffers, v
   int split = bound->argument_count;
   return (pjrt_ffi_frame){
       .arguments = {sizeof(pjrt_ffi_buffers), NULL, split, bound->kinds, pointers},
-      .results = {sizeof(pjrt_ffi_buffers), NULL, bound->count - split, bound->kinds, pointers + split},
+      .results = {sizeof(pjrt_ffi_buffers), NULL, bound->count - split, bound->kinds,
+                  pointers + split},
       .attrs = bound->attrs};
 }
 
@@ -166,17 +183,20 @@ bool pjrt_bind_ffi(pjrt_executable *executable, th_op *op, const pjrt_target *ha
   const char *name = th_attr_string(th_op_attr(op, "call_target_name"));
   th_attr *config = th_op_attr(op, "mhlo.backend_config");
   if (!config && th_op_int(op, "api_version", 1) != TYPED_FFI)
-    return th_op_error(op, "calls '%s' by a convention older than XLA's FFI, which is not supported", name);
+    return th_op_error(
+        op, "calls '%s' by a convention older than XLA's FFI, which is not supported", name);
   config = config ? config : th_op_attr(op, "backend_config");
 
   binding *bound = NEW(binding, 1);
   pjrt_on_release(executable, destroy_state, &bound->context.states[FFI_INSTANTIATE]);
   memcpy(bound->stages, handler->stages, sizeof bound->stages);
-  if (!convert_dictionary(executable, op, th_attr_is(config, TH_ATTR_DICTIONARY) ? config : NULL, &bound->attrs) ||
+  if (!convert_dictionary(executable, op, th_attr_is(config, TH_ATTR_DICTIONARY) ? config : NULL,
+                          &bound->attrs) ||
       !describe_buffers(executable, op, bound))
     return false;
   find_aliases(op, bound);
-  const char *message = pjrt_ffi_run(bound->stages[FFI_INSTANTIATE], FFI_INSTANTIATE,
+  const char *message =
+      pjrt_ffi_run(bound->stages[FFI_INSTANTIATE], FFI_INSTANTIATE,
                    frame_of(bound, bound->buffers, NEW(void *, bound->count)), &bound->context);
   if (message)
     return th_op_error(op, "cannot instantiate '%s': %s", name, message);

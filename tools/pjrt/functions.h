@@ -1,5 +1,6 @@
-// The tables of PJRT's functions, in their order. YES gives upstream's name, the struct of arguments
-// and the function here, all without their prefixes. NO is one that reports it is not supported.
+// The tables of PJRT's functions, in their order. YES gives upstream's name, the struct of
+// arguments and the function here, all without their prefixes. NO is one that reports it is not
+// supported.
 #ifndef TINYHLO_PJRT_FUNCTIONS_H
 #define TINYHLO_PJRT_FUNCTIONS_H
 

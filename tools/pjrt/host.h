@@ -23,8 +23,8 @@ typedef struct {
 // To be set before the first compile.
 extern pjrt_host pjrt_the_host;
 
-// Registers the type of an FFI handler's state, by its XLA_FFI_TypeId and XLA_FFI_TypeInfo or NULL. Returns
-// false if memory runs out.
+// Registers the type of an FFI handler's state, by its XLA_FFI_TypeId and XLA_FFI_TypeInfo or NULL.
+// Returns false if memory runs out.
 bool pjrt_ffi_add_type(int64_t *id, const void *info);
 
 #endif

@@ -37,7 +37,8 @@ pjrt_error *pjrt_layout_of_shape(pjrt_default_layout *args) {
 
 pjrt_error *pjrt_strides_of(const pjrt_shape *shape, const pjrt_layout *layout, int64_t *strides) {
   bool has_strides = layout && layout->kind == PJRT_LAYOUT_BY_STRIDES;
-  if (layout && (layout->data.count != (size_t)shape->rank || (!has_strides && layout->data.tile_count)))
+  if (layout &&
+      (layout->data.count != (size_t)shape->rank || (!has_strides && layout->data.tile_count)))
     return pjrt_fail(PJRT_UNIMPLEMENTED, "a layout must have the array's rank, and no tiles");
   int64_t stride = pjrt_element_of(shape->element)->size;
   uint64_t seen = 0;

@@ -1,5 +1,6 @@
 // A PJRT plugin: one device, whose memory is the host's. Work is done before a call returns, on the
-// caller's thread, so events are born ready. The exception tells when borrowed memory is given back.
+// caller's thread, so events are born ready. The exception tells when borrowed memory is given
+// back.
 #ifndef TINYHLO_PJRT_PLUGIN_H
 #define TINYHLO_PJRT_PLUGIN_H
 

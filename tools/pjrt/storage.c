@@ -41,17 +41,21 @@ static void keep(pjrt_storage *block) {
   pthread_mutex_unlock(&spare.lock);
 }
 
-static char *align_up(char *at, size_t alignment) { return at + (-(uintptr_t)at & (alignment - 1)); }
+static char *align_up(char *at, size_t alignment) {
+  return at + (-(uintptr_t)at & (alignment - 1));
+}
 
 static pjrt_storage *allocate(size_t size) {
-  pjrt_storage *storage = size < PTRDIFF_MAX ? malloc(sizeof *storage + TH_WORKSPACE_ALIGNMENT + size) : NULL;
+  pjrt_storage *storage =
+      size < PTRDIFF_MAX ? malloc(sizeof *storage + TH_WORKSPACE_ALIGNMENT + size) : NULL;
   if (!storage)
     return NULL;
   *storage = (pjrt_storage){.data = align_up((char *)(storage + 1), TH_WORKSPACE_ALIGNMENT),
                             .capacity = size ? size : 1};
   // One fault then maps 512 pages. It is only advice, so failing is harmless.
   if (size >= 2 * (size_t)HUGE_PAGE)
-    madvise(align_up(storage->data, HUGE_PAGE), (size - HUGE_PAGE) & -(size_t)HUGE_PAGE, MADV_HUGEPAGE);
+    madvise(align_up(storage->data, HUGE_PAGE), (size - HUGE_PAGE) & -(size_t)HUGE_PAGE,
+            MADV_HUGEPAGE);
   return storage;
 }
 

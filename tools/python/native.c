@@ -138,8 +138,8 @@ static PyObject *add_ffi_type(PyObject *self, PyObject *arguments) {
 PyMODINIT_FUNC PyInit__native(void) {
   static PyMethodDef methods[] = {{"call", call, METH_VARARGS, NULL},
                                   {"host_plugin", host_plugin, METH_O, NULL},
-{"add_ffi_type", add_ffi_type, METH_VARARGS, NULL},
-{0}};
+                                  {"add_ffi_type", add_ffi_type, METH_VARARGS, NULL},
+                                  {0}};
   static PyModuleDef module = {PyModuleDef_HEAD_INIT, .m_name = "_native", .m_size = -1,
                                .m_methods = methods};
   return PyModule_Create(&module);

@@ -251,7 +251,8 @@ static const th_op_def ops[] = {
     {"custom_call", TH_HLO_CUSTOM_CALL, TH_PURE, .operands = "inputs*:value_or_unranked",
      .results = "results*:value_or_unranked",
      .attributes = "call_target_name:string has_side_effect?:bool backend_config? "
-                   "api_version?:i32 called_computations?:symbols operand_layouts?:layouts " "result_tilings?:array "
+                   "api_version?:i32 called_computations?:symbols operand_layouts?:layouts "
+                   "result_tilings?:array "
                    "result_layouts?:layouts output_operand_aliases?:aliases",
      .parse = parse_custom_call, .print = print_custom_call, .verify = verify_custom_call,
      .has_effects = custom_call_has_effects, .may_trap = custom_call_may_fail},

@@ -8,7 +8,8 @@
 #include "tinyhlo/text.h"
 #include "tinyhlo/type.h"
 
-// A FLAG is written as its name alone, a SUB_AXIS is two numbers as in (1)2, and DOT_DIMS is a nested struct.
+// A FLAG is written as its name alone, a SUB_AXIS is two numbers as in (1)2, and DOT_DIMS is a
+// nested struct.
 typedef enum {
   LIST,
   SUB_AXIS,

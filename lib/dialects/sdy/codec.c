@@ -77,7 +77,8 @@ static const th_template attrs[] = {
     {"G", "#sdy.sharding_per_value<[$0]>"},
     {"j", "#sdy.part<$0>"},
     {"P", "#sdy.part<[$0]>"},
-    {"zPPKKKKc", "#sdy.op_sharding_rule<($1)->($2)$( {$0}$)$( reduction={$3}$)$( need_replication={$4}$)$( permutation={$5}$)$( blocked_propagation={$6}$)$7>"},
+    {"zPPKKKKc", "#sdy.op_sharding_rule<($1)->($2)$( {$0}$)$( reduction={$3}$)$( "
+                 "need_replication={$4}$)$( permutation={$5}$)$( blocked_propagation={$6}$)$7>"},
     [15] = {"mPPP", SHARDING ", unreduced={$3}>"},
     {"G", "#sdy.sharding_per_value<[$0]>"},
     {"mPPPr", SHARDING ", unreduced=$4{$3}>"},

@@ -10,18 +10,33 @@
 
 #define DIRECTIONS "comparison_direction $0>|EQ|NE|GE|GT|LE|LT"
 #define COMPARISONS "comparison_type $0>|NOTYPE|FLOAT|TOTALORDER|SIGNED|UNSIGNED"
-#define DIRECTION {"e", "#stablehlo<" DIRECTIONS}
-#define COMPARISON {"e", "#stablehlo<" COMPARISONS}
-#define FFT {"e", "#stablehlo<fft_type $0>|FFT|IFFT|RFFT|IRFFT"}
-#define PRECISION {"e", "#stablehlo<precision $0>|DEFAULT|HIGH|HIGHEST"}
-#define ALGORITHM {"e", "#stablehlo<rng_algorithm $0>|DEFAULT|THREE_FRY|PHILOX"}
-#define DISTRIBUTION {"e", "#stablehlo<rng_distribution $0>||UNIFORM|NORMAL"}
-#define TRANSPOSE {"e", "#stablehlo<transpose $0>|TRANSPOSE_INVALID|NO_TRANSPOSE|TRANSPOSE|ADJOINT"}
-#define MODE {"e", "#stablehlo.result_accuracy_mode<$0>|DEFAULT|HIGHEST|TOLERANCE"}
-#define ACCURACY {"ffia", "#stablehlo.result_accuracy<atol = $0, rtol = $1, ulps = $2, mode = $3>"}
-#define ALIAS {"IiI", "#stablehlo.output_operand_alias<output_tuple_indices = [$0], operand_index = $1, operand_tuple_indices = [$2]>"}
-#define BOUNDS {"N", "#stablehlo.bounds<$0>"}
-#define SUB_AXIS {"ii", "array<i64: $0, $1>"}
+#define DIRECTION                                                                                  \
+  { "e", "#stablehlo<" DIRECTIONS }
+#define COMPARISON                                                                                 \
+  { "e", "#stablehlo<" COMPARISONS }
+#define FFT                                                                                        \
+  { "e", "#stablehlo<fft_type $0>|FFT|IFFT|RFFT|IRFFT" }
+#define PRECISION                                                                                  \
+  { "e", "#stablehlo<precision $0>|DEFAULT|HIGH|HIGHEST" }
+#define ALGORITHM                                                                                  \
+  { "e", "#stablehlo<rng_algorithm $0>|DEFAULT|THREE_FRY|PHILOX" }
+#define DISTRIBUTION                                                                               \
+  { "e", "#stablehlo<rng_distribution $0>||UNIFORM|NORMAL" }
+#define TRANSPOSE                                                                                  \
+  { "e", "#stablehlo<transpose $0>|TRANSPOSE_INVALID|NO_TRANSPOSE|TRANSPOSE|ADJOINT" }
+#define MODE                                                                                       \
+  { "e", "#stablehlo.result_accuracy_mode<$0>|DEFAULT|HIGHEST|TOLERANCE" }
+#define ACCURACY                                                                                   \
+  { "ffia", "#stablehlo.result_accuracy<atol = $0, rtol = $1, ulps = $2, mode = $3>" }
+#define ALIAS                                                                                      \
+  {                                                                                                \
+    "IiI", "#stablehlo.output_operand_alias<output_tuple_indices = [$0], operand_index = $1, "     \
+           "operand_tuple_indices = [$2]>"                                                         \
+  }
+#define BOUNDS                                                                                     \
+  { "N", "#stablehlo.bounds<$0>" }
+#define SUB_AXIS                                                                                   \
+  { "ii", "array<i64: $0, $1>" }
 
 static const th_template attrs[] = {
     [BOOL] = {"e", "$0|false|true"},
@@ -43,34 +58,76 @@ static const th_template attrs[] = {
 };
 
 static const th_template types[] = {
-    {"", "i1"}, [COMPLEX] = {"t", "complex<$0>"}, {"", "bf16"}, {"", "f16"}, {"", "f32"}, {"", "f64"},
-    {"", "f8E4M3FN"}, {"", "f8E5M2"}, [FUNCTION] = {"TT", "($0) -> ($1)"}, {"", "index"},
-    {"", "i4"}, {"", "i8"}, {"", "i16"}, {"", "i32"}, {"", "i64"},
-    {"", "ui4"}, {"", "ui8"}, {"", "ui16"}, {"", "ui32"}, {"", "ui64"},
-    [RANKED] = {"xt", "tensor<$0$1>"}, [ENCODED] = {"axt", "tensor<$1$2, $0>"},
-    {"", "!stablehlo.token"}, [TUPLE] = {"T", "tuple<$0>"}, [UNRANKED] = {"t", "tensor<*x$0>"},
-    {"", "!shape.witness"}, {"", "f8E4M3FNUZ"}, {"", "f8E5M2FNUZ"}, {"", "f8E4M3B11FNUZ"},
-    [31] = {"", "i2"}, {"", "ui2"}, {"", "none"}, {"", "tf32"}, {"", "f8E4M3"}, {"", "f8E3M4"},
-    {"", "f4E2M1FN"}, {"", "f6E2M3FN"}, {"", "f6E3M2FN"}, {"", "f8E8M0FNU"},
-    [BUFFER] = {"xt", "memref<$0$1>"}, [FUTURE] = {"T", "!stablehlo.future<$0>"},
+    {"", "i1"},
+    [COMPLEX] = {"t", "complex<$0>"},
+    {"", "bf16"},
+    {"", "f16"},
+    {"", "f32"},
+    {"", "f64"},
+    {"", "f8E4M3FN"},
+    {"", "f8E5M2"},
+    [FUNCTION] = {"TT", "($0) -> ($1)"},
+    {"", "index"},
+    {"", "i4"},
+    {"", "i8"},
+    {"", "i16"},
+    {"", "i32"},
+    {"", "i64"},
+    {"", "ui4"},
+    {"", "ui8"},
+    {"", "ui16"},
+    {"", "ui32"},
+    {"", "ui64"},
+    [RANKED] = {"xt", "tensor<$0$1>"},
+    [ENCODED] = {"axt", "tensor<$1$2, $0>"},
+    {"", "!stablehlo.token"},
+    [TUPLE] = {"T", "tuple<$0>"},
+    [UNRANKED] = {"t", "tensor<*x$0>"},
+    {"", "!shape.witness"},
+    {"", "f8E4M3FNUZ"},
+    {"", "f8E5M2FNUZ"},
+    {"", "f8E4M3B11FNUZ"},
+    [31] = {"", "i2"},
+    {"", "ui2"},
+    {"", "none"},
+    {"", "tf32"},
+    {"", "f8E4M3"},
+    {"", "f8E3M4"},
+    {"", "f4E2M1FN"},
+    {"", "f6E2M3FN"},
+    {"", "f6E3M2FN"},
+    {"", "f8E8M0FNU"},
+    [BUFFER] = {"xt", "memref<$0$1>"},
+    [FUTURE] = {"T", "!stablehlo.future<$0>"},
 };
 
 static const th_template stablehlo_attrs[] = {
     [1] = {"ii", "#stablehlo.channel_handle<handle = $0, type = $1>"},
     DIRECTION,
     COMPARISON,
-    {"iiIiiIiiI", "#stablehlo.conv<raw input_batch_dimension = $0, input_feature_dimension = $1, input_spatial_dimensions = [$2], kernel_input_feature_dimension = $3, kernel_output_feature_dimension = $4, kernel_spatial_dimensions = [$5], output_batch_dimension = $6, output_feature_dimension = $7, output_spatial_dimensions = [$8]>"},
-    {"IIII", "#stablehlo.dot<lhs_batching_dimensions = [$0], rhs_batching_dimensions = [$1], lhs_contracting_dimensions = [$2], rhs_contracting_dimensions = [$3]>"},
+    {"iiIiiIiiI", "#stablehlo.conv<raw input_batch_dimension = $0, input_feature_dimension = $1, "
+                  "input_spatial_dimensions = [$2], kernel_input_feature_dimension = $3, "
+                  "kernel_output_feature_dimension = $4, kernel_spatial_dimensions = [$5], "
+                  "output_batch_dimension = $6, output_feature_dimension = $7, "
+                  "output_spatial_dimensions = [$8]>"},
+    {"IIII", "#stablehlo.dot<lhs_batching_dimensions = [$0], rhs_batching_dimensions = [$1], "
+             "lhs_contracting_dimensions = [$2], rhs_contracting_dimensions = [$3]>"},
     FFT,
-    {"IIIIIi", "#stablehlo.gather<offset_dims = [$0], collapsed_slice_dims = [$1], operand_batching_dims = [$2], start_indices_batching_dims = [$3], start_index_map = [$4], index_vector_dim = $5>"},
+    {"IIIIIi",
+     "#stablehlo.gather<offset_dims = [$0], collapsed_slice_dims = [$1], operand_batching_dims = "
+     "[$2], start_indices_batching_dims = [$3], start_index_map = [$4], index_vector_dim = $5>"},
     PRECISION,
     ALGORITHM,
     DISTRIBUTION,
-    {"IIIIIi", "#stablehlo.scatter<update_window_dims = [$0], inserted_window_dims = [$1], input_batching_dims = [$2], scatter_indices_batching_dims = [$3], scatter_dims_to_operand_dims = [$4], index_vector_dim = $5>"},
+    {"IIIIIi", "#stablehlo.scatter<update_window_dims = [$0], inserted_window_dims = [$1], "
+               "input_batching_dims = [$2], scatter_indices_batching_dims = [$3], "
+               "scatter_dims_to_operand_dims = [$4], index_vector_dim = $5>"},
     TRANSPOSE,
     BOUNDS,
     ALIAS,
-    {"tttiiib", "#stablehlo.dot_algorithm<lhs_precision_type = $0, rhs_precision_type = $1, accumulation_type = $2, lhs_component_count = $3, rhs_component_count = $4, num_primitive_operations = $5, allow_imprecise_accumulation = $6>"},
+    {"tttiiib", "#stablehlo.dot_algorithm<lhs_precision_type = $0, rhs_precision_type = $1, "
+                "accumulation_type = $2, lhs_component_count = $3, rhs_component_count = $4, "
+                "num_primitive_operations = $5, allow_imprecise_accumulation = $6>"},
     MODE,
     ACCURACY,
     {"aA", "#stablehlo.replica_group_mesh_axes<mesh = $0, axes = [$1]>"},
@@ -78,7 +135,8 @@ static const th_template stablehlo_attrs[] = {
     {"sw", "#stablehlo.axis_ref<name = $0$(, sub_axis_info = $1$)>"},
 };
 
-static const th_template stablehlo_types[] = {{"", "!stablehlo.token"}, {"T", "!stablehlo.future<$0>"}};
+static const th_template stablehlo_types[] = {{"", "!stablehlo.token"},
+                                              {"T", "!stablehlo.future<$0>"}};
 static const th_template chlo_attrs[] = {{"e", "#chlo<" DIRECTIONS}, {"e", "#chlo<" COMPARISONS}};
 
 // ---- Reading
@@ -160,19 +218,27 @@ static void remove_casts(th_op *module) {
 
 // ---- The codecs
 
-const th_codec th_vhlo_codec = {"vhlo", TH_TEMPLATES(attrs), TH_TEMPLATES(types),
-                                .decode_attr = decode_attr, .decode_type = decode_quantized,
-                                .decode_field = decode_sub_axis, .properties = th_vhlo_properties,
-                                .translate = th_vhlo_translate, .finish = remove_casts,
-                                .restate = th_vhlo_restate, .encode_attr = th_vhlo_encode_attr,
+const th_codec th_vhlo_codec = {"vhlo",
+                                TH_TEMPLATES(attrs),
+                                TH_TEMPLATES(types),
+                                .decode_attr = decode_attr,
+                                .decode_type = decode_quantized,
+                                .decode_field = decode_sub_axis,
+                                .properties = th_vhlo_properties,
+                                .translate = th_vhlo_translate,
+                                .finish = remove_casts,
+                                .restate = th_vhlo_restate,
+                                .encode_attr = th_vhlo_encode_attr,
                                 .encode_type = th_vhlo_encode_type};
 
 static const th_property_list stablehlo_properties[] = {
-    {"dot_general", "algorithm? block_scaling_config? dot_dimension_numbers precision_config? sparsity_config?"},
+    {"dot_general",
+     "algorithm? block_scaling_config? dot_dimension_numbers precision_config? sparsity_config?"},
     {0},
 };
 
 const th_codec th_stablehlo_codec = {"stablehlo", TH_TEMPLATES(stablehlo_attrs),
-                                     TH_TEMPLATES(stablehlo_types), .decode_field = decode_sub_axis, .properties = stablehlo_properties};
+                                     TH_TEMPLATES(stablehlo_types), .decode_field = decode_sub_axis,
+                                     .properties = stablehlo_properties};
 
 const th_codec th_chlo_codec = {"chlo", .attrs = TH_TEMPLATES(chlo_attrs)};

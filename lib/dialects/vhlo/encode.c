@@ -116,9 +116,9 @@ bool th_vhlo_encode_attr(th_encoder *encoder, th_attr *attr) {
     th_encode_entries(encoder, attr, TH_FORM_PORTABLE, TH_FORM_PORTABLE);
     return true;
   case TH_ATTR_DENSE_ARRAY:
-    return th_vhlo_encode_attr(encoder,
-                       th_attr_get_dense(th_type_get_tensor(TH_INTS(th_attr_count(attr)), type),
-                                         th_attr_data(attr).at, th_attr_data(attr).size));
+    return th_vhlo_encode_attr(
+        encoder, th_attr_get_dense(th_type_get_tensor(TH_INTS(th_attr_count(attr)), type),
+                                   th_attr_data(attr).at, th_attr_data(attr).size));
   case TH_ATTR_DENSE:
     th_encode_unsigned(encoder, TENSOR);
     th_encode_dense(encoder, attr, TH_FORM_PORTABLE);
@@ -157,7 +157,10 @@ static bool encode_shaped(th_encoder *encoder, th_type *type) {
   if (is_tensor ? encoding && !th_hlo_is_bounds(encoding)
                 : !is_ranked || th_type_layout(type) || th_type_memory_space(type))
     return false;
-  th_encode_unsigned(encoder, !is_tensor ? BUFFER : !is_ranked ? UNRANKED : encoding ? ENCODED : RANKED);
+  th_encode_unsigned(encoder, !is_tensor   ? BUFFER
+                              : !is_ranked ? UNRANKED
+                              : encoding   ? ENCODED
+                                           : RANKED);
   if (encoding)
     th_encode_attr(encoder, encoding, TH_FORM_PORTABLE);
   if (is_ranked)
@@ -189,7 +192,8 @@ bool th_vhlo_encode_type(th_encoder *encoder, th_type *type) {
   } else {
     th_templates types = th_vhlo_codec.types;
     int code = 0;
-    while (code < types.count && !(types.at[code].text && !strcmp(types.at[code].text, th_type_str(type))))
+    while (code < types.count &&
+           !(types.at[code].text && !strcmp(types.at[code].text, th_type_str(type))))
       code++;
     if (code == types.count)
       return false;

@@ -29,20 +29,48 @@ const th_property_list th_vhlo_properties[] = {
     {"composite_v2", "composite_attributes decomposition name version"},
     {"concatenate_v1", "dimension"},
     {"constant_v1", "value"},
-    {"convolution_v1", "batch_group_count feature_group_count input_batch_dimension input_feature_dimension input_spatial_dimensions kernel_input_feature_dimension kernel_output_feature_dimension kernel_spatial_dimensions lhs_dilation output_batch_dimension output_feature_dimension output_spatial_dimensions padding precision_config rhs_dilation window_reversal window_strides"},
+    {"convolution_v1",
+     "batch_group_count feature_group_count input_batch_dimension input_feature_dimension "
+     "input_spatial_dimensions kernel_input_feature_dimension kernel_output_feature_dimension "
+     "kernel_spatial_dimensions lhs_dilation output_batch_dimension output_feature_dimension "
+     "output_spatial_dimensions padding precision_config rhs_dilation window_reversal "
+     "window_strides"},
     {"cosine_v2", "result_accuracy"},
     {"cross-replica-sum_v1", "replica_groups"},
-    {"custom_call_v1", "api_version backend_config call_target_name called_computations has_side_effect operand_layouts output_operand_aliases result_layouts"},
-    {"custom_call_v2", "api_version backend_config call_target_name called_computations has_side_effect operand_layouts output_operand_aliases result_layouts result_tilings"},
+    {"custom_call_v1", "api_version backend_config call_target_name called_computations "
+                       "has_side_effect operand_layouts output_operand_aliases result_layouts"},
+    {"custom_call_v2",
+     "api_version backend_config call_target_name called_computations has_side_effect "
+     "operand_layouts output_operand_aliases result_layouts result_tilings"},
     {"dot_v1", "precision_config"},
-    {"dot_general_v1", "lhs_batching_dimensions lhs_contracting_dimensions precision_config rhs_batching_dimensions rhs_contracting_dimensions"},
-    {"dot_general_v2", "accumulation_type allow_imprecise_accumulation lhs_batching_dimensions lhs_component_count lhs_contracting_dimensions lhs_precision_type num_primitive_operations precision_config rhs_batching_dimensions rhs_component_count rhs_contracting_dimensions rhs_precision_type"},
-    {"dot_general_v3", "accumulation_type allow_imprecise_accumulation block_scaling_config lhs_batching_dimensions lhs_component_count lhs_contracting_dimensions lhs_precision_type num_primitive_operations precision_config rhs_batching_dimensions rhs_component_count rhs_contracting_dimensions rhs_precision_type sparsity_config"},
-    {"dynamic_broadcast_in_dim_v1", "broadcast_dimensions known_expanding_dimensions known_nonexpanding_dimensions"},
-    {"dynamic_conv_v2", "batch_group_count feature_group_count input_batch_dimension input_feature_dimension input_spatial_dimensions kernel_input_feature_dimension kernel_output_feature_dimension kernel_spatial_dimensions lhs_dilation output_batch_dimension output_feature_dimension output_spatial_dimensions precision_config rhs_dilation window_reversal window_strides"},
-    {"dynamic_conv_v1", "batch_group_count feature_group_count input_batch_dimension input_feature_dimension input_spatial_dimensions kernel_input_feature_dimension kernel_output_feature_dimension kernel_spatial_dimensions lhs_dilation output_batch_dimension output_feature_dimension output_spatial_dimensions padding precision_config rhs_dilation window_reversal window_strides"},
-    {"dynamic_gather_v1", "collapsed_slice_dims index_vector_dim indices_are_sorted offset_dims start_index_map"},
-    {"dynamic_gather_v2", "collapsed_slice_dims index_vector_dim indices_are_sorted offset_dims operand_batching_dims start_index_map start_indices_batching_dims"},
+    {"dot_general_v1", "lhs_batching_dimensions lhs_contracting_dimensions precision_config "
+                       "rhs_batching_dimensions rhs_contracting_dimensions"},
+    {"dot_general_v2",
+     "accumulation_type allow_imprecise_accumulation lhs_batching_dimensions lhs_component_count "
+     "lhs_contracting_dimensions lhs_precision_type num_primitive_operations precision_config "
+     "rhs_batching_dimensions rhs_component_count rhs_contracting_dimensions rhs_precision_type"},
+    {"dot_general_v3",
+     "accumulation_type allow_imprecise_accumulation block_scaling_config lhs_batching_dimensions "
+     "lhs_component_count lhs_contracting_dimensions lhs_precision_type num_primitive_operations "
+     "precision_config rhs_batching_dimensions rhs_component_count rhs_contracting_dimensions "
+     "rhs_precision_type sparsity_config"},
+    {"dynamic_broadcast_in_dim_v1",
+     "broadcast_dimensions known_expanding_dimensions known_nonexpanding_dimensions"},
+    {"dynamic_conv_v2",
+     "batch_group_count feature_group_count input_batch_dimension input_feature_dimension "
+     "input_spatial_dimensions kernel_input_feature_dimension kernel_output_feature_dimension "
+     "kernel_spatial_dimensions lhs_dilation output_batch_dimension output_feature_dimension "
+     "output_spatial_dimensions precision_config rhs_dilation window_reversal window_strides"},
+    {"dynamic_conv_v1",
+     "batch_group_count feature_group_count input_batch_dimension input_feature_dimension "
+     "input_spatial_dimensions kernel_input_feature_dimension kernel_output_feature_dimension "
+     "kernel_spatial_dimensions lhs_dilation output_batch_dimension output_feature_dimension "
+     "output_spatial_dimensions padding precision_config rhs_dilation window_reversal "
+     "window_strides"},
+    {"dynamic_gather_v1",
+     "collapsed_slice_dims index_vector_dim indices_are_sorted offset_dims start_index_map"},
+    {"dynamic_gather_v2", "collapsed_slice_dims index_vector_dim indices_are_sorted offset_dims "
+                          "operand_batching_dims start_index_map start_indices_batching_dims"},
     {"dynamic_iota_v1", "iota_dimension"},
     {"dynamic_slice_v1", "slice_sizes"},
     {"einsum_v1", "einsum_config"},
@@ -51,8 +79,10 @@ const th_property_list th_vhlo_properties[] = {
     {"exponential_minus_one_v2", "result_accuracy"},
     {"fft_v1", "fft_length fft_type"},
     {"func_v1", "arg_attrs function_type res_attrs sym_name sym_visibility"},
-    {"gather_v1", "collapsed_slice_dims index_vector_dim indices_are_sorted offset_dims slice_sizes start_index_map"},
-    {"gather_v2", "collapsed_slice_dims index_vector_dim indices_are_sorted offset_dims operand_batching_dims slice_sizes start_index_map start_indices_batching_dims"},
+    {"gather_v1", "collapsed_slice_dims index_vector_dim indices_are_sorted offset_dims "
+                  "slice_sizes start_index_map"},
+    {"gather_v2", "collapsed_slice_dims index_vector_dim indices_are_sorted offset_dims "
+                  "operand_batching_dims slice_sizes start_index_map start_indices_batching_dims"},
     {"get_dimension_size_v1", "dimension"},
     {"get_tuple_element_v1", "index"},
     {"infeed_v1", "infeed_config layout"},
@@ -69,13 +99,17 @@ const th_property_list th_vhlo_properties[] = {
     {"reduce_v1", "dimensions"},
     {"reduce_precision_v1", "exponent_bits mantissa_bits"},
     {"reduce_scatter_v1", "channel_id replica_groups scatter_dimension use_global_device_ids"},
-    {"reduce_window_v1", "base_dilations padding window_dilations window_dimensions window_strides"},
+    {"reduce_window_v1",
+     "base_dilations padding window_dilations window_dimensions window_strides"},
     {"reverse_v1", "dimensions"},
     {"rng_v1", "rng_distribution"},
     {"rng_bit_generator_v1", "rng_algorithm"},
     {"rsqrt_v2", "result_accuracy"},
-    {"scatter_v1", "index_vector_dim indices_are_sorted inserted_window_dims scatter_dims_to_operand_dims unique_indices update_window_dims"},
-    {"scatter_v2", "index_vector_dim indices_are_sorted input_batching_dims inserted_window_dims scatter_dims_to_operand_dims scatter_indices_batching_dims unique_indices update_window_dims"},
+    {"scatter_v1", "index_vector_dim indices_are_sorted inserted_window_dims "
+                   "scatter_dims_to_operand_dims unique_indices update_window_dims"},
+    {"scatter_v2", "index_vector_dim indices_are_sorted input_batching_dims inserted_window_dims "
+                   "scatter_dims_to_operand_dims scatter_indices_batching_dims unique_indices "
+                   "update_window_dims"},
     {"select_and_scatter_v1", "padding window_dimensions window_strides"},
     {"send_v1", "channel_id channel_type is_host_transfer"},
     {"send_v2", "channel_id channel_type is_host_transfer source_target_pairs"},

@@ -95,7 +95,8 @@ static const th_entry *find_attribute(th_op_info *info, const char *name) {
 }
 
 static th_attr *with(th_context *context, th_attr *attrs, const char *name, th_attr *value) {
-  return th_attr_with_entry(context, attrs, (th_named_attr){th_attr_get_string(context, name), value});
+  return th_attr_with_entry(context, attrs,
+                            (th_named_attr){th_attr_get_string(context, name), value});
 }
 
 // ---- Reading

@@ -1,7 +1,7 @@
 // Parsing and printing through the C API.
+#include "bytecode/read_module.h"
 #include "fixture.h"
 #include "ir/number.h"
-#include "bytecode/read_module.h"
 
 #include <stdlib.h>
 

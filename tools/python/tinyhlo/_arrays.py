@@ -13,9 +13,16 @@ Array = NDArray[Any]
 Shape = tuple[int | None, ...]  # None is a dynamic size
 
 _NAMES = {
-    "i1": "bool", "bf16": "bfloat16", "complex<f32>": "complex64", "complex<f64>": "complex128",
+    "i1": "bool",
+    "bf16": "bfloat16",
+    "complex<f32>": "complex64",
+    "complex<f64>": "complex128",
     **{f"f{width}": f"float{width}" for width in (16, 32, 64)},
-    **{f"{sign}i{width}": f"{sign}int{width}" for sign in ("", "u") for width in (2, 4, 8, 16, 32, 64)},
+    **{
+        f"{sign}i{width}": f"{sign}int{width}"
+        for sign in ("", "u")
+        for width in (2, 4, 8, 16, 32, 64)
+    },
     **{
         f"f{name[0]}{name[1:].upper()}": f"float{name[0]}_{name[1:]}"
         for name in "8e3m4 8e4m3 8e4m3fn 8e4m3fnuz 8e4m3b11fnuz 8e5m2 8e5m2fnuz 8e8m0fnu 6e2m3fn "

@@ -38,8 +38,12 @@ def _scalars(values: Sequence[Value]) -> list[str]:
     return [tensor_text((), each.dtype) for each in values]
 
 
-def _window(sizes: Sequence[int | None], window: Sequence[int | None], padding: Padding,
-            **factors: Ints | None) -> dict[str, str]:
+def _window(
+    sizes: Sequence[int | None],
+    window: Sequence[int | None],
+    padding: Padding,
+    **factors: Ints | None,
+) -> dict[str, str]:
     """The attributes of a window. `factors` are its strides, base dilations and own dilations."""
     lists = {name: [1] * len(window) if each is None else each for name, each in factors.items()}
     if padding == "VALID":
@@ -77,7 +81,9 @@ class Builder:
         self._context = context = Context()
         self._module = context.check(th.module_create(context.handle))
         self._builder = context.check(th.builder_create(context.handle))
-        self._function = context.check(th.func_create(self._builder, self._module, name.encode(), Run()))
+        self._function = context.check(
+            th.func_create(self._builder, self._module, name.encode(), Run())
+        )
         self._blocks: list[int] = [th.op_body(self._function, 0)]  # the innermost last
 
     # ---- Any op
@@ -100,7 +106,9 @@ class Builder:
                 raise Error("an operand is of another builder, or of a region that has ended")
 
     def _region(self, body: Body, types: Sequence[str]) -> int:
-        block = th.block_create(self._context.handle, run([self._context.parse_type(each) for each in types]))
+        block = th.block_create(
+            self._context.handle, run([self._context.parse_type(each) for each in types])
+        )
         self._blocks.append(block)
         try:
             arguments = (Value(self._context, each) for each in items(th.block_arguments(block)))
@@ -109,12 +117,25 @@ class Builder:
             self._blocks.pop()
         return int(th.region_create(self._context.handle, block))
 
-    def _create(self, name: str, operands: Sequence[Value], attrs: list[int], results: list[int],
-                regions: list[int]) -> int:
+    def _create(
+        self,
+        name: str,
+        operands: Sequence[Value],
+        attrs: list[int],
+        results: list[int],
+        regions: list[int],
+    ) -> int:
         self._check_open(operands)
         th.builder_set_place(self._builder, th.at_end(self._blocks[-1]))
         th.builder_set_loc(self._builder, self._locate())
-        spec = OpSpec(0, name.encode(), run([each._handle for each in operands]), run(results), run(attrs), run(regions))
+        spec = OpSpec(
+            0,
+            name.encode(),
+            run([each._handle for each in operands]),
+            run(results),
+            run(attrs),
+            run(regions),
+        )
         spec.attrs.count //= 2
         last = th.block_last(self._blocks[-1])
         op = th.op_create(self._builder, ctypes.addressof(spec))
@@ -122,8 +143,14 @@ class Builder:
             th.op_erase(th.block_last(self._blocks[-1]))  # the mark that a failure leaves
         return self._context.check(op)
 
-    def op(self, name: str, operands: Sequence[Value] = (), attributes: Mapping[str, str] | None = None,
-           results: Sequence[str] = (), regions: Sequence[tuple[Body, Sequence[str]]] = ()) -> tuple[Value, ...]:
+    def op(
+        self,
+        name: str,
+        operands: Sequence[Value] = (),
+        attributes: Mapping[str, str] | None = None,
+        results: Sequence[str] = (),
+        regions: Sequence[tuple[Body, Sequence[str]]] = (),
+    ) -> tuple[Value, ...]:
         """The op of that name, in StableHLO unless it names a dialect. Attributes and types are
         text. Results are inferred if the op can. A region is a body and its arguments' types."""
         context = self._context
@@ -131,9 +158,13 @@ class Builder:
         attrs = []
         for key, text in (attributes or {}).items():
             attrs += [th.attr_get_string(context.handle, key.encode()), context.parse_attr(text)]
-        op = self._create(name if "." in name else "stablehlo." + name, operands, attrs,
-                          [context.parse_type(each) for each in results],
-                          [self._region(*each) for each in regions])
+        op = self._create(
+            name if "." in name else "stablehlo." + name,
+            operands,
+            attrs,
+            [context.parse_type(each) for each in results],
+            [self._region(*each) for each in regions],
+        )
         # An op in a region is verified with the op that gets the region.
         is_valid = len(self._blocks) > 1 or th.op_verify(op)
         if not is_valid:
@@ -141,7 +172,9 @@ class Builder:
         context.check(is_valid)
         return tuple(Value(context, each) for each in items(th.op_results(op)))
 
-    def _one(self, name: str, operands: Sequence[Value], result: str = "", **attributes: str) -> Value:
+    def _one(
+        self, name: str, operands: Sequence[Value], result: str = "", **attributes: str
+    ) -> Value:
         return self.op(name, operands, attributes, [result] if result else [])[0]
 
     # ---- The function
@@ -159,7 +192,9 @@ class Builder:
         self._create("func.return", results, [], [], [])
         sides = items(th.block_arguments(self._blocks.pop())), [each._handle for each in results]
         inputs, outputs = (run([th.value_type(each) for each in side]) for side in sides)
-        th.func_set_type(self._function, th.type_get_function(self._context.handle, inputs, outputs))
+        th.func_set_type(
+            self._function, th.type_get_function(self._context.handle, inputs, outputs)
+        )
         self._context.check(th.op_verify(self._module))
         return Module(self._context, self._module)
 
@@ -217,8 +252,14 @@ class Builder:
     tanh = _elementwise("tanh")
     xor = _elementwise("xor")
 
-    def compare(self, lhs: Value, rhs: Value, direction: Literal["EQ", "NE", "GE", "GT", "LE", "LT"]) -> Value:
-        return self._one("compare", [lhs, rhs], comparison_direction=f"#stablehlo<comparison_direction {direction}>")
+    def compare(
+        self, lhs: Value, rhs: Value, direction: Literal["EQ", "NE", "GE", "GT", "LE", "LT"]
+    ) -> Value:
+        return self._one(
+            "compare",
+            [lhs, rhs],
+            comparison_direction=f"#stablehlo<comparison_direction {direction}>",
+        )
 
     def convert(self, operand: Value, dtype: DTypeLike) -> Value:
         return self._one("convert", [operand], tensor_text(operand.shape, dtype))
@@ -226,7 +267,12 @@ class Builder:
     # ---- Moving elements
 
     def broadcast_in_dim(self, operand: Value, shape: Ints, dimensions: Ints = ()) -> Value:
-        return self._one("broadcast_in_dim", [operand], tensor_text(shape, operand.dtype), broadcast_dimensions=_ints(dimensions))
+        return self._one(
+            "broadcast_in_dim",
+            [operand],
+            tensor_text(shape, operand.dtype),
+            broadcast_dimensions=_ints(dimensions),
+        )
 
     def reshape(self, operand: Value, shape: Ints) -> Value:
         return self._one("reshape", [operand], tensor_text(shape, operand.dtype))
@@ -240,13 +286,27 @@ class Builder:
     def concatenate(self, operands: Sequence[Value], dimension: int) -> Value:
         return self._one("concatenate", operands, dimension=f"{dimension:d}")
 
-    def pad(self, operand: Value, value: Value, low: Ints, high: Ints, interior: Ints | None = None) -> Value:
-        return self._one("pad", [operand, value], edge_padding_low=_ints(low), edge_padding_high=_ints(high),
-                         interior_padding=_ints([0] * len(low) if interior is None else interior))
+    def pad(
+        self, operand: Value, value: Value, low: Ints, high: Ints, interior: Ints | None = None
+    ) -> Value:
+        return self._one(
+            "pad",
+            [operand, value],
+            edge_padding_low=_ints(low),
+            edge_padding_high=_ints(high),
+            interior_padding=_ints([0] * len(low) if interior is None else interior),
+        )
 
-    def slice(self, operand: Value, starts: Ints, limits: Ints, strides: Ints | None = None) -> Value:
-        return self._one("slice", [operand], start_indices=_ints(starts), limit_indices=_ints(limits),
-                         strides=_ints([1] * len(starts) if strides is None else strides))
+    def slice(
+        self, operand: Value, starts: Ints, limits: Ints, strides: Ints | None = None
+    ) -> Value:
+        return self._one(
+            "slice",
+            [operand],
+            start_indices=_ints(starts),
+            limit_indices=_ints(limits),
+            strides=_ints([1] * len(starts) if strides is None else strides),
+        )
 
     def dynamic_slice(self, operand: Value, starts: Sequence[Value], sizes: Ints) -> Value:
         return self._one("dynamic_slice", [operand, *starts], slice_sizes=_ints(sizes))
@@ -254,56 +314,143 @@ class Builder:
     def dynamic_update_slice(self, operand: Value, update: Value, starts: Sequence[Value]) -> Value:
         return self._one("dynamic_update_slice", [operand, update, *starts])
 
-    def gather(self, operand: Value, indices: Value, slice_sizes: Ints, **dimensions: Ints | int) -> Value:
+    def gather(
+        self, operand: Value, indices: Value, slice_sizes: Ints, **dimensions: Ints | int
+    ) -> Value:
         """`dimensions` are offset_dims, collapsed_slice_dims, start_index_map and so on."""
-        return self._one("gather", [operand, indices], slice_sizes=_ints(slice_sizes), dimension_numbers=_struct("gather", **dimensions))
+        return self._one(
+            "gather",
+            [operand, indices],
+            slice_sizes=_ints(slice_sizes),
+            dimension_numbers=_struct("gather", **dimensions),
+        )
 
-    def scatter(self, operand: Value, indices: Value, updates: Value, body: Body, **dimensions: Ints | int) -> Value:
+    def scatter(
+        self, operand: Value, indices: Value, updates: Value, body: Body, **dimensions: Ints | int
+    ) -> Value:
         """`dimensions` are update_window_dims, inserted_window_dims and so on."""
         attributes = {"scatter_dimension_numbers": _struct("scatter", **dimensions)}
-        return self.op("scatter", [operand, indices, updates], attributes, [], [(body, _scalars([operand] * 2))])[0]
+        return self.op(
+            "scatter",
+            [operand, indices, updates],
+            attributes,
+            [],
+            [(body, _scalars([operand] * 2))],
+        )[0]
 
     # ---- Products
 
-    def dot_general(self, lhs: Value, rhs: Value, contracting: tuple[Ints, Ints], batching: tuple[Ints, Ints] = ((), ())) -> Value:
-        numbers = _struct("dot", lhs_batching_dimensions=batching[0], rhs_batching_dimensions=batching[1],
-                          lhs_contracting_dimensions=contracting[0], rhs_contracting_dimensions=contracting[1])
+    def dot_general(
+        self,
+        lhs: Value,
+        rhs: Value,
+        contracting: tuple[Ints, Ints],
+        batching: tuple[Ints, Ints] = ((), ()),
+    ) -> Value:
+        numbers = _struct(
+            "dot",
+            lhs_batching_dimensions=batching[0],
+            rhs_batching_dimensions=batching[1],
+            lhs_contracting_dimensions=contracting[0],
+            rhs_contracting_dimensions=contracting[1],
+        )
         return self._one("dot_general", [lhs, rhs], dot_dimension_numbers=numbers)
 
     def dot(self, lhs: Value, rhs: Value) -> Value:
         return self.dot_general(lhs, rhs, ([len(lhs.shape) - 1], [0]))
 
-    def convolution(self, lhs: Value, rhs: Value, *, strides: Ints | None = None, padding: Padding = "VALID",
-                    lhs_dilation: Ints | None = None, rhs_dilation: Ints | None = None, feature_groups: int = 1) -> Value:
+    def convolution(
+        self,
+        lhs: Value,
+        rhs: Value,
+        *,
+        strides: Ints | None = None,
+        padding: Padding = "VALID",
+        lhs_dilation: Ints | None = None,
+        rhs_dilation: Ints | None = None,
+        feature_groups: int = 1,
+    ) -> Value:
         """Of [batch, feature, *spatial] and [output, input, *spatial]."""
         spatial = "".join(f", {index}" for index in range(len(lhs.shape) - 2))
-        window = _window(lhs.shape[2:], rhs.shape[2:], padding, window_strides=strides, lhs_dilation=lhs_dilation, rhs_dilation=rhs_dilation)
+        window = _window(
+            lhs.shape[2:],
+            rhs.shape[2:],
+            padding,
+            window_strides=strides,
+            lhs_dilation=lhs_dilation,
+            rhs_dilation=rhs_dilation,
+        )
         numbers = f"#stablehlo.conv<[b, f{spatial}]x[o, i{spatial}]->[b, f{spatial}]>"
-        return self._one("convolution", [lhs, rhs], dimension_numbers=numbers, batch_group_count="1",
-                         feature_group_count=f"{feature_groups:d}", **window)
+        return self._one(
+            "convolution",
+            [lhs, rhs],
+            dimension_numbers=numbers,
+            batch_group_count="1",
+            feature_group_count=f"{feature_groups:d}",
+            **window,
+        )
 
     # ---- Ops with regions. One of several inputs gives a tuple.
 
-    def _reduction(self, name: str, inputs: Value | Sequence[Value], inits: Value | Sequence[Value], body: Body,
-                   attributes: Mapping[str, str]) -> Any:
+    def _reduction(
+        self,
+        name: str,
+        inputs: Value | Sequence[Value],
+        inits: Value | Sequence[Value],
+        body: Body,
+        attributes: Mapping[str, str],
+    ) -> Any:
         regions = [(body, _scalars(_listed(inits)) * 2)]
         results = self.op(name, [*_listed(inputs), *_listed(inits)], attributes, [], regions)
         return results[0] if isinstance(inputs, Value) else results
 
-    def reduce(self, inputs: Value | Sequence[Value], inits: Value | Sequence[Value], body: Body, dimensions: Ints) -> Any:
+    def reduce(
+        self,
+        inputs: Value | Sequence[Value],
+        inits: Value | Sequence[Value],
+        body: Body,
+        dimensions: Ints,
+    ) -> Any:
         return self._reduction("reduce", inputs, inits, body, {"dimensions": _ints(dimensions)})
 
-    def reduce_window(self, inputs: Value | Sequence[Value], inits: Value | Sequence[Value], body: Body,
-                      window_dimensions: Ints, *, strides: Ints | None = None, padding: Padding = "VALID",
-                      base_dilations: Ints | None = None, window_dilations: Ints | None = None) -> Any:
-        window = _window(_listed(inputs)[0].shape, window_dimensions, padding, window_strides=strides,
-                         base_dilations=base_dilations, window_dilations=window_dilations)
-        return self._reduction("reduce_window", inputs, inits, body, {"window_dimensions": _ints(window_dimensions), **window})
+    def reduce_window(
+        self,
+        inputs: Value | Sequence[Value],
+        inits: Value | Sequence[Value],
+        body: Body,
+        window_dimensions: Ints,
+        *,
+        strides: Ints | None = None,
+        padding: Padding = "VALID",
+        base_dilations: Ints | None = None,
+        window_dilations: Ints | None = None,
+    ) -> Any:
+        window = _window(
+            _listed(inputs)[0].shape,
+            window_dimensions,
+            padding,
+            window_strides=strides,
+            base_dilations=base_dilations,
+            window_dilations=window_dilations,
+        )
+        return self._reduction(
+            "reduce_window",
+            inputs,
+            inits,
+            body,
+            {"window_dimensions": _ints(window_dimensions), **window},
+        )
 
     def sort(self, inputs: Value | Sequence[Value], comparator: Body, dimension: int = -1) -> Any:
         """A stable sort. The comparator takes two elements of each input in turn."""
         types = [each for each in _scalars(_listed(inputs)) for _ in range(2)]
-        results = self.op("sort", _listed(inputs), {"dimension": f"{dimension:d}", "is_stable": "true"}, [], [(comparator, types)])
+        results = self.op(
+            "sort",
+            _listed(inputs),
+            {"dimension": f"{dimension:d}", "is_stable": "true"},
+            [],
+            [(comparator, types)],
+        )
         return results[0] if isinstance(inputs, Value) else results
 
     def while_(self, state: Sequence[Value], condition: Body, body: Body) -> tuple[Value, ...]:

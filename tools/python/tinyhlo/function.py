@@ -75,7 +75,7 @@ class _Program:
     def _take_donor(arguments: list[Array], donor: int) -> Array:
         """The program writes to it, so it is copied if it is read-only or is another argument."""
         array = arguments[donor]
-        others = arguments[:donor] + arguments[donor + 1:]
+        others = arguments[:donor] + arguments[donor + 1 :]
         if not array.flags.writeable or any(np.may_share_memory(array, each) for each in others):
             array = arguments[donor] = array.copy()
         return array.reshape(-1)
@@ -122,22 +122,31 @@ def _source_of(source: Any) -> _Source:
     if isinstance(source, ir.Module):
         return _Source(source.to_bytecode(), b"<module>")
     if hasattr(source, "mlir_module_serialized"):  # an Exported
-        places = _places(len(source.in_avals), source.module_kept_var_idx, len(source.platforms) > 1)
+        places = _places(
+            len(source.in_avals), source.module_kept_var_idx, len(source.platforms) > 1
+        )
         return _Source(bytes(source.mlir_module_serialized), b"<export>", places)
     if hasattr(source, "compiler_ir"):  # a Lowered
         constants = getattr(source._lowering, "const_args", ())
         count = len(constants) + source.in_tree.num_leaves
         places = _places(count, source._lowering.compile_args["kept_var_idx"], 0)
         data = source.as_text(debug_info=True).encode()
-        return _Source(data, b"<lowered>", places[len(constants):], constants)
+        return _Source(data, b"<lowered>", places[len(constants) :], constants)
     return _Source(*ir.read(source))
 
 
 class Function:
     """A compiled program: takes arrays, and returns a tuple of arrays. Threads may share it."""
 
-    def __init__(self, source: _Source, entry: str | None, bind: Mapping[int, ArrayLike],
-                 donate: Collection[int], backend: Backend, threads: int) -> None:
+    def __init__(
+        self,
+        source: _Source,
+        entry: str | None,
+        bind: Mapping[int, ArrayLike],
+        donate: Collection[int],
+        backend: Backend,
+        threads: int,
+    ) -> None:
         if backend not in _BACKENDS:
             raise ValueError(f"the back end must be one of {_BACKENDS}, not {backend!r}")
         self._entry = entry.encode() if entry else None
@@ -145,9 +154,14 @@ class Function:
         self._data, self._name = source.data, source.name
         module, function = self._parse()
         self._parameters = [
-            _Parameter(_arrays.shape_of(tensor) if th.type_rank(tensor) >= 0 or not
-                       th.type_str(tensor).startswith((b"tensor", b"memref")) else None,
-                       _arrays.element_of(tensor), th.type_str(tensor).decode())
+            _Parameter(
+                _arrays.shape_of(tensor)
+                if th.type_rank(tensor) >= 0
+                or not th.type_str(tensor).startswith((b"tensor", b"memref"))
+                else None,
+                _arrays.element_of(tensor),
+                th.type_str(tensor).decode(),
+            )
             for tensor in items(th.entry_argument_types(function))
         ]
         places = source.places
@@ -167,7 +181,8 @@ class Function:
             if place is not None
         }
         self._dynamic = [
-            place for place, parameter in enumerate(self._parameters)
+            place
+            for place, parameter in enumerate(self._parameters)
             if place in self._places and (parameter.shape is None or None in parameter.shape)
         ]
         self._programs: dict[tuple[tuple[int, ...], ...], _Program] = {}
@@ -183,7 +198,9 @@ class Function:
         module = ir.parse_named(self._data, self._name)
         return module, module._context.check(th.entry_find(module._handle, self._entry))
 
-    def _compile(self, module: ir.Module, function: int, shapes: Sequence[Sequence[int]]) -> _Program:
+    def _compile(
+        self, module: ir.Module, function: int, shapes: Sequence[Sequence[int]]
+    ) -> _Program:
         context = module._context
         options = context.check(th.options_create(context.handle))
         th.options_set_entry(options, self._entry)
@@ -195,7 +212,9 @@ class Function:
             th.options_set_argument_shape(options, place, run(array.shape))
             th.options_bind_argument(options, place, array.ctypes.data)
         for index in _unflattened(function, self._donors):
-            th.func_set_argument_attr(function, index, b"jax.buffer_donor", th.attr_get_bool(context.handle, True))
+            th.func_set_argument_attr(
+                function, index, b"jax.buffer_donor", th.attr_get_bool(context.handle, True)
+            )
         try:
             return _Program(context.check(th.compile(module._handle, options)))
         finally:
@@ -229,16 +248,25 @@ def _has_platform_index(function: int) -> bool:
 
 def _unflattened(function: int, places: Sequence[int | None]) -> list[int]:
     """The function's own numbers for arguments, which count tokens too."""
-    types = [th.type_str(th.value_type(each)) for each in items(th.block_arguments(th.op_body(function, 0)))]
+    types = [
+        th.type_str(th.value_type(each))
+        for each in items(th.block_arguments(th.op_body(function, 0)))
+    ]
     if places and any(each.startswith(b"tuple") for each in types):
         raise Error("a function that takes a tuple cannot be given donors")
     numbers = [index for index, each in enumerate(types) if not each.endswith(b".token")]
     return [numbers[place] for place in places if place is not None]
 
 
-def compile(source: str | bytes | os.PathLike[str] | ir.Module | Any, *, entry: str | None = None,
-            bind: Mapping[int, ArrayLike] | None = None, donate: Collection[int] = (),
-            backend: Backend = "tcc", threads: int = 0) -> Function:
+def compile(
+    source: str | bytes | os.PathLike[str] | ir.Module | Any,
+    *,
+    entry: str | None = None,
+    bind: Mapping[int, ArrayLike] | None = None,
+    donate: Collection[int] = (),
+    backend: Backend = "tcc",
+    threads: int = 0,
+) -> Function:
     """Compiles text, bytecode, a file of either, a Module, or JAX's Lowered or Exported.
 
     Arguments are numbered from 0, with JAX's pytrees flattened. Those in `bind` become constants,

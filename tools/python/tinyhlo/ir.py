@@ -130,7 +130,7 @@ def read(source: str | bytes | os.PathLike[str]) -> tuple[bytes, bytes]:
     """The bytes of a program, and its name. A string is a path if it looks like one."""
     if isinstance(source, (bytes, bytearray, memoryview)):
         return bytes(source), b"<bytes>"
-    if isinstance(source, str) and (not source or any(mark in source for mark in "\n{\"")):
+    if isinstance(source, str) and (not source or any(mark in source for mark in '\n{"')):
         return source.encode(), b"<text>"
     return Path(source).read_bytes(), os.fsencode(source)
 

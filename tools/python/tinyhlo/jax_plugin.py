@@ -82,7 +82,9 @@ def _as_cpu(platform: str) -> str:
 
 
 def _get_backend(inner: Callable[..., Any], platform: Any = None) -> Any:
-    return inner(NAME if platform == "cpu" and _is_chosen(NAME) and not _is_chosen("cpu") else platform)
+    return inner(
+        NAME if platform == "cpu" and _is_chosen(NAME) and not _is_chosen("cpu") else platform
+    )
 
 
 def _lower(inner: Callable[..., Any], *args: Any, platforms: Any, **kw: Any) -> Any:
@@ -108,8 +110,15 @@ _numbers = itertools.count()
 
 def _number_callbacks(module: Any, callbacks: list[Any]) -> None:
     def renumber(op: Any) -> Any:
-        if op.name == "stablehlo.custom_call" and op.attributes["call_target_name"].value in _CALLBACK_TARGETS:
-            key = "mhlo.backend_config" if "mhlo.backend_config" in op.attributes else "backend_config"
+        if (
+            op.name == "stablehlo.custom_call"
+            and op.attributes["call_target_name"].value in _CALLBACK_TARGETS
+        ):
+            key = (
+                "mhlo.backend_config"
+                if "mhlo.backend_config" in op.attributes
+                else "backend_config"
+            )
             number = next(_numbers)
             _callbacks[number] = callbacks[op.attributes[key]["index"].value]
             has_token = any(str(each.type) == "!stablehlo.token" for each in op.operands)
@@ -130,7 +139,9 @@ def _run_callback(call: int) -> bytes | None:
 
     def buffer(index: int) -> Any:
         shape = items(th.call_buffer_shape(call, index))
-        return view(th.call_buffer(call, index), shape, dtype_of(th.call_buffer_element(call, index)))
+        return view(
+            th.call_buffer(call, index), shape, dtype_of(th.call_buffer_element(call, index))
+        )
 
     is_ours = th.call_option(call, b"process") == _PROCESS.encode()
     callback = _callbacks.get(int(th.call_option(call, b"number"))) if is_ours else None
@@ -158,14 +169,23 @@ _STAGES = ("instantiate", "prepare", "initialize", "execute")
 _targets: dict[str, tuple[Any, int]] = {}  # a handler, and the version of its convention
 
 
-def _register_target(inner: Callable[..., None], name: str, fn: Any, platform: str = "cpu",
-                     api_version: int = 0, *args: Any, **kw: Any) -> None:
+def _register_target(
+    inner: Callable[..., None],
+    name: str,
+    fn: Any,
+    platform: str = "cpu",
+    api_version: int = 0,
+    *args: Any,
+    **kw: Any,
+) -> None:
     if platform in ("cpu", "Host", NAME):
         _targets[name] = fn, api_version
     inner(name, fn, platform, api_version, *args, **kw)
 
 
-def _register_type(inner: Callable[..., None], name: str, parts: Any, platform: str = "cpu") -> None:
+def _register_type(
+    inner: Callable[..., None], name: str, parts: Any, platform: str = "cpu"
+) -> None:
     from tinyhlo import _native
 
     inner(name, parts, platform)
@@ -179,9 +199,13 @@ class _SymbolInfo(ctypes.Structure):
 
 @functools.cache
 def _is_of_jaxlib(capsule: Any) -> bool:
-    get_name = ctypes.PYFUNCTYPE(ctypes.c_char_p, ctypes.py_object)(("PyCapsule_GetName", ctypes.pythonapi))
+    get_name = ctypes.PYFUNCTYPE(ctypes.c_char_p, ctypes.py_object)(
+        ("PyCapsule_GetName", ctypes.pythonapi)
+    )
     info = _SymbolInfo()
-    ctypes.CDLL(None).dladdr(ctypes.c_void_p(_pointer_of(capsule, get_name(capsule))), ctypes.byref(info))
+    ctypes.CDLL(None).dladdr(
+        ctypes.c_void_p(_pointer_of(capsule, get_name(capsule))), ctypes.byref(info)
+    )
     folder = os.path.realpath(os.path.dirname(jaxlib.__file__)) + os.sep
     return os.path.realpath(os.fsdecode(info.file or b"")).startswith(folder)
 
@@ -212,8 +236,10 @@ def _find_target(encoded_name: bytes) -> object:
 # ---- DLPack. NumPy writes the capsule, and is corrected about the dtypes that it lacks.
 
 _DLPACK_CODES = {"bfloat16": 4} | {
-    "float8_" + name: code for code, name in enumerate(
-        "e3m4 e4m3 e4m3b11fnuz e4m3fn e4m3fnuz e5m2 e5m2fnuz e8m0fnu".split(), start=7)
+    "float8_" + name: code
+    for code, name in enumerate(
+        "e3m4 e4m3 e4m3b11fnuz e4m3fn e4m3fnuz e5m2 e5m2fnuz e8m0fnu".split(), start=7
+    )
 }
 
 
