@@ -22,6 +22,7 @@ git ls-files -z '*.c' |
   xargs -0 -P "$(nproc)" -n 8 clang-tidy -p build --quiet --extra-arg="-I$headers"
 
 git ls-files -z '*.py' | xargs -0 /usr/bin/python3 -m flake8 --max-line-length=100
-git ls-files -z '*.py' ':!test' |
+/usr/bin/python3 -m mypy --strict --ignore-missing-imports tools/python/tinyhlo
+git ls-files -z '*.py' ':!test' ':!tools/python/tinyhlo' |
   xargs -0 -r -n 1 /usr/bin/python3 -m mypy --strict --ignore-missing-imports
 git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck

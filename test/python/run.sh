@@ -9,6 +9,7 @@ trap 'rm -rf "$place"' EXIT
 "$1" -m venv "$place/env"
 shift
 cp -r "$root/test/python" "$place/tests"
+cp "$root/docs/python.md" "$place/tests"
 cd "$place"
 unset PYTHONPATH
 

@@ -1,9 +1,11 @@
 """tinyhlo.compile, which needs no JAX."""
 import os
+import re
 import signal
 import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import ml_dtypes
 import numpy as np
@@ -141,3 +143,12 @@ def test_a_handler_of_the_users_lets_the_call_go_on():
 @pytest.mark.parametrize("tool", ["tinyhlo-opt", "tinyhlo-run", "tinyhlo-translate"])
 def test_the_tools_are_on_the_path(tool):
     assert tool in subprocess.check_output([tool, "--help"], text=True)
+
+
+def test_the_manual():
+    page = Path(__file__).with_name("python.md")
+    if not page.exists():  # run.sh copies it here
+        page = Path(__file__).parents[2] / "docs/python.md"
+    blocks = re.findall(r"```python\n(.*?)```", page.read_text(), re.S)
+    assert len(blocks) == 3
+    exec("".join(blocks), {})

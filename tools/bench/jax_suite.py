@@ -94,9 +94,8 @@ def main() -> None:
                 row[2 + index] += float(seconds.read_text()) if seconds.exists() else 0
     rows["all"] = [sum(column) for column in zip(*rows.values())]
 
-    print(
-        "| Tests | Pass on XLA:CPU | Of those, on tinyhlo | Time, of XLA's |\n| --- | ---: | ---: | ---: |"
-    )
+    print("| Tests | Pass on XLA:CPU | Of those, on tinyhlo | Time, of XLA's |")
+    print("| --- | ---: | ---: | ---: |")
     for area, (wanted, passed, xla_time, our_time) in rows.items():
         print(f"| {area} | {wanted:,.0f} | {passed:,.0f} | {our_time / max(xla_time, 1):.0%} |")
 

@@ -75,7 +75,7 @@ class _Program:
     def _take_donor(arguments: list[Array], donor: int) -> Array:
         """The program writes to it, so it is copied if it is read-only or is another argument."""
         array = arguments[donor]
-        others = arguments[:donor] + arguments[donor + 1 :]
+        others = (each for place, each in enumerate(arguments) if place != donor)
         if not array.flags.writeable or any(np.may_share_memory(array, each) for each in others):
             array = arguments[donor] = array.copy()
         return array.reshape(-1)
@@ -128,10 +128,11 @@ def _source_of(source: Any) -> _Source:
         return _Source(bytes(source.mlir_module_serialized), b"<export>", places)
     if hasattr(source, "compiler_ir"):  # a Lowered
         constants = getattr(source._lowering, "const_args", ())
-        count = len(constants) + source.in_tree.num_leaves
+        first = len(constants)
+        count = first + source.in_tree.num_leaves
         places = _places(count, source._lowering.compile_args["kept_var_idx"], 0)
         data = source.as_text(debug_info=True).encode()
-        return _Source(data, b"<lowered>", places[len(constants) :], constants)
+        return _Source(data, b"<lowered>", places[first:], constants)
     return _Source(*ir.read(source))
 
 

@@ -98,7 +98,7 @@ def _lower(inner: Callable[..., Any], *args: Any, platforms: Any, **kw: Any) -> 
 
 def _name_lapack_call(inner: Callable[..., str], fn_base: str, dtype: Any) -> str:
     """tinyhlo has a LAPACK of its own, so only XLA needs SciPy's to be loaded."""
-    return (inner if _is_chosen("cpu") else lapack.build_lapack_fn_target)(fn_base, dtype)
+    return str((inner if _is_chosen("cpu") else lapack.build_lapack_fn_target)(fn_base, dtype))
 
 
 # ---- Callbacks. JAX numbers them within a module, and here they are numbered within the process.
