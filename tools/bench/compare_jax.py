@@ -11,6 +11,7 @@ import pickle
 import subprocess
 import sys
 import time
+from operator import itemgetter
 from typing import Any
 
 import jax
@@ -46,7 +47,7 @@ def main() -> None:
     worst = 0.0
     for name in options.names:
         rounds = [[run_under(each, name) for each in ("cpu", "tinyhlo")] for _ in range(ROUNDS)]
-        (xla, wanted), (ours, actual) = (min(runs, key=lambda run: float(run[0])) for runs in zip(*rounds))
+        (xla, wanted), (ours, actual) = (min(runs, key=itemgetter(0)) for runs in zip(*rounds))
         pairs = zip(actual, wanted, strict=True)
         difference = np.max([np.abs(a - b).max() / np.abs(b).max() for a, b in pairs])
         worst = np.maximum(worst, difference)
