@@ -141,7 +141,8 @@ pjrt_error *pjrt_buffer_data(pjrt_get_pointer *args) {
 
 // ---- Making buffers
 
-// Also gives the row-major strides. Any other layout is refused.
+// Also gives the row-major strides. Any other layout is refused, with the code on which JAX
+// copies the array instead.
 static pjrt_error *check_shape(pjrt_shape *shape, size_t rank, const pjrt_layout *layout,
                                int64_t *strides) {
   if (!pjrt_element_of(shape->element))
@@ -157,7 +158,7 @@ static pjrt_error *check_shape(pjrt_shape *shape, size_t rank, const pjrt_layout
   shape->size = (size_t)size;
   pjrt_error *error = pjrt_strides_of(shape, layout, strides);
   if (!error && !pjrt_is_row_major(shape, strides))
-    error = pjrt_fail(PJRT_UNIMPLEMENTED, "tinyhlo keeps arrays only in row-major layout");
+    error = pjrt_fail(PJRT_INVALID_ARGUMENT, "tinyhlo keeps arrays only in row-major layout");
   return error;
 }
 
@@ -223,7 +224,7 @@ pjrt_error *pjrt_buffer_from_view(pjrt_create_view *args) {
   pjrt_error *error = check_shape(&shape, args->rank, args->layout, strides);
   if (error)
     return error;
-  // JAX looks for these words, and then copies the array if it may.
+  // JAX looks for these words.
   int size = pjrt_element_of(shape.element)->size;
   if (size && (uintptr_t)args->data % (unsigned)size)
     return pjrt_fail(

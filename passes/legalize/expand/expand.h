@@ -71,5 +71,7 @@ bool th_expand_has_xla_only_rule(int kind);
 
 // Whether --hlo-expand-ops rewrites this kind of HLO op.
 bool th_expand_has_pattern(int kind);
+// A call with two words of a key and two of a counter, which gives two words.
+bool th_expand_threefry(th_builder *builder, th_op *op);
 
 #endif

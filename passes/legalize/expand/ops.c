@@ -194,6 +194,10 @@ static bool call_digamma(th_builder *builder, th_op *op) {
   return th_formula_rewrite(builder, op, &formula);
 }
 
+static bool call_threefry(th_builder *builder, th_op *op) {
+  return require_counts(op, 4, 2) && th_expand_threefry(builder, op);
+}
+
 static bool call_top_k(th_builder *builder, th_op *op) {
   bool wants_largest = setting(op, "mhlo.attributes", "largest", true);
   return require_counts(op, 1, 2) &&
@@ -237,6 +241,9 @@ static const plain_call PLAIN_CALLS[] = {
     {"mhlo.erf", .unary_kind = TH_CHLO_ERF},
     {"mhlo.sinh", .unary_kind = TH_CHLO_SINH},
     {"mhlo.tan", .unary_kind = TH_HLO_TAN},
+    {"tinyhlo.erf_inv", .unary_kind = TH_CHLO_ERF_INV},
+    {"tinyhlo.erfc", .unary_kind = TH_CHLO_ERFC},
+    {"tinyhlo.threefry2x32", .rewrite = call_threefry},
 };
 
 static const plain_call *find_plain_call(th_op *op) {

@@ -5,6 +5,8 @@ CPU, and where JAX asks for a CPU that JAX_PLATFORMS leaves out, it gets tinyhlo
 uses JAX's internals, and changes them only if JAX_PLATFORMS names tinyhlo.
 """
 
+import collections
+import contextvars
 import ctypes
 import functools
 import itertools
@@ -16,12 +18,14 @@ from typing import Any
 
 import jaxlib
 import numpy as np
+from jax import export
 from jax._src import array, config, dlpack, source_info_util, xla_bridge
 from jax._src.export import _export
 from jax._src.interpreters import mlir
 from jax._src.lib import _jax, lapack, xla_client
 from jax._src.numpy import array_constructors
 from jaxlib.mlir import ir
+from jaxlib.mlir.dialects import stablehlo
 
 NAME = "tinyhlo"
 
@@ -60,8 +64,11 @@ def _install() -> None:
     _wrap(xla_client, "register_custom_call_target", _register_target)
     _wrap(xla_client, "register_custom_type", _register_type)
     _wrap(mlir, "lower_jaxpr_to_module", _lower)
+    for primitive in _QUICK_PRIMITIVES:
+        _lower_to_call(primitive)
     _wrap(xla_bridge, "_get_backend_uncached", _get_backend)
-    _wrap(_export, "default_export_platform", lambda inner: _as_cpu(inner()))
+    for module in _export, export:
+        _wrap(module, "default_export_platform", lambda inner: _as_cpu(inner()))
     _wrap(array_constructors, "_get_platform", lambda inner, device: _as_cpu(inner(device)))
     _wrap(lapack, "prepare_lapack_call", _name_lapack_call)
     _wrap(array.ArrayImpl, "__dlpack_device__", _dlpack_device)
@@ -77,6 +84,9 @@ def _wrap(owner: Any, name: str, wrapper: Callable[..., Any]) -> None:
 # ---- Standing in for the CPU
 
 
+_is_lowering = contextvars.ContextVar("whether JAX is lowering for tinyhlo", default=False)
+
+
 def _as_cpu(platform: str) -> str:
     return "cpu" if platform == NAME else platform
 
@@ -90,10 +100,34 @@ def _get_backend(inner: Callable[..., Any], platform: Any = None) -> Any:
 def _lower(inner: Callable[..., Any], *args: Any, platforms: Any, **kw: Any) -> Any:
     if NAME not in platforms:
         return inner(*args, platforms=platforms, **kw)
-    lowered = inner(*args, platforms=tuple(map(_as_cpu, platforms)), **kw | {"backend": None})
+    token = _is_lowering.set(True)
+    try:
+        lowered = inner(*args, platforms=tuple(map(_as_cpu, platforms)), **kw | {"backend": None})
+    finally:
+        _is_lowering.reset(token)
     if lowered.host_callbacks:
         _number_callbacks(lowered.module, lowered.host_callbacks)
     return lowered
+
+
+# JAX's rules for these take longer than all else that a small program needs.
+_QUICK_PRIMITIVES = "erf_inv", "erfc", "threefry2x32"
+
+
+def _lower_to_call(name: str) -> None:
+    rules = collections.ChainMap(mlir._platform_specific_lowerings["cpu"], mlir._lowerings)
+    primitive = next(each for each in rules if each.name == name)
+    theirs = rules[primitive]
+
+    def rule(ctx: Any, *operands: Any, **options: Any) -> Any:
+        if not _is_lowering.get() or any(options.values()):
+            return theirs.rule(ctx, *operands, **options)
+        like = ctx.avals_out[0]
+        wide = mlir.multi_broadcast_in_dim(ctx, operands, ctx.avals_in, like.shape, like.sharding)
+        types = [wide[0].type] * len(ctx.avals_out)
+        return stablehlo.CustomCallOp(types, wide, f"{NAME}.{name}").results
+
+    mlir.register_lowering(primitive, rule, "cpu", inline=theirs.inline)
 
 
 def _name_lapack_call(inner: Callable[..., str], fn_base: str, dtype: Any) -> str:
