@@ -125,7 +125,8 @@ def test_views_without_a_copy():
     assert {each.ctypes.data for each in views} == {x.unsafe_buffer_pointer()}
     x.delete()
     assert all((each == X + 1).all() for each in views)
-    np.testing.assert_array_equal(jnp.from_dlpack(X.T), X.T)  # which needs one
+    if jax.__version_info__ >= (0, 12):  # an older jaxlib cannot have a plugin copy it
+        np.testing.assert_array_equal(jnp.from_dlpack(X.T), X.T)
     half = jnp.asarray(X, jnp.bfloat16)
     again = jnp.from_dlpack(half)
     assert again.dtype == half.dtype and address(again) == address(half)
