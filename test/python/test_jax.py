@@ -45,6 +45,11 @@ def test_the_default_stays_as_it_was():
     assert run_python(code, "") == ["cpu", "False"]
 
 
+def test_a_script_that_asks_for_the_cpu():
+    code = "jax.config.update('jax_platform_name', 'cpu'); print(jax.numpy.ones(1).device.platform)"
+    assert run_python(code, "tinyhlo") == ["tinyhlo"]
+
+
 def test_beside_xla():
     code = """
 def f(x):

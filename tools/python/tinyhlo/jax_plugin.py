@@ -92,9 +92,8 @@ def _as_cpu(platform: str) -> str:
 
 
 def _get_backend(inner: Callable[..., Any], platform: Any = None) -> Any:
-    return inner(
-        NAME if platform == "cpu" and _is_chosen(NAME) and not _is_chosen("cpu") else platform
-    )
+    wants_cpu = (platform or xla_bridge._PLATFORM_NAME.value) == "cpu"
+    return inner(NAME if wants_cpu and _is_chosen(NAME) and not _is_chosen("cpu") else platform)
 
 
 def _lower(inner: Callable[..., Any], *args: Any, platforms: Any, **kw: Any) -> Any:
