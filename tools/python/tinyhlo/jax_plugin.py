@@ -45,6 +45,7 @@ def _create_client() -> Any:
     if not _is_chosen(NAME):
         raise RuntimeError(f"JAX_PLATFORMS does not name {NAME}")
     _install()
+    xla_bridge._backends = _Backends(xla_bridge._backends)
     return xla_client.make_c_api_client(NAME, {}, None)
 
 
@@ -66,7 +67,6 @@ def _install() -> None:
     _wrap(mlir, "lower_jaxpr_to_module", _lower)
     for primitive in _QUICK_PRIMITIVES:
         _lower_to_call(primitive)
-    _wrap(xla_bridge, "_get_backend_uncached", _get_backend)
     for module in _export, export:
         _wrap(module, "default_export_platform", lambda inner: _as_cpu(inner()))
     _wrap(array_constructors, "_get_platform", lambda inner, device: _as_cpu(inner(device)))
@@ -91,9 +91,11 @@ def _as_cpu(platform: str) -> str:
     return "cpu" if platform == NAME else platform
 
 
-def _get_backend(inner: Callable[..., Any], platform: Any = None) -> Any:
-    wants_cpu = (platform or xla_bridge._PLATFORM_NAME.value) == "cpu"
-    return inner(NAME if wants_cpu and _is_chosen(NAME) and not _is_chosen("cpu") else platform)
+class _Backends(dict[str, Any]):
+    """JAX's table of clients, in which a missing CPU is tinyhlo."""
+
+    def get(self, platform: str, default: Any = None) -> Any:
+        return super().get(NAME if platform == "cpu" and "cpu" not in self else platform, default)
 
 
 def _lower(inner: Callable[..., Any], *args: Any, platforms: Any, **kw: Any) -> Any:
