@@ -101,6 +101,8 @@ def equinox_gru() -> Any:
 
 
 def diffrax_predators() -> Any:
+    jax.config.update("jax_enable_x64", True)  # which the stiff solver needs at this tolerance
+
     def field(t: Any, y: Any, rates: Any) -> Any:
         return y * jnp.stack([rates[0] - 0.4 * y[1], 0.3 * y[0] - rates[1]])
 
