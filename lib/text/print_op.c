@@ -193,6 +193,7 @@ static void collect_generic(th_printer *printer, th_op *op) {
   for (int i = 0; i < regions.count; i++)
     th_print_region(printer, regions.at[i], 0);
   th_print_signature(printer, op);
+  th_aliases_visit(printer, op->extras ? op->extras->properties : NULL, false);
   th_aliases_visit(printer, op->attrs, false);
 }
 
