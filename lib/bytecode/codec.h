@@ -61,7 +61,7 @@ typedef struct th_codec {
 
 extern const th_codec th_builtin_codec, th_func_codec;
 
-// NULL if the context has none for the dialect.
-const th_codec *th_codec_find(th_context *context, th_text dialect);
+// NULL if the context has none for the dialect of that name.
+const th_codec *th_codec_find(th_context *context, th_text name);
 
 #endif

@@ -1,4 +1,5 @@
 // Shows diagnostics on standard error, with their line of the input and a caret.
+#include "bytecode/read_module.h"
 #include "driver/tool.h"
 
 #include "tinyhlo/attr.h"
@@ -51,6 +52,8 @@ static int count_lines(th_tool *tool) {
 
 // Without its line ending. `at` is NULL if the input has no such line.
 static th_text find_line(th_tool *tool, int number) {
+  if (th_is_bytecode(tool->input.text))
+    return (th_text){0};
   if (number > count_lines(tool))
     return (th_text){0};
   const char *at = tool->line_starts.at[number - 1];

@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 import threading
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -54,6 +55,17 @@ def test_arguments_in_other_layouts():
     misaligned = np.frombuffer(b"\0" + X.tobytes(), np.float32, offset=1).reshape(3, 2)
     for x in (np.asfortranarray(X), X[::-1][::-1], X.astype(">f4"), X.tolist(), misaligned):
         np.testing.assert_array_equal(add(x, X)[0], 2 * X)
+
+
+def test_an_argument_in_c_order_is_not_copied():
+    b = tinyhlo.Builder()
+    first = tinyhlo.compile(b.build(b.slice(b.parameter((1 << 22,), np.int8), [0], [1])))
+    x = np.ones(1 << 22, np.int8)
+    tracemalloc.start()
+    assert first(x) == (1,)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < x.nbytes // 10
 
 
 def test_wrong_arguments():

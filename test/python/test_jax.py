@@ -138,7 +138,7 @@ def test_views_without_a_copy():
 
 
 def test_ahead_of_time():
-    compiled = jax.jit(lambda x, y: x @ y.T + x[:, :2], donate_argnums=()).lower(X, X).compile()
+    compiled = jax.jit(lambda x, y: x @ y.T + x[:, :2]).lower(X, X).compile()
     stats = compiled.memory_analysis()
     assert (stats.argument_size_in_bytes, stats.output_size_in_bytes) == (48, 16)
     assert "dot" in compiled.as_text()
@@ -179,6 +179,13 @@ def test_callbacks(capsys):
     for _ in range(2):
         np.testing.assert_allclose(f(X), np.sin(X), atol=1e-6)
     assert seen == [0, 15, 30] * 2 and capsys.readouterr().out == "[0. 1. 2.]\n" * 2
+
+
+def test_an_executable_keeps_its_callbacks():
+    compiled = jax.jit(lambda x: jax.pure_callback(np.negative, x, x)).lower(X).compile()
+    jax.clear_caches()
+    gc.collect()
+    np.testing.assert_array_equal(compiled(X), -X)
 
 
 def test_an_error_in_a_callback():

@@ -46,7 +46,8 @@ static bool take_over(void) {
   if (sigaction(SIGINT, NULL, &action) || action.sa_flags & SA_SIGINFO ||
       action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN)
     return false;
-  if (action.sa_handler == on_interrupt)
+  // Another library's handler may pass signals on to this one, which must then not call it.
+  if (pythons_action.sa_handler && action.sa_handler != pythons_action.sa_handler)
     return true;
   pythons_action = action;
   action.sa_handler = on_interrupt;

@@ -24,7 +24,7 @@ static bool encode_enumerator(th_encoder *encoder, th_attr *attr) {
   for (int code = 0; code < attrs.count; code++) {
     const char *form = attrs.at[code].text;
     size_t prefix = form ? strcspn(form, "$") : 0;
-    if (!prefix || *attrs.at[code].fields != 'e' || strncmp(form, text, prefix))
+    if (!prefix || *attrs.at[code].fields != 'e' || strncmp(form, text, prefix) != 0)
       continue;
     size_t size = strlen(text) - prefix - 1;
     uint64_t value = 0;
