@@ -98,6 +98,25 @@ void th_entry_isolate(th_op *entry) {
     th_op_set_attr(entry, "sym_visibility", NULL);
 }
 
+void th_entry_erase_arguments(th_op *entry, const bool *erase) {
+  th_context *context = th_op_context(entry);
+  th_attr *old_attrs = th_op_attr(entry, "arg_attrs");
+  if (old_attrs) {
+    th_attrs old = th_attr_elements(old_attrs);
+    th_attr **kept = th_context_allocate(context, old.count, sizeof *kept);
+    int count = 0;
+    for (int i = 0; i < old.count; i++)
+      if (!erase[i])
+        kept[count++] = old.at[i];
+    th_op_set_attr(entry, "arg_attrs", th_attr_get_array(context, (th_attrs){kept, count}));
+  }
+  th_block *body = th_op_body(entry, 0);
+  th_block_erase_arguments(body, erase);
+  th_func_set_type(entry,
+                   th_type_get_function(context, th_values_types(context, th_block_arguments(body)),
+                                        th_type_results(th_func_type(entry))));
+}
+
 // ---- Specialising
 
 // What an argument becomes, by its flattened number.

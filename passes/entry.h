@@ -15,6 +15,12 @@ bool th_entry_specialize(th_op *entry, const th_options *options, bool allow_dyn
 // Leaves `entry` as the only public function, so that passes may drop or change the others.
 void th_entry_isolate(th_op *entry);
 
+// Removes the marked arguments, which nothing may use, and their attributes.
+void th_entry_erase_arguments(th_op *entry, const bool *erase);
+
+// By the index that the function declares, with no flattening. A string, or NULL.
+th_attr *th_entry_argument_name(th_op *entry, int index);
+
 // Of a function on tensors.
 th_call_signature th_entry_signature(th_op *entry);
 

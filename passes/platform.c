@@ -11,6 +11,7 @@
 #include "platform.h"
 
 #include "dialects/hlo/hlo.h"
+#include "entry.h"
 #include "ir/context.h"
 #include "ir/op.h"
 #include "support/map.h"
@@ -262,11 +263,5 @@ void th_erase_platform_index(th_op *entry) {
   th_block *body = th_op_body(entry, 0);
   bool *erases = th_context_allocate(context, th_block_arguments(body).count, sizeof *erases);
   erases[0] = true;
-  th_block_erase_arguments(body, erases);
-  th_attrs attrs = th_attr_elements(th_op_attr(entry, "arg_attrs"));
-  th_op_set_attr(entry, "arg_attrs",
-                 th_attr_get_array(context, (th_attrs){attrs.at + 1, attrs.count - 1}));
-  th_func_set_type(entry,
-                   th_type_get_function(context, th_values_types(context, th_block_arguments(body)),
-                                        th_type_results(th_func_type(entry))));
+  th_entry_erase_arguments(entry, erases);
 }

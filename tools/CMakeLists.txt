@@ -1,12 +1,15 @@
-# Loading these two as shared libraries would cost a tool more than all the rest of its start-up.
+# Loading these as shared libraries would cost a tool more than all the rest of its start-up.
 find_library(TINYHLO_ISL NAMES libisl.a isl REQUIRED)
 find_library(TINYHLO_GMP NAMES libgmp.a gmp REQUIRED)
+find_library(TINYHLO_JANSSON NAMES libjansson.a jansson REQUIRED)
+find_library(TINYHLO_ZLIB NAMES libz.a z REQUIRED)
 
 foreach(tool opt run translate)
   add_executable(tinyhlo-${tool} tinyhlo-${tool}.c)
   add_executable(tinyhlo::${tool} ALIAS tinyhlo-${tool})
   set_target_properties(tinyhlo-${tool} PROPERTIES EXPORT_NAME ${tool})
-  target_link_libraries(tinyhlo-${tool} PRIVATE tinyhlo ${TINYHLO_ISL} ${TINYHLO_GMP})
+  target_link_libraries(tinyhlo-${tool} PRIVATE tinyhlo ${TINYHLO_ISL} ${TINYHLO_GMP}
+    ${TINYHLO_JANSSON} ${TINYHLO_ZLIB})
   target_link_options(tinyhlo-${tool} PRIVATE LINKER:--as-needed)
 endforeach()
 

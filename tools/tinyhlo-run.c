@@ -13,6 +13,8 @@
 static const th_flag flags[] = {
     {"entry", "NAME", "Call this function, not main or the only public one"},
     {"input", "X", "The next argument: a .npy file, or 'dense<...> : tensor<...>'"},
+    {"weights", "FILE", "Bind arguments by name from .safetensors, its .index.json, or .npz"},
+    {"signature", NULL, "List the arguments and results, instead of calling"},
     {"output-dir", "DIR", "Write result0.npy, ... instead of printing the results"},
     {"backend", "NAME", "tcc (the default), cc for the system's compiler, or interp"},
     {"benchmark", "N", "Print the compile time and the median time of N calls"},
@@ -73,6 +75,24 @@ static bool read_settings(th_tool *tool) {
 
 // ---- Arguments
 
+static bool bind_weights(th_tool *tool, th_op *entry) {
+  bool is_bound = true;
+  for (int i = 0; is_bound && th_tool_flag_at(tool, "weights", i); i++) {
+    th_weights *weights =
+        th_weights_create_from_file(th_tool_context(tool), th_tool_flag_at(tool, "weights", i));
+    is_bound = weights && th_entry_bind_weights(entry, weights);
+    th_weights_destroy(weights);
+  }
+  return is_bound;
+}
+
+// NULL after an error.
+static th_op *read_entry(th_tool *tool) {
+  th_op *module = th_tool_parse(tool);
+  th_op *entry = module ? th_entry_find(module, th_tool_flag(tool, "entry")) : NULL;
+  return entry && bind_weights(tool, entry) ? entry : NULL;
+}
+
 static th_tensor *read_literal(th_op *entry, int index, const char *text, th_type *expected) {
   th_attr *value = th_attr_parse(th_op_context(entry), (th_text){text, strlen(text)}, "--input");
   if (th_attr_is(value, TH_ATTR_INTEGER) || th_attr_is(value, TH_ATTR_FLOAT))
@@ -93,16 +113,29 @@ static bool takes_platform_index(th_op *entry) {
              th_attr_get_string(th_op_context(entry), "_platform_index");
 }
 
+// Lists the arguments from `first` on, each after its name if it has one.
+static bool refuse_count(th_op *entry, int first, int given) {
+  enum { MOST_LISTED = 12 };
+  th_types types = th_entry_argument_types(entry);
+  th_attrs names = th_entry_argument_names(entry);
+  int count = types.count - first;
+  const char *list = "";
+  for (int i = first; i < types.count && i < first + MOST_LISTED; i++)
+    list = th_context_format(th_op_context(entry), "%s%s%s%s%s", list, i > first ? ", " : "",
+                             names.at[i] ? th_attr_string(names.at[i]) : "",
+                             names.at[i] ? ": " : "", th_type_str(types.at[i]));
+  return th_op_error(entry, "takes %d argument%s, (%s%s), but --input gives %d", count,
+                     count == 1 ? "" : "s", list, count > MOST_LISTED ? ", ..." : "", given);
+}
+
 static bool read_arguments(run *run, th_op *entry) {
   th_types types = th_entry_argument_types(entry);
   int count = 0;
   while (th_tool_flag_at(run->tool, "input", count))
     count++;
   int omitted = types.count && count != types.count && takes_platform_index(entry);
-  th_types wanted = {types.at + omitted, types.count - omitted};
-  if (count != wanted.count)
-    return th_op_error(entry, "takes %d argument%s, %s, but --input gives %d", wanted.count,
-                       wanted.count == 1 ? "" : "s", th_types_str(run->context, wanted), count);
+  if (count != types.count - omitted)
+    return refuse_count(entry, omitted, count);
 
   run->arguments = th_context_allocate(run->context, types.count + 1, sizeof *run->arguments);
   if (omitted && !(run->arguments[0] = th_tensor_create(types.at[0])))
@@ -138,14 +171,13 @@ static bool compile(run *run) {
   th_options_set_threads(options, (int)run->settings->threads);
 
   double start = now_ms();
-  th_op *module = th_tool_parse(tool);
-  th_op *entry = module ? th_entry_find(module, th_tool_flag(tool, "entry")) : NULL;
+  th_op *entry = read_entry(tool);
   run->compile_ms = now_ms() - start;
   if (!entry || !read_arguments(run, entry))
     return false;
 
   start = now_ms();
-  run->program = th_compile(module, options);
+  run->program = th_compile(th_op_parent(entry), options);
   run->instance = run->program ? th_instance_create(run->program, NULL) : NULL;
   run->compile_ms += now_ms() - start;
   return run->instance;
@@ -297,6 +329,10 @@ static void destroy_tensors(th_tensor **tensors) {
 }
 
 static bool process(th_tool *tool) {
+  if (th_tool_flag(tool, "signature")) {
+    th_op *entry = read_entry(tool);
+    return entry && th_entry_print_signature(entry, th_output_write, th_tool_output(tool));
+  }
   run run = {tool, th_tool_context(tool), .settings = th_tool_data(tool)};
   bool succeeded = compile(&run) && create_results(&run) && call(&run) && report(&run);
   destroy_tensors(run.arguments);

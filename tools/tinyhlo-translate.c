@@ -1,4 +1,4 @@
-// tinyhlo-translate: turns a module into C, or lists the XLA shapes of its functions.
+// tinyhlo-translate: turns a module into C, or lists its signature or its XLA shapes.
 #include "tinyhlo/tinyhlo.h"
 
 #include <errno.h>
@@ -9,7 +9,9 @@
 static const th_flag flags[] = {
     {"emit-c", NULL, "Write C, after lowering the input to loops if need be"},
     {"emit-shapes", NULL, "Write the XLA shapes of each function's arguments and results"},
+    {"signature", NULL, "List the entry function's arguments and results"},
     {"entry", "NAME", "Start from this function, not main or the only public one"},
+    {"weights", "FILE", "Bind arguments by name from .safetensors, its .index.json, or .npz"},
     {"shape", "N:SIZES", "Give argument N, counting from 0, a shape, as in 0:8x128"},
     {"no-fold", NULL, "Evaluate nothing at compile time but what decides a shape"},
     {"standalone", NULL, "Carry the kernels along, and write NAME.h beside -o NAME.c"},
@@ -46,11 +48,14 @@ static bool check_needs(th_tool *tool, const char *flag, const char *needed) {
 }
 
 static bool read_options(th_tool *tool) {
-  if (!th_tool_flag(tool, "emit-c") == !th_tool_flag(tool, "emit-shapes"))
-    return th_tool_usage_error(tool, "give either --emit-c or --emit-shapes");
-  if (!check_needs(tool, "entry", "emit-c") || !check_needs(tool, "shape", "emit-c") ||
-      !check_needs(tool, "standalone", "emit-c") || !check_needs(tool, "main", "standalone") ||
-      !check_needs(tool, "prefix", "standalone"))
+  bool lists_signature = th_tool_flag(tool, "signature");
+  if (lists_signature + !!th_tool_flag(tool, "emit-c") + !!th_tool_flag(tool, "emit-shapes") != 1)
+    return th_tool_usage_error(tool, "give either --emit-c or --emit-shapes, or --signature");
+  if (!lists_signature &&
+      (!check_needs(tool, "entry", "emit-c") || !check_needs(tool, "weights", "emit-c")))
+    return false;
+  if (!check_needs(tool, "shape", "emit-c") || !check_needs(tool, "standalone", "emit-c") ||
+      !check_needs(tool, "main", "standalone") || !check_needs(tool, "prefix", "standalone"))
     return false;
   if (th_tool_flag(tool, "standalone") && th_tool_flag(tool, "split-input-file"))
     return th_tool_usage_error(tool, "--standalone takes one module, not --split-input-file");
@@ -102,6 +107,17 @@ static bool emit_standalone(th_tool *tool, th_op *module, const th_options *opti
   return th_emit_standalone(module, options, write_if_open, th_tool_output(tool), header);
 }
 
+static bool bind_weights(th_tool *tool, th_op *entry) {
+  bool is_bound = true;
+  for (int i = 0; is_bound && th_tool_flag_at(tool, "weights", i); i++) {
+    th_weights *weights =
+        th_weights_create_from_file(th_tool_context(tool), th_tool_flag_at(tool, "weights", i));
+    is_bound = weights && th_entry_bind_weights(entry, weights);
+    th_weights_destroy(weights);
+  }
+  return is_bound;
+}
+
 static bool process(th_tool *tool) {
   const th_options *options = *(th_options **)th_tool_data(tool);
   th_op *module = th_tool_parse(tool);
@@ -109,6 +125,11 @@ static bool process(th_tool *tool) {
     return false;
   if (th_tool_flag(tool, "emit-shapes"))
     return th_emit_shapes(module, th_output_write, th_tool_output(tool));
+  th_op *entry = th_entry_find(module, th_tool_flag(tool, "entry"));
+  if (!entry || !bind_weights(tool, entry))
+    return false;
+  if (th_tool_flag(tool, "signature"))
+    return th_entry_print_signature(entry, th_output_write, th_tool_output(tool));
   if (th_tool_flag(tool, "standalone"))
     return emit_standalone(tool, module, options);
   return th_emit_c(module, options, th_output_write, th_tool_output(tool));

@@ -28,6 +28,10 @@ typedef struct th_call th_call;
 th_op *th_entry_find(th_op *module, const char *name);
 // The tensor types that its arguments must fit, which may be dynamic.
 th_types th_entry_argument_types(th_op *entry);
+// Their names as JAX or TensorFlow wrote them: for each a string, or NULL.
+th_attrs th_entry_argument_names(th_op *entry);
+// A line for each argument and each result, with its number, its type and any name.
+bool th_entry_print_signature(th_op *entry, th_writer *writer, void *data);
 
 // ---- Options. Setters copy what they are given, and th_compile reports any that makes no sense.
 

@@ -25,5 +25,6 @@
 #include "text.h"
 #include "tool.h"
 #include "type.h"
+#include "weights.h"
 
 #endif

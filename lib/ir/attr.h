@@ -12,6 +12,9 @@
 // `dictionary`, which may be NULL, with the entry in place of any of its name.
 th_attr *th_attr_with_entry(th_context *context, th_attr *dictionary, th_named_attr entry);
 
+// The integers of a dense attribute that refers to shared bytes; see sharing.h. Others have none.
+enum { TH_DENSE_SIZE, TH_DENSE_ADDRESS, TH_DENSE_MEMORY };
+
 // The same dense attribute, but written as `dense_resource<name>`.
 th_attr *th_attr_get_resource(th_attr *dense, th_attr *name);
 // A string, or NULL if the dense attribute is not a resource.

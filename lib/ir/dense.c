@@ -1,13 +1,16 @@
 // Dense attributes and dense arrays. Each is a type and an interned string of bytes, so constants
-// with the same bytes share them whatever their types.
+// with the same bytes share them whatever their types. One that refers to shared bytes has their
+// place in its integers, and no string.
 #include "ir/attr.h"
 #include "ir/context.h"
 #include "ir/number.h"
+#include "ir/sharing.h"
 
 enum { TYPE, BYTES, RESOURCE_NAME };
 
-static th_attr *get_dense(th_type *type, th_attr *bytes, th_attr *resource_name) {
-  return TH_GET_ATTR(th_type_context(type), TH_ATTR_DENSE, TH_CHILDREN(type, bytes, resource_name));
+static th_attr *get_dense(th_type *type, th_attr *bytes, th_ints place, th_attr *resource_name) {
+  return TH_GET_ATTR(th_type_context(type), TH_ATTR_DENSE, .ints = place,
+                     TH_CHILDREN(type, bytes, resource_name));
 }
 
 static size_t element_size(th_type *type) { return (size_t)th_type_size(th_type_element(type)); }
@@ -23,7 +26,17 @@ static size_t stored_size(th_type *type, th_text data) {
 
 th_attr *th_attr_get_dense(th_type *type, const void *data, size_t size) {
   th_text stored = {data, stored_size(type, (th_text){data, size})};
-  return get_dense(type, th_attr_get_text(th_type_context(type), stored), NULL);
+  return get_dense(type, th_attr_get_text(th_type_context(type), stored), (th_ints){0}, NULL);
+}
+
+th_attr *th_attr_get_shared_dense(th_type *type, th_shared_bytes data) {
+  if (stored_size(type, data.bytes) < TH_SHARED_STRING_SIZE)
+    return th_attr_get_dense(type, data.bytes.at, data.bytes.size);
+  th_attr *dense = get_dense(
+      type, NULL, TH_INTS((int64_t)data.bytes.size, (intptr_t)data.bytes.at, (intptr_t)data.memory),
+      NULL);
+  th_context_share_data(th_type_context(type), dense);
+  return dense;
 }
 
 th_attr *th_attr_get_splat(th_type *type, th_attr *number) {
@@ -48,11 +61,12 @@ th_attr *th_attr_with_type(th_attr *dense, th_type *type) {
   th_text data = th_attr_data(dense);
   if (stored_size(type, data) != data.size)
     return th_attr_get_dense(type, data.at, data.size);
-  return get_dense(type, th_node_child(dense, BYTES), NULL);
+  return get_dense(type, th_node_child(dense, BYTES), th_node_ints(dense), NULL);
 }
 
 th_attr *th_attr_get_resource(th_attr *dense, th_attr *name) {
-  return get_dense(th_node_child(dense, TYPE), th_node_child(dense, BYTES), name);
+  return get_dense(th_node_child(dense, TYPE), th_node_child(dense, BYTES), th_node_ints(dense),
+                   name);
 }
 
 th_attr *th_attr_resource_name(th_attr *dense) { return th_node_child(dense, RESOURCE_NAME); }
@@ -72,7 +86,13 @@ th_attr *th_attr_get_ints(th_context *context, th_ints values) {
   return th_attr_get_dense_array(th_type_get_int(context, 64), values.at, values.count);
 }
 
-th_text th_attr_data(th_attr *dense) { return th_attr_text(th_node_child(dense, BYTES)); }
+th_text th_attr_data(th_attr *dense) {
+  th_ints place = th_node_ints(dense);
+  if (place.count)
+    return (th_text){(const char *)(intptr_t)place.at[TH_DENSE_ADDRESS],
+                     (size_t)place.at[TH_DENSE_SIZE]};
+  return th_attr_text(th_node_child(dense, BYTES));
+}
 
 int64_t th_attr_count(th_attr *dense) {
   th_type *type = th_attr_type(dense);

@@ -1,12 +1,15 @@
-// Shared memory is a small heap with a count of the contexts that own it.
+// Shared memory is a small heap or a mapped file, with a count of the contexts that own it.
 #include "ir/sharing.h"
 
-#include "ir/node.h"
-#include "tinyhlo/attr.h"
+#include "ir/attr.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { CACHE_LINE = 64 };
@@ -14,6 +17,7 @@ enum { CACHE_LINE = 64 };
 typedef struct th_shared {
   atomic_int owners;
   th_heap heap;
+  th_text mapping;
 } th_shared;
 
 static void add_owner(th_context *owner, th_shared *shared) {
@@ -21,13 +25,19 @@ static void add_owner(th_context *owner, th_shared *shared) {
   atomic_fetch_add(&shared->owners, 1);
 }
 
+static th_shared *create_empty(th_context *owner) {
+  TH_PUSH(&owner->arena, &owner->shared, NULL);
+  th_shared *shared = TH_LAST(&owner->shared) = calloc(1, sizeof *shared);
+  if (!shared)
+    th_heap_exhausted(&owner->heap);
+  atomic_init(&shared->owners, 1);
+  return shared;
+}
+
 // Stores the memory's heap in `shared`.
 static void *allocate(th_context *owner, size_t size, th_shared **shared) {
-  TH_PUSH(&owner->arena, &owner->shared, NULL);
-  *shared = TH_LAST(&owner->shared) = calloc(1, sizeof **shared);
-  if (*shared)
-    atomic_init(&(*shared)->owners, 1);
-  void *memory = *shared ? th_heap_try_allocate(&(*shared)->heap, size) : NULL;
+  *shared = create_empty(owner);
+  void *memory = th_heap_try_allocate(&(*shared)->heap, size);
   if (!memory)
     th_heap_exhausted(&owner->heap);
   return memory;
@@ -49,8 +59,47 @@ bool th_context_share_data(th_context *owner, th_attr *dense) {
   if (bytes.size < TH_SHARED_STRING_SIZE)
     return false;
   const char *node = bytes.at - sizeof(int64_t) - sizeof(th_node);
-  add_owner(owner, ((th_shared *const *)node)[-1]);
+  th_ints place = th_node_ints(dense);
+  add_owner(owner, place.count ? (th_shared *)(intptr_t)place.at[TH_DENSE_MEMORY]
+                               : ((th_shared *const *)node)[-1]);
   return true;
+}
+
+// ---- Bytes that are referred to
+
+th_shared_bytes th_context_try_allocate_bytes(th_context *owner, size_t size) {
+  th_shared *shared = create_empty(owner);
+  char *memory = size < PTRDIFF_MAX ? th_heap_try_allocate(&shared->heap, size + CACHE_LINE) : NULL;
+  if (!memory)
+    return (th_shared_bytes){0};
+  return (th_shared_bytes){{memory + -(uintptr_t)memory % CACHE_LINE, size}, shared};
+}
+
+static bool map(th_shared *shared, int descriptor) {
+  struct stat file;
+  if (fstat(descriptor, &file) != 0)
+    return false;
+  if (!S_ISREG(file.st_mode)) {
+    errno = S_ISDIR(file.st_mode) ? EISDIR : ESPIPE;
+    return false;
+  }
+  size_t size = (size_t)file.st_size;
+  const char *pages = size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0) : "";
+  if (pages != MAP_FAILED)
+    shared->mapping = (th_text){pages, size};
+  return pages != MAP_FAILED;
+}
+
+th_shared_bytes th_context_map_file(th_context *owner, const char *path) {
+  th_shared *shared = create_empty(owner);
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (descriptor < 0)
+    return (th_shared_bytes){0};
+  bool is_mapped = map(shared, descriptor);
+  int error = errno;
+  close(descriptor);
+  errno = error;
+  return (th_shared_bytes){shared->mapping, is_mapped ? shared : NULL};
 }
 
 // ---- Links
@@ -114,6 +163,8 @@ void th_context_release_shared(th_context *context) {
   for (int i = 0; i < context->shared.count; i++) {
     th_shared *shared = context->shared.at[i];
     if (shared && atomic_fetch_sub(&shared->owners, 1) == 1) {
+      if (shared->mapping.size)
+        munmap((void *)shared->mapping.at, shared->mapping.size);
       th_heap_free_all(&shared->heap);
       free(shared);
     }

@@ -19,6 +19,24 @@ bool th_context_share_data(th_context *owner, th_attr *dense);
 // The part of th_context_destroy that comes before its heap is freed.
 void th_context_release_shared(th_context *context);
 
+// ---- Bytes that dense attributes refer to where they lie, such as those of a mapped file
+
+typedef struct {
+  th_text bytes;
+  struct th_shared *memory; // which holds them
+} th_shared_bytes;
+
+// Both last at least as long as `owner`, and have NULL for `memory` if they fail. New bytes start a
+// cache line.
+th_shared_bytes th_context_try_allocate_bytes(th_context *owner, size_t size);
+// The file is mapped for reading. A failure sets errno.
+th_shared_bytes th_context_map_file(th_context *owner, const char *path);
+
+// As th_attr_get_dense, but unless they are few or a splat the bytes are neither copied nor read.
+// The type's context becomes an owner of their memory. The attribute is then equal only to those
+// that refer to the same place.
+th_attr *th_attr_get_shared_dense(th_type *type, th_shared_bytes data);
+
 // ---- Links. Any thread may use one, even while another destroys its context.
 
 typedef struct th_context_link th_context_link;

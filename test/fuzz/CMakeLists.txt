@@ -1,7 +1,7 @@
 # libFuzzer targets. Without TINYHLO_FUZZ they are only compiled, so that they cannot go stale.
 option(TINYHLO_FUZZ "Link the fuzzers; the `fuzz` preset sets the flags that they need" OFF)
 
-foreach(target bytecode npy pipeline text)
+foreach(target bytecode npy pipeline text weights)
   if(TINYHLO_FUZZ)
     add_executable(fuzz-${target} ${target}.c)
     target_link_options(fuzz-${target} PRIVATE -fsanitize=fuzzer)

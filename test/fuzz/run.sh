@@ -1,6 +1,6 @@
 #!/bin/sh
 # Builds, seeds and runs one fuzzer. A finding is saved in build-fuzz/findings.
-# Usage: run.sh text|bytecode|pipeline|npy [SECONDS]
+# Usage: run.sh text|bytecode|pipeline|npy|weights [SECONDS]
 set -eu
 cd "$(dirname "$0")/../.."
 target=$1

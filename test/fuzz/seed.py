@@ -1,14 +1,17 @@
 #!/usr/bin/env python3
 """Seeds the fuzzers from the project's tests. Usage: seed.py FOLDER
 
-Fills FOLDER/text, FOLDER/bytecode, FOLDER/pipeline and FOLDER/npy. Needs build/bin/tinyhlo-opt.
+Fills a folder in FOLDER for each of them. Needs build/bin/tinyhlo-opt.
 """
 import hashlib
 import io
+import json
 import re
 import shutil
+import struct
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 from typing import Iterable, Iterator
 
@@ -65,6 +68,22 @@ def arrays() -> Iterator[bytes]:
             yield file.getvalue()
 
 
+def weight_files() -> Iterator[bytes]:
+    """Archives, .safetensors files and an index, each with a weight called w."""
+    for number, array in enumerate(arrays()):
+        file = io.BytesIO()
+        setattr(zipfile, "ZIP64_LIMIT", 1 if number % 3 else 1 << 30)
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED * (number % 2)) as archive:
+            archive.writestr("other.npy", array)
+            archive.writestr("w.npy", array)
+        yield file.getvalue()
+    for dtype, size in {"BOOL": 1, "I8": 1, "BF16": 2, "F32": 4, "F64": 8, "C64": 8}.items():
+        entry = {"dtype": dtype, "shape": [2, 3], "data_offsets": [0, 6 * size]}
+        header = json.dumps({"__metadata__": {}, "w": entry}).encode()
+        yield struct.pack("<Q", len(header)) + header + bytes(range(6 * size))
+    yield json.dumps({"weight_map": {"w": "shard"}}).encode()
+
+
 def save(folder: Path, seeds: Iterable[bytes]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for seed in seeds:
@@ -78,3 +97,4 @@ if __name__ == "__main__":
     save(Path(sys.argv[1], "bytecode"), bytecodes())
     save(Path(sys.argv[1], "pipeline"), pipelines())
     save(Path(sys.argv[1], "npy"), arrays())
+    save(Path(sys.argv[1], "weights"), weight_files())

@@ -290,3 +290,13 @@ def test_jaxlib_reads_a_portable_artifact():
     with mlir.make_ir_context() as context:
         read = stablehlo.deserialize_portable_artifact(context, module.to_bytecode(portable=True))
         np.testing.assert_array_equal(tinyhlo.compile(str(read))(X)[0], f(X))
+
+
+def test_weights_by_name(tmp_path):
+    params = {"layers": [{"w": X.T, "spare": X}], "scale": np.float32(2)}
+    np.savez_compressed(tmp_path / "model.npz", **{"layers.0.w": X.T, "scale": np.float16(2)})
+    f = jax.jit(lambda x, params, y: x @ params["layers"][0]["w"] * params["scale"] + y)
+    rows = jax.ShapeDtypeStruct(jax.export.symbolic_shape("n, 3"), np.float32)
+    for source in f.lower(X, params, 1.0), jax.export.export(f)(rows, params, 1.0):
+        model = tinyhlo.compile(source, weights=tmp_path / "model.npz")
+        np.testing.assert_array_equal(model(X, 1.0)[0], X @ X.T * 2 + 1)

@@ -40,8 +40,9 @@ if(PROJECT_IS_TOP_LEVEL)
     "Compiles JAX and TensorFlow programs to machine code or to standalone C.")
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-  # The static library is linked with isl. Without libtcc both run tcc, which links against libc.
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS libisl-dev)
+  # The static library is linked with these. Without libtcc both libraries run tcc, which links
+  # against libc.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libisl-dev, libjansson-dev, zlib1g-dev")
   if(NOT TINYHLO_LIBTCC)
     string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", tcc, libc6-dev")
   endif()

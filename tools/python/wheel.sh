@@ -12,7 +12,7 @@ cp tools/python/RELINKING.md "$notices"
 for licence in LGPL-2.1 LGPL-3 GPL-2 GPL-3; do
   cp "/usr/share/common-licenses/$licence" "$notices"
 done
-for package in libtcc-dev libgmp-dev libisl-dev liblapack-dev libblas-dev; do
+for package in libtcc-dev libgmp-dev libisl-dev liblapack-dev libblas-dev libjansson-dev zlib1g-dev; do
   cp "/usr/share/doc/$package/copyright" "$notices/$package.copyright"
 done
 

@@ -60,6 +60,7 @@ _TYPES: dict[str, Any] = {
 
 # The result's letter, and then those of the parameters.
 _SIGNATURES = {
+    "weights_create_from_file": "pps", "weights_destroy": "-p", "entry_bind_weights": "bpp",
     "context_create": "p", "context_destroy": "-p", "context_set_handler": "-pHp",
     "context_set_allow_unregistered": "-pb", "register_all": "bp", "loc_position": "Pp",
     "loc_get_file": "pP", "parse": "ppTs", "run_pipeline": "bps", "op_print": "bpiWp",

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from tinyhlo import _arrays, _native, ir
 from tinyhlo._arrays import Array
-from tinyhlo._c import Error, items, run, th
+from tinyhlo._c import Context, Error, items, run, th
 
 Backend = Literal["tcc", "cc", "interp"]
 _BACKENDS = ("tcc", "cc", "interp")
@@ -143,6 +143,7 @@ class Function:
         self,
         source: _Source,
         entry: str | None,
+        weights: str | os.PathLike[str] | None,
         bind: Mapping[int, ArrayLike],
         donate: Collection[int],
         backend: Backend,
@@ -153,7 +154,8 @@ class Function:
         self._entry = entry.encode() if entry else None
         self._backend, self._threads = _BACKENDS.index(backend), threads
         self._data, self._name = source.data, source.name
-        module, function = self._parse()
+        self._weights = None if weights is None else self._open_weights(weights)
+        module, function, survivors = self._parse()
         self._parameters = [
             _Parameter(
                 _arrays.shape_of(tensor)
@@ -168,6 +170,8 @@ class Function:
         places = source.places
         if places is None:
             places = range(_has_platform_index(function), len(self._parameters))
+        elif weights is not None:
+            places = [survivors.index(place) for place in places if place in survivors]
         for index in (*bind, *donate):
             if not 0 <= index < len(places):
                 raise IndexError(f"there is no argument {index}: the program takes {len(places)}")
@@ -176,7 +180,7 @@ class Function:
         self._bound = {
             place: self._parameters[place].accept(array, index)
             for index, place, array in (
-                *((place, place, array) for place, array in enumerate(source.constants)),
+                *((0, survivors.index(old), each) for old, each in enumerate(source.constants)),
                 *((index, places[index], array) for index, array in bind.items()),
             )
             if place is not None
@@ -195,9 +199,21 @@ class Function:
             self._programs[()] = self._compile(module, function, ())
             self._bound, self._data = {}, b""
 
-    def _parse(self) -> tuple[ir.Module, int]:
+    def _open_weights(self, path: str | os.PathLike[str]) -> int:
+        context = Context()
+        weights = context.check(th.weights_create_from_file(context.handle, os.fsencode(path)))
+        weakref.finalize(self, th.weights_destroy, weights).atexit = False
+        return weights
+
+    def _parse(self) -> tuple[ir.Module, int, list[int]]:
+        """The module, its entry, and the places that the arguments had before weights took some."""
         module = ir.parse_named(self._data, self._name)
-        return module, module._context.check(th.entry_find(module._handle, self._entry))
+        function = module._context.check(th.entry_find(module._handle, self._entry))
+        before = _arguments_of(function)
+        if self._weights:
+            module._context.check(th.entry_bind_weights(function, self._weights))
+        after = set(_arguments_of(function))
+        return module, function, [place for place, each in enumerate(before) if each in after]
 
     def _compile(
         self, module: ir.Module, function: int, shapes: Sequence[Sequence[int]]
@@ -226,7 +242,7 @@ class Function:
             if shapes not in self._programs:
                 if len(self._programs) == _MOST_SHAPES:
                     del self._programs[next(iter(self._programs))]
-                self._programs[shapes] = self._compile(*self._parse(), shapes)
+                self._programs[shapes] = self._compile(*self._parse()[:2], shapes)
             return self._programs[shapes]
 
     def __call__(self, *arrays: ArrayLike) -> tuple[Array, ...]:
@@ -240,6 +256,10 @@ class Function:
         return (self._programs.get(shapes) or self._program_for(shapes)).call(arguments)
 
 
+def _arguments_of(function: int) -> list[int]:
+    return items(th.block_arguments(th.op_body(function, 0)))
+
+
 def _has_platform_index(function: int) -> bool:
     dictionaries = th.op_attr(function, b"arg_attrs")
     first = items(th.attr_elements(dictionaries))[:1] if dictionaries else []
@@ -249,10 +269,7 @@ def _has_platform_index(function: int) -> bool:
 
 def _unflattened(function: int, places: Sequence[int | None]) -> list[int]:
     """The function's own numbers for arguments, which count tokens too."""
-    types = [
-        th.type_str(th.value_type(each))
-        for each in items(th.block_arguments(th.op_body(function, 0)))
-    ]
+    types = [th.type_str(th.value_type(each)) for each in _arguments_of(function)]
     if places and any(each.startswith(b"tuple") for each in types):
         raise Error("a function that takes a tuple cannot be given donors")
     numbers = [index for index, each in enumerate(types) if not each.endswith(b".token")]
@@ -263,6 +280,7 @@ def compile(
     source: str | bytes | os.PathLike[str] | ir.Module | Any,
     *,
     entry: str | None = None,
+    weights: str | os.PathLike[str] | None = None,
     bind: Mapping[int, ArrayLike] | None = None,
     donate: Collection[int] = (),
     backend: Backend = "tcc",
@@ -270,8 +288,9 @@ def compile(
 ) -> Function:
     """Compiles text, bytecode, a file of either, a Module, or JAX's Lowered or Exported.
 
-    Arguments are numbered from 0, with JAX's pytrees flattened. Those in `bind` become constants,
-    which calls leave out. One in `donate` may be overwritten, and returned as a result. A program
-    with dynamic shapes is compiled at the first call with each set of them.
+    `weights` is a .safetensors or .npz file, whose arrays take the place of arguments by name. The
+    other arguments are numbered from 0, with JAX's pytrees flattened. Those in `bind` become
+    constants, which calls leave out. One in `donate` may be overwritten, and returned as a result.
+    A program with dynamic shapes is compiled at the first call with each set of them.
     """
-    return Function(_source_of(source), entry, bind or {}, donate, backend, threads)
+    return Function(_source_of(source), entry, weights, bind or {}, donate, backend, threads)
