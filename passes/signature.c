@@ -3,6 +3,7 @@
 
 #include "interp/interp.h"
 #include "ir/context.h"
+#include "support/text.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/func.h"
 #include "tinyhlo/op.h"
@@ -16,12 +17,27 @@ static th_attr *string_attr(th_op *entry, const char *list, int index, const cha
   return th_attr_is(value, TH_ATTR_STRING) && th_attr_text(value).size ? value : NULL;
 }
 
-th_attr *th_entry_argument_name(th_op *entry, int index) {
-  th_attr *location = th_value_loc(th_func_argument(entry, index));
+static th_attr *own_name(th_op *function, int index) {
+  th_attr *location = th_value_loc(th_func_argument(function, index));
   if (th_loc_kind(location) == TH_LOC_NAME)
     return th_loc_label(location);
-  th_attr *name = string_attr(entry, "arg_attrs", index, "jax.global_constant");
-  return name ? name : string_attr(entry, "arg_attrs", index, "tf._user_specified_name");
+  th_attr *name = string_attr(function, "arg_attrs", index, "jax.global_constant");
+  return name ? name : string_attr(function, "arg_attrs", index, "tf._user_specified_name");
+}
+
+// An export with symbolic shapes has a nameless main, which hands its arguments to the real one.
+th_attr *th_entry_argument_name(th_op *entry, int index) {
+  th_attr *name = own_name(entry, index);
+  TH_EACH_USE (use, th_func_argument(entry, index)) {
+    th_op *call = th_use_op(use);
+    if (name || th_op_kind(call) != TH_FUNC_CALL)
+      continue;
+    th_op *callee = th_symbol_lookup(call, th_op_attr(call, "callee"));
+    if (th_starts_with(th_attr_string(th_symbol_name(callee)), "_wrapped_jax_export_main") &&
+        th_op_body(callee, 0))
+      name = own_name(callee, th_use_index(use));
+  }
+  return name;
 }
 
 static th_attr *result_name(th_op *entry, int index) {

@@ -26,7 +26,8 @@ function(tinyhlo_instruction_set name)
   # immintrin.h takes longer to read than most of these files, so they are compiled several at once.
   set_target_properties(tinyhlo_runtime_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
   target_compile_definitions(tinyhlo_runtime_${name} PRIVATE TH_RT_ISA=${name})
-  target_compile_options(tinyhlo_runtime_${name} PRIVATE ${ARGN})
+  # Nothing unwinds through a kernel, so they need no tables for it.
+  target_compile_options(tinyhlo_runtime_${name} PRIVATE -fno-asynchronous-unwind-tables ${ARGN})
   set(objects ${objects} $<TARGET_OBJECTS:tinyhlo_runtime_${name}> PARENT_SCOPE)
 endfunction()
 

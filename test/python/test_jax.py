@@ -294,7 +294,8 @@ def test_jaxlib_reads_a_portable_artifact():
 
 def test_weights_by_name(tmp_path):
     params = {"layers": [{"w": X.T, "spare": X}], "scale": np.float32(2)}
-    np.savez_compressed(tmp_path / "model.npz", **{"layers.0.w": X.T, "scale": np.float16(2)})
+    stored = {"layers.0.w": X.T, "layers.0.spare": X, "scale": np.float16(2)}
+    np.savez_compressed(tmp_path / "model.npz", **stored)
     f = jax.jit(lambda x, params, y: x @ params["layers"][0]["w"] * params["scale"] + y)
     rows = jax.ShapeDtypeStruct(jax.export.symbolic_shape("n, 3"), np.float32)
     for source in f.lower(X, params, 1.0), jax.export.export(f)(rows, params, 1.0):

@@ -3,12 +3,12 @@
 // DEFINE: %{run} = tinyhlo-run %s --input='dense<1.0> : tensor<1x96xf32>' --input='2.0 : f32'
 // RUN: for file in good/* shards/*.json; do %{run} --weights="$file"; done \
 // RUN:   | FileCheck %s --implicit-check-not=dense
-// CHECK-COUNT-15: {{^}}dense<{{\[\[}}566.0{{0*}}e+00, 578.0{{0*}}e+00]]>
+// CHECK-COUNT-15: {{^}}dense<{{\[\[}}5.66{{0*}}e+02, 5.78{{0*}}e+02]]>
 
 // RUN: for file in good/plain.safetensors good/narrow.npz; do \
 // RUN:   %{run} --weights=$file --backend=interp; %{run} --weights=$file --backend=cc; \
 // RUN: done | FileCheck %s --check-prefix=OTHERS
-// OTHERS-COUNT-4: dense<{{\[\[}}566.0{{0*}}e+00, 578.0{{0*}}e+00]]>
+// OTHERS-COUNT-4: dense<{{\[\[}}5.66{{0*}}e+02, 5.78{{0*}}e+02]]>
 
 // RUN: tinyhlo-run %s --signature | FileCheck %s --check-prefix=ALL --match-full-lines
 // ALL:      argument 0: tensor<1x96xf32> x
@@ -28,7 +28,7 @@
 // RUN:   np.save('x', np.ones((1, 96), 'f4')); np.save('scale', np.float32(2))"
 // RUN: tinyhlo-translate %s --emit-c --standalone --main --weights=good/narrow.safetensors -o model.c
 // RUN: grep -F '[12289] = ' model.c
-// RUN: cc model.c -lm -o model && ./model x.npy scale.npy | grep -F '[[566, 578]]'
+// RUN: cc model.c -lm -o model && ./model x.npy scale.npy | grep -F '[[5.66000000e+02, 5.78000000e+02]]'
 
 func.func @main(%x: tensor<1x96xf32> loc("x"),
                 %b: tensor<64xf32> loc("params['layers'][0].b"),
