@@ -9,6 +9,7 @@
 
 #include "entry.h"
 #include "ir/op.h"
+#include "legalize/expand/expand.h"
 #include "support/text.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/builder.h"
@@ -185,7 +186,7 @@ static bool make_values(const binding *job) {
   return true;
 }
 
-// A convert makes up for a narrower element type, and for a declared shape that is dynamic.
+// A weight may be narrower than its argument, whose shape may be dynamic or unranked.
 static void replace_arguments(binding *job) {
   th_builder *builder = th_builder_create(job->context);
   th_builder_set_place(builder, th_at_start(th_op_body(job->entry, 0)));
@@ -197,9 +198,8 @@ static void replace_arguments(binding *job) {
       continue;
     th_value *argument = th_func_argument(job->entry, i);
     th_value *value = th_hlo_constant(builder, job->arguments[i].value);
-    if (th_value_type(value) != th_value_type(argument))
-      value = TH_BUILD(builder, .kind = TH_HLO_CONVERT, .operands = TH_VALUES(value),
-                       .results = TH_TYPES(th_value_type(argument)));
+    value = th_expand_convert(builder, value, th_type_element(th_value_type(argument)));
+    value = th_expand_cast(builder, value, th_value_type(argument));
     th_value_replace_uses(argument, value);
   }
   th_builder_destroy(builder);

@@ -18,8 +18,8 @@ extern const th_pass_def th_expand_ops_pass, th_expand_complex_pass;
 // Declines unless all of the op's operands and results have static shapes.
 bool th_expand_require_static(th_op *op);
 
-// Whether the op is a sharding annotation, a custom call that stands for an elementwise op, or a
-// collective that would resize if there were more than one process.
+// Whether the op is a cast, a sharding annotation, a custom call that stands for an elementwise op,
+// or a collective that would resize if there were more than one process.
 bool th_expand_keeps_shapes(th_op *op);
 // Whether the op is a custom call that --hlo-expand-ops replaces.
 bool th_expand_is_shorthand_call(th_op *op);

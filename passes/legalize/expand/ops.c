@@ -1,5 +1,6 @@
 // --hlo-expand-ops rewrites the ops that are only shorthands for others, so that no back end needs
 // to know them. An op that needs static shapes for that stays until it has them.
+#include "dialects/tensor/tensor.h"
 #include "legalize/expand/expand.h"
 
 #include "dialects/func/func.h"
@@ -268,6 +269,8 @@ bool th_expand_is_shorthand_call(th_op *op) {
 static bool is_sharding(th_op *op) { return th_starts_with(th_op_name(op), "sdy."); }
 
 bool th_expand_keeps_shapes(th_op *op) {
+  if (th_op_kind(op) == TH_TENSOR_CAST)
+    return true;
   if (th_op_kind(op) == TH_HLO_ALL_GATHER || th_op_kind(op) == TH_HLO_REDUCE_SCATTER)
     return is_alone(op);
   const plain_call *call = th_op_kind(op) == TH_HLO_CUSTOM_CALL ? find_plain_call(op) : NULL;

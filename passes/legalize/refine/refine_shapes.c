@@ -5,6 +5,7 @@
 #include "legalize/refine/refine_shapes.h"
 
 #include "dialects/func/func.h"
+#include "dialects/tensor/tensor.h"
 #include "ir/context.h"
 #include "ir/op.h"
 #include "legalize/refine/assertions.h"
@@ -150,6 +151,10 @@ static bool drop_cast(th_builder *builder, th_op *op) {
 static bool refine(th_builder *builder, th_op *op) {
   if (th_op_kind(op) == TH_HLO_WHILE)
     return refine_loop(op);
+  if (th_op_kind(op) == TH_TENSOR_CAST && th_op_operand_type(op, 0) == th_op_result_type(op, 0)) {
+    th_op_replace(op, th_op_operands(op));
+    return true;
+  }
   int64_t errors = th_op_context(op)->error_count;
   bool changed = th_refine_fold_sizes(builder, op);
   changed |= (is_tensor_op(op) && infer_results(op)) || keep_shapes(op);

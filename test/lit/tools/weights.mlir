@@ -93,3 +93,9 @@ func.func @twins(%a: tensor<64xf32> loc("params['layers'][0]['b']"),
                  %b: tensor<64xf32> loc("average['layers'][0]['b']")) -> tensor<64xf32> {
   return %a : tensor<64xf32>
 }
+
+// RUN: tinyhlo-run %s --entry=unranked --weights=good/narrow.npz | FileCheck %s --check-prefix=UNRANKED
+// UNRANKED: dense<{{.*}}> : tensor<64xf32>
+func.func @unranked(%b: tensor<*xf32> loc("params['layers'][0]['b']")) -> tensor<*xf32> {
+  return %b : tensor<*xf32>
+}
