@@ -14,9 +14,9 @@ cd "$place"
 unset PYTHONPATH
 
 env/bin/pip install -q "$root"/build-wheel/*.whl pytest
-# Nothing but the C library may come from the system, and no program at all.
+# Only the C library and zlib, which manylinux promises, may come from the system.
 if ldd env/lib/*/site-packages/tinyhlo/*.so env/bin/tinyhlo-* | grep '=>' |
-  grep -Ev "=> $place/|lib(c|m|dl|pthread)\.so"; then
+  grep -Ev "=> $place/|lib(c|m|dl|pthread|z)\.so"; then
   exit 1
 fi
 PATH=$place/env/bin env/bin/pytest -q tests/test_compile.py tests/test_ir.py
