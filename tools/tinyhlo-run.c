@@ -1,4 +1,5 @@
 // tinyhlo-run: compiles one function of a module, calls it, and prints or saves its results.
+#include "entry_flags.h"
 #include "tinyhlo/tinyhlo.h"
 
 #include <dirent.h>
@@ -74,24 +75,6 @@ static bool read_settings(th_tool *tool) {
 }
 
 // ---- Arguments
-
-static bool bind_weights(th_tool *tool, th_op *entry) {
-  bool is_bound = true;
-  for (int i = 0; is_bound && th_tool_flag_at(tool, "weights", i); i++) {
-    th_weights *weights =
-        th_weights_create_from_file(th_tool_context(tool), th_tool_flag_at(tool, "weights", i));
-    is_bound = weights && th_entry_bind_weights(entry, weights);
-    th_weights_destroy(weights);
-  }
-  return is_bound;
-}
-
-// NULL after an error.
-static th_op *read_entry(th_tool *tool) {
-  th_op *module = th_tool_parse(tool);
-  th_op *entry = module ? th_entry_find(module, th_tool_flag(tool, "entry")) : NULL;
-  return entry && bind_weights(tool, entry) ? entry : NULL;
-}
 
 static th_tensor *read_literal(th_op *entry, int index, const char *text, th_type *expected) {
   th_attr *value = th_attr_parse(th_op_context(entry), (th_text){text, strlen(text)}, "--input");
@@ -171,7 +154,7 @@ static bool compile(run *run) {
   th_options_set_threads(options, (int)run->settings->threads);
 
   double start = now_ms();
-  th_op *entry = read_entry(tool);
+  th_op *entry = chosen_entry(tool, th_tool_parse(tool));
   run->compile_ms = now_ms() - start;
   if (!entry || !read_arguments(run, entry))
     return false;
@@ -330,7 +313,7 @@ static void destroy_tensors(th_tensor **tensors) {
 
 static bool process(th_tool *tool) {
   if (th_tool_flag(tool, "signature")) {
-    th_op *entry = read_entry(tool);
+    th_op *entry = chosen_entry(tool, th_tool_parse(tool));
     return entry && th_entry_print_signature(entry, th_output_write, th_tool_output(tool));
   }
   run run = {tool, th_tool_context(tool), .settings = th_tool_data(tool)};

@@ -1,4 +1,5 @@
 // tinyhlo-translate: turns a module into C, or lists its signature or its XLA shapes.
+#include "entry_flags.h"
 #include "tinyhlo/tinyhlo.h"
 
 #include <errno.h>
@@ -107,17 +108,6 @@ static bool emit_standalone(th_tool *tool, th_op *module, const th_options *opti
   return th_emit_standalone(module, options, write_if_open, th_tool_output(tool), header);
 }
 
-static bool bind_weights(th_tool *tool, th_op *entry) {
-  bool is_bound = true;
-  for (int i = 0; is_bound && th_tool_flag_at(tool, "weights", i); i++) {
-    th_weights *weights =
-        th_weights_create_from_file(th_tool_context(tool), th_tool_flag_at(tool, "weights", i));
-    is_bound = weights && th_entry_bind_weights(entry, weights);
-    th_weights_destroy(weights);
-  }
-  return is_bound;
-}
-
 static bool process(th_tool *tool) {
   const th_options *options = *(th_options **)th_tool_data(tool);
   th_op *module = th_tool_parse(tool);
@@ -125,8 +115,8 @@ static bool process(th_tool *tool) {
     return false;
   if (th_tool_flag(tool, "emit-shapes"))
     return th_emit_shapes(module, th_output_write, th_tool_output(tool));
-  th_op *entry = th_entry_find(module, th_tool_flag(tool, "entry"));
-  if (!entry || !bind_weights(tool, entry))
+  th_op *entry = chosen_entry(tool, module);
+  if (!entry)
     return false;
   if (th_tool_flag(tool, "signature"))
     return th_entry_print_signature(entry, th_output_write, th_tool_output(tool));

@@ -8,13 +8,9 @@
 
 // ---- Templates
 
-static void append(void *buffer, const char *text, size_t size) {
-  th_buffer_add_bytes(buffer, text, size);
-}
-
 static void add_attr(th_buffer *text, th_attr *attr) {
   if (attr)
-    th_attr_print(attr, TH_PRINT_LOCAL_SCOPE, append, text);
+    th_attr_print(attr, TH_PRINT_LOCAL_SCOPE, th_buffer_write, text);
 }
 
 static void add_size(th_buffer *text, int64_t size) {
@@ -51,7 +47,7 @@ void th_decode_field(th_decoder *decoder, const th_codec *codec, char letter, th
   case 't': {
     th_type *type = th_decode_type(decoder);
     if (type)
-      th_type_print(type, append, text);
+      th_type_print(type, th_buffer_write, text);
     break;
   }
   default: codec->decode_field(decoder, letter, text);

@@ -12,11 +12,16 @@
 
 void th_encode_byte(th_encoder *encoder, int byte) { th_buffer_add_char(encoder->out, (char)byte); }
 
-// The zeros at the low end of the first byte count the bytes that follow.
-void th_encode_unsigned(th_encoder *encoder, uint64_t number) {
+int th_encoded_size(uint64_t number) {
   int size = 1;
   while (size < 9 && number >> 7 * size)
     size++;
+  return size;
+}
+
+// The zeros at the low end of the first byte count the bytes that follow.
+void th_encode_unsigned(th_encoder *encoder, uint64_t number) {
+  int size = th_encoded_size(number);
   if (size == 9)
     th_encode_byte(encoder, 0);
   else
@@ -185,10 +190,6 @@ static bool encode_builtin(th_encoder *encoder, th_attr *attr, th_stored_form fo
 
 // ---- Entries
 
-static void append(void *buffer, const char *text, size_t size) {
-  th_buffer_add_bytes(buffer, text, size);
-}
-
 // Writes the code and fields, or else the text. Returns the dialect of the code.
 static const char *encode_node(th_encoder *encoder, void *node, th_stored_form form, bool is_type) {
   const th_codec *codec = form == TH_FORM_PORTABLE ? encoder->portable : NULL;
@@ -202,9 +203,9 @@ static const char *encode_node(th_encoder *encoder, void *node, th_stored_form f
   if (!is_type && encode_builtin(encoder, node, form))
     return "builtin";
   if (is_type)
-    th_type_print(node, append, encoder->out);
+    th_type_print(node, th_buffer_write, encoder->out);
   else
-    th_attr_print(node, TH_PRINT_LOCAL_SCOPE, append, encoder->out);
+    th_attr_print(node, TH_PRINT_LOCAL_SCOPE, th_buffer_write, encoder->out);
   th_encode_byte(encoder, 0);
   return NULL;
 }

@@ -64,10 +64,8 @@ static void encode_strings(th_encoder *encoder) {
 static void encode_properties(th_encoder *encoder) {
   th_encode_unsigned(encoder, (uint64_t)encoder->properties.count);
   for (int i = 0; i < encoder->properties.count; i++) {
-    uint64_t index = (uint64_t)encoder->properties.at[i], size = 1;
-    while (index >> 7 * size)
-      size++;
-    th_encode_unsigned(encoder, size);
+    uint64_t index = (uint64_t)encoder->properties.at[i];
+    th_encode_unsigned(encoder, (uint64_t)th_encoded_size(index));
     th_encode_unsigned(encoder, index);
   }
 }

@@ -50,6 +50,8 @@ struct th_encoder {
 
 void th_encode_byte(th_encoder *encoder, int byte);
 void th_encode_unsigned(th_encoder *encoder, uint64_t number);
+// How many bytes that takes.
+int th_encoded_size(uint64_t number);
 void th_encode_signed(th_encoder *encoder, int64_t number);
 void th_encode_flagged(th_encoder *encoder, uint64_t number, bool flag);
 void th_encode_ints(th_encoder *encoder, th_ints numbers);

@@ -4,12 +4,8 @@
 #include "tinyhlo/op.h"
 #include "tinyhlo/text.h"
 
-static void append(void *buffer, const char *text, size_t size) {
-  th_buffer_add_bytes(buffer, text, size);
-}
-
 void th_opt_print(th_op *op, uint32_t flags, th_buffer *out) {
-  th_op_print(op, flags, append, out);
+  th_op_print(op, flags, th_buffer_write, out);
 }
 
 // The line around an offset, without its indentation.

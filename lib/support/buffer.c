@@ -11,6 +11,10 @@ void th_buffer_grow(th_buffer *buffer, size_t more) {
   buffer->capacity = capacity;
 }
 
+void th_buffer_write(void *buffer, const char *text, size_t size) {
+  th_buffer_add_bytes(buffer, text, size);
+}
+
 void th_buffer_add_int(th_buffer *buffer, int64_t value) {
   char digits[20], *end = digits + sizeof digits, *start = end;
   uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;

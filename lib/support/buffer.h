@@ -38,6 +38,8 @@ static inline void th_buffer_add_char(th_buffer *buffer, char c) {
 }
 
 // Several times as fast as th_buffer_format.
+// A th_writer, whose data is a buffer.
+void th_buffer_write(void *buffer, const char *text, size_t size);
 void th_buffer_add_int(th_buffer *buffer, int64_t value);
 void th_buffer_format(th_buffer *buffer, const char *format, ...) TH_PRINTF(2);
 void th_buffer_format_list(th_buffer *buffer, const char *format, va_list arguments);

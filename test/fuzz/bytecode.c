@@ -4,7 +4,7 @@
 static void check_rewriting(session *state, th_op *module,
                             bool (*write)(th_op *module, th_writer *writer, void *data)) {
   th_buffer bytes = th_context_buffer(state->context);
-  if (write(module, append, &bytes))
+  if (write(module, th_buffer_write, &bytes))
     require(state, th_parse(state->context, th_buffer_text(&bytes), "again"),
             "what was written reads back");
   state->error[0] = 0;

@@ -36,8 +36,4 @@ static inline void require(const session *state, bool condition, const char *exp
 }
 
 // A th_writer for a th_buffer.
-static inline void append(void *buffer, const char *text, size_t size) {
-  th_buffer_add_bytes(buffer, text, size);
-}
-
 #endif

@@ -12,7 +12,7 @@ static void read_as(session *state, th_text file, th_type *expected) {
   if (!tensor)
     return;
   th_buffer written = th_context_buffer(state->context);
-  th_tensor_write_npy(tensor, append, &written);
+  th_tensor_write_npy(tensor, th_buffer_write, &written);
   th_tensor *again = th_tensor_create_from_npy(state->context, (th_text){written.at, written.size},
                                                "again.npy", th_tensor_type(tensor));
   require(state, again && th_tensor_to_attr(again) == th_tensor_to_attr(tensor),

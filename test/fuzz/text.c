@@ -12,7 +12,7 @@ static const char *const PIPELINES[] = {
 
 static void check_printing(session *state, th_op *module, uint32_t flags) {
   th_buffer text = th_context_buffer(state->context);
-  th_op_print(module, flags, append, &text);
+  th_op_print(module, flags, th_buffer_write, &text);
   require(state, th_parse(state->context, (th_text){text.at, text.size}, "printed"),
           "printed IR parses");
 }

@@ -16,7 +16,7 @@ static void bind_as(session *state, const th_weights *weights, const char *type)
   bool is_bound = th_entry_bind_weights(th_entry_find(module, NULL), weights);
   require(state, is_bound == !state->error[0], "a weight is either bound or refused with an error");
   th_buffer printed = th_context_buffer(state->context);
-  require(state, th_op_verify(module) && th_op_print(module, 0, append, &printed),
+  require(state, th_op_verify(module) && th_op_print(module, 0, th_buffer_write, &printed),
           "the module stays valid");
 }
 

@@ -224,13 +224,11 @@ pjrt_error *pjrt_buffer_from_view(pjrt_create_view *args) {
   pjrt_error *error = check_shape(&shape, args->rank, args->layout, strides);
   if (error)
     return error;
-  // JAX looks for these words.
+  // JAX looks for the words "is not aligned to".
   int size = pjrt_element_of(shape.element)->size;
   if (size && (uintptr_t)args->data % (unsigned)size)
-    return pjrt_fail(
-        PJRT_INVALID_ARGUMENT,
-        "Can't create a view from buffer with unaligned data, ptr: %p is not aligned to %d bytes.",
-        args->data, size);
+    return pjrt_fail(PJRT_INVALID_ARGUMENT, "the array at %p is not aligned to %d bytes",
+                     args->data, size);
   if (is_narrow(&shape))
     return pjrt_fail(PJRT_UNIMPLEMENTED, "tinyhlo cannot view elements narrower than a byte");
   return wrap(&shape, args->memory, pjrt_storage_borrow(args->data, args->release, args->owner),

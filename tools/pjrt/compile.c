@@ -59,8 +59,9 @@ pjrt_error *pjrt_release_executable(pjrt_handle *args) {
 static bool describe(pjrt_executable *executable, pjrt_signature *signature, th_op *entry,
                      th_types types, th_attr *attrs) {
   size_t count = signature->count = (size_t)types.count, dim_count = 0;
+  NEW_LIST(signature->elements, count);
   for (int i = 0; i < types.count; i++) {
-    int element = pjrt_element_code(types.at[i]);
+    int element = signature->elements[i] = pjrt_element_code(types.at[i]);
     if (!element || (element != PJRT_TOKEN && th_type_count(types.at[i]) < 0))
       return th_op_error(entry, "takes or gives %s, but PJRT needs arrays of static shape",
                          th_type_str(types.at[i]));
@@ -68,7 +69,6 @@ static bool describe(pjrt_executable *executable, pjrt_signature *signature, th_
   }
   NEW_LIST(signature->shapes, count);
   NEW_LIST(signature->places, count);
-  NEW_LIST(signature->elements, count);
   NEW_LIST(signature->dims, dim_count);
   NEW_LIST(signature->ranks, count);
   NEW_LIST(signature->memory_name_sizes, count);
@@ -78,7 +78,7 @@ static bool describe(pjrt_executable *executable, pjrt_signature *signature, th_
 
   int64_t *dims = signature->dims;
   for (int i = 0, place = 0; i < types.count; i++) {
-    int element = signature->elements[i] = pjrt_element_code(types.at[i]);
+    int element = signature->elements[i];
     th_ints shape = th_type_shape(types.at[i]);
     size_t size = (size_t)pjrt_element_of(element)->size;
     for (int k = 0; k < shape.count; k++)

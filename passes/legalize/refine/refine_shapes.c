@@ -140,7 +140,7 @@ static bool take_known_branch(th_builder *builder, th_op *op) {
 
 // ---- The patterns
 
-// convert(x)  =>  x, once the two types are the same
+// convert(x) or cast(x)  =>  x, once the two types are the same
 static bool drop_cast(th_builder *builder, th_op *op) {
   (void)builder;
   return th_op_operand_type(op, 0) == th_op_result_type(op, 0) &&
@@ -151,10 +151,6 @@ static bool drop_cast(th_builder *builder, th_op *op) {
 static bool refine(th_builder *builder, th_op *op) {
   if (th_op_kind(op) == TH_HLO_WHILE)
     return refine_loop(op);
-  if (th_op_kind(op) == TH_TENSOR_CAST && th_op_operand_type(op, 0) == th_op_result_type(op, 0)) {
-    th_op_replace(op, th_op_operands(op));
-    return true;
-  }
   int64_t errors = th_op_context(op)->error_count;
   bool changed = th_refine_fold_sizes(builder, op);
   changed |= (is_tensor_op(op) && infer_results(op)) || keep_shapes(op);
@@ -169,6 +165,7 @@ static const th_pattern patterns[] = {
     {TH_HLO_CUSTOM_CALL, TH_REWRITE(th_refine_check_assertion)},
     {TH_HLO_IF, TH_REWRITE(take_known_branch)},
     {TH_HLO_RETURN, TH_REWRITE(refine_at_end)},
+    {TH_TENSOR_CAST, TH_REWRITE(drop_cast)},
     {TH_REWRITE(refine)},
 };
 

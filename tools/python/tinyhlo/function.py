@@ -188,7 +188,7 @@ class Function:
         self._dynamic = [
             place
             for place, parameter in enumerate(self._parameters)
-            if place in self._places and (parameter.shape is None or None in parameter.shape)
+            if (parameter.shape is None or None in parameter.shape) and place in self._places
         ]
         self._programs: dict[tuple[tuple[int, ...], ...], _Program] = {}
         self._lock = threading.Lock()
