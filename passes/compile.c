@@ -5,6 +5,7 @@
 #include "entry.h"
 #include "ir/context.h"
 #include "ir/op.h"
+#include "legalize/expand/quantized.h"
 #include "platform.h"
 #include "prepare_loops.h"
 #include "support/ints.h"
@@ -80,7 +81,7 @@ static bool check_options(const job *job) {
 static bool lower(job *job) {
   job->target = choose_target(job);
   job->entry = th_entry_find(job->module, job->options->entry);
-  if (!job->entry)
+  if (!job->entry || !th_expand_quantized(job->module))
     return false;
   bool is_loop_level = th_entry_is_loop_level(job->entry);
   if (is_loop_level && is_evaluated(job))

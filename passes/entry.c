@@ -8,6 +8,7 @@
 #include "ir/context.h"
 #include "ir/op.h"
 #include "legalize/donation.h"
+#include "legalize/expand/quantized.h"
 #include "legalize/runnable.h"
 #include "legalize/tf/passes.h"
 #include "tensor/tensor.h"
@@ -84,9 +85,10 @@ bool th_entry_is_loop_level(th_op *entry) {
 }
 
 th_types th_entry_argument_types(th_op *entry) {
-  if (!th_entry_is_loop_level(entry))
-    return th_interp_flatten(th_op_context(entry), th_type_inputs(th_func_type(entry)));
-  return th_loops_argument_types(entry);
+  if (th_entry_is_loop_level(entry))
+    return th_loops_argument_types(entry);
+  th_context *context = th_op_context(entry);
+  return th_interp_flatten(context, th_storage_types(context, th_type_inputs(th_func_type(entry))));
 }
 
 void th_entry_isolate(th_op *entry) {

@@ -8,7 +8,8 @@ static const char *truth(th_pass *pass, const char *option) {
 }
 
 // Nothing here optimises, so that the evaluator can judge the passes that do.
-static const char prepare_hlo[] = "hlo-expand-ops," // makes the calls of composites
+static const char prepare_hlo[] = "hlo-expand-quantized,"
+                                  "hlo-expand-ops," // makes the calls of composites
                                   "inline{force=true},"
                                   "xla-legalize-tf,"
                                   "hlo-refine-shapes,"

@@ -21,6 +21,7 @@
 #include "legalize/chlo/chlo.h"
 #include "legalize/expand/accumulators.h"
 #include "legalize/expand/expand.h"
+#include "legalize/expand/quantized.h"
 #include "legalize/hlo_to_stablehlo.h"
 #include "legalize/refine/refine_shapes.h"
 #include "legalize/runnable.h"
@@ -50,6 +51,7 @@ static const th_pass_def *const passes[] = {
     &th_chlo_legalize_pass,
     &th_convert_scf_to_cf_pass,
     &th_expand_complex_pass,
+    &th_expand_quantized_pass,
     &th_expand_ops_pass,
     &th_refine_shapes_pass,
     &th_algebraic_simplify_pass,

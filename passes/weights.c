@@ -10,6 +10,7 @@
 #include "entry.h"
 #include "ir/op.h"
 #include "legalize/expand/expand.h"
+#include "legalize/expand/quantized.h"
 #include "support/text.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/builder.h"
@@ -175,7 +176,7 @@ static bool make_values(const binding *job) {
     argument *argument = &job->arguments[i];
     if (!argument->weight)
       continue;
-    th_type *type = th_value_type(th_func_argument(job->entry, i));
+    th_type *type = th_storage_type(th_value_type(th_func_argument(job->entry, i)));
     argument->value = th_weight_to_attr(argument->weight, type, job->location);
     if (!argument->value) {
       th_report(TH_NOTE, job->context->unknown_location, "it is for argument %d, %s", i,
@@ -198,7 +199,9 @@ static void replace_arguments(binding *job) {
       continue;
     th_value *argument = th_func_argument(job->entry, i);
     th_value *value = th_hlo_constant(builder, job->arguments[i].value);
-    value = th_expand_convert(builder, value, th_type_element(th_value_type(argument)));
+    th_type *element = th_value_element(argument);
+    value = th_storage_type(element) == element ? th_expand_convert(builder, value, element)
+                                                : th_hlo_bitcast_convert(builder, value, element);
     value = th_expand_cast(builder, value, th_value_type(argument));
     th_value_replace_uses(argument, value);
   }

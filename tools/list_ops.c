@@ -6,6 +6,7 @@
 #include "ir/op.h"
 #include "legalize/chlo/chlo.h"
 #include "legalize/expand/expand.h"
+#include "legalize/expand/quantized.h"
 #include "legalize/refine/dynamic_ops.h"
 #include "legalize/refine/refine_shapes.h"
 #include "lower/bufferize/bufferize.h"
@@ -54,6 +55,8 @@ static const char *rewriting_pass(th_op *op) {
     return th_interp_supports(op) ? NULL : th_chlo_legalize_pass.name;
   if (reaches_back_end(op))
     return NULL;
+  if (kind == TH_HLO_UNIFORM_DEQUANTIZE || kind == TH_HLO_UNIFORM_QUANTIZE)
+    return th_expand_quantized_pass.name;
   if (th_expand_has_pattern(kind))
     return th_expand_ops_pass.name;
   return th_refine_is_dynamic_op(op) ? th_refine_shapes_pass.name : NULL;

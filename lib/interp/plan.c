@@ -33,7 +33,7 @@ static const struct {
     {th_step_random_rules, false},      {th_step_fft_rules, false},
     {th_step_linalg_rules, false},      {th_step_collective_rules, true},
     {th_step_convolution_rules, false}, {th_step_tuple_rules, true},
-    {th_step_transfer_rules, true},     {th_step_quantization_rules, true},
+    {th_step_transfer_rules, true},
 };
 
 static bool has_dynamic_operand(th_op *op) {

@@ -40,9 +40,8 @@ extern const th_step_rule th_step_check_rules[], th_step_collective_rules[],
     th_step_contraction_rules[], th_step_control_rules[], th_step_convolution_rules[],
     th_step_custom_call_rules[], th_step_dynamic_rules[], th_step_elementwise_rules[],
     th_step_fft_rules[], th_step_indexing_rules[], th_step_linalg_rules[], th_step_movement_rules[],
-    th_step_quantization_rules[], th_step_random_rules[], th_step_reduction_rules[],
-    th_step_slicing_rules[], th_step_sort_rules[], th_step_transfer_rules[], th_step_tuple_rules[],
-    th_step_window_rules[];
+    th_step_random_rules[], th_step_reduction_rules[], th_step_slicing_rules[],
+    th_step_sort_rules[], th_step_transfer_rules[], th_step_tuple_rules[], th_step_window_rules[];
 
 // ---- The run as a whole
 

@@ -5,7 +5,6 @@
 #include "dialects/func/func.h"
 #include "dialects/hlo/hlo.h"
 #include "dialects/kinds.h"
-#include "dialects/quant/quant.h"
 #include "interp/interp.h"
 #include "ir/dialect.h"
 #include "ir/op.h"
@@ -59,8 +58,6 @@ static const char *objection_to_type(th_type *type) {
     return "it is not a tensor";
   if (!th_type_is_static(type))
     return "its shape is not known at compile time";
-  if (th_type_dialect(element) && th_type_dialect(element)->def == &th_quant_dialect)
-    return "quantized arithmetic is not supported";
   if (!th_type_size(element) || th_type_kind(element) == TH_TYPE_INDEX ||
       th_type_is_float(element, TH_TF32) ||
       (th_type_kind(element) == TH_TYPE_INTEGER && th_type_width(element) > 64))

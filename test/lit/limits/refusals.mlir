@@ -23,17 +23,6 @@ func.func @main() -> tensor<f32> {
 
 // -----
 
-!quantized = tensor<2x!quant.uniform<i8:f32, 0.5:1>>
-func.func @main() -> tensor<2xf32> {
-  %x = stablehlo.constant dense<1.0> : tensor<2xf32>
-  // expected-error @below {{'stablehlo.uniform_quantize' op cannot run: quantized arithmetic}}
-  %q = stablehlo.uniform_quantize %x : (tensor<2xf32>) -> !quantized
-  %0 = stablehlo.uniform_dequantize %q : (!quantized) -> tensor<2xf32>
-  return %0 : tensor<2xf32>
-}
-
-// -----
-
 func.func @main() -> tensor<2xf32> {
   // expected-error @below {{cannot run: no target named 'nobody' is registered}}
   %0 = stablehlo.custom_call @nobody() : () -> tensor<2xf32>
