@@ -4,6 +4,7 @@
 #include "emit/target.h"
 #include "entry.h"
 #include "ir/context.h"
+#include "ir/derived.h"
 #include "ir/op.h"
 #include "legalize/expand/quantized.h"
 #include "platform.h"
@@ -144,7 +145,11 @@ static bool run_job(void *data) {
   job *job = data;
   const th_options *options = job->options;
   if (!check_options(job) || !th_op_verify(job->module) ||
-      !th_register_compiler(th_op_context(job->module)) || !lower(job))
+      !th_register_compiler(th_op_context(job->module)))
+    return false;
+  bool is_lowered = lower(job);
+  th_end_borrowing(job->module);
+  if (!is_lowered)
     return false;
   if (job->product == PLAIN_C)
     return write_plain_c(job);

@@ -6,6 +6,7 @@
 #include "dialects/memref/memref.h"
 #include "interp/interp.h"
 #include "ir/context.h"
+#include "ir/derived.h"
 #include "ir/op.h"
 #include "legalize/donation.h"
 #include "legalize/expand/quantized.h"
@@ -211,7 +212,7 @@ static bool bind(th_builder *builder, th_value *argument, const argument_plan *p
     return th_error(th_builder_loc(builder),
                     "cannot bind argument %d: that takes data, and a tensor outside any tuple",
                     plan->binding->index);
-  th_attr *value = th_attr_get_dense(plan->type, plan->binding->data, (size_t)size);
+  th_attr *value = th_attr_get_borrowed(plan->type, (th_text){plan->binding->data, (size_t)size});
   th_value *constant =
       TH_BUILD(builder, .name = "stablehlo.constant", .results = TH_TYPES(plan->type),
                .attrs = TH_NAMED_ATTRS(th_named("value", value)));

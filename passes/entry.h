@@ -9,7 +9,8 @@
 bool th_entry_is_loop_level(th_op *entry);
 
 // Gives the arguments the shapes and the values that `options` name. Unless `allow_dynamic`, all
-// must then be static, and a memref becomes row-major.
+// must then be static, and a memref becomes row-major. The values are borrowed, so
+// th_end_borrowing must follow.
 bool th_entry_specialize(th_op *entry, const th_options *options, bool allow_dynamic);
 
 // Leaves `entry` as the only public function, so that passes may drop or change the others.

@@ -24,6 +24,12 @@ typedef struct {
   void (*write_attr)(th_buffer *out, th_attr *attr);
 } th_describer;
 
+// Bytes that dense attributes refer to where they lie: see sharing.h.
+typedef struct {
+  th_text bytes;
+  struct th_shared *memory; // which holds them
+} th_shared_bytes;
+
 struct th_context {
   th_heap heap;
   th_arena arena;
@@ -53,6 +59,9 @@ struct th_context {
 
   TH_VECTOR(struct th_shared *) shared; // these two belong to sharing.c
   struct th_context_link *link;
+  struct th_shared *borrowed; // and these three to derived.c
+  th_shared_bytes derived_room;
+  size_t derived_size;
 
   void *pass_registry;                  // belongs to lib/pass
   const struct th_codec *const *codecs; // of lib/bytecode; the last is NULL

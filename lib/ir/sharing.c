@@ -1,31 +1,23 @@
-// Shared memory is a small heap or a mapped file, with a count of the contexts that own it.
+// Making and freeing shared memory, and the links between contexts, which lie in it.
 #include "ir/sharing.h"
 
 #include "ir/attr.h"
+#include "ir/shared_memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-enum { CACHE_LINE = 64 };
-
-typedef struct th_shared {
-  atomic_int owners;
-  th_heap heap;
-  th_text mapping;
-} th_shared;
 
 static void add_owner(th_context *owner, th_shared *shared) {
   TH_PUSH(&owner->arena, &owner->shared, shared);
   atomic_fetch_add(&shared->owners, 1);
 }
 
-static th_shared *create_empty(th_context *owner) {
+th_shared *th_shared_create(th_context *owner) {
   TH_PUSH(&owner->arena, &owner->shared, NULL);
   th_shared *shared = TH_LAST(&owner->shared) = calloc(1, sizeof *shared);
   if (!shared)
@@ -36,7 +28,7 @@ static th_shared *create_empty(th_context *owner) {
 
 // Stores the memory's heap in `shared`.
 static void *allocate(th_context *owner, size_t size, th_shared **shared) {
-  *shared = create_empty(owner);
+  *shared = th_shared_create(owner);
   void *memory = th_heap_try_allocate(&(*shared)->heap, size);
   if (!memory)
     th_heap_exhausted(&owner->heap);
@@ -47,32 +39,39 @@ static void *allocate(th_context *owner, size_t size, th_shared **shared) {
 
 void *th_context_allocate_shared(th_context *context, size_t head, size_t size) {
   th_shared *shared;
-  char *node = allocate(context, sizeof(th_shared *) + CACHE_LINE + head + size, &shared);
+  char *node = allocate(context, sizeof(th_shared *) + TH_CACHE_LINE + head + size, &shared);
   node += sizeof(th_shared *);
-  node += -((uintptr_t)node + head) % CACHE_LINE;
+  node += -((uintptr_t)node + head) % TH_CACHE_LINE;
   ((th_shared **)node)[-1] = shared;
   return node;
 }
 
-bool th_context_share_data(th_context *owner, th_attr *dense) {
+th_shared *th_shared_of(th_attr *dense) {
   th_text bytes = th_attr_data(dense);
   if (bytes.size < TH_SHARED_STRING_SIZE)
-    return false;
+    return NULL;
   const char *node = bytes.at - sizeof(int64_t) - sizeof(th_node);
   th_ints place = th_node_ints(dense);
-  add_owner(owner, place.count ? (th_shared *)(intptr_t)place.at[TH_DENSE_MEMORY]
-                               : ((th_shared *const *)node)[-1]);
-  return true;
+  return place.count ? (th_shared *)(intptr_t)place.at[TH_DENSE_MEMORY]
+                     : ((th_shared *const *)node)[-1];
+}
+
+bool th_context_share_data(th_context *owner, th_attr *dense) {
+  th_shared *shared = th_shared_of(dense);
+  if (shared)
+    add_owner(owner, shared);
+  return shared;
 }
 
 // ---- Bytes that are referred to
 
 th_shared_bytes th_context_try_allocate_bytes(th_context *owner, size_t size) {
-  th_shared *shared = create_empty(owner);
-  char *memory = size < PTRDIFF_MAX ? th_heap_try_allocate(&shared->heap, size + CACHE_LINE) : NULL;
+  th_shared *shared = th_shared_create(owner);
+  char *memory =
+      size < PTRDIFF_MAX ? th_heap_try_allocate(&shared->heap, size + TH_CACHE_LINE) : NULL;
   if (!memory)
     return (th_shared_bytes){0};
-  return (th_shared_bytes){{memory + -(uintptr_t)memory % CACHE_LINE, size}, shared};
+  return (th_shared_bytes){{memory + -(uintptr_t)memory % TH_CACHE_LINE, size}, shared};
 }
 
 static bool map(th_shared *shared, int descriptor) {
@@ -91,7 +90,7 @@ static bool map(th_shared *shared, int descriptor) {
 }
 
 th_shared_bytes th_context_map_file(th_context *owner, const char *path) {
-  th_shared *shared = create_empty(owner);
+  th_shared *shared = th_shared_create(owner);
   int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (descriptor < 0)
     return (th_shared_bytes){0};
@@ -154,19 +153,25 @@ void th_context_update_link(th_context *context) {
   context->link->handler_data = context->handler_data;
 }
 
+static void release(th_shared *shared) {
+  if (!shared || atomic_fetch_sub(&shared->owners, 1) != 1)
+    return;
+  for (th_derivation *at = shared->derivations, *next; at; at = next) {
+    next = at->next;
+    release(at->result.memory);
+  }
+  if (shared->mapping.size)
+    munmap((void *)shared->mapping.at, shared->mapping.size);
+  th_heap_free_all(&shared->heap);
+  free(shared);
+}
+
 void th_context_release_shared(th_context *context) {
   if (context->link) {
     atomic_store(&context->link->is_alive, false);
     while (add_reporters(context->link, 0))
       sched_yield();
   }
-  for (int i = 0; i < context->shared.count; i++) {
-    th_shared *shared = context->shared.at[i];
-    if (shared && atomic_fetch_sub(&shared->owners, 1) == 1) {
-      if (shared->mapping.size)
-        munmap((void *)shared->mapping.at, shared->mapping.size);
-      th_heap_free_all(&shared->heap);
-      free(shared);
-    }
-  }
+  for (int i = 0; i < context->shared.count; i++)
+    release(context->shared.at[i]);
 }

@@ -21,11 +21,6 @@ void th_context_release_shared(th_context *context);
 
 // ---- Bytes that dense attributes refer to where they lie, such as those of a mapped file
 
-typedef struct {
-  th_text bytes;
-  struct th_shared *memory; // which holds them
-} th_shared_bytes;
-
 // Both last at least as long as `owner`, and have NULL for `memory` if they fail. New bytes start a
 // cache line.
 th_shared_bytes th_context_try_allocate_bytes(th_context *owner, size_t size);
