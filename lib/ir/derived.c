@@ -15,9 +15,9 @@ static th_shared_bytes allocate(th_context *context, size_t size) {
   enum { LARGEST_BLOCK = 64 << 20 };
   th_shared_bytes *room = &context->derived_room;
   size += -size % TH_CACHE_LINE;
+  size_t usual = (size_t)th_min(4 * (int64_t)context->derived_size, LARGEST_BLOCK);
   context->derived_size += size;
   if (size > room->bytes.size) {
-    size_t usual = (size_t)th_min(4 * (int64_t)context->derived_size, LARGEST_BLOCK);
     th_shared_bytes block = th_context_try_allocate_bytes(context, size > usual ? size : usual);
     if (!block.memory)
       th_heap_exhausted(&context->heap);

@@ -12,12 +12,24 @@
 // The element type of all buffers of a call. Integers wrap, and compare as signed.
 enum { TH_RT_NUMBER_F32, TH_RT_NUMBER_F64, TH_RT_NUMBER_I32, TH_RT_NUMBER_I64 };
 
+// A product may also have this type, plus either flag. An element of lhs or rhs is then a *word* of
+// four bytes that are neighbours along the depth, and the result is of I32.
+enum { TH_RT_NUMBER_WORDS = 8, TH_RT_LHS_IS_SIGNED = 1, TH_RT_RHS_IS_SIGNED = 2 };
+
+static inline int64_t th_rt_result_type(int64_t type) {
+  return type >= TH_RT_NUMBER_WORDS ? TH_RT_NUMBER_I32 : type;
+}
+
 static inline int64_t th_rt_number_bytes(int64_t type) {
-  return type == TH_RT_NUMBER_F32 || type == TH_RT_NUMBER_I32 ? 4 : 8;
+  return type == TH_RT_NUMBER_F64 || type == TH_RT_NUMBER_I64 ? 8 : 4;
 }
 
 // Each is rounded on its own. Maximum and minimum propagate NaN and put -0 below +0.
 enum { TH_RT_COMBINE_ADD, TH_RT_COMBINE_MULTIPLY, TH_RT_COMBINE_MAXIMUM, TH_RT_COMBINE_MINIMUM };
+enum {
+  TH_RT_COMBINE_SUBTRACT = 6,
+  TH_RT_COMBINE_DIVIDE
+}; // only in an epilogue; the second of floats
 
 // No more floats than this are added one after another. The error of such a sum grows with its
 // length, so a longer one is made of the sums of blocks.

@@ -14,13 +14,16 @@
 #define TINYHLO_RUNTIME_KERNEL_ROWS_H
 
 // clang-format off
-#define TH_RT_PRODUCT_FILES "simd/product.c simd/tile.c simd/view.c simd/epilogue.c"
+#define TH_RT_PRODUCT_FILES \
+  "simd/product.c simd/product_blocks.c simd/tile.c simd/thin.c simd/panels.c simd/view.c " \
+  "simd/epilogue.c"
 #define TH_RT_MATMUL_FILES "simd/matmul.c " TH_RT_PRODUCT_FILES
+#define TH_RT_NARROW_FILES "simd/narrow_matmul.c simd/narrow_words.c " TH_RT_PRODUCT_FILES
 #define TH_RT_CONVOLUTION_FILES \
   "simd/convolution.c simd/depthwise.c window_walk.c " TH_RT_PRODUCT_FILES
 #define TH_RT_LAPACK_FILES \
-  "simd/blas_kernels.c simd/tile.c blas.c lapack.c lapack_routines.c tridiagonal.c sparse.c " \
-  "custom_call.c check.c"
+  "simd/blas_kernels.c simd/tile.c simd/panels.c blas.c lapack.c lapack_routines.c " \
+  "tridiagonal.c sparse.c custom_call.c check.c"
 
 #define TH_RT_KERNELS(X) \
   X(adopt, SIMD, ANY, "simd/copy.c", VOID, OUT, IN, I64) \
@@ -72,6 +75,10 @@
   X(matmul, SIMD, NUMBERS, TH_RT_MATMUL_FILES, \
     VOID, ENV, DESCRIPTOR(matmul), OUT, IN, IN, IN, IN, IN, IN) \
   X(matmul_pack, SIMD, NUMBERS, TH_RT_MATMUL_FILES, VOID, ENV, DESCRIPTOR(matmul), OUT, IN) \
+  X(narrow_matmul, SIMD, ONLY(f32), TH_RT_NARROW_FILES, \
+    VOID, ENV, DESCRIPTOR(narrow_matmul), OUT, IN, IN, IN, IN, IN, IN, IN, IN, IN) \
+  X(narrow_matmul_pack, SIMD, ONLY(f32), TH_RT_NARROW_FILES, \
+    VOID, ENV, DESCRIPTOR(narrow_matmul), OUT, IN) \
   X(open_scope, PLAIN, ANY, "heap.c check.c", I64, CONST_STATE) \
   X(parallel_for, PLAIN, ANY, "env.h", VOID, ENV, TASKS, OUT, I64) \
   X(permute, PLAIN, ANY, "sort.c", VOID, ENV, DESCRIPTOR(sort), OUT, IN, IN) \

@@ -13,6 +13,8 @@
 #include "runtime/contraction.h"
 #include "runtime/env.h"
 
+#include <stdbool.h>
+
 enum { TH_RT_MATMUL_MAX_DEPTH_RANK = 3, TH_RT_MATMUL_MAX_BATCH_RANK = 4 };
 
 // Matrices up to this size are fastest as they lie.
@@ -46,7 +48,7 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_matmul)(th_rt_env *env,
 //
 // The number of elements of the packed operand, or 0 if this product must not be given one.
 static inline int64_t th_rt_matmul_packed_size(const th_rt_matmul_descriptor *descriptor) {
-  if (descriptor->m.size < 2 || descriptor->n.size < 2 || descriptor->n.result_stride != 1)
+  if (descriptor->m.size < 1 || descriptor->n.size < 2 || descriptor->n.result_stride != 1)
     return 0;
   for (int64_t i = 0; i < descriptor->batch_rank; i++)
     if (descriptor->batch[i].rhs_stride != 0 || descriptor->batch[i].size == 0)
@@ -54,7 +56,11 @@ static inline int64_t th_rt_matmul_packed_size(const th_rt_matmul_descriptor *de
   int64_t depth = 1;
   for (int64_t i = 0; i < descriptor->depth_rank; i++)
     depth *= descriptor->k[i].size;
-  if (descriptor->n.size * depth <= TH_RT_MATMUL_TINY_SIDE * TH_RT_MATMUL_TINY_SIDE)
+  // A vector gains nothing by it, but large weights may already be packed for another program.
+  enum { TINY = TH_RT_MATMUL_TINY_SIDE * TH_RT_MATMUL_TINY_SIDE, SMALL = 1 << 14 };
+  bool is_vector = descriptor->m.size == 1;
+  if (descriptor->n.size * depth <= (is_vector ? SMALL : TINY) ||
+      (is_vector && descriptor->n.size < 4 * TH_RT_MATMUL_TINY_SIDE))
     return 0;
   return th_rt_panel_elements(descriptor->type, descriptor->n.size, depth);
 }

@@ -13,7 +13,7 @@
 
 enum {
   MAX_THREADS = 256,
-  CHUNKS_PER_THREAD = 4,
+  CHUNKS_PER_THREAD = 8,
   SPINS = 4096, // about 100 microseconds
   STACK_BYTES = 4 << 20,
   CACHE_LINE = 64,

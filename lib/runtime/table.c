@@ -14,6 +14,7 @@
 #include "runtime/lapack.h"
 #include "runtime/math.h"
 #include "runtime/matmul.h"
+#include "runtime/narrow_matmul.h"
 #include "runtime/pooling.h"
 #include "runtime/profile.h"
 #include "runtime/random.h"

@@ -8,7 +8,6 @@
 #include "lower/kernels/product.h"
 #include "lower/kernels/tiles.h"
 #include "lower/passes.h"
-#include "runtime/symbols.h"
 
 typedef struct {
   th_arena arena;
@@ -46,23 +45,6 @@ static th_op *outermost_loop(packer *pack, th_op *op, th_view view) {
   return loop;
 }
 
-typedef void pack_function(th_rt_env *env, const void *descriptor, void *packed, const void *rhs);
-
-// NULL if all of it is equal, since such a constant holds only one element.
-static th_attr *pack_constant(const th_product *product, th_view rhs, th_attr *constant) {
-  th_context *context = th_type_context(rhs.element);
-  int64_t element_size = th_type_size(rhs.element);
-  size_t size = (size_t)(product->packed_count * element_size);
-  void *packed = memset(th_heap_allocate(&context->heap, size), 0, size);
-  pack_function *pack = (pack_function *)product->pack->addresses[th_rt_best_isa()];
-  pack(&(th_rt_env){.threads = 1}, &product->descriptor, packed,
-       th_attr_data(constant).at + rhs.offset * element_size);
-  th_attr *value = th_attr_get_dense(
-      th_type_get_tensor(TH_INTS(product->packed_count), rhs.element), packed, size);
-  th_heap_free(packed);
-  return th_attr_is_splat(value) ? NULL : value;
-}
-
 static th_value *build_packed(packer *pack, th_layout *layout, const th_product *product) {
   th_builder *builder = layout->builder;
   th_view rhs = th_product_operand(&layout->kernel, 1);
@@ -71,14 +53,10 @@ static th_value *build_packed(packer *pack, th_layout *layout, const th_product 
   if (!product->packed_count || product->packed_count > 2 * (reach.highest - reach.lowest))
     return NULL;
   th_type *type = th_type_get_memref(TH_INTS(product->packed_count), rhs.element, NULL, NULL);
-  th_op *source = th_value_op(rhs.base);
-  if (th_op_kind(source) == TH_TINYHLO_CONSTANT) {
-    th_attr *value = pack_constant(product, rhs, th_op_attr(source, "value"));
-    return value ? TH_BUILD(builder, .kind = TH_TINYHLO_CONSTANT, .results = TH_TYPES(type),
-                            .attrs = TH_NAMED_ATTRS(th_named("value", value)))
-                 : NULL;
-  }
-  th_op *loop = outermost_loop(pack, layout->kernel.fusion, rhs);
+  if (th_view_is_of_constant(rhs))
+    return th_derive_constant(builder, &(th_constant_job){product->pack, &product->packing, rhs,
+                                                          TH_INTS(product->packed_count)});
+  th_op *loop = product->packs_in_loops ? outermost_loop(pack, layout->kernel.fusion, rhs) : NULL;
   if (!loop)
     return NULL;
   th_builder_set_place(builder, th_before(loop));

@@ -22,6 +22,8 @@ static double operations_of(th_op *op) {
                                  th_hlo_dot_dims_of(op).lhs_contracting);
     return 2 * count * (double)th_ints_product(th_dims_ints(&depth));
   }
+  if (kind == TH_TINYHLO_NARROW_DOT)
+    return 2 * count * (double)th_type_dim(th_op_operand_type(op, 0), 2);
   if (kind == TH_HLO_CONVOLUTION) {
     th_dims taps = th_dims_from(th_type_shape(th_op_operand_type(op, 1)));
     taps.at[th_hlo_conv_dims_of(op).kernel_output_feature] = 1;

@@ -23,5 +23,5 @@ PATH=$place/env/bin env/bin/pytest -q tests/test_compile.py tests/test_ir.py
 
 for jax in "$@"; do
   env/bin/pip install -q --upgrade "$jax" flatbuffers
-  env/bin/pytest -q tests/test_jax.py
+  env/bin/pytest -q tests/test_jax.py tests/test_kernels.py
 done

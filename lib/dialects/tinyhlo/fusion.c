@@ -53,6 +53,19 @@ static bool is_elementwise(th_op *op) {
   return th_op_kind(op) == TH_TINYHLO_STRIP || th_hlo_is_elementwise(op);
 }
 
+bool th_is_epilogue_step(th_op *op, th_value *value) {
+  switch (th_op_kind(op)) {
+  case TH_HLO_ADD:
+  case TH_HLO_MULTIPLY:
+  case TH_HLO_MAXIMUM:
+  case TH_HLO_MINIMUM: return true;
+  case TH_HLO_SUBTRACT: return op->operands[0] == value;
+  case TH_HLO_DIVIDE:
+    return op->operands[0] == value && th_type_kind(th_value_element(value)) == TH_TYPE_FLOAT;
+  default: return false;
+  }
+}
+
 th_op *th_fusion_root(th_op *fusion) { return th_op_body(fusion, 0)->first; }
 
 th_fusion_form th_fusion_form_of(th_op *fusion) {
@@ -169,7 +182,8 @@ bool th_fusion_check_loop(th_op *fusion) {
 
 static bool check_product(th_block *body) {
   for (th_op *op = body->first->next; op != body->last; op = op->next)
-    if (!th_is_epilogue_step(op) || th_value_only_user(op->previous->results[0]) != op ||
+    if (!th_is_epilogue_step(op, op->previous->results[0]) ||
+        th_value_only_user(op->previous->results[0]) != op ||
         (th_value_op(op->operands[0]) && th_value_op(op->operands[1])))
       return refuse_member(op);
   return check_yield(body->last);

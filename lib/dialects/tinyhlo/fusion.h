@@ -19,8 +19,8 @@ typedef enum {
   // does the reverse. Any other reduction *accumulates*: it can only end a fusion of full values.
   // An output may be the very buffer of an input that has as many elements, of the same size.
   TH_FUSION_LOOP,
-  // A dot_general or a convolution, and then its epilogue: a chain of sums, products, maxima and
-  // minima, each with one of the body's arguments.
+  // A dot_general, a narrow_dot or a convolution, and then its epilogue: a chain of arithmetic,
+  // maxima and minima, each with one of the body's arguments.
   TH_FUSION_PRODUCT,
   // Any one other op, on the body's arguments in order. A scatter's outputs are its first inputs.
   TH_FUSION_SINGLE,
@@ -36,14 +36,11 @@ bool th_fusion_check_form(th_op *fusion);
 bool th_fusion_check_loop(th_op *fusion);
 
 static inline bool th_is_product(th_op *op) {
-  return th_op_kind(op) == TH_HLO_DOT_GENERAL || th_op_kind(op) == TH_HLO_CONVOLUTION;
-}
-// Whether the op may be a step of an epilogue.
-static inline bool th_is_epilogue_step(th_op *op) {
   int kind = th_op_kind(op);
-  return kind == TH_HLO_ADD || kind == TH_HLO_MULTIPLY || kind == TH_HLO_MAXIMUM ||
-         kind == TH_HLO_MINIMUM;
+  return kind == TH_HLO_DOT_GENERAL || kind == TH_HLO_CONVOLUTION || kind == TH_TINYHLO_NARROW_DOT;
 }
+// Whether the op may be the step of an epilogue that `value` goes through.
+bool th_is_epilogue_step(th_op *op, th_value *value);
 
 // ---- Operands
 

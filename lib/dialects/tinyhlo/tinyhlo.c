@@ -3,6 +3,7 @@
 
 #include "dialects/tinyhlo/buffers.h"
 #include "dialects/tinyhlo/fusion.h"
+#include "dialects/tinyhlo/narrow_dot.h"
 #include "dialects/tinyhlo/strip.h"
 #include "dialects/tinyhlo/view.h"
 #include "ir/op.h"
@@ -73,6 +74,10 @@ static const th_op_def ops[] = {
      .format = "attr-dict `:` type($result)", .verify = th_verify_buffer_iota},
     {"load", TH_TINYHLO_LOAD, TH_REMOVABLE, .operands = "source:buffer", .results = "result:tensor",
      .format = "$source attr-dict `:` type($source) `->` type($result)", .verify = th_verify_load},
+    {"narrow_dot", TH_TINYHLO_NARROW_DOT, TH_PURE,
+     .operands = "lhs:tensor weights:tensor operands*:tensor", .results = "result:tensor",
+     .attributes = "steps:array nibble?:type", .format = "`(` operands `)`" FUNCTIONAL,
+     .verify = th_verify_narrow_dot},
     {"pack", TH_TINYHLO_PACK, TH_REMOVABLE, .operands = "source:buffer", .results = "result:buffer",
      .format = "$source attr-dict `:` type($source) `->` type($result)", .verify = th_verify_pack},
     {"store", TH_TINYHLO_STORE, 0, .operands = "value:tensor target:buffer",

@@ -24,6 +24,7 @@ enum {
   TH_TINYHLO_LOAD,         // memref: gives a tiny tensor
   TH_TINYHLO_STORE,        // tiny tensor, memref
   TH_TINYHLO_PACK,         // memref: rearranged for the one product that uses it
+  TH_TINYHLO_NARROW_DOT,   // see narrow_dot.h
 };
 
 extern const th_dialect_def th_tinyhlo_dialect;

@@ -10,9 +10,8 @@
 #include "runtime/convolution.h"
 
 #include "runtime/simd/depthwise.h"
+#include "runtime/simd/numbers.h"
 #include "runtime/simd/product.h"
-
-#include <math.h>
 
 enum { CONVOLUTION_NARROW_GROUP = 4 }; // output features, from a single input feature
 
@@ -142,13 +141,17 @@ static bool convolution_is_finite(int64_t type, const char *data, const th_rt_ax
   if (rank > 1)
     for (int64_t i = 0; i < axes->size; i++)
       finite &= convolution_is_finite(type, data + i * step, axes + 1, rank - 1);
-  else if (type == TH_RT_NUMBER_F32)
-    for (int64_t i = 0; i < axes->size; i++)
-      finite &= isfinite(*(const float *)(data + i * step)) != 0;
-  else if (type == TH_RT_NUMBER_F64)
-    for (int64_t i = 0; i < axes->size; i++)
-      finite &= isfinite(*(const double *)(data + i * step)) != 0;
-  return finite;
+  if (rank > 1 || type > TH_RT_NUMBER_F64)
+    return finite;
+  // Zero times a finite number is a zero.
+  const int64_t lanes = th_rt_numbers_count(type);
+  th_rt_numbers zero = th_rt_numbers_zero(), sum = zero;
+  for (int64_t i = 0; i < axes->size; i += lanes)
+    sum = th_rt_numbers_fma(
+        type, zero,
+        th_rt_numbers_read(type, data + i * step, axes->stride, th_rt_min(lanes, axes->size - i)),
+        sum);
+  return memcmp(&sum, &zero, (size_t)(lanes * th_rt_number_bytes(type))) == 0;
 }
 
 // Skipping padding and holes is right only if zero times each weight is zero.
@@ -167,7 +170,7 @@ static void convolution_multiply(th_rt_env *env, const th_rt_convolution_descrip
                                  const th_rt_output *output, const void *lhs, const void *rhs,
                                  int64_t result_offset) {
   th_rt_product product;
-  th_rt_product_init(&product, *output, lhs, rhs, descriptor->rhs_packed);
+  th_rt_product_init(&product, descriptor->type, *output, lhs, rhs, descriptor->rhs_packed);
   product.result_offset = result_offset;
   convolution_describe(descriptor, &product);
   TH_RT_NAME(th_rt_run_product)(env, &product);
@@ -228,13 +231,15 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_convolution)(th_rt_env *env,
                                                 void *result, const void *lhs, const void *rhs,
                                                 const void *extra0, const void *extra1,
                                                 const void *extra2, const void *extra3) {
-  th_rt_output output = {
-      descriptor->type, result, &descriptor->epilogue, {extra0, extra1, extra2, extra3}};
+  th_rt_output output = {th_rt_result_type(descriptor->type),
+                         result,
+                         &descriptor->epilogue,
+                         {extra0, extra1, extra2, extra3}};
   int64_t groups = descriptor->feature_groups * descriptor->batch_groups;
   bool one_channel = descriptor->output_features == 1 && descriptor->input_features == 1;
   int64_t most = descriptor->input_features == 1 ? CONVOLUTION_NARROW_GROUP : 1;
   bool narrow = one_channel || (groups > 1 && descriptor->output_features <= groups * most);
-  if (narrow && convolution_may_skip(descriptor, rhs))
+  if (narrow && descriptor->type < TH_RT_NUMBER_WORDS && convolution_may_skip(descriptor, rhs))
     TH_RT_NAME(th_rt_depthwise)(env, descriptor, &output, lhs, rhs);
   else if (convolution_first_dilated(descriptor) >= 0 && convolution_may_skip(descriptor, rhs))
     convolution_by_phases(env, descriptor, &output, lhs, rhs, 0);
@@ -246,7 +251,7 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_convolution_pack)(th_rt_env *env,
                                                      const th_rt_convolution_descriptor *descriptor,
                                                      void *packed, const void *rhs) {
   th_rt_product product;
-  th_rt_product_init(&product, (th_rt_output){.type = descriptor->type}, NULL, rhs, false);
+  th_rt_product_init(&product, descriptor->type, (th_rt_output){0}, NULL, rhs, false);
   convolution_describe(descriptor, &product);
-  TH_RT_NAME(th_rt_pack_view)(env, descriptor->type, &product.rhs, packed);
+  TH_RT_NAME(th_rt_pack_view)(env, th_rt_result_type(descriptor->type), &product.rhs, packed);
 }

@@ -1,27 +1,6 @@
 // The functions of math.h as strip primitives, and as symbols for straight-line code.
-#include "runtime/math_lanes.h"
+#include "runtime/half_lanes.h"
 #include "runtime/strip_lanes.h"
-
-#if TH_RT_VECTOR_BYTES > 16 && defined(__F16C__)
-typedef long long th_rt_half_register __attribute__((vector_size(TH_RT_VECTOR_BYTES / 2)));
-
-TH_RT_INLINE th_rt_vf32 th_rt_widen_f16(th_rt_vu32 a) {
-  th_rt_vu8 packed = th_rt_narrow((th_rt_vu8)a, 2);
-  return TH_RT_X86(cvtph_ps)((th_rt_half_register)TH_RT_X86_LOW_FLOATS(packed));
-}
-
-TH_RT_INLINE th_rt_vu32 th_rt_narrow_f16(th_rt_vf32 a) {
-  return (th_rt_vu32)TH_RT_X86(cvtepu16_epi32)(TH_RT_X86(cvtps_ph)(a, _MM_FROUND_TO_NEAREST_INT));
-}
-
-TH_RT_INLINE th_rt_vf32 th_rt_round_trip_f16(th_rt_vf32 a) {
-  return TH_RT_X86(cvtph_ps)(TH_RT_X86(cvtps_ph)(a, _MM_FROUND_TO_NEAREST_INT));
-}
-#else
-#define th_rt_widen_f16 th_rt_f16_to_vf32
-#define th_rt_narrow_f16 th_rt_f16_from_vf32
-#define th_rt_round_trip_f16(a) th_rt_f16_to_vf32(th_rt_f16_from_vf32(a))
-#endif
 
 #define TH_RT_THROUGH_F64_STRIP(name, function)                                                    \
   TH_RT_LANE_STRIP(name, 1, 1, u64, f32, u32, , ,                                                  \

@@ -43,7 +43,9 @@ TH_RT_INLINE void epilogue_step(int64_t type, const epilogue_pass *shared) {
     case TH_RT_COMBINE_ADD: epilogue_dense(type, TH_RT_COMBINE_ADD, pass, dense); break;
     case TH_RT_COMBINE_MULTIPLY: epilogue_dense(type, TH_RT_COMBINE_MULTIPLY, pass, dense); break;
     case TH_RT_COMBINE_MAXIMUM: epilogue_dense(type, TH_RT_COMBINE_MAXIMUM, pass, dense); break;
-    default: epilogue_dense(type, TH_RT_COMBINE_MINIMUM, pass, dense);
+    case TH_RT_COMBINE_MINIMUM: epilogue_dense(type, TH_RT_COMBINE_MINIMUM, pass, dense); break;
+    case TH_RT_COMBINE_SUBTRACT: epilogue_dense(type, TH_RT_COMBINE_SUBTRACT, pass, dense); break;
+    default: dense = 0;
     }
   }
   for (int64_t row = 0; dense < pass.columns && row < pass.rows; row++)
@@ -60,19 +62,56 @@ TH_RT_INLINE void epilogue_step(int64_t type, const epilogue_pass *shared) {
 }
 TH_RT_SPECIALIZE(epilogue_step, epilogue_pass)
 
+// The first element of a step's operand. A constant lies in the low bytes of its own field.
+static const char *epilogue_operand(const th_rt_output *output, const th_rt_epilogue_step *step) {
+  return step->operand == TH_RT_EPILOGUE_CONSTANT ? (const char *)&step->value
+                                                  : output->buffers[step->value];
+}
+
 TH_RT_KERNEL void TH_RT_NAME(th_rt_apply_epilogue)(const th_rt_output *output,
                                                    const th_rt_placement *places, int64_t rows,
                                                    int64_t columns) {
   for (int64_t i = 0; i < output->epilogue->count; i++) {
     const th_rt_epilogue_step *step = &output->epilogue->steps[i];
-    uint32_t low_half = (uint32_t)step->value;
-    const void *constant = th_rt_number_bytes(output->type) == 4 ? (const void *)&low_half
-                                                                 : (const void *)&step->value;
-    const char *operand =
-        step->operand == TH_RT_EPILOGUE_CONSTANT ? constant : output->buffers[step->value];
-    epilogue_pass pass = {step->combine,        rows,    columns,
-                          output->data,         operand, places[TH_RT_EPILOGUE_FULL],
+    epilogue_pass pass = {step->combine,
+                          rows,
+                          columns,
+                          output->data,
+                          epilogue_operand(output, step),
+                          places[TH_RT_EPILOGUE_FULL],
                           places[step->operand]};
     epilogue_step_by_type[output->type](&pass);
   }
+}
+
+TH_RT_KERNEL bool TH_RT_NAME(th_rt_prepare_finishing)(const th_rt_output *output,
+                                                      const th_rt_placement *places,
+                                                      th_rt_finishing *finishing) {
+  if (output->type != TH_RT_NUMBER_F32)
+    return false;
+  finishing->count = output->epilogue->count;
+  for (int64_t i = 0; i < finishing->count; i++) {
+    const th_rt_epilogue_step *step = &output->epilogue->steps[i];
+    th_rt_finishing_step *to = &finishing->steps[i];
+    th_rt_placement place = places[step->operand];
+    const char *operand = epilogue_operand(output, step) + place.offset * (int64_t)sizeof(float);
+    bool limits = step->combine == TH_RT_COMBINE_MAXIMUM || step->combine == TH_RT_COMBINE_MINIMUM;
+    to->combine = step->combine;
+    to->operand = (const float *)operand;
+    to->row_stride = place.row_stride;
+    to->column_stride = place.column_stride;
+    if (place.column_stride == 1 && !limits)
+      continue;
+    if (place.column_stride || place.row_stride)
+      return false;
+    float value;
+    memcpy(&value, operand, sizeof value);
+    th_rt_store_f32(to->copies, th_rt_splat_f32(value));
+    to->operand = to->copies;
+    if (limits && (value != value || (value == 0 && signbit(value))))
+      return false;
+    if (limits)
+      to->copies[1] = value == 0 ? 0.0f : -0.0f;
+  }
+  return true;
 }

@@ -17,7 +17,8 @@ static bool matmul_is_tiny(const th_rt_matmul_descriptor *descriptor) {
   int64_t m = descriptor->m.size, n = descriptor->n.size, k = descriptor->k[0].size;
   return m <= TH_RT_MATMUL_TINY_SIDE && n <= TH_RT_MATMUL_TINY_SIDE &&
          k <= TH_RT_MATMUL_TINY_SIDE && m * n * k > 0 && m * n * k <= MATMUL_TINY_COST &&
-         descriptor->depth_rank == 1 && !descriptor->rhs_packed;
+         descriptor->depth_rank == 1 && !descriptor->rhs_packed &&
+         descriptor->type < TH_RT_NUMBER_WORDS;
 }
 
 // Applies the epilogue to the one matrix of the result that starts at `offset`.
@@ -61,8 +62,7 @@ static void matmul_tiny_batches(const matmul_call *call, int64_t begin, int64_t 
                                  call->output.data + result * bytes,
                                  m->result_stride,
                                  n->result_stride,
-                                 false,
-                                 NULL};
+                                 .accumulate = false};
     th_rt_block_series series = {block, count, last->lhs_stride, last->rhs_stride,
                                  last->result_stride};
     TH_RT_NAME(th_rt_multiply_tiny)(descriptor->type, &series);
@@ -91,7 +91,7 @@ static bool matmul_short_vector(const matmul_call *call) {
   const th_rt_matmul_axis *m = &descriptor->m, *n = &descriptor->n, *k = descriptor->k;
   int64_t cost = m->size * n->size * k->size;
   if ((m->size != 1 && n->size != 1) || descriptor->depth_rank != 1 || descriptor->rhs_packed ||
-      k->size > MOST_DEPTH || !cost || cost > MOST_COST)
+      descriptor->type >= TH_RT_NUMBER_WORDS || k->size > MOST_DEPTH || !cost || cost > MOST_COST)
     return false;
   th_rt_block_product block = {1,
                                n->size,
@@ -101,8 +101,7 @@ static bool matmul_short_vector(const matmul_call *call) {
                                call->output.data,
                                m->result_stride,
                                n->result_stride,
-                               false,
-                               NULL};
+                               .accumulate = false};
   if (m->size != 1) {
     block.columns = m->size;
     block.lhs = (th_rt_matrix){call->rhs, 0, k->rhs_stride};
@@ -125,7 +124,8 @@ static void matmul_describe_rhs(const th_rt_matmul_descriptor *descriptor, th_rt
 static void matmul_as_product(th_rt_env *env, const matmul_call *call) {
   const th_rt_matmul_descriptor *descriptor = call->descriptor;
   th_rt_product product;
-  th_rt_product_init(&product, call->output, call->lhs, call->rhs, descriptor->rhs_packed);
+  th_rt_product_init(&product, descriptor->type, call->output, call->lhs, call->rhs,
+                     descriptor->rhs_packed);
   product.m_stride = descriptor->m.result_stride;
   product.n_stride = descriptor->n.result_stride;
   th_rt_space_append(&product.lhs.free, descriptor->m.size, descriptor->m.lhs_stride);
@@ -147,11 +147,13 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_matmul)(th_rt_env *env,
                                            const void *lhs, const void *rhs, const void *extra0,
                                            const void *extra1, const void *extra2,
                                            const void *extra3) {
-  matmul_call call = {
-      descriptor,
-      {descriptor->type, result, &descriptor->epilogue, {extra0, extra1, extra2, extra3}},
-      lhs,
-      rhs};
+  matmul_call call = {descriptor,
+                      {th_rt_result_type(descriptor->type),
+                       result,
+                       &descriptor->epilogue,
+                       {extra0, extra1, extra2, extra3}},
+                      lhs,
+                      rhs};
   int64_t batches = matmul_batches(descriptor);
   if (matmul_is_tiny(descriptor) && batches < 2 * MATMUL_TINY_TASK)
     matmul_tiny_batches(&call, 0, batches);
@@ -167,5 +169,5 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_matmul_pack)(th_rt_env *env,
   th_rt_view view;
   th_rt_view_init(&view, descriptor->type, rhs);
   matmul_describe_rhs(descriptor, &view);
-  TH_RT_NAME(th_rt_pack_view)(env, descriptor->type, &view, packed);
+  TH_RT_NAME(th_rt_pack_view)(env, th_rt_result_type(descriptor->type), &view, packed);
 }

@@ -99,6 +99,12 @@ TH_RT_INLINE th_rt_numbers th_rt_numbers_add(int64_t type, th_rt_numbers a, th_r
 #undef TH_RT_EXPRESSION
 }
 
+TH_RT_INLINE th_rt_numbers th_rt_numbers_subtract(int64_t type, th_rt_numbers a, th_rt_numbers b){
+#define TH_RT_EXPRESSION(T) TH_RT_AS(T, a) - TH_RT_AS(T, b)
+    TH_RT_RETURN_BY_TYPE(TH_RT_EXPRESSION, TH_RT_EXPRESSION, u)
+#undef TH_RT_EXPRESSION
+}
+
 TH_RT_INLINE th_rt_numbers th_rt_numbers_multiply(int64_t type, th_rt_numbers a, th_rt_numbers b){
 #define TH_RT_EXPRESSION(T) TH_RT_AS(T, a) * TH_RT_AS(T, b)
     TH_RT_RETURN_BY_TYPE(TH_RT_EXPRESSION, TH_RT_EXPRESSION, u)
@@ -133,6 +139,10 @@ TH_RT_INLINE th_rt_numbers
   case TH_RT_COMBINE_MULTIPLY: return th_rt_numbers_multiply(type, a, b);
   case TH_RT_COMBINE_MAXIMUM: return th_rt_numbers_maximum(type, a, b);
   case TH_RT_COMBINE_MINIMUM: return th_rt_numbers_minimum(type, a, b);
+  case TH_RT_COMBINE_SUBTRACT: return th_rt_numbers_subtract(type, a, b);
+  case TH_RT_COMBINE_DIVIDE:
+    return type == TH_RT_NUMBER_F32 ? TH_RT_FROM(f32, TH_RT_AS(f32, a) / TH_RT_AS(f32, b))
+                                    : TH_RT_FROM(f64, TH_RT_AS(f64, a) / TH_RT_AS(f64, b));
   default: return th_rt_numbers_add(type, a, b); // version 0.1.0 also wrote 4 and 5 for sums
   }
 }

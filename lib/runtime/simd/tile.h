@@ -1,10 +1,8 @@
-// The arithmetic of matrix products, on blocks that fit the caches.
+// The arithmetic of matrix products, on blocks that fit the caches: tile.c, thin.c and panels.c.
 #ifndef TINYHLO_RUNTIME_SIMD_TILE_H
 #define TINYHLO_RUNTIME_SIMD_TILE_H
 
-#include "runtime/contraction.h"
-
-#include <stdbool.h>
+#include "runtime/simd/epilogue.h"
 
 enum { TH_RT_TILE_ROWS = 6 };
 
@@ -13,12 +11,20 @@ typedef struct th_rt_matrix {
   int64_t row_stride, column_stride;
 } th_rt_matrix;
 
-// Memory that a later block will read: `runs` of `length` bytes that lie `pitch` bytes apart. The
-// microkernel asks the cache for some of it before each tile.
+// Where the register that starts at `column` lies in the first row of some panels, whose column
+// stride leads from one panel to the next.
+static inline const char *th_rt_panel_column(uint64_t bytes, th_rt_matrix panels, uint64_t column) {
+  uint64_t width = TH_RT_PANEL_BYTES / bytes;
+  return panels.data + (column / width * panels.column_stride + column % width) * bytes;
+}
+
+// Memory that a later block will read: `runs` that lie `pitch` bytes apart, each of `steps`
+// addresses that lie `step` bytes apart. The microkernel asks the cache for two runs at a time as
+// it goes.
 typedef struct th_rt_lookahead {
   const char *data;
-  int64_t runs, length, pitch;
-  int64_t bytes_per_tile, done; // `done` counts the bytes of the first run
+  int64_t runs, pitch, steps, step;
+  int64_t done; // steps of the first two runs
 } th_rt_lookahead;
 
 // result[rows, columns] = lhs[rows, depth] * rhs[depth, columns], with no size 0.
@@ -27,16 +33,25 @@ typedef struct th_rt_block_product {
   th_rt_matrix lhs, rhs;
   char *result;
   int64_t result_row_stride, result_column_stride;
-  bool accumulate;             // adds to the result instead
-  th_rt_lookahead *lookaheads; // NULL, or one for each operand
+  bool accumulate; // adds to the result instead
+  // These are for the microkernel alone, and may be zero.
+  bool flips_rhs; // see byte_lanes.h
+  th_rt_lookahead *lookahead;
+  const th_rt_finishing *finishing;
 } th_rt_block_product;
 
-// The microkernel. Here `rhs` is in whole panels, and its column stride leads from one panel to the
-// next. An element's sum does not depend on where it falls in the block.
+// The microkernel. Here `rhs` is in whole panels. An element's sum does not depend on where it
+// falls in the block.
 TH_RT_KERNEL void TH_RT_NAME(th_rt_multiply_panels)(int64_t type, const th_rt_block_product *block);
+// The same for words of bytes. Once flipped, those of rhs are signed if those of lhs are not.
+TH_RT_KERNEL void TH_RT_NAME(th_rt_multiply_byte_panels)(bool lhs_is_signed,
+                                                         const th_rt_block_product *block);
 
 // For a single row, and `rhs` with a stride of 1. It never accumulates.
 TH_RT_KERNEL void TH_RT_NAME(th_rt_multiply_vector)(int64_t type, const th_rt_block_product *block);
+// The same for `rhs` as th_rt_pack_view leaves it, and a contiguous result.
+TH_RT_KERNEL void TH_RT_NAME(th_rt_multiply_vector_by_panels)(int64_t type,
+                                                              const th_rt_block_product *block);
 
 // `count` products, each some elements past the one before.
 typedef struct th_rt_block_series {
@@ -51,5 +66,9 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_multiply_tiny)(int64_t type, const th_rt_bloc
 // last one with zeros.
 TH_RT_KERNEL void TH_RT_NAME(th_rt_pack_panels)(int64_t type, char *panels, int64_t panel_stride,
                                                 th_rt_matrix from, int64_t depth, int64_t columns);
+// Fills a panel with at least four words of 32 bits from each of its columns, which lie `pitch`
+// bytes apart.
+TH_RT_KERNEL void TH_RT_NAME(th_rt_transpose_words)(char *panel, const char *from, int64_t pitch,
+                                                    int64_t depth);
 
 #endif

@@ -6,17 +6,27 @@ typedef struct {
   th_dims order;
   th_view view;
   int batch_rank, free_end;
+  bool is_readable;
 } operand;
+
+// Along which bytes must be neighbours.
+static int64_t word_dimension(const th_kernel *kernel, int index) {
+  th_hlo_dot_dims dims = th_hlo_dot_dims_of(kernel->op);
+  th_ints contracting = index ? dims.rhs_contracting : dims.lhs_contracting;
+  return contracting.count ? contracting.at[contracting.count - 1] : 0;
+}
 
 static operand arrange(const th_kernel *kernel, int index) {
   th_hlo_dot_dims dims = th_hlo_dot_dims_of(kernel->op);
   th_ints batching = index ? dims.rhs_batching : dims.lhs_batching;
   th_ints contracting = index ? dims.rhs_contracting : dims.lhs_contracting;
-  th_view view = th_product_operand(kernel, index);
+  th_view view;
+  bool is_readable = th_product_elements(kernel, index, word_dimension(kernel, index), &view);
   th_dims named = th_dims_join(batching, contracting, (th_ints){0});
   th_dims free = th_dims_others(view.shape.count, th_dims_ints(&named));
   operand arranged = {th_dims_join(batching, th_dims_ints(&free), contracting),
-                      .batch_rank = batching.count, .free_end = batching.count + free.count};
+                      .batch_rank = batching.count, .free_end = batching.count + free.count,
+                      .is_readable = is_readable};
   view = th_view_transpose(kernel->arena, view, th_dims_ints(&arranged.order));
   // Nothing of an empty operand is read, so it may as well lie in order.
   arranged.view = view.count ? view : th_view_dense(kernel->arena, NULL, view.element, view.shape);
@@ -60,10 +70,11 @@ static bool describe(const th_kernel *kernel, th_product *product) {
     k.at[k.count++] = (th_walk_axis){.size = 1};
 
   th_rt_matmul_descriptor *matmul = &product->descriptor.matmul;
-  *matmul = (th_rt_matmul_descriptor){.type = th_kernel_number_type(kernel->op->results[0]->type)};
+  *matmul = (th_rt_matmul_descriptor){.type = th_product_type(kernel->op)};
   matmul->m = take_axis(&m, n.count > 0, &batch);
   matmul->n = take_axis(&n, false, &batch);
-  if (batch.count > TH_RT_MATMUL_MAX_BATCH_RANK || k.count > TH_RT_MATMUL_MAX_DEPTH_RANK)
+  if (!lhs.is_readable || !rhs.is_readable || batch.count > TH_RT_MATMUL_MAX_BATCH_RANK ||
+      k.count > TH_RT_MATMUL_MAX_DEPTH_RANK)
     return false;
   for (; matmul->depth_rank < k.count; matmul->depth_rank++)
     matmul->k[matmul->depth_rank] = kernel_axis(k.at[matmul->depth_rank]);
@@ -76,13 +87,22 @@ static bool describe(const th_kernel *kernel, th_product *product) {
   product->rhs_packed = &matmul->rhs_packed;
   product->m = (th_result_axis){matmul->m.size, matmul->m.result_stride};
   product->n = (th_result_axis){matmul->n.size, matmul->n.result_stride};
-  product->packed_count = th_rt_matmul_packed_size(matmul);
+  product->packed_count = th_rt_matmul_packed_size(matmul) * th_rt_number_bytes(matmul->type) /
+                          th_type_size(rhs.view.element);
+  product->packs_in_loops = matmul->m.size > 1;
+  th_rt_matmul_descriptor *packing = &product->packing.matmul;
+  *packing = (th_rt_matmul_descriptor){th_rt_result_type(matmul->type), .depth_rank = k.count,
+                                       .n = {matmul->n.size, .rhs_stride = matmul->n.rhs_stride}};
+  for (int i = 0; i < k.count; i++)
+    packing->k[i] = (th_rt_matmul_axis){matmul->k[i].size, .rhs_stride = matmul->k[i].rhs_stride};
   return true;
 }
 
 static bool lay_out(th_layout *layout) {
   const th_kernel *kernel = &layout->kernel;
   th_product product;
+  for (int i = 0; i < 2; i++)
+    th_lay_out_words(layout, i, word_dimension(kernel, i));
   if (!describe(kernel, &product)) {
     for (int i = 0; i < 2; i++) {
       operand arranged = arrange(kernel, i);

@@ -7,12 +7,15 @@ typedef struct {
   th_hlo_conv_dims dims;
   th_hlo_window window;
   th_view lhs, rhs, result;
+  bool is_readable;
 } convolution;
 
 static convolution convolution_of(const th_kernel *kernel) {
-  return (convolution){th_hlo_conv_dims_of(kernel->op), th_hlo_window_of(kernel->op),
-                       th_product_operand(kernel, 0), th_product_operand(kernel, 1),
-                       kernel->outputs.at[0]};
+  convolution conv = {th_hlo_conv_dims_of(kernel->op), th_hlo_window_of(kernel->op),
+                      .result = kernel->outputs.at[0]};
+  conv.is_readable = th_product_elements(kernel, 0, conv.dims.input_feature, &conv.lhs);
+  conv.is_readable &= th_product_elements(kernel, 1, conv.dims.kernel_input_feature, &conv.rhs);
+  return conv;
 }
 
 static th_rt_window_dimension spatial_dimension(const convolution *conv, int index) {
@@ -26,7 +29,7 @@ static bool describe(const th_kernel *kernel, th_product *product) {
   th_view lhs = conv.lhs, rhs = conv.rhs, result = conv.result;
   th_rt_convolution_descriptor *described = &product->descriptor.convolution;
   *described = (th_rt_convolution_descriptor){
-      .type = th_kernel_number_type(result.element),
+      .type = th_product_type(kernel->op),
       .feature_groups = dims->feature_groups,
       .batch_groups = dims->batch_groups,
       .batch = result.shape.at[dims->output_batch],
@@ -50,18 +53,31 @@ static bool describe(const th_kernel *kernel, th_product *product) {
   product->rhs_packed = &described->rhs_packed;
   product->m = (th_result_axis){0};
   product->n = (th_result_axis){described->output_features, described->result_feature_stride};
-  product->packed_count = th_rt_convolution_packed_size(described);
-  return true;
+  product->packed_count = th_rt_convolution_packed_size(described) *
+                          th_rt_number_bytes(described->type) / th_type_size(rhs.element);
+  product->packs_in_loops = true;
+  product->packing.convolution = *described;
+  return conv.is_readable;
 }
 
 static bool suits_kernel(const th_kernel *kernel) {
-  return th_result_shape(kernel->op).count <= TH_RT_CONVOLUTION_MAX_SPATIAL_RANK + 2 &&
-         th_product_suits(kernel);
+  return th_product_has_kernel(kernel->op) && th_product_suits(kernel);
 }
 
 static bool lay_out(th_layout *layout) {
+  th_hlo_conv_dims dims = th_hlo_conv_dims_of(layout->kernel.op);
+  th_lay_out_words(layout, 0, dims.input_feature);
+  th_lay_out_words(layout, 1, dims.kernel_input_feature);
   th_product product;
   describe(&layout->kernel, &product);
+  // A depthwise kernel whose lanes go along the features loads the weights of a tap at once.
+  const th_rt_convolution_descriptor *described = &product.descriptor.convolution;
+  if (described->type < TH_RT_NUMBER_WORDS && described->feature_groups > 1 &&
+      described->result_feature_stride == 1 && described->rhs_output_stride > 1) {
+    th_dims order = th_dims_join(dims.kernel_spatial, TH_INTS(dims.kernel_input_feature),
+                                 TH_INTS(dims.kernel_output_feature));
+    th_layout_order(layout, layout->kernel.op->operands[1]->index, th_dims_ints(&order));
+  }
   th_lay_out_epilogue(layout, &product);
   return true;
 }
@@ -106,7 +122,7 @@ static th_value *term_at(th_lowering *lowering, const convolution *conv, th_valu
 
 static bool suits_loops(const th_kernel *kernel) {
   return !kernel->op->next->next && !th_fusion_packed(kernel->fusion) &&
-         th_product_has_kernel_types(kernel->op);
+         th_product_type(kernel->op) >= 0 && th_product_type(kernel->op) < TH_RT_NUMBER_WORDS;
 }
 
 static bool write_loops(th_lowering *lowering, const th_kernel *kernel) {

@@ -37,6 +37,22 @@ void th_layout_row_major(th_layout *layout, int input);
 // For a rule whose kernel reads no strides.
 bool th_lay_out_all_row_major(th_layout *layout);
 
+// ---- Constants: constants.c
+
+// A call of the kernel that copies, or of one that packs, which writes all of a new buffer.
+typedef struct {
+  const th_rt_kernel *kernel;
+  const void *descriptor; // whole, and with zeros where it is not read
+  th_view source;         // of a constant
+  th_ints shape;
+} th_constant_job;
+
+// Whether the view shows a constant that is no splat.
+bool th_view_is_of_constant(th_view view);
+// Does the job now, unless some program has done it already. NULL if that gives a splat, which
+// would hold only one element.
+th_value *th_derive_constant(th_builder *builder, const th_constant_job *job);
+
 // ---- Rules: rules.c
 
 typedef struct th_product th_product;
@@ -58,7 +74,8 @@ typedef struct {
 // Each ends in {0}. Of the rules for one kind, the first that suits is chosen.
 extern const th_kernel_rule th_bitcast_kernels[], th_check_kernels[], th_contraction_kernels[],
     th_convolution_kernels[], th_custom_call_kernels[], th_indexing_kernels[], th_linalg_kernels[],
-    th_random_kernels[], th_reduction_kernels[], th_sort_kernels[], th_window_kernels[];
+    th_narrow_dot_kernels[], th_random_kernels[], th_reduction_kernels[], th_sort_kernels[],
+    th_window_kernels[];
 // For a fusion of the loop form, and for a lone reduction that has a primitive.
 extern const th_kernel_rule th_tiles_rule;
 

@@ -3,17 +3,69 @@
 
 #include "ir/number.h"
 
-bool th_product_has_kernel_types(th_op *op) {
+static bool is_byte(th_value *value) {
+  th_type *element = th_value_element(value);
+  return th_type_kind(element) == TH_TYPE_INTEGER && th_type_width(element) == 8;
+}
+
+// The size of the dimension of rhs along which words lie.
+static int64_t word_dimension_size(th_op *op) {
+  th_ints shape = th_value_shape(op->operands[1]);
+  if (th_op_kind(op) == TH_HLO_CONVOLUTION)
+    return shape.at[th_hlo_conv_dims_of(op).kernel_input_feature];
+  th_ints contracting = th_hlo_dot_dims_of(op).rhs_contracting;
+  return contracting.count ? shape.at[contracting.at[contracting.count - 1]] : 1;
+}
+
+int th_product_type(th_op *op) {
+  th_value *lhs = op->operands[0], *rhs = op->operands[1];
   int number = th_kernel_number_type(op->results[0]->type);
-  return number >= 0 && th_kernel_number_type(op->operands[0]->type) == number &&
-         th_kernel_number_type(op->operands[1]->type) == number;
+  if (th_op_kind(op) == TH_TINYHLO_NARROW_DOT)
+    return number;
+  if (number == TH_RT_NUMBER_I32 && is_byte(lhs) && is_byte(rhs) &&
+      word_dimension_size(op) % 4 == 0 && th_type_count(lhs->type) && th_type_count(rhs->type))
+    return TH_RT_NUMBER_WORDS +
+           (th_type_is_unsigned(th_value_element(lhs)) ? 0 : TH_RT_LHS_IS_SIGNED) +
+           (th_type_is_unsigned(th_value_element(rhs)) ? 0 : TH_RT_RHS_IS_SIGNED);
+  return th_kernel_number_type(lhs->type) == number && th_kernel_number_type(rhs->type) == number
+             ? number
+             : -1;
+}
+
+bool th_product_elements(const th_kernel *kernel, int index, int64_t dimension, th_view *view) {
+  *view = th_product_operand(kernel, index);
+  if (th_type_size(view->element) > 1)
+    return true;
+  th_dims shape = th_dims_from(view->shape), strides = th_dims_from(th_view_strides(*view));
+  shape.at[dimension] /= 4;
+  strides.at[dimension] *= 4;
+  bool fits = strides.at[dimension] == 4;
+  for (int i = 0; i < shape.count; i++) {
+    fits &= strides.at[i] % 4 == 0;
+    strides.at[i] /= 4;
+  }
+  *view = th_view_window(kernel->arena, *view, th_dims_ints(&shape), th_dims_ints(&strides), 0);
+  return fits;
+}
+
+void th_lay_out_words(th_layout *layout, int index, int64_t dimension) {
+  th_view view;
+  if (th_product_elements(&layout->kernel, index, dimension, &view))
+    return;
+  th_dims order = th_dims_others(view.shape.count, TH_INTS(dimension));
+  th_dims_add(&order, dimension);
+  th_layout_order(layout, layout->kernel.op->operands[index]->index, th_dims_ints(&order));
+}
+
+bool th_product_has_kernel(th_op *op) {
+  return th_op_kind(op) != TH_HLO_CONVOLUTION ||
+         th_result_shape(op).count <= TH_RT_CONVOLUTION_MAX_SPATIAL_RANK + 2;
 }
 
 bool th_product_takes_epilogue(th_op *op) {
   th_type *type = op->results[0]->type;
   return th_kernel_number_type(type) >= 0 && !th_type_is_unsigned(th_type_element(type)) &&
-         (th_op_kind(op) == TH_HLO_DOT_GENERAL ||
-          th_type_rank(type) <= TH_RT_CONVOLUTION_MAX_SPATIAL_RANK + 2);
+         th_product_has_kernel(op);
 }
 
 // ---- Epilogues
@@ -32,9 +84,8 @@ bool th_product_suits(const th_kernel *kernel) {
     steps++;
     buffers += !th_view_constant_element(kernel->inputs.at[other_input(step)]);
   }
-  return th_product_has_kernel_types(kernel->op) &&
-         (!steps || th_product_takes_epilogue(kernel->op)) && steps <= TH_RT_EPILOGUE_MAX_STEPS &&
-         buffers <= TH_RT_EPILOGUE_BUFFERS;
+  return th_product_type(kernel->op) >= 0 && (!steps || th_product_takes_epilogue(kernel->op)) &&
+         steps <= TH_RT_EPILOGUE_MAX_STEPS && buffers <= TH_RT_EPILOGUE_BUFFERS;
 }
 
 // Whether the view is a dense vector that is indexed by the axis.
@@ -65,14 +116,20 @@ void th_lay_out_epilogue(th_layout *layout, const th_product *product) {
     th_layout_row_major(layout, other_input(step));
 }
 
+static int combine_of(int kind) {
+  return kind == TH_HLO_SUBTRACT ? TH_RT_COMBINE_SUBTRACT
+         : kind == TH_HLO_DIVIDE ? TH_RT_COMBINE_DIVIDE
+                                 : th_kernel_combine(kind);
+}
+
 static void describe_epilogue(th_lowering *lowering, const th_kernel *kernel, th_product *product,
                               th_value **buffers) {
   int used = 0;
   EACH_STEP(op, kernel) {
     th_view other = kernel->inputs.at[other_input(op)];
     th_rt_epilogue_step *step = &product->epilogue->steps[product->epilogue->count++];
-    *step = (th_rt_epilogue_step){th_kernel_combine(th_op_kind(op)),
-                                  classify(kernel, product, other), used};
+    *step =
+        (th_rt_epilogue_step){combine_of(th_op_kind(op)), classify(kernel, product, other), used};
     if (step->operand == TH_RT_EPILOGUE_CONSTANT)
       step->value =
           (int64_t)th_load_bits(th_view_constant_element(other), th_type_size(other.element));
@@ -100,11 +157,6 @@ static bool describe(const th_kernel *kernel, th_product *product) {
          th_op_error(kernel->fusion, "has a packed operand that is not its right operand's");
 }
 
-static th_value *descriptor_of(th_lowering *lowering, const th_product *product) {
-  return th_loops_descriptor(&lowering->loops, &product->descriptor,
-                             th_rt_descriptor_size(product->multiply));
-}
-
 bool th_lower_pack(th_lowering *lowering, th_op *pack) {
   th_op *fusion = th_value_only_user(pack->results[0]);
   if (th_fusion_packed(fusion) != pack->results[0])
@@ -117,7 +169,9 @@ bool th_lower_pack(th_lowering *lowering, th_op *pack) {
   th_value *packed = th_loops_allocate(&lowering->loops, size);
   th_bind_storage(lowering, pack->results[0], (th_storage){packed, .size = size});
   th_loops_call(&lowering->loops, product.pack,
-                TH_VALUES(descriptor_of(lowering, &product), packed,
+                TH_VALUES(th_loops_descriptor(&lowering->loops, &product.packing,
+                                              th_rt_descriptor_size(product.pack)),
+                          packed,
                           th_address(lowering, th_view_of(lowering->arena, pack->operands[0]))));
   return true;
 }
@@ -126,17 +180,23 @@ bool th_lower_product(th_lowering *lowering, const th_kernel *kernel) {
   th_product product;
   if (!describe(kernel, &product))
     return false;
-  th_value *arguments[4 + TH_RT_EPILOGUE_BUFFERS] = {0}, *packed = th_fusion_packed(kernel->fusion);
+  enum { FURTHER_OPERANDS = 4 + TH_RT_EPILOGUE_BUFFERS };
+  th_value *arguments[FURTHER_OPERANDS + TH_RT_NARROW_MAX_OPERANDS] = {0},
+                                         *packed = th_fusion_packed(kernel->fusion);
   describe_epilogue(lowering, kernel, &product, arguments + 4);
   *product.rhs_packed = packed != NULL;
-  arguments[0] = descriptor_of(lowering, &product);
+  arguments[0] = th_loops_descriptor(&lowering->loops, &product.descriptor,
+                                     th_rt_descriptor_size(product.multiply));
   arguments[1] = th_address(lowering, kernel->outputs.at[0]);
   arguments[2] = th_address(lowering, th_product_operand(kernel, 0));
   arguments[3] = th_address(lowering, packed ? th_view_of(lowering->arena, packed)
                                              : th_product_operand(kernel, 1));
-  // The kernel reads no buffer that the epilogue does not name.
+  for (int i = 2; i < kernel->op->operand_count; i++)
+    arguments[FURTHER_OPERANDS + i - 2] = th_address(lowering, th_product_operand(kernel, i));
+  // The kernel reads no buffer that its descriptor does not name.
   for (int i = 4; i < TH_COUNT(arguments); i++)
     arguments[i] = arguments[i] ? arguments[i] : arguments[0];
-  th_loops_call(&lowering->loops, product.multiply, (th_values){arguments, TH_COUNT(arguments)});
+  int count = product.multiply->parameter_count - th_rt_hidden_count(product.multiply);
+  th_loops_call(&lowering->loops, product.multiply, (th_values){arguments, count});
   return true;
 }

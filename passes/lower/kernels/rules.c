@@ -6,7 +6,7 @@
 static const th_kernel_rule *const families[] = {
     th_contraction_kernels, th_indexing_kernels, th_reduction_kernels,   th_convolution_kernels,
     th_window_kernels,      th_sort_kernels,     th_custom_call_kernels, th_linalg_kernels,
-    th_random_kernels,      th_bitcast_kernels,  th_check_kernels,
+    th_random_kernels,      th_bitcast_kernels,  th_check_kernels,       th_narrow_dot_kernels,
 };
 
 th_kernel th_kernel_of(th_arena *arena, th_op *fusion) {

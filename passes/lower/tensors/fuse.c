@@ -111,7 +111,7 @@ static epilogue find_epilogue(fuser *fuse, const group *users, th_op *product) {
   th_value *value = th_op_result(product, 0);
   for (int buffers = 0; found.count < TH_RT_EPILOGUE_MAX_STEPS;) {
     th_op *step = th_value_only_user(value);
-    if (!step || !th_is_epilogue_step(step) || th_map_get(&fuse->groups, step) != users)
+    if (!step || !th_is_epilogue_step(step, value) || th_map_get(&fuse->groups, step) != users)
       break;
     th_value *other = th_op_operand(step, th_op_operand(step, 0) == value);
     buffers += !th_hlo_splat_of(other);
