@@ -65,31 +65,66 @@ static bool transpose_into_dot(th_builder *builder, th_op *op) {
   return transpose_into_dot_operand(builder, op, 0) || transpose_into_dot_operand(builder, op, 1);
 }
 
+// Puts the free dimensions of a dot's operand in the order in which `order` has them. They start at
+// `first` in the dot's result, whose dimensions they are then added to.
+static th_value *order_free_dimensions(th_builder *builder, th_value *operand, th_ints batching,
+                                       th_ints contracting, int first, th_ints order,
+                                       th_dims *result) {
+  th_dims named = th_dims_join(batching, contracting, (th_ints){0});
+  th_dims permutation = th_dims_iota(th_value_shape(operand).count);
+  th_dims free = th_dims_others(permutation.count, th_dims_ints(&named));
+  for (int i = 0, next = 0; i < order.count; i++) {
+    if (order.at[i] < first || order.at[i] >= first + free.count)
+      continue;
+    permutation.at[free.at[next++]] = free.at[order.at[i] - first];
+    th_dims_add(result, order.at[i]);
+  }
+  return th_ints_is_iota(th_dims_ints(&permutation))
+             ? operand
+             : th_hlo_transpose(builder, operand, th_dims_ints(&permutation));
+}
+
 // transpose(dot_general(x, y))  =>  dot_general(y, x)
-static bool swap_dot_operands(th_builder *builder, th_op *op) {
+//
+// The product is written with the transpose's last dimension last, and each operand's dimensions in
+// their final order. What is left of the transpose then moves whole rows.
+static bool transpose_of_dot(th_builder *builder, th_op *op) {
   th_op *dot = sole_source(op, TH_HLO_DOT_GENERAL);
   if (!dot || th_op_attr(dot, "algorithm"))
     return false;
-  th_value *lhs = dot->operands[0], *rhs = dot->operands[1];
   th_hlo_dot_dims dims = th_hlo_dot_dims_of(dot);
   th_ints order = th_op_ints(op, "permutation");
-  int batch = dims.lhs_batching.count, free_count = order.count - batch;
-  int lhs_free = th_value_shape(lhs).count - batch - dims.lhs_contracting.count;
-  for (int i = 0; i < order.count; i++)
-    if (order.at[i] != (i < batch ? i : batch + (i - batch + lhs_free) % free_count))
-      return false;
-
-  th_hlo_dot_dims swapped = {dims.rhs_batching, dims.lhs_batching, dims.rhs_contracting,
-                             dims.lhs_contracting};
+  th_ints batching[] = {dims.lhs_batching, dims.rhs_batching},
+          contracting[] = {dims.lhs_contracting, dims.rhs_contracting};
+  int batch = batching[0].count, last = order.count - 1;
+  int firsts[] = {batch, th_value_shape(dot->operands[0]).count - contracting[0].count};
+  while (last > 0 && th_result_shape(op).at[last] == 1)
+    last--;
+  if (last < 0 || order.at[last] < batch)
+    return false;
+  int right = order.at[last] >= firsts[1], left = !right;
   th_builder_stand_in(builder, dot);
-  th_op_set_attr(dot, "dot_dimension_numbers", th_hlo_dot_dims_attr(builder, &swapped));
+  th_dims written = th_dims_iota(batch);
+  th_value *lhs = order_free_dimensions(builder, dot->operands[left], batching[left],
+                                        contracting[left], firsts[left], order, &written);
+  th_value *rhs = order_free_dimensions(builder, dot->operands[right], batching[right],
+                                        contracting[right], firsts[right], order, &written);
+  if (th_ints_is_iota(th_dims_ints(&written)))
+    return false;
+
+  dims = (th_hlo_dot_dims){batching[left], batching[right], contracting[left], contracting[right]};
+  th_value *product =
+      th_hlo_dot_general(builder, lhs, rhs, &dims, th_value_element(dot->results[0]));
   th_attr *precision = th_op_attr(dot, "precision_config");
   th_attrs each = precision ? th_attr_elements(precision) : (th_attrs){0};
   if (each.count == 2)
-    th_op_set_attr(dot, "precision_config",
-                   th_attr_get_array(th_op_context(dot), TH_ATTRS(each.at[1], each.at[0])));
-  th_op_set_operands(dot, TH_VALUES(rhs, lhs));
-  return take_over(dot, op);
+    precision = th_attr_get_array(th_op_context(dot), TH_ATTRS(each.at[left], each.at[right]));
+  th_op_set_attr(th_value_op(product), "precision_config", precision);
+  th_dims places = th_dims_invert(th_dims_ints(&written)),
+          rest = th_dims_pick(th_dims_ints(&places), order);
+  return th_forward(op, th_ints_is_iota(th_dims_ints(&rest))
+                            ? product
+                            : th_hlo_transpose(builder, product, th_dims_ints(&rest)));
 }
 
 // ---- Convolution
@@ -154,7 +189,7 @@ const th_rule th_contraction_rules[] = {
     {TH_HLO_DOT, TH_REWRITE(spell_dot_general)},
     {TH_HLO_DOT_GENERAL, TH_REWRITE(fold_empty_product)},
     {TH_HLO_DOT_GENERAL, TH_REWRITE(transpose_into_dot)},
-    {TH_HLO_TRANSPOSE, TH_REWRITE(swap_dot_operands)},
+    {TH_HLO_TRANSPOSE, TH_REWRITE(transpose_of_dot)},
     {TH_HLO_CONVOLUTION, TH_REWRITE(transpose_into_convolution)},
     {TH_HLO_CONVOLUTION, TH_REWRITE(reverse_into_convolution)},
     {TH_HLO_TRANSPOSE, TH_REWRITE(transpose_of_convolution)},

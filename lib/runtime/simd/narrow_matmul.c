@@ -250,11 +250,12 @@ TH_RT_INLINE void narrow_sum(int64_t kind, bool has_zero_points, const narrow_jo
     }
     for (end = th_rt_min(end, job.depth); k < end; k += per_word, at += TH_RT_PANEL_WORDS) {
       th_rt_vu32 loaded[NARROW_VECTORS];
+      int64_t ahead =
+          th_rt_ahead_in_panels(at, job.words.stride, NARROW_COLUMNS / TH_RT_PANEL_WORDS, 4);
       TH_RT_UNROLL(4)
       for (int v = 0; v < NARROW_VECTORS; v++) {
-        if (v % NARROW_PANEL_VECTORS == 0) // the same place in the panels that come next
-          TH_RT_PREFETCH_FAR(words[v] + at +
-                             th_rt_divide_up(NARROW_COLUMNS, TH_RT_PANEL_WORDS) * job.words.stride);
+        if (v % NARROW_PANEL_VECTORS == 0)
+          TH_RT_PREFETCH(words[v] + ahead);
         loaded[v] = th_rt_load_u32(words[v] + at);
       }
       TH_RT_UNROLL(8)

@@ -58,8 +58,13 @@ static void product_orient(th_rt_product_plan *plan) {
   const th_rt_axis *k = &product->lhs.depth.axes[product->lhs.depth.rank - 1];
   bool by_rows =
       !th_rt_view_is_plain(&product->lhs) && k->stride == 1 && k->size >= PRODUCT_LONG_ROW;
+  // A few columns would leave most lanes idle, which costs more than a result that is not
+  // contiguous.
+  bool is_slim = 4 * n <= th_rt_numbers_count(plan->type) && m >= PRODUCT_LONG_ROW &&
+                 plan->depth >= 2 * PRODUCT_LONG_ROW && th_rt_view_is_plain(&product->lhs) &&
+                 !product->rhs_packed && !product->m_runs.rank;
   bool trade = m > 1 && !product->reader &&
-               (n == 1 ? !by_rows : product->m_stride == 1 && product->n_stride != 1);
+               (n == 1 ? !by_rows : is_slim || (product->m_stride == 1 && product->n_stride != 1));
   plan->lhs = trade ? &product->rhs : &product->lhs;
   plan->rhs = trade ? &product->lhs : &product->rhs;
   plan->rows = trade ? n : m;

@@ -129,7 +129,9 @@ TH_RT_INLINE void vector_by_panels(int64_t type, const th_rt_block_product *bloc
       TH_RT_UNROLL(4)
       for (int v = 0; v < VECTOR_STREAMS; v++) {
         if (v * lanes * bytes % TH_RT_PANEL_BYTES == 0)
-          TH_RT_PREFETCH(rhs[v] + at + VECTOR_AHEAD_BYTES);
+          TH_RT_PREFETCH(rhs[v] + th_rt_ahead_in_panels(
+                                      at, block->rhs.column_stride * bytes,
+                                      VECTOR_STREAMS * lanes * bytes / TH_RT_PANEL_BYTES, 1));
         sums[v] = th_rt_numbers_fma(type, th_rt_numbers_splat(type, lhs),
                                     th_rt_numbers_load(type, rhs[v] + at), sums[v]);
       }

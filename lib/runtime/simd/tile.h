@@ -18,6 +18,14 @@ static inline const char *th_rt_panel_column(uint64_t bytes, th_rt_matrix panels
   return panels.data + (column / width * panels.column_stride + column % width) * bytes;
 }
 
+// Where to prefetch in each of `count` panels that are read side by side: a little further on, or
+// in the panel that will take its place. `at` and `stride` count elements of so many bytes.
+static inline int64_t th_rt_ahead_in_panels(int64_t at, int64_t stride, int64_t count,
+                                            int64_t bytes) {
+  at += 1024 / bytes;
+  return at < stride ? at : at + (count - 1) * stride;
+}
+
 // Memory that a later block will read: `runs` that lie `pitch` bytes apart, each of `steps`
 // addresses that lie `step` bytes apart. The microkernel asks the cache for two runs at a time as
 // it goes.

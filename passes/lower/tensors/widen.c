@@ -9,9 +9,10 @@
 #include "ir/number.h"
 #include "ir/op.h"
 #include "legalize/expand/accumulators.h"
-#include "legalize/expand/expand.h"
+#include "lower/kernels/kernel.h"
 #include "lower/kernels/primitives.h"
-#include "lower/kernels/product.h"
+#include "lower/tensors/byte_products.h"
+#include "lower/tensors/parts.h"
 #include "lower/tensors/passes.h"
 #include "runtime/float_format.h"
 
@@ -81,98 +82,11 @@ static void widen_narrow_float(th_builder *builder, th_op *op, th_type *element)
              th_type_get_float(context, th_type_is_float(element, TH_F8E8M0FNU) ? TH_F64 : TH_F32));
 }
 
-// The largest magnitude of an integer of up to 8 bits, or 0 for any other element.
-static int64_t byte_magnitude(th_type *element) {
-  if (th_type_kind(element) != TH_TYPE_INTEGER || th_type_width(element) > 8)
-    return 0;
-  return th_type_is_unsigned(element) ? 255 : 128;
-}
-
-// Whether every partial sum of an integer product is a whole number that f32 holds.
-static bool is_exact_in_f32(th_op *op) {
-  th_type *rhs = th_op_operand_type(op, 1), *result = th_value_element(th_op_result(op, 0));
-  int64_t term =
-      byte_magnitude(th_value_element(th_op_operand(op, 0))) * byte_magnitude(th_type_element(rhs));
-  if (!term || th_type_kind(result) != TH_TYPE_INTEGER || th_type_is_int(result, 1) ||
-      !th_type_count(rhs))
-    return false;
-  int64_t depth = 1;
-  if (th_op_kind(op) == TH_HLO_CONVOLUTION) {
-    depth =
-        th_type_count(rhs) / th_type_dim(rhs, (int)th_hlo_conv_dims_of(op).kernel_output_feature);
-  } else {
-    th_hlo_dot_dims dims = th_hlo_dot_dims_of(op);
-    for (int i = 0; i < dims.rhs_contracting.count; i++)
-      depth *= th_type_dim(rhs, (int)dims.rhs_contracting.at[i]);
-  }
-  return depth <= (1 << 24) / term;
-}
-
-// The integers of up to 8 bits that the value is or extends, or NULL.
-static th_value *bytes_behind(th_value *value) {
-  th_op *op = th_value_op(value);
-  th_type *element = th_value_element(value);
-  if (byte_magnitude(element))
-    return th_type_width(element) > 1 ? value : NULL;
-  if (th_op_kind(op) != TH_HLO_CONVERT || th_type_kind(element) != TH_TYPE_INTEGER)
-    return NULL;
-  th_type *from = th_value_element(op->operands[0]);
-  return byte_magnitude(from) && (th_type_is_unsigned(from) || !th_type_is_unsigned(element))
-             ? bytes_behind(op->operands[0])
-             : NULL;
-}
-
-// The kernels multiply bytes four at a time, so a dot_general's depth is padded to a multiple of
-// that.
-static bool keep_bytes(th_builder *builder, th_op *op) {
-  enum { FEWEST_COLUMNS = 8 };
-  th_context *context = th_op_context(op);
-  th_type *result = th_value_element(op->results[0]);
-  th_value *bytes[] = {bytes_behind(op->operands[0]), bytes_behind(op->operands[1])};
-  if (!bytes[0] || !bytes[1] || th_type_kind(result) != TH_TYPE_INTEGER ||
-      th_type_is_int(result, 1) || th_type_width(result) > 32 ||
-      th_type_count(bytes[0]->type) <= 0 || th_type_count(bytes[1]->type) <= 0)
-    return false;
-  th_ints along[2] = {0};
-  if (th_op_kind(op) == TH_HLO_DOT_GENERAL) {
-    along[0] = th_hlo_dot_dims_of(op).lhs_contracting;
-    along[1] = th_hlo_dot_dims_of(op).rhs_contracting;
-    th_ints shape = th_result_shape(op);
-    int batch = th_hlo_dot_dims_of(op).lhs_batching.count;
-    if (!along[0].count ||
-        th_ints_product((th_ints){shape.at + batch, shape.count - batch}) < FEWEST_COLUMNS)
-      return false;
-  } else if (th_type_dim(bytes[1]->type, (int)th_hlo_conv_dims_of(op).kernel_input_feature) % 4 ||
-             !th_product_has_kernel(op)) {
-    return false;
-  }
-  for (int i = 0; i < 2; i++) {
-    th_type *byte = th_type_get_integer(context, 8, th_type_signedness(th_value_element(bytes[i])));
-    th_value *operand = th_expand_convert(builder, bytes[i], byte);
-    th_dims low = th_dims_filled(th_value_shape(operand).count, 0), high = low;
-    if (along[i].count) {
-      int64_t last = along[i].at[along[i].count - 1];
-      high.at[last] = th_floor_mod(-th_value_shape(operand).at[last], 4);
-    }
-    if (!th_ints_all(th_dims_ints(&high), 0))
-      operand = th_hlo_pad(builder, operand, th_expand_scalar(builder, byte, 0), th_dims_ints(&low),
-                           th_dims_ints(&high), (th_ints){0});
-    th_op *source = th_value_op(op->operands[i]);
-    th_op_set_operand(op, i, operand);
-    if (th_op_kind(source) == TH_HLO_CONVERT && th_op_is_dead(source))
-      th_op_erase(source);
-  }
-  th_convert_result(builder, op, 0, kernel_element(result));
-  return true;
-}
-
 // A product accumulates in its result's type, or in 32 bits if that has fewer. Floats multiply
 // faster than integers, so any other bytes become f32 where that is exact.
 static void widen_product(th_builder *builder, th_op *op) {
-  if (keep_bytes(builder, op))
-    return;
   th_type *result = th_value_element(th_op_result(op, 0)), *wide = kernel_element(result);
-  if (is_exact_in_f32(op)) {
+  if (th_is_exact_in_f32(op)) {
     th_convert_result(builder, op, 0, th_type_get_int(th_type_context(result), 32));
     result = wide = f32_like(result);
   }
@@ -332,10 +246,16 @@ static void widen(th_builder *builder, th_op *op) {
 
 static bool run(th_pass *pass, th_op *function) {
   th_builder *builder = th_builder_create(th_pass_context(pass));
+  bool leaves_dead_ops = false;
   TH_EACH_NESTED_OP (op, function) {
     th_builder_stand_in(builder, op);
-    widen(builder, op);
+    if (th_multiply_bytes(builder, op))
+      leaves_dead_ops = true;
+    else
+      widen(builder, op);
   }
+  if (leaves_dead_ops)
+    th_erase_dead_ops(function);
   th_builder_destroy(builder);
   return true;
 }
