@@ -22,12 +22,15 @@
 #define TH_RT_UNROLL(times) TH_RT_PRAGMA(GCC unroll times)
 #define TH_RT_PREFETCH(address) __builtin_prefetch(address)
 #define TH_RT_PREFETCH_FAR(address) __builtin_prefetch(address, 0, 2) // into the second cache
+// Keeps the compiler from deriving other variables of a loop from this one.
+#define TH_RT_OPAQUE(variable) __asm__("" : "+r"(variable))
 #else
 #define TH_RT_INLINE static inline
 #define TH_RT_OUT_OF_LINE static inline
 #define TH_RT_UNROLL(times)
 #define TH_RT_PREFETCH(address) ((void)(address))
 #define TH_RT_PREFETCH_FAR(address) ((void)(address))
+#define TH_RT_OPAQUE(variable) ((void)0)
 #endif
 
 #define TH_RT_JOIN_NOW(a, b) a##_##b

@@ -3,7 +3,7 @@
 // channels in NHWC, with a register of weights, and along a row in NCHW, with one weight for all.
 #include "runtime/simd/depthwise.h"
 
-#include "runtime/simd/numbers.h"
+#include "runtime/simd/finishing.h"
 #include "runtime/window_walk.h"
 
 enum { DEPTHWISE_ROWS = 6 };
@@ -92,11 +92,90 @@ TH_RT_INLINE void depthwise_wide(int64_t type, const th_rt_window_block *block) 
     }
 }
 
+// ---- Channels of f32 that are neighbours in every buffer, as in NHWC
+
+enum { DEPTHWISE_MOST_TAPS = 64, DEPTHWISE_TILE = 12 };
+
+typedef struct {
+  const float *lhs, *rhs;
+  float *result;
+  int64_t taps;
+  th_rt_tap offsets[DEPTHWISE_MOST_TAPS];
+  th_rt_finishing finishing;
+} depthwise_channels;
+
+// The last tiles of a row or a column overlap those before them.
+TH_RT_INLINE void depthwise_tiles(int rows, int vectors, const th_rt_window_block *block,
+                                  const depthwise_channels *job) {
+  const int64_t lanes = TH_RT_LANES(f32), pitch = block->input.row_stride,
+                result_pitch = block->result.row_stride;
+  for (int64_t down = 0; down < block->rows; down += rows)
+    for (int64_t across = 0; across < block->columns; across += vectors * lanes) {
+      int64_t row = th_rt_min(down, block->rows - rows),
+              column = th_rt_min(across, block->columns - vectors * lanes);
+      th_rt_numbers sums[DEPTHWISE_TILE];
+      TH_RT_UNROLL(12)
+      for (int i = 0; i < rows * vectors; i++)
+        sums[i] = th_rt_numbers_zero();
+      for (int64_t tap = 0; tap < job->taps; tap++) {
+        const float *lhs = job->lhs + row * pitch + column + job->offsets[tap].input;
+        const float *rhs = job->rhs + column + job->offsets[tap].companion;
+        TH_RT_UNROLL(12)
+        for (int i = 0; i < rows * vectors; i++)
+          sums[i] = TH_RT_FROM(
+              f32,
+              th_rt_fma_f32(th_rt_load_f32(lhs + i / vectors * pitch + i % vectors * lanes),
+                            th_rt_load_f32(rhs + i % vectors * lanes), TH_RT_AS(f32, sums[i])));
+      }
+      th_rt_finish(&job->finishing, sums, rows, vectors, (th_rt_corner){row, column, rows, lanes});
+      TH_RT_UNROLL(12)
+      for (int i = 0; i < rows * vectors; i++)
+        th_rt_store_f32(job->result + (row + i / vectors) * result_pitch + column +
+                            i % vectors * lanes,
+                        TH_RT_AS(f32, sums[i]));
+    }
+}
+
+// Returns false, and does nothing, for any other block.
+static bool depthwise_by_channels(const th_rt_window_block *block, const th_rt_placement *places) {
+  const depthwise_call *call = block->context;
+  depthwise_channels job;
+  if (block->input.column_stride != 1 || block->companion.column_stride != 1 ||
+      block->companion.row_stride || block->result.column_stride != 1 ||
+      block->columns < 2 * TH_RT_LANES(f32) ||
+      block->lines * block->line.size > DEPTHWISE_MOST_TAPS ||
+      !TH_RT_NAME(th_rt_prepare_finishing)(call->output, places, &job.finishing))
+    return false;
+  job.lhs = (const float *)call->lhs + block->input.offset;
+  job.rhs = (const float *)call->rhs + block->companion.offset;
+  job.result = (float *)call->output->data + block->result.offset;
+  job.taps = 0;
+  for (int64_t line = 0; line < block->lines; line++) {
+    th_rt_tap start = th_rt_line_start(block, line), stride = block->line.stride;
+    for (int64_t i = 0; i < block->line.size; i++)
+      job.offsets[job.taps++] =
+          (th_rt_tap){start.input + i * stride.input, start.companion + i * stride.companion};
+  }
+  if (block->rows >= 6 && (block->rows % 6 == 0 || block->rows > 10))
+    depthwise_tiles(6, 2, block, &job);
+  else if (block->columns >= 6 * TH_RT_LANES(f32))
+    depthwise_tiles(1, 6, block, &job);
+  else
+    depthwise_tiles(1, 2, block, &job);
+  return true;
+}
+
+// ---- Blocks
+
 // The usual strides of f32 get loops of their own.
 TH_RT_INLINE void depthwise_block(int64_t type, const th_rt_window_block *block) {
   const int64_t lanes = th_rt_numbers_count(type), stride = block->input.column_stride;
   bool wide = type == TH_RT_NUMBER_F32 && block->columns >= lanes;
   bool tall = block->rows >= DEPTHWISE_ROWS && block->companion.row_stride == 0;
+  th_rt_placement places[TH_RT_EPILOGUE_OPERAND_KINDS] = {
+      [TH_RT_EPILOGUE_ALONG_N] = block->feature, [TH_RT_EPILOGUE_FULL] = block->result};
+  if (type == TH_RT_NUMBER_F32 && depthwise_by_channels(block, places))
+    return;
   if (th_rt_is_long_sum(type, block->lines * block->line.size))
     depthwise_wide(type, block);
   else if (wide && tall && stride == 1)
@@ -108,8 +187,6 @@ TH_RT_INLINE void depthwise_block(int64_t type, const th_rt_window_block *block)
   else
     depthwise_sum(type, 1, block, th_rt_min(lanes, block->columns), stride);
   const depthwise_call *call = block->context;
-  th_rt_placement places[TH_RT_EPILOGUE_OPERAND_KINDS] = {
-      [TH_RT_EPILOGUE_ALONG_N] = block->feature, [TH_RT_EPILOGUE_FULL] = block->result};
   TH_RT_NAME(th_rt_apply_epilogue)(call->output, places, block->rows, block->columns);
 }
 TH_RT_SPECIALIZE(depthwise_block, th_rt_window_block)

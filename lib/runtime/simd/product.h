@@ -68,8 +68,8 @@ static inline th_rt_lookahead th_rt_look_at(const char *data, int64_t runs, int6
                                             int64_t pitch) {
   enum { LINE = 64 };
   int64_t lines = th_rt_divide_up(length + (int64_t)((uintptr_t)data % LINE), LINE);
-  if (pitch == length) // two halves
-    return (th_rt_lookahead){data, 2, runs * length / 2, runs * length / 2 / LINE + 1, LINE, 0};
+  if (pitch == length) // four quarters
+    return (th_rt_lookahead){data, 4, runs * length / 4, runs * length / 4 / LINE + 1, LINE, 0};
   return lines >= runs ? (th_rt_lookahead){data, runs, pitch, lines, LINE, 0}
                        : (th_rt_lookahead){data, lines, LINE, runs, pitch, 0};
 }

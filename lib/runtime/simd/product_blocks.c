@@ -124,8 +124,9 @@ static th_rt_lookahead product_next_slab(const th_rt_product_plan *plan,
   if (!slab.columns.count)
     return (th_rt_lookahead){0};
   th_rt_lookahead ahead = product_locate(plan, task, slab);
-  // Each strip of rows asks for `depth` lines of two runs. With time to spare, it goes slower.
-  int64_t needed = th_rt_divide_up(ahead.runs, 2) * th_rt_max(ahead.steps, depth);
+  // Each strip of rows asks for about twice as many lines as it is deep. With time to spare, it
+  // goes slower.
+  int64_t needed = th_rt_divide_up(ahead.runs, 4) * th_rt_max(2 * ahead.steps, depth);
   for (; ahead.step <= TH_RT_PANEL_BYTES && ahead.step > 8 &&
          2 * needed <= rows / TH_RT_TILE_ROWS * depth;
        needed *= 2) {

@@ -6,7 +6,7 @@
 #include "runtime/simd/byte_lanes.h"
 #include "runtime/simd/finishing.h"
 
-enum { TILE_MOST_VECTORS = 4, TILE_UNROLLING = 4 };
+enum { TILE_MOST_VECTORS = 4 };
 
 typedef struct {
   const th_rt_block_product *block;
@@ -52,9 +52,26 @@ typedef struct {
   th_rt_vu32 flip; // of the bytes of rhs
 } tile_strides;
 
-// `kind` is a number type, or one of the kinds of words in byte_lanes.h.
+// Left to choose among the forms of FMA, gcc moves sums from register to register and spills some.
+TH_RT_INLINE th_rt_numbers tile_accumulate(int64_t kind, th_rt_numbers a, th_rt_numbers b,
+                                           th_rt_numbers sum) {
+#if TH_RT_VECTOR_BYTES > 16
+  if (kind == TH_RT_NUMBER_F32)
+    __asm__("vfmadd231ps %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
+  if (kind == TH_RT_NUMBER_F64)
+    __asm__("vfmadd231pd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
+  if (kind <= TH_RT_NUMBER_F64)
+    return sum;
+#endif
+  return kind > TH_RT_NUMBER_I64 ? th_rt_add_byte_products(kind, a, b, sum)
+                                 : th_rt_numbers_fma(kind, a, b, sum);
+}
+
+// `kind` is a number type, or one of the kinds of words in byte_lanes.h. `lower` is the fourth row
+// of lhs, so that each address is one pointer plus a multiple of the pitch.
 TH_RT_INLINE void tile_step(int64_t kind, int rows, int vectors, const tile_strides *strides,
-                            const char *lhs, const char *rhs, th_rt_numbers *sums) {
+                            const char *lhs, const char *lower, const char *rhs,
+                            th_rt_numbers *sums) {
   const int64_t type = th_rt_sum_type(kind);
   th_rt_numbers right[TILE_MOST_VECTORS];
   TH_RT_UNROLL(4)
@@ -65,33 +82,31 @@ TH_RT_INLINE void tile_step(int64_t kind, int rows, int vectors, const tile_stri
   }
   TH_RT_UNROLL(6)
   for (int r = 0; r < rows; r++) {
-    th_rt_numbers left = th_rt_numbers_splat(type, lhs + r * strides->lhs_pitch);
+    th_rt_numbers left =
+        th_rt_numbers_splat(type, (r < 3 ? lhs : lower) + r % 3 * strides->lhs_pitch);
     TH_RT_UNROLL(4)
-    for (int v = 0; v < vectors; v++) {
-      th_rt_numbers *sum = &sums[r * vectors + v];
-      *sum = kind == type ? th_rt_numbers_fma(type, left, right[v], *sum)
-                          : th_rt_add_byte_products(kind, left, right[v], *sum);
-    }
+    for (int v = 0; v < vectors; v++)
+      sums[r * vectors + v] = tile_accumulate(kind, left, right[v], sums[r * vectors + v]);
   }
 }
 
-// The two addresses from which a tile of this depth asks for lines, and how far it moves them for
-// each line.
+// The runs of the lookahead in which a tile asks for a line each round.
 typedef struct {
-  const char *first, *second;
-  int64_t step;
+  const char *first;
+  int64_t pitch, step;
 } tile_streams;
 
-TH_RT_INLINE tile_streams tile_look_ahead(th_rt_lookahead *ahead, const char *idle, int64_t lines) {
+TH_RT_INLINE tile_streams tile_look_ahead(th_rt_lookahead *ahead, const char *idle, int runs,
+                                          int64_t rounds) {
   if (!ahead || ahead->runs <= 0)
-    return (tile_streams){idle, idle, 0};
-  const char *first = ahead->data + ahead->done * ahead->step;
-  tile_streams streams = {first, first + (ahead->runs > 1 ? ahead->pitch : 0), ahead->step};
-  ahead->done += lines;
+    return (tile_streams){idle, 0, 0};
+  tile_streams streams = {ahead->data + ahead->done * ahead->step,
+                          ahead->runs > 1 ? ahead->pitch : 0, ahead->step};
+  ahead->done += rounds;
   if (ahead->done >= ahead->steps) {
     ahead->done = 0;
-    ahead->runs -= 2;
-    ahead->data += ahead->runs > 0 ? 2 * ahead->pitch : 0;
+    ahead->runs -= runs;
+    ahead->data += ahead->runs > 0 ? runs * ahead->pitch : 0;
   }
   return streams;
 }
@@ -103,8 +118,10 @@ TH_RT_INLINE void tile_multiply(int64_t kind, int rows, int vectors,
   const int64_t type = th_rt_sum_type(kind);
   const int64_t bytes = th_rt_number_bytes(type), lanes = th_rt_numbers_count(type);
   const int64_t width = TH_RT_PANEL_BYTES / bytes, pitch = block->result_row_stride * bytes;
-  tile_strides strides = {block->lhs.row_stride * bytes, block->lhs.column_stride * bytes,
-                          block->rhs.row_stride * bytes,
+  const bool is_dense = vectors == TILE_MOST_VECTORS;
+  tile_strides strides = {block->lhs.row_stride * bytes,
+                          is_dense ? bytes : block->lhs.column_stride * bytes,
+                          is_dense ? TH_RT_PANEL_BYTES : block->rhs.row_stride * bytes,
                           .flip = th_rt_splat_u32(block->flips_rhs ? 0x80808080u : 0)};
   const char *lhs = block->lhs.data + row * strides.lhs_pitch;
   const char *rhs = th_rt_panel_column(bytes, block->rhs, column);
@@ -121,24 +138,27 @@ TH_RT_INLINE void tile_multiply(int64_t kind, int rows, int vectors,
       TH_RT_PREFETCH(to + i / vectors * pitch + i % vectors * lanes * bytes);
   }
   int64_t left = block->depth;
+  const char *lower = rows > 3 ? lhs + 3 * strides.lhs_pitch : lhs;
   if (th_rt_multiplies_fast(kind) && rows >= 4 && vectors >= 2) { // the tiles that repay unrolling
-    const int lines = (int)th_rt_divide_up(vectors * lanes, width);
-    tile_streams ahead = tile_look_ahead(block->lookahead, rhs, left / TILE_UNROLLING * lines);
-    for (; left >= TILE_UNROLLING; left -= TILE_UNROLLING) {
+    const int steps = vectors * lanes >= 2 * width ? 2 : 4;
+    tile_streams ahead = tile_look_ahead(block->lookahead, rhs, is_dense ? 4 : 2, left / steps);
+    for (; left >= steps; left -= steps, ahead.first += ahead.step) {
       TH_RT_UNROLL(4)
-      for (int i = 0; i < TILE_UNROLLING; i++, lhs += strides.lhs_step, rhs += strides.rhs_step) {
-        if (i < lines) {
-          TH_RT_PREFETCH_FAR(ahead.first);
-          TH_RT_PREFETCH_FAR(ahead.second);
-          ahead.first += ahead.step;
-          ahead.second += ahead.step;
+      for (int i = 0; i < steps;
+           i++, lhs += strides.lhs_step, lower += strides.lhs_step, rhs += strides.rhs_step) {
+        if (!i || is_dense) {
+          TH_RT_PREFETCH_FAR(ahead.first + i * ahead.pitch);
+          TH_RT_PREFETCH_FAR(ahead.first + i * ahead.pitch + ahead.pitch * (is_dense ? 2 : 1));
         }
-        tile_step(kind, rows, vectors, &strides, lhs, rhs, sums);
+        tile_step(kind, rows, vectors, &strides, lhs, lower, rhs, sums);
       }
+      TH_RT_OPAQUE(lhs);
+      TH_RT_OPAQUE(lower);
+      TH_RT_OPAQUE(rhs);
     }
   }
-  for (; left; left--, lhs += strides.lhs_step, rhs += strides.rhs_step)
-    tile_step(kind, rows, vectors, &strides, lhs, rhs, sums);
+  for (; left; left--, lhs += strides.lhs_step, lower += strides.lhs_step, rhs += strides.rhs_step)
+    tile_step(kind, rows, vectors, &strides, lhs, lower, rhs, sums);
 
   // What a short register spills past a dense row falls on rows that are yet to be written.
   bool may_spill = vectors == 1 && !block->accumulate && !block->finishing && column == 0 &&
@@ -178,7 +198,8 @@ TH_RT_INLINE int tile_strip(int64_t kind, int rows, const th_rt_block_product *b
             : th_rt_flip_correction(kind, block->lhs.data + (row + r) * block->lhs.row_stride * 4,
                                     block->lhs.column_stride, block->depth);
   if (TH_RT_REGISTERS == 32 && kind != TH_RT_NUMBER_F64 && th_rt_multiplies_fast(kind) &&
-      block->result_column_stride == 1)
+      block->result_column_stride == 1 && block->lhs.column_stride == 1 &&
+      block->rhs.row_stride * 4 == TH_RT_PANEL_BYTES)
     for (; block->columns - column >= 4 * lanes; column += 4 * lanes)
       tile_multiply(kind, rows, 4, block, row, column, starts);
   for (; block->columns - column > lanes; column += 2 * lanes)
@@ -186,6 +207,11 @@ TH_RT_INLINE int tile_strip(int64_t kind, int rows, const th_rt_block_product *b
   if (column < block->columns)
     tile_multiply(kind, rows, 1, block, row, column, starts);
   return rows;
+}
+
+// In a function of their own, the tiles that do most of the work get enough registers.
+TH_RT_OUT_OF_LINE int tile_strip_of_floats(const th_rt_block_product *block, int64_t row) {
+  return tile_strip(TH_RT_NUMBER_F32, TH_RT_TILE_ROWS, block, row);
 }
 
 // Eight rows go as four and four, since two rows have too few accumulators to hide any latency.
@@ -196,7 +222,8 @@ TH_RT_INLINE void tile_block(int64_t kind, const th_rt_block_product *block) {
   for (int64_t row = 0; row < block->rows;) {
     int64_t left = block->rows - row;
     if (has_six && left >= TH_RT_TILE_ROWS && (left != 8 || !real))
-      row += tile_strip(kind, TH_RT_TILE_ROWS, block, row);
+      row += kind == TH_RT_NUMBER_F32 ? tile_strip_of_floats(block, row)
+                                      : tile_strip(kind, TH_RT_TILE_ROWS, block, row);
     else if (left >= 4 && (kind <= TH_RT_NUMBER_I64 || !has_six))
       row += tile_strip(kind, 4, block, row);
     else if (real && left >= 2)

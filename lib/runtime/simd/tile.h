@@ -27,12 +27,12 @@ static inline int64_t th_rt_ahead_in_panels(int64_t at, int64_t stride, int64_t 
 }
 
 // Memory that a later block will read: `runs` that lie `pitch` bytes apart, each of `steps`
-// addresses that lie `step` bytes apart. The microkernel asks the cache for two runs at a time as
+// addresses that lie `step` bytes apart. The microkernel asks the cache for a few runs at a time as
 // it goes.
 typedef struct th_rt_lookahead {
   const char *data;
   int64_t runs, pitch, steps, step;
-  int64_t done; // steps of the first two runs
+  int64_t done; // steps of the first runs
 } th_rt_lookahead;
 
 // result[rows, columns] = lhs[rows, depth] * rhs[depth, columns], with no size 0.

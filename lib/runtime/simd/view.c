@@ -82,6 +82,15 @@ TH_RT_INLINE void view_clear(int64_t bytes, view_rows rows, int64_t first, int64
 TH_RT_INLINE void view_copy_rows(int64_t bytes, view_rows rows, th_rt_span columns,
                                  const char *data, th_rt_placement place) {
   const int64_t lanes = TH_RT_LANES(f32), count = columns.count, stride = place.column_stride;
+  if (TH_RT_VECTOR_BYTES == 64 && stride == 1 &&
+      count * bytes <= TH_RT_VECTOR_BYTES) { // one masked move
+    for (int64_t row = 0; row < rows.count; row++)
+      th_rt_store_part_u8(
+          rows.to + row * rows.pitch + columns.first * bytes,
+          th_rt_load_part_u8(data + th_rt_place(place, row, columns.first) * bytes, count * bytes),
+          count * bytes);
+    return;
+  }
   for (int64_t row = 0; row < rows.count; row++) {
     const char *from = data + th_rt_place(place, row, columns.first) * bytes;
     char *to = rows.to + row * rows.pitch + columns.first * bytes;

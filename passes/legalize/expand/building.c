@@ -64,6 +64,21 @@ th_value *th_expand_sum(th_builder *builder, th_value *operand, th_ints dimensio
   return th_hlo_reduce(builder, TH_HLO_ADD, operand, zero, dimensions);
 }
 
+th_value *th_expand_window_padding(th_builder *builder, th_value *input, th_ints spatial,
+                                   th_hlo_window *window, double fill) {
+  if (!input)
+    return NULL;
+  th_dims low = th_dims_filled(th_value_shape(input).count, 0), high = low, holes = low;
+  for (int i = 0; i < spatial.count; i++) {
+    low.at[spatial.at[i]] = window->padding_low.at[i];
+    high.at[spatial.at[i]] = window->padding_high.at[i];
+    holes.at[spatial.at[i]] = window->base_dilations.at[i] - 1;
+  }
+  window->padding_low = window->padding_high = window->base_dilations = (th_ints){0};
+  return th_hlo_pad(builder, input, th_expand_scalar(builder, th_value_element(input), fill),
+                    th_dims_ints(&low), th_dims_ints(&high), th_dims_ints(&holes));
+}
+
 th_value *th_expand_take(th_builder *builder, th_value *operand, th_value *indices, int64_t axis,
                          int64_t batch_rank) {
   if (!operand || !indices)

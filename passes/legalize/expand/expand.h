@@ -37,6 +37,9 @@ th_value *th_expand_splat_like(th_builder *builder, th_value *like, th_type *ele
 // Makes no op if the elements are of that type already.
 th_value *th_expand_convert(th_builder *builder, th_value *operand, th_type *element);
 th_value *th_expand_sum(th_builder *builder, th_value *operand, th_ints dimensions);
+// Writes the padding and the holes of a convolution's window into its input, and clears them there.
+th_value *th_expand_window_padding(th_builder *builder, th_value *input, th_ints spatial,
+                                   th_hlo_window *window, double fill);
 // The slices of `operand` along `axis` that `indices` names. Both start with the same batch sizes.
 th_value *th_expand_take(th_builder *builder, th_value *operand, th_value *indices, int64_t axis,
                          int64_t batch_rank);

@@ -159,16 +159,11 @@ static th_value *integer_product(th_builder *builder, th_op *op, int64_t zero, t
   }
   th_hlo_conv_dims dims = th_hlo_conv_dims_of(op);
   th_hlo_window window = th_hlo_window_of(op);
-  if (zero) {
-    th_dims low = th_dims_filled(th_value_shape(lhs).count, 0), high = low, holes = low;
-    for (int i = 0; i < dims.input_spatial.count; i++) {
-      low.at[dims.input_spatial.at[i]] = window.padding_low.at[i];
-      high.at[dims.input_spatial.at[i]] = window.padding_high.at[i];
-      holes.at[dims.input_spatial.at[i]] = window.base_dilations.at[i] - 1;
-    }
-    lhs = th_hlo_pad(builder, lhs, th_expand_scalar(builder, th_value_element(lhs), (double)zero),
-                     th_dims_ints(&low), th_dims_ints(&high), th_dims_ints(&holes));
-    window.padding_low = window.padding_high = window.base_dilations = (th_ints){0};
+  if (zero)
+    lhs = th_expand_window_padding(builder, lhs, dims.input_spatial, &window, (double)zero);
+  if (lhs && th_value_element(lhs) != th_value_element(rhs)) {
+    lhs = th_hlo_convert(builder, lhs, sum);
+    rhs = th_hlo_convert(builder, rhs, sum);
   }
   return th_hlo_convolution(builder, lhs, rhs, &dims, &window, sum);
 }

@@ -82,24 +82,16 @@ static th_value *convolve_mixed(th_builder *builder, th_op *op, th_value *input,
   double zero = th_type_is_unsigned(byte) ? 128 : -128;
   input = th_hlo_bitcast_convert(builder, input, byte);
   input = th_hlo_binary(builder, TH_HLO_XOR, input, th_hlo_splat(builder, input->type, zero));
-  th_dims low = th_dims_filled(th_value_shape(input).count, 0), high = low, holes = low;
+  input = th_expand_window_padding(builder, input, dims.input_spatial, &window, zero);
   th_dims one_window = th_dims_from(th_value_shape(input));
   one_window.at[dims.input_batch] = dims.batch_groups;
-  for (int i = 0; i < dims.input_spatial.count; i++) {
-    int64_t dimension = dims.input_spatial.at[i];
-    low.at[dimension] = window.padding_low.at[i];
-    high.at[dimension] = window.padding_high.at[i];
-    holes.at[dimension] = window.base_dilations.at[i] - 1;
-    one_window.at[dimension] = window.sizes.at[i];
-  }
-  input = th_hlo_pad(builder, input, th_expand_scalar(builder, byte, zero), th_dims_ints(&low),
-                     th_dims_ints(&high), th_dims_ints(&holes));
-  window.padding_low = window.padding_high = window.base_dilations = (th_ints){0};
+  for (int i = 0; i < dims.input_spatial.count; i++)
+    one_window.at[dims.input_spatial.at[i]] = window.sizes.at[i];
   th_value *moved = th_hlo_convolution(builder, input, weights, &dims, &window, sum);
   th_value *zeros =
       th_hlo_splat(builder, th_type_with_shape(input->type, th_dims_ints(&one_window)), zero);
   th_value *excess = th_hlo_convolution(builder, zeros, weights, &dims, &(th_hlo_window){0}, sum);
-  th_dims all = th_dims_iota(low.count);
+  th_dims all = th_dims_iota(one_window.count);
   return th_hlo_binary(
       builder, TH_HLO_SUBTRACT, moved,
       th_hlo_broadcast_in_dim(builder, excess, th_result_shape(op), th_dims_ints(&all)));
