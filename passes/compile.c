@@ -3,6 +3,7 @@
 #include "emit/standalone.h"
 #include "emit/target.h"
 #include "entry.h"
+#include "exec/process.h"
 #include "ir/context.h"
 #include "ir/derived.h"
 #include "ir/op.h"
@@ -155,8 +156,11 @@ static bool run_job(void *data) {
     return write_plain_c(job);
   if (job->product == STANDALONE_C)
     return th_write_standalone(
-        job->entry, &job->signature, options->prefix ? options->prefix : "model", options->has_main,
-        write_to_host, &(destination){job, job->source}, &(destination){job, job->header});
+        job->entry, &job->signature,
+        &(th_standalone_form){options->prefix ? options->prefix : "model", options->has_main,
+                              options->weights_name, write_to_host,
+                              &(destination){job, job->source}, &(destination){job, job->header},
+                              &(destination){job, options->weights_output}});
   job->program = th_program_create(job->entry, &job->signature, options);
   return job->program;
 }
@@ -165,7 +169,16 @@ static bool run_guarded(job *job) {
   static const th_options defaults = {0};
   if (!job->options)
     job->options = &defaults;
-  return th_context_guard(th_op_context(job->module), run_job, job);
+  // Packing may use the threads that the program will have, unless those are the host's.
+  th_context *context = th_op_context(job->module);
+  int threads = job->options->threads;
+  context->pool = job->options->scheduler || threads < 0 || threads == 1
+                      ? NULL
+                      : th_process_acquire_pool(threads);
+  bool is_done = th_context_guard(context, run_job, job);
+  th_process_release_pool(context->pool);
+  context->pool = NULL;
+  return is_done;
 }
 
 th_program *th_compile(th_op *module, const th_options *options) {

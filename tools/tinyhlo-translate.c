@@ -17,6 +17,7 @@ static const th_flag flags[] = {
     {"no-fold", NULL, "Evaluate nothing at compile time but what decides a shape"},
     {"standalone", NULL, "Carry the kernels along, and write NAME.h beside -o NAME.c"},
     {"main", NULL, "Add a main() that reads and writes .npy files to standalone C"},
+    {"external-weights", NULL, "Write the large constants of standalone C to NAME.weights"},
     {"prefix", "NAME", "Start the names that standalone C exports with NAME, not model"},
     {0},
 };
@@ -48,6 +49,12 @@ static bool check_needs(th_tool *tool, const char *flag, const char *needed) {
          th_tool_usage_error(tool, "--%s needs --%s", flag, needed);
 }
 
+// The size of the NAME in -o NAME.c, or -1.
+static int stem_size(th_tool *tool) {
+  const char *path = th_tool_flag(tool, "o"), *suffix = path ? strrchr(path, '.') : NULL;
+  return suffix && strcmp(suffix, ".c") == 0 ? (int)(suffix - path) : -1;
+}
+
 static bool read_options(th_tool *tool) {
   bool lists_signature = th_tool_flag(tool, "signature");
   if (lists_signature + !!th_tool_flag(tool, "emit-c") + !!th_tool_flag(tool, "emit-shapes") != 1)
@@ -56,10 +63,13 @@ static bool read_options(th_tool *tool) {
       (!check_needs(tool, "entry", "emit-c") || !check_needs(tool, "weights", "emit-c")))
     return false;
   if (!check_needs(tool, "shape", "emit-c") || !check_needs(tool, "standalone", "emit-c") ||
+      !check_needs(tool, "external-weights", "standalone") ||
       !check_needs(tool, "main", "standalone") || !check_needs(tool, "prefix", "standalone"))
     return false;
   if (th_tool_flag(tool, "standalone") && th_tool_flag(tool, "split-input-file"))
     return th_tool_usage_error(tool, "--standalone takes one module, not --split-input-file");
+  if (th_tool_flag(tool, "external-weights") && stem_size(tool) < 0)
+    return th_tool_usage_error(tool, "--external-weights needs -o NAME.c");
 
   th_options *options = *(th_options **)th_tool_data(tool) =
       th_options_create(th_tool_context(tool));
@@ -79,7 +89,7 @@ static void write_if_open(void *output, const char *text, size_t size) {
     th_output_write(output, text, size);
 }
 
-// The user did not name the header, so a file that is there already may be one of their own.
+// The user did not name the file, so one that is there already may be one of their own.
 static bool may_replace(const char *path) {
   char line[64];
   FILE *file = fopen(path, "re");
@@ -90,26 +100,39 @@ static bool may_replace(const char *path) {
   return is_ours;
 }
 
+static const char *path_beside(th_tool *tool, const char *suffix) {
+  return th_context_format(th_tool_context(tool), "%.*s%s", stem_size(tool),
+                           th_tool_flag(tool, "o"), suffix);
+}
+
+static th_output *create_beside(th_tool *tool, const char *noun, const char *path) {
+  if (may_replace(path))
+    return th_tool_create_output(tool, path);
+  th_error(th_loc_get_unknown(th_tool_context(tool)),
+           "the %s would replace %s, which tinyhlo did not write; move that file, or give -o "
+           "another name",
+           noun, path);
+  return NULL;
+}
+
 // The source repeats its header, so it is of use without one, as on standard output.
-static bool emit_standalone(th_tool *tool, th_op *module, const th_options *options) {
-  const char *path = th_tool_flag(tool, "o"), *suffix = path ? strrchr(path, '.') : NULL;
-  th_output *header = NULL;
-  if (suffix && strcmp(suffix, ".c") == 0) {
-    path = th_context_format(th_tool_context(tool), "%.*s.h", (int)(suffix - path), path);
-    if (!may_replace(path))
-      return th_error(th_loc_get_unknown(th_tool_context(tool)),
-                      "the header would replace %s, which tinyhlo did not write; move that file, "
-                      "or give -o another name",
-                      path);
-    header = th_tool_create_output(tool, path);
-    if (!header)
+static bool emit_standalone(th_tool *tool, th_op *module, th_options *options) {
+  th_output *header =
+      stem_size(tool) < 0 ? NULL : create_beside(tool, "header", path_beside(tool, ".h"));
+  if (!header && stem_size(tool) >= 0)
+    return false;
+  if (th_tool_flag(tool, "external-weights")) {
+    const char *path = path_beside(tool, ".weights"), *slash = strrchr(path, '/');
+    th_output *weights = create_beside(tool, "weights", path);
+    if (!weights)
       return false;
+    th_options_set_weights_file(options, slash ? slash + 1 : path, weights);
   }
   return th_emit_standalone(module, options, write_if_open, th_tool_output(tool), header);
 }
 
 static bool process(th_tool *tool) {
-  const th_options *options = *(th_options **)th_tool_data(tool);
+  th_options *options = *(th_options **)th_tool_data(tool);
   th_op *module = th_tool_parse(tool);
   if (!module)
     return false;

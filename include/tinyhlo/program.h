@@ -51,7 +51,8 @@ void th_options_set_entry(th_options *options, const char *name);
 // Every argument whose type is dynamic needs a shape.
 void th_options_set_argument_shape(th_options *options, int index, th_ints shape);
 // Makes the argument a constant, so that work on it alone, such as packing weights, is done once.
-// th_compile copies the data. Calls then ignore this entry of their arguments.
+// The data must last until th_compile returns, which copies what it needs. Calls then ignore this
+// entry of their arguments.
 void th_options_bind_argument(th_options *options, int index, const void *data);
 // Whether to evaluate at compile time more than what decides a shape. On at first.
 void th_options_set_fold(th_options *options, bool fold);
@@ -161,6 +162,9 @@ bool th_emit_c(th_op *module, const th_options *options, th_writer *writer, void
 void th_options_set_prefix(th_options *options, const char *prefix);
 // Whether standalone C gets a main() that reads and writes .npy files. Off at first.
 void th_options_set_main(th_options *options, bool with_main);
+// Has standalone C take its large constants from a file, which a main() looks for under this name
+// beside the program. th_emit_standalone's writer gets the file's bytes with `output` as its data.
+void th_options_set_weights_file(th_options *options, const char *name, void *output);
 // A source file that carries its kernels and needs only libm, and its header. `writer` gets
 // `source` or `header` as its data. The source does not include the header, but repeats it.
 bool th_emit_standalone(th_op *module, const th_options *options, th_writer *writer, void *source,

@@ -38,6 +38,10 @@ extern const th_c_target th_c_for_cc;
 extern const th_c_target th_c_plain;
 // All static; to follow the text of the kernels that it calls.
 extern const th_c_target th_c_standalone;
+// The same, with its large constants in a file; see runtime/weights_file.h.
+extern const th_c_target th_c_standalone_with_file;
+
+enum { TH_WEIGHTS_ALIGNMENT = 64 }; // of each constant in that file, and the size of its heading
 
 // What a call looks like from outside. The lists last as long as the context.
 typedef struct {
@@ -69,6 +73,8 @@ typedef struct {
   TH_VECTOR(void *) addresses;             // for the th_linker
   TH_VECTOR(th_attr *) host_functions;     // the names of those that it calls
   int64_t globals_size;                    // of the th_rt_env's `globals`, which start as zeros
+  TH_VECTOR(th_text) weights;              // the constants that go into a file, in order
+  size_t weights_size;                     // with their padding
 } th_c_source;
 
 // The entry's memrefs must be static and row-major, except in plain C, where an entry that was not

@@ -4,8 +4,17 @@
 
 #include "emit/emit.h"
 
-// `writer` gets `source` or `header` as its data, and nothing if this fails.
-bool th_write_standalone(th_op *entry, const th_call_signature *signature, const char *prefix,
-                         bool has_main, th_writer *writer, void *source, void *header);
+typedef struct {
+  const char *prefix;
+  bool has_main;
+  const char
+      *weights_name; // of the file for the large constants, or NULL to keep them in the source
+  th_writer *writer;
+  void *source, *header, *weights; // what `writer` gets as its data
+} th_standalone_form;
+
+// Writes nothing if it fails.
+bool th_write_standalone(th_op *entry, const th_call_signature *signature,
+                         const th_standalone_form *form);
 
 #endif

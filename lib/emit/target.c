@@ -1,10 +1,10 @@
-// The four targets, and how each reaches kernels and constants.
+// The targets, and how each reaches kernels and constants.
 //
 //                kernels                            constants
 //   for tcc      pointers that hold their address   their address
 //   for cc       pointers that the th_linker sets   the same
 //   plain        declared by name                   arrays
-//   standalone   defined before the program         arrays
+//   standalone   defined before the program         arrays, or places in a file of weights
 #include "emit/emitter.h"
 #include "emit/runtime_text.h"
 #include "ir/number.h"
@@ -129,6 +129,17 @@ static const char *constant_by_array(th_emitter *emitter, th_text bytes) {
   return name;
 }
 
+static const char *constant_in_file(th_emitter *emitter, th_text bytes) {
+  enum { LEAST_BYTES = 4096 };
+  th_c_source *source = emitter->source;
+  if (bytes.size < LEAST_BYTES)
+    return constant_by_array(emitter, bytes);
+  size_t offset = TH_WEIGHTS_ALIGNMENT + source->weights_size;
+  TH_PUSH(&emitter->context->arena, &source->weights, bytes);
+  source->weights_size += bytes.size + -bytes.size % TH_WEIGHTS_ALIGNMENT;
+  return th_context_format(emitter->context, "(th_rt_weights + %zu)", offset);
+}
+
 // ---- The start and the end of the text
 
 static const char types_for_tcc[] =
@@ -232,12 +243,9 @@ const th_c_target th_c_plain = {
     FOR_AN_OPTIMIZER,
 };
 
-const th_c_target th_c_standalone = {
-    .import_kernel = kernel_by_name,
-    .import_constant = constant_by_array,
-    .begin = begin_standalone,
-    THROUGH_THE_ENV,
-    .entry_storage = "static ",
-    .sees_prototypes = true,
-    FOR_AN_OPTIMIZER,
-};
+#define STANDALONE                                                                                 \
+  .import_kernel = kernel_by_name, .begin = begin_standalone, THROUGH_THE_ENV,                     \
+  .entry_storage = "static ", .sees_prototypes = true, FOR_AN_OPTIMIZER
+
+const th_c_target th_c_standalone = {.import_constant = constant_by_array, STANDALONE};
+const th_c_target th_c_standalone_with_file = {.import_constant = constant_in_file, STANDALONE};

@@ -19,6 +19,11 @@ void th_options_set_fold(th_options *options, bool fold) { options->skips_foldin
 void th_options_set_cache(th_options *options, bool cache) { options->skips_cache = !cache; }
 void th_options_set_profile(th_options *options, bool profile) { options->profiles = profile; }
 void th_options_set_threads(th_options *options, int threads) { options->threads = threads; }
+void th_options_set_weights_file(th_options *options, const char *name, void *output) {
+  options->weights_name = copy(options, name);
+  options->weights_output = output;
+}
+
 void th_options_set_main(th_options *options, bool with_main) { options->has_main = with_main; }
 
 void th_options_set_entry(th_options *options, const char *name) {

@@ -22,7 +22,8 @@ typedef struct {
 struct th_options {
   th_context *context;
   th_backend backend;
-  const char *entry, *isa, *prefix;
+  const char *entry, *isa, *prefix, *weights_name;
+  void *weights_output;
   TH_VECTOR(th_argument_option) arguments;
   bool skips_folding, skips_cache, profiles, has_main;
   int threads;

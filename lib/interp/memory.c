@@ -3,6 +3,7 @@
 // region that runs for every element never reaches malloc.
 #include "interp/evaluator.h"
 
+#include "ir/derived.h"
 #include "tensor/tensor.h"
 
 static th_array *create(th_step *step, th_array_element element, th_ints shape, int64_t count) {
@@ -68,7 +69,7 @@ th_array *th_step_view(th_step *step, th_type *element, th_ints shape, const voi
 
 th_array *th_step_constant(th_step *step, th_attr *dense) {
   th_type *type = th_attr_type(dense);
-  if (!th_attr_is_splat(dense))
+  if (!th_attr_is_splat(dense) && th_attr_is_aligned(dense))
     return th_step_view(step, th_type_element(type), th_type_shape(type), th_attr_data(dense).at,
                         NULL);
   th_array *array = th_step_array(step, th_type_element(type), th_type_shape(type));

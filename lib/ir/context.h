@@ -62,6 +62,7 @@ struct th_context {
   struct th_shared *borrowed; // and these three to derived.c
   th_shared_bytes derived_room;
   size_t derived_size;
+  struct th_rt_pool *pool; // for work on large constants, while compiling; or NULL
 
   void *pass_registry;                  // belongs to lib/pass
   const struct th_codec *const *codecs; // of lib/bytecode; the last is NULL

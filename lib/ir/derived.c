@@ -5,6 +5,7 @@
 #include "ir/attr.h"
 #include "ir/op.h"
 #include "ir/shared_memory.h"
+#include "runtime/pool.h"
 #include "support/ints.h"
 
 #include <sys/mman.h>
@@ -51,6 +52,24 @@ static void record(th_shared *memory, th_derivation *derivation) {
     continue;
 }
 
+bool th_attr_is_mapped(th_attr *dense) {
+  return th_shared_of(dense) && th_shared_of(dense)->mapping.size;
+}
+
+// The pages of a mapped file go back to the system until they are next read.
+static void release_pages(th_attr *dense) {
+  th_shared *memory = th_shared_of(dense);
+  if (!th_attr_is_mapped(dense))
+    return;
+  // A fault maps the pages around it too, up to a huge page.
+  enum { AROUND = 2 << 20 };
+  th_text bytes = th_attr_data(dense);
+  int64_t offset = bytes.at - memory->mapping.at, page = sysconf(_SC_PAGESIZE);
+  int64_t first = th_max(offset - AROUND, 0) / page * page;
+  int64_t end = th_min(offset + (int64_t)bytes.size + AROUND, (int64_t)memory->mapping.size);
+  madvise((char *)memory->mapping.at + first, (size_t)(end - first), MADV_DONTNEED);
+}
+
 th_attr *th_attr_get_derived(th_attr *source, th_text recipe, th_type *type, th_derive *derive,
                              void *data) {
   th_context *context = th_type_context(type);
@@ -84,21 +103,75 @@ th_attr *th_attr_get_derived(th_attr *source, th_text recipe, th_type *type, th_
   // Blocks that owned each other would never be freed.
   if (memory && !memory->is_derived)
     record(memory, made);
-  th_attr_release_pages(source);
+  release_pages(source);
   return th_attr_get_shared_dense(type, result);
 }
 
-void th_attr_release_pages(th_attr *dense) {
-  th_shared *memory = th_shared_of(dense);
-  if (!memory || !memory->mapping.size)
-    return;
-  // A fault maps the pages around it too, up to a huge page.
-  enum { AROUND = 2 << 20 };
-  th_text bytes = th_attr_data(dense);
-  int64_t offset = bytes.at - memory->mapping.at, page = sysconf(_SC_PAGESIZE);
-  int64_t first = th_max(offset - AROUND, 0) / page * page;
-  int64_t end = th_min(offset + (int64_t)bytes.size + AROUND, (int64_t)memory->mapping.size);
-  madvise((char *)memory->mapping.at + first, (size_t)(end - first), MADV_DONTNEED);
+// ---- Tasks
+
+typedef struct {
+  th_rt_tasks *tasks;
+  void *closure;
+  int64_t first;
+} round_of_tasks;
+
+static void run_round(void *data, int64_t begin, int64_t end) {
+  const round_of_tasks *round = data;
+  round->tasks(round->closure, round->first + begin, round->first + end);
+}
+
+// The tasks go in a few rounds, so that little of a mapped file is in memory beside the result.
+void th_attr_run_tasks(void *dense, th_rt_tasks *tasks, void *closure, int64_t count) {
+  enum { THREADED_BYTES = 256 << 10, ROUND_BYTES = 16 << 20, MOST_ROUNDS = 8 };
+  th_rt_pool *pool = th_type_context(th_attr_type(dense))->pool;
+  int64_t size = (int64_t)th_attr_data(dense).size,
+          rounds = th_min(size / ROUND_BYTES + 1, MOST_ROUNDS);
+  for (int64_t i = 0; i < rounds; i++) {
+    round_of_tasks round = {tasks, closure, th_rt_share(count, rounds, i)};
+    int64_t share = th_rt_share(count, rounds, i + 1) - round.first;
+    if (i)
+      release_pages(dense);
+    if (pool && size >= THREADED_BYTES)
+      th_rt_pool_run(pool, run_round, &round, share);
+    else if (share)
+      run_round(&round, 0, share);
+  }
+}
+
+// ---- Copies
+
+typedef struct {
+  th_text from;
+  char *to;
+} copying;
+
+enum { COPY_TASK_BYTES = 1 << 16 };
+
+static void copy_tasks(void *data, int64_t begin, int64_t end) {
+  const copying *job = data;
+  int64_t first = begin * COPY_TASK_BYTES,
+          last = th_min(end * COPY_TASK_BYTES, (int64_t)job->from.size);
+  memcpy(job->to + first, job->from.at + first, (size_t)(last - first));
+}
+
+static void copy(void *dense, char *bytes) {
+  th_text from = th_attr_data(dense);
+  th_attr_run_tasks(dense, copy_tasks, &(copying){from, bytes},
+                    th_ceil_div((int64_t)from.size, COPY_TASK_BYTES));
+}
+
+static th_attr *get_copy(th_attr *dense) {
+  return th_attr_get_derived(dense, (th_text){"", 0}, th_attr_type(dense), copy, dense);
+}
+
+bool th_attr_is_aligned(th_attr *dense) {
+  size_t size = (size_t)th_type_size(th_type_element(th_attr_type(dense)));
+  return !size || !th_shared_of(dense) ||
+         (uintptr_t)th_attr_data(dense).at % (size < 8 ? size : 8) == 0;
+}
+
+th_attr *th_attr_get_aligned(th_attr *dense) {
+  return th_attr_is_aligned(dense) ? dense : get_copy(dense);
 }
 
 // ---- Borrowing
@@ -112,10 +185,6 @@ th_attr *th_attr_get_borrowed(th_type *type, th_text bytes) {
   return th_attr_get_shared_dense(type, (th_shared_bytes){bytes, context->borrowed});
 }
 
-static void copy(void *dense, char *bytes) {
-  memcpy(bytes, th_attr_data(dense).at, th_attr_data(dense).size);
-}
-
 void th_end_borrowing(th_op *root) {
   th_shared *borrowed = th_op_context(root)->borrowed;
   if (!borrowed)
@@ -125,9 +194,7 @@ void th_end_borrowing(th_op *root) {
     for (int i = 0; i < attrs.count; i++) {
       th_attr *value = attrs.at[i].value;
       if (th_attr_is(value, TH_ATTR_DENSE) && th_shared_of(value) == borrowed)
-        th_op_set_attr(
-            op, th_attr_string(attrs.at[i].name),
-            th_attr_get_derived(value, (th_text){"", 0}, th_attr_type(value), copy, value));
+        th_op_set_attr(op, th_attr_string(attrs.at[i].name), get_copy(value));
     }
   }
 }

@@ -4,6 +4,7 @@
 #define TINYHLO_IR_DERIVED_H
 
 #include "ir/sharing.h"
+#include "runtime/env.h"
 
 // Writes all of a derived constant's bytes.
 typedef void th_derive(void *data, char *bytes);
@@ -12,9 +13,14 @@ typedef void th_derive(void *data, char *bytes);
 // any other of the same bytes. The result is kept with those, and found again from any context.
 th_attr *th_attr_get_derived(th_attr *source, th_text recipe, th_type *type, th_derive *derive,
                              void *data);
-// If the attribute's bytes are those of a mapped file, gives their pages back to the system until
-// they are next read.
-void th_attr_release_pages(th_attr *dense);
+
+// Does tasks that read a constant, on the context's threads if it is large. A th_rt_scheduler.
+void th_attr_run_tasks(void *dense, th_rt_tasks *tasks, void *closure, int64_t count);
+
+bool th_attr_is_mapped(th_attr *dense);
+// The elements of a mapped file may lie at any address. The second gives a copy of them if need be.
+bool th_attr_is_aligned(th_attr *dense);
+th_attr *th_attr_get_aligned(th_attr *dense);
 
 // As th_attr_get_dense, but many bytes stay where they are. They must last until th_end_borrowing.
 th_attr *th_attr_get_borrowed(th_type *type, th_text bytes);

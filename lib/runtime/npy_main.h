@@ -30,6 +30,8 @@ typedef struct {
   size_t workspace_size;
   // Returns NULL, or why it failed.
   const char *(*call)(void *const *buffers, void *workspace, uint64_t seed);
+  const char *weights_name; // of the file that lies beside the program, or NULL
+  const char *(*open_weights)(const char *path);
 } th_rt_npy_program;
 
 enum { TH_RT_NPY_ALIGNMENT = 64, TH_RT_NPY_MAX_HEADER = 1 << 16, TH_RT_NPY_PIECE = 4096 };
@@ -307,19 +309,37 @@ static uint64_t th_rt_npy_system_seed(void) {
   return seed;
 }
 
+// `path` is NULL unless the command line gave one.
+static void th_rt_npy_open_weights(const th_rt_npy_program *program, const char *path,
+                                   const char *self) {
+  const char *slash = strrchr(self, '/');
+  int folder = slash ? (int)(slash + 1 - self) : 0;
+  size_t size = (size_t)folder + strlen(program->weights_name) + 1;
+  char *beside = th_rt_npy_allocate(size);
+  snprintf(beside, size, "%.*s%s", folder, self, program->weights_name);
+  const char *failure = program->open_weights(path ? path : beside);
+  if (failure)
+    th_rt_npy_exit(1, "cannot use %s: %s", path ? path : beside, failure);
+}
+
 static int th_rt_npy_main(int argc, char **argv, const th_rt_npy_program *program) {
-  static const char usage[] = "usage: %s [--input=]FILE.npy... [--output-dir=DIR] [--seed=N]";
+  static const char usage[] = "usage: %s [--input=]FILE.npy... [--output-dir=DIR] [--seed=N]%s";
   int inputs = program->argument_count, count = inputs + program->result_count, given = 0;
   void **buffers = th_rt_npy_allocate((size_t)count * sizeof *buffers);
   const char **paths = th_rt_npy_allocate((size_t)argc * sizeof *paths);
-  const char *folder = NULL, *seed = NULL;
+  const char *folder = NULL, *seed = NULL, *weights = NULL;
   for (int i = 1; i < argc; i++) {
+    const char *new_weights = program->weights_name ? th_rt_npy_flag(argv, &i, "weights") : NULL;
+    if (new_weights) {
+      weights = new_weights;
+      continue;
+    }
     const char *path = argv[i][0] == '-' ? th_rt_npy_flag(argv, &i, "input") : argv[i];
     const char *new_folder = path ? NULL : th_rt_npy_flag(argv, &i, "output-dir");
     folder = new_folder ? new_folder : folder;
     seed = path || new_folder ? seed : th_rt_npy_flag(argv, &i, "seed");
     if (!path && !new_folder && (!seed || !*seed || seed[strspn(seed, "-0123456789")]))
-      th_rt_npy_exit(2, usage, argv[0]);
+      th_rt_npy_exit(2, usage, argv[0], program->weights_name ? " [--weights=FILE]" : "");
     if (path && given < inputs)
       buffers[given] = th_rt_npy_read(path, &program->arrays[given]);
     if (path)
@@ -327,6 +347,8 @@ static int th_rt_npy_main(int argc, char **argv, const th_rt_npy_program *progra
   }
   if (given != inputs)
     th_rt_npy_exit(1, "the program takes %d arguments, but was given %d", inputs, given);
+  if (program->weights_name)
+    th_rt_npy_open_weights(program, weights, argv[0]);
 
   const th_rt_npy_array *arrays = program->arrays;
   for (int i = inputs; i < count; i++)

@@ -151,8 +151,10 @@ static bool add_member(archive *zip, const member *member) {
   if (member->stored.size > zip->unclaimed)
     return th_weights_refuse(file, "has weights that overlap");
   zip->unclaimed -= member->stored.size;
-  return (member->method == STORED || decompress(file, member, &weight)) &&
-         th_weights_add(file, weight);
+  if (member->method != STORED && !decompress(file, member, &weight))
+    return false;
+  th_weights_add(file, weight);
+  return true;
 }
 
 bool th_read_npz(const th_weights_file *file) {

@@ -112,9 +112,10 @@ static bool add_weight(const th_weights_file *file, const char *key, json_t *ent
     return th_weights_refuse(file, "has weights that overlap");
   *unclaimed -= bytes.size;
   int64_t *sizes = th_arena_copy(&owner->arena, shape.at, sizeof *sizes * (size_t)shape.count);
-  return th_weights_add(file, (th_weight){th_context_format(owner, "%s", key),
-                                          .data = {bytes, file->contents.memory}, .dtype = dtype,
-                                          .shape = {sizes, shape.count}});
+  th_weights_add(file, (th_weight){th_context_format(owner, "%s", key),
+                                   .data = {bytes, file->contents.memory}, .dtype = dtype,
+                                   .shape = {sizes, shape.count}});
+  return true;
 }
 
 // With a `weight_map`, adds only the weights that it puts in `shard`, and takes them out of it.

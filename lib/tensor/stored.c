@@ -177,8 +177,8 @@ th_type *th_stored_type(const th_stored_array *array, th_type *expected) {
 // ---- Elements
 
 bool th_stored_is_usable_in_place(const th_stored_array *array, th_type *type) {
-  return array->memory && (uintptr_t)array->memory % (size_t)array->dtype.size == 0 &&
-         !array->is_fortran && !array->is_big_endian && !has_spare_bits(th_type_element(type));
+  return array->memory && !array->is_fortran && !array->is_big_endian &&
+         !has_spare_bits(th_type_element(type));
 }
 
 // In Fortran order the first dimension varies fastest. Returns how many bytes there were.

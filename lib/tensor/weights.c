@@ -104,24 +104,8 @@ void th_weights_drop_pages(th_text part) {
   madvise((void *)(part.at - before), part.size + before, MADV_DONTNEED);
 }
 
-// The weights' own context has no handler, so a bad header is reported only when it is bound.
-static bool is_aligned(const th_weights *weights, const th_weight *weight) {
-  th_stored_array array;
-  return !describe(weight, weights->context, NULL, &array) || !array.dtype.size ||
-         (uintptr_t)array.memory % (size_t)array.dtype.size == 0;
-}
-
-bool th_weights_add(const th_weights_file *file, th_weight weight) {
+void th_weights_add(const th_weights_file *file, th_weight weight) {
   th_weights *weights = file->reader->weights;
   weight.path = file->path;
-  if (weight.data.memory == file->contents.memory && !is_aligned(weights, &weight)) {
-    th_text stored = weight.data.bytes;
-    weight.data = th_weights_allocate(file, weight.key, stored.size);
-    if (!weight.data.memory)
-      return false;
-    memcpy((char *)weight.data.bytes.at, stored.at, stored.size);
-    th_weights_drop_pages(stored);
-  }
   TH_PUSH(&weights->context->arena, &weights->all, weight);
-  return true;
 }

@@ -49,8 +49,8 @@ bool th_weights_refuse_format(const th_weights_file *file, const char *wanted);
 th_shared_bytes th_weights_allocate(const th_weights_file *file, const char *key, size_t size);
 // Lets the system take back the pages of a part of the file that has been copied.
 void th_weights_drop_pages(th_text part);
-// Sets the weight's path. If its elements are not aligned, it gets a copy of them that is.
-bool th_weights_add(const th_weights_file *file, th_weight weight);
+// Sets the weight's path.
+void th_weights_add(const th_weights_file *file, th_weight weight);
 
 // These tell a format by the file's first bytes.
 bool th_is_safetensors(th_text contents);

@@ -7,3 +7,6 @@ target_link_libraries(call PRIVATE tinyhlo::tinyhlo)
 
 add_executable(decode decode.c)
 target_link_libraries(decode PRIVATE tinyhlo::tinyhlo pthread)
+
+add_executable(sentence sentence.c)
+target_link_libraries(sentence PRIVATE tinyhlo::tinyhlo)

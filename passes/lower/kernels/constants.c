@@ -1,7 +1,6 @@
 // Runs a kernel on a constant while compiling.
 #include "ir/derived.h"
 #include "lower/kernels/kernel.h"
-#include "runtime/env.h"
 #include "runtime/symbols.h"
 
 typedef struct {
@@ -10,27 +9,14 @@ typedef struct {
   const char *first;
 } derivation;
 
-// Runs the tasks in a few rounds, so that little of a mapped file is in memory beside the result.
-static void run_in_rounds(void *data, th_rt_tasks *tasks, void *closure, int64_t count) {
-  enum { ROUND_BYTES = 16 << 20, MOST_ROUNDS = 8 };
-  th_attr *source = ((derivation *)data)->source;
-  int64_t rounds =
-      th_min(th_min(count, MOST_ROUNDS), (int64_t)th_attr_data(source).size / ROUND_BYTES + 1);
-  for (int64_t round = 0; round < rounds; round++) {
-    if (round)
-      th_attr_release_pages(source);
-    tasks(closure, th_rt_share(count, rounds, round), th_rt_share(count, rounds, round + 1));
-  }
-}
-
 static void derive(void *data, char *bytes) {
   typedef void pack_kernel(th_rt_env *, const void *, void *, const void *);
   typedef void copy_kernel(th_rt_env *, const void *, void *, int64_t, const void *, int64_t);
   const derivation *call = data;
   const th_constant_job *job = call->job;
   th_rt_env env = {.host_mode = TH_RT_DEFAULT_FLOAT_MODE,
-                   .scheduler = run_in_rounds,
-                   .scheduler_state = data,
+                   .scheduler = th_attr_run_tasks,
+                   .scheduler_state = call->source,
                    .threads = 1};
   th_rt_function *kernel = job->kernel->addresses[th_rt_best_isa()];
   if (job->kernel == TH_RT_ROW(copy))

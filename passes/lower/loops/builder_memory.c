@@ -1,6 +1,7 @@
 // Buffers, globals and calls at the loop level.
 #include "dialects/func/func.h"
 #include "dialects/memref/memref.h"
+#include "ir/derived.h"
 #include "lower/loops/builder.h"
 #include "tinyhlo/attr.h"
 #include "tinyhlo/type.h"
@@ -57,8 +58,12 @@ static th_value *global_of_bytes(th_loops *loops, th_attr *data, const char *ste
   th_op *global = th_map_get(&loops->symbols, data);
   if (!global) {
     th_type *type = th_type_with_shape(loops->bytes, th_type_shape(th_attr_type(data)));
-    global = th_memref_global(loops->builder, th_loops_new_name(loops, stem), type, data,
-                              TH_BUFFER_ALIGNMENT);
+    // To ask for more than the bytes of a mapped file have would get each program a copy of them.
+    int64_t alignment = TH_BUFFER_ALIGNMENT;
+    while (th_attr_is_mapped(data) && (uintptr_t)th_attr_data(data).at % (uint64_t)alignment)
+      alignment /= 2;
+    global =
+        th_memref_global(loops->builder, th_loops_new_name(loops, stem), type, data, alignment);
     th_map_put(loops->arena, &loops->symbols, data, global);
   }
   th_builder_set_place(loops->builder, th_before(th_value_op(loops->function.zero)));
@@ -74,7 +79,7 @@ static th_type *byte_tensor(th_loops *loops, size_t size) {
 
 th_value *th_loops_global(th_loops *loops, th_attr *dense) {
   th_type *type = byte_tensor(loops, th_attr_data(dense).size);
-  return global_of_bytes(loops, th_attr_with_type(dense, type), "constant");
+  return global_of_bytes(loops, th_attr_with_type(th_attr_get_aligned(dense), type), "constant");
 }
 
 th_value *th_loops_descriptor(th_loops *loops, const void *fields, size_t size) {

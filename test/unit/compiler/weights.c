@@ -17,13 +17,13 @@ static const char lookup[] =
     "}";
 
 // Element i is 3 * i. The file is removed at once, so only the mapping keeps it.
-static th_weights *open_table(char *path) {
+static th_weights *open_table(char *path, int header_bytes) {
   FILE *file = fdopen(mkstemp(path), "w");
   ck_assert(file);
-  uint64_t header_size = 120;
+  uint64_t header_size = header_bytes;
   fwrite(&header_size, sizeof header_size, 1, file);
   fprintf(
-      file, "%-120s",
+      file, "%-*s", header_bytes,
       "{\"table\": {\"dtype\": \"I32\", \"shape\": [500, 500], \"data_offsets\": [0, 1000000]}}");
   for (int32_t i = 0; i < COUNT; i++)
     fwrite(&(int32_t){3 * i}, sizeof i, 1, file);
@@ -67,7 +67,7 @@ static int64_t bytes_in_use(void) { return (int64_t)(mallinfo2().uordblks + mall
 LOOP_TEST(programs_share_the_file_and_outlive_the_weights, TH_BACKEND_INTERP + 1) {
   char path[] = P_tmpdir "/tinyhlo-weights-XXXXXX";
   int64_t before = bytes_in_use();
-  th_weights *weights = open_table(path);
+  th_weights *weights = open_table(path, 112);
   compiled tests[2];
   for (int i = 0; i < TH_COUNT(tests); i++)
     compile_with(&tests[i], _i, weights);
@@ -84,9 +84,52 @@ LOOP_TEST(programs_share_the_file_and_outlive_the_weights, TH_BACKEND_INTERP + 1
   ck_assert_int_eq(count_mappings(path), 0);
 }
 
+// A product of the table's elements with rows of ones.
+static void compile_product(compiled *test, int rows, const th_weights *weights) {
+  begin(test, TH_BACKEND_TCC);
+  th_op *entry = parse_entry(
+      test,
+      th_context_format(
+          test->context,
+          "func.func @main(%%table: tensor<500x500xi32> loc(\"table\")) -> tensor<%dx500xi32> {\n"
+          "  %%x = stablehlo.constant dense<1> : tensor<%dx500xi32>\n"
+          "  %%r = stablehlo.dot_general %%x, %%table, contracting_dims = [1] x [1]\n"
+          "      : (tensor<%dx500xi32>, tensor<500x500xi32>) -> tensor<%dx500xi32>\n"
+          "  return %%r : tensor<%dx500xi32>\n"
+          "}",
+          rows, rows, rows, rows, rows));
+  ck_assert_msg(th_entry_bind_weights(entry, weights), "%s", test->message);
+  test->program = th_compile(th_op_parent(entry), test->options);
+  ck_assert_msg(test->program, "%s", test->message);
+  test->instance = th_instance_create(test->program, NULL);
+}
+
+// The second file's elements are not aligned.
+LOOP_TEST(programs_of_any_batch_share_one_packed_copy, 2) {
+  char path[] = P_tmpdir "/tinyhlo-weights-XXXXXX";
+  int64_t before = bytes_in_use();
+  th_weights *weights = open_table(path, 112 + _i);
+  compiled tests[3];
+  for (int i = 0; i < TH_COUNT(tests); i++) {
+    compile_product(&tests[i], 1 + 3 * i, weights);
+    th_context_destroy(tests[i].context);
+    tests[i].context = NULL;
+    tests[i].options = NULL;
+  }
+  th_weights_destroy(weights);
+  ck_assert_int_eq(count_mappings(path), 0);
+  ck_assert_int_lt(bytes_in_use() - before, 4 * COUNT * 7 / 4);
+  for (int i = 0; i < TH_COUNT(tests); i++) {
+    int32_t sums[7][500];
+    ck_assert(th_instance_call(tests[i].instance, NULL, (void *[]){sums}));
+    ck_assert_int_eq(sums[3 * (size_t)i][499], 3 * (499 * 500 * 500 + 499 * 250));
+    end(&tests[i]);
+  }
+}
+
 TEST(a_failure_leaves_the_function_as_it_was) {
   char path[] = P_tmpdir "/tinyhlo-weights-XXXXXX";
-  th_weights *weights = open_table(path);
+  th_weights *weights = open_table(path, 112);
   compiled test;
   begin(&test, TH_BACKEND_TCC);
   th_op *entry =

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import json
 import os
 import threading
 import weakref
 from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -136,6 +138,29 @@ def _source_of(source: Any) -> _Source:
     return _Source(*ir.read(source))
 
 
+class _Weights:
+    """An open file of weights. Functions that bind the same file share it, and what they pack."""
+
+    _open: weakref.WeakValueDictionary[object, _Weights] = weakref.WeakValueDictionary()
+
+    def __init__(self, path: Path) -> None:
+        context = Context()
+        self.handle = context.check(th.weights_create_from_file(context.handle, os.fsencode(path)))
+        weakref.finalize(self, th.weights_destroy, self.handle).atexit = False
+
+    @classmethod
+    def at(cls, path: Path) -> _Weights:
+        opened = cls(path)  # first, so that a bad file gets the library's own message
+        files = [path]
+        with path.open("rb") as file:
+            start = file.read(8)
+        if b"\0" not in start:  # the text of an index
+            shards = set(json.loads(path.read_bytes())["weight_map"].values())
+            files += [path.parent / shard for shard in sorted(shards)]
+        key = tuple((s.st_dev, s.st_ino, s.st_size, s.st_ctime_ns) for s in map(os.stat, files))
+        return cls._open.setdefault(key, opened)
+
+
 class Function:
     """A compiled program: takes arrays, and returns a tuple of arrays. Threads may share it."""
 
@@ -154,7 +179,7 @@ class Function:
         self._entry = entry.encode() if entry else None
         self._backend, self._threads = _BACKENDS.index(backend), threads
         self._data, self._name = source.data, source.name
-        self._weights = None if weights is None else self._open_weights(weights)
+        self._weights = None if weights is None else _Weights.at(Path(weights))
         module, function, survivors = self._parse()
         self._parameters = [
             _Parameter(
@@ -199,19 +224,13 @@ class Function:
             self._programs[()] = self._compile(module, function, ())
             self._bound, self._data = {}, b""
 
-    def _open_weights(self, path: str | os.PathLike[str]) -> int:
-        context = Context()
-        weights = context.check(th.weights_create_from_file(context.handle, os.fsencode(path)))
-        weakref.finalize(self, th.weights_destroy, weights).atexit = False
-        return weights
-
     def _parse(self) -> tuple[ir.Module, int, list[int]]:
         """The module, its entry, and the places that the arguments had before weights took some."""
         module = ir.parse_named(self._data, self._name)
         function = module._context.check(th.entry_find(module._handle, self._entry))
         before = _arguments_of(function)
         if self._weights:
-            module._context.check(th.entry_bind_weights(function, self._weights))
+            module._context.check(th.entry_bind_weights(function, self._weights.handle))
         after = set(_arguments_of(function))
         return module, function, [place for place, each in enumerate(before) if each in after]
 
