@@ -1,6 +1,6 @@
 """The examples on real checkpoints, against PyTorch. They need torch, torchax and transformers.
 
-Usage: pytest test_checkpoints.py [-k minilm], with tinyhlo installed and the checkout built.
+checkpoints.sh runs them.
 """
 import runpy
 import subprocess
