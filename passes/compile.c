@@ -33,7 +33,7 @@ typedef struct {
 
 static const th_c_target *choose_target(const job *job) {
   if (job->product == PROGRAM)
-    return th_backend_target(job->options->backend);
+    return th_backend_target(job->options);
   return job->product == PLAIN_C ? &th_c_plain : &th_c_standalone;
 }
 

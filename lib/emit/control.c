@@ -271,6 +271,8 @@ static void emit_expression(th_emitter *emitter, th_op *op) {
 }
 
 static void emit_statement(th_emitter *emitter, th_op *op) {
+  if (th_emit_machine_code(emitter, op))
+    return;
   switch (th_op_kind(op)) {
   case TH_FUNC_CALL: th_emit_call(emitter, op); break;
   case TH_SCF_FOR:

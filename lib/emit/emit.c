@@ -61,7 +61,8 @@ bool th_emit_loops(th_op *entry, const th_c_target *target, th_rt_isa isa,
                         .declarations = empty,
                         .links = empty,
                         .initializers = empty,
-                        .code = empty};
+                        .code = empty,
+                        .machine_code = empty};
   *source = (th_c_source){.text = empty};
   emitter.failed = !th_loops_signature(entry, &emitter.signature);
   emitter.takes_buffers = !target->keeps_signature || emitter.signature.is_lowered;
@@ -74,6 +75,7 @@ bool th_emit_loops(th_op *entry, const th_c_target *target, th_rt_isa isa,
   th_buffer_free(&emitter.links);
   th_buffer_free(&emitter.initializers);
   th_buffer_free(&emitter.code);
+  th_buffer_free(&emitter.machine_code);
   th_arena_free(&emitter.arena);
   return !emitter.failed;
 }

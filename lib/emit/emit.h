@@ -32,6 +32,8 @@ typedef struct th_c_target th_c_target;
 
 // As few tokens as can be, with the addresses of kernels and constants in it.
 extern const th_c_target th_c_for_tcc;
+// The same, with its loops as machine code.
+extern const th_c_target th_c_for_tcc_with_avx;
 // Defines a th_linker too, and carries the math functions that it inlines.
 extern const th_c_target th_c_for_cc;
 // Declares the kernels that it calls, and holds its constants.

@@ -112,10 +112,10 @@ struct th_emitter {
   th_map names; // the C names of kernels, globals and constants
   int name_count;
   uint64_t helpers; // a bit for each that is declared
-  th_buffer declarations, links, initializers, code;
+  th_buffer declarations, links, initializers, code, machine_code;
 
   th_arena function_arena;
-  th_map terms;
+  th_map terms, compiled_loops;
   int variable_count;
   int64_t marks, epoch;
 
@@ -182,6 +182,8 @@ int th_scalar_kind(th_op *op);
 unsigned th_scalar_repeats(th_emitter *emitter, th_op *op);
 // Whether its C is one call, which needs no parentheses.
 bool th_scalar_is_call(th_emitter *emitter, th_op *op);
+// The function that is all its C does, or NULL.
+const th_rt_kernel *th_scalar_function(th_op *op);
 void th_emit_scalar(th_emitter *emitter, th_term *result);
 // A number of this type, as an operand or as a whole expression.
 void th_emit_number(th_emitter *emitter, th_attr *number, bool is_operand);
@@ -267,6 +269,11 @@ void th_emit_while_poll(th_emitter *emitter, th_op *loop);
 void th_emit_failure_poll(th_emitter *emitter);
 // The same at the start of a round of a `for`, or of a dimension of an scf.parallel, if need be.
 void th_emit_counted_poll(th_emitter *emitter, th_op *loop, int dimension);
+
+// ---- machine_code.c. Each returns false for a loop that is to be written in C.
+
+bool th_plan_machine_code(th_emitter *emitter, th_op *op);
+bool th_emit_machine_code(th_emitter *emitter, th_op *op);
 
 // ---- parallel.c
 

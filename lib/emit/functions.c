@@ -294,7 +294,7 @@ void th_emit_function(th_emitter *emitter, th_callee *callee) {
 
   th_arena_free(&emitter->function_arena);
   emitter->function = NULL;
-  emitter->terms = (th_map){0};
+  emitter->terms = emitter->compiled_loops = (th_map){0};
   emitter->variable_count = 0;
 }
 

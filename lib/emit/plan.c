@@ -133,6 +133,11 @@ static void plan_block(th_emitter *emitter, th_block *block) {
       plan_expression(emitter, op);
       continue;
     }
+    if ((th_op_kind(op) == TH_SCF_FOR || th_op_kind(op) == TH_SCF_WHILE) &&
+        th_plan_machine_code(emitter, op)) {
+      emitter->epoch++;
+      continue;
+    }
     for (int i = 0; i < th_op_regions(op).count; i++)
       th_plan_region(emitter, th_op_regions(op).at[i]);
     use_operands(emitter, op, 0, ++emitter->epoch);

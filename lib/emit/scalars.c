@@ -269,6 +269,12 @@ bool th_scalar_is_call(th_emitter *emitter, th_op *op) {
   return form->result == EXACT && strchr("@#", template_of(emitter, op, form)[0]);
 }
 
+const th_rt_kernel *th_scalar_function(th_op *op) {
+  const form *form = form_of(op);
+  bool is_one_call = form->text && form->text[0] == '#' && !form->functions[1][0];
+  return is_one_call ? form->functions[0][th_type_width(th_op_operand_type(op, 0)) == 64] : NULL;
+}
+
 // ---- Operands
 
 static bool fills_its_type(int width) { return width >= 8 && !(width & (width - 1)); }

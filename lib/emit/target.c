@@ -204,21 +204,15 @@ _Static_assert(offsetof(th_rt_env, stop) == 0 && offsetof(th_rt_env, globals) ==
   .fusions = "loops", .helper_storage = "static inline ", .independent_loop = "TH_INDEPENDENT\n",  \
   .out_of_line = "TH_OUT_OF_LINE ", .optimizes = true, .needs_short_functions = true
 
-const th_c_target th_c_for_tcc = {
-    .fusions = "strips",
-    .can_profile = true,
-    .import_kernel = kernel_by_address,
-    .import_constant = constant_by_address,
-    .begin = begin_for_tcc,
-    THROUGH_THE_ENV,
-    .knows_hosts = true,
-    .entry_storage = "",
-    .helper_storage = "static ", // tcc reads an inline function twice
-    .independent_loop = "",
-    .out_of_line = "",
-    .converts_addresses = true,
-    .folds_in_long_double = true,
-};
+// tcc would read an inline function twice.
+#define FOR_TCC                                                                                    \
+  .can_profile = true, .import_kernel = kernel_by_address, .import_constant = constant_by_address, \
+  .begin = begin_for_tcc, THROUGH_THE_ENV, .knows_hosts = true, .entry_storage = "",               \
+  .helper_storage = "static ", .independent_loop = "", .out_of_line = "",                          \
+  .converts_addresses = true, .folds_in_long_double = true
+
+const th_c_target th_c_for_tcc = {.fusions = "strips", FOR_TCC};
+const th_c_target th_c_for_tcc_with_avx = {.fusions = "chains", .has_machine_code = true, FOR_TCC};
 
 const th_c_target th_c_for_cc = {
     .can_profile = true,

@@ -10,7 +10,7 @@ typedef struct th_emitter th_emitter;
 struct th_c_target {
   // ---- What the lowering must produce
 
-  // "strips" for calls of SIMD primitives, or "loops" for the C compiler to vectorise.
+  // The option of --select-strips: which ops of a fusion are left to loops.
   const char *fusions;
   bool can_profile; // the code runs in an instance, which keeps its timings
 
@@ -40,6 +40,7 @@ struct th_c_target {
 
   // It inlines, vectorises and keeps variables in registers. If not, the fewest tokens are best.
   bool optimizes;
+  bool has_machine_code;      // lib/x86 compiles the loops of a lowered program
   bool folds_in_long_double;  // so that two constants of f64 would be rounded twice
   bool needs_short_functions; // its time grows faster than a function's length; see parts.c
 };

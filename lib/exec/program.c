@@ -5,33 +5,27 @@
 #include "exec/process.h"
 #include "ir/op.h"
 
+// Returns false for a name that this machine does not have.
+static bool find_isa(const char *name, th_rt_isa *isa) {
+  for (*isa = th_rt_best_isa(); name && strcmp(name, th_rt_isa_name(*isa)) != 0; --*isa)
+    if (*isa == TH_RT_BASELINE)
+      return false;
+  return true;
+}
+
 static bool choose_isa(th_attr *location, const char *name, th_rt_isa *isa) {
-  th_rt_isa best = *isa = th_rt_best_isa();
-  if (!name)
-    return true;
-  for (*isa = TH_RT_BASELINE; *isa <= best; ++*isa)
-    if (strcmp(name, th_rt_isa_name(*isa)) == 0)
-      return true;
-  return th_error(location,
+  th_rt_isa best = th_rt_best_isa();
+  return find_isa(name, isa) ||
+         th_error(location,
                   "'%s' is not an instruction set of this machine, which has baseline%s%s", name,
                   best >= TH_RT_AVX2 ? ", avx2" : "", best >= TH_RT_AVX512 ? ", avx512" : "");
 }
 
-static bool load_with_tcc(th_attr *location, th_c_source *source, bool use_cache, th_code *code) {
-  (void)use_cache;
-  return th_load_with_tcc(location, source, code);
-}
-
-static const struct back_end {
-  const th_c_target *target;
-  bool (*load)(th_attr *location, th_c_source *source, bool use_cache, th_code *code);
-} back_ends[] = {
-    [TH_BACKEND_TCC] = {&th_c_for_tcc, load_with_tcc},
-    [TH_BACKEND_CC] = {&th_c_for_cc, th_load_with_cc},
-};
-
-const th_c_target *th_backend_target(th_backend backend) {
-  return backend == TH_BACKEND_INTERP ? NULL : back_ends[backend].target;
+const th_c_target *th_backend_target(const th_options *options) {
+  th_rt_isa isa;
+  if (options->backend != TH_BACKEND_TCC)
+    return options->backend == TH_BACKEND_CC ? &th_c_for_cc : NULL;
+  return find_isa(options->isa, &isa) && isa >= TH_RT_AVX2 ? &th_c_for_tcc_with_avx : &th_c_for_tcc;
 }
 
 typedef struct {
@@ -46,11 +40,12 @@ typedef struct {
 static bool load_code(const job *job, th_rt_isa isa, th_site_list *sites) {
   const th_options *options = job->options;
   th_code *code = &job->program->code;
-  const struct back_end *back_end = &back_ends[options->backend];
   th_c_source source;
-  bool is_loaded =
-      th_emit_loops(job->entry, back_end->target, isa, options->targets, job->context, &source) &&
-      back_end->load(job->location, &source, !options->skips_cache, code);
+  bool is_loaded = th_emit_loops(job->entry, th_backend_target(options), isa, options->targets,
+                                 job->context, &source) &&
+                   (options->backend == TH_BACKEND_TCC
+                        ? th_load_with_tcc(job->location, &source, code)
+                        : th_load_with_cc(job->location, &source, !options->skips_cache, code));
   job->program->globals_size = (size_t)source.globals_size;
   th_buffer_free(&source.text);
   *sites = source.sites;

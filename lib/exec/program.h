@@ -77,7 +77,7 @@ struct th_instance {
 };
 
 // NULL for the evaluator.
-const th_c_target *th_backend_target(th_backend backend);
+const th_c_target *th_backend_target(const th_options *options);
 
 // `entry` is ready for the back end that `options` name, and has this signature.
 th_program *th_program_create(th_op *entry, const th_call_signature *signature,

@@ -13,8 +13,10 @@
 #include "lower/kernels/tiles.h"
 #include "lower/passes.h"
 
+typedef enum { STRIPS, CHAINS, LOOPS, FORM_COUNT } fusion_form;
+
 typedef struct {
-  bool prefers_loops;
+  fusion_form form;
   th_arena arena;
   const th_kernel *kernel;
   th_map strips;      // the th_strip that makes each value
@@ -173,6 +175,11 @@ static void build_strip(selector *select, th_builder *builder, th_op *op, const 
   th_op_replace(op, th_op_results(built));
 }
 
+static bool wants_strip(const selector *select, th_op *op) {
+  return select->form == STRIPS || (select->form == CHAINS ? !th_takes_few_instructions(op)
+                                                           : th_primitive_beats_compiler(op));
+}
+
 static bool select_strips(th_layout *layout, void *data) {
   selector *select = data;
   if (!th_fusion_has_tiles(layout->kernel.fusion))
@@ -181,7 +188,7 @@ static bool select_strips(th_layout *layout, void *data) {
   select->strips = select->conversions = (th_map){0};
   th_block *body = th_op_body(layout->kernel.fusion, 0);
   TH_EACH_OP (op, body)
-    if (th_hlo_is_elementwise(op) && (!select->prefers_loops || th_primitive_beats_compiler(op)))
+    if (th_hlo_is_elementwise(op) && wants_strip(select, op))
       choose_strip(select, op);
   // Backwards, so that an op whose work others have taken over is unused when its turn comes.
   TH_EACH_OP_REVERSE (op, body) {
@@ -196,11 +203,13 @@ static bool select_strips(th_layout *layout, void *data) {
 
 static bool run(th_pass *pass, th_op *function) {
   const char *fusions = th_pass_string(pass, "fusions");
-  if (strcmp(fusions, "strips") != 0 && strcmp(fusions, "loops") != 0)
-    return th_error(th_op_loc(function), "the option 'fusions' is 'strips' or 'loops', not '%s'",
-                    fusions);
-  selector select = {strcmp(fusions, "loops") == 0,
-                     .arena = th_context_scratch(th_pass_context(pass))};
+  static const char *const names[FORM_COUNT] = {"strips", "chains", "loops"};
+  selector select = {.arena = th_context_scratch(th_pass_context(pass))};
+  while (select.form < FORM_COUNT && strcmp(fusions, names[select.form]) != 0)
+    select.form++;
+  if (select.form == FORM_COUNT)
+    return th_error(th_op_loc(function),
+                    "the option 'fusions' is 'strips', 'chains' or 'loops', not '%s'", fusions);
   bool is_done = th_visit_kernels(function, select_strips, &select);
   th_arena_free(&select.arena);
   return is_done;
@@ -208,7 +217,8 @@ static bool run(th_pass *pass, th_op *function) {
 
 static const th_pass_option options[] = {
     {"fusions", TH_OPTION_STRING, "strips",
-     "'strips' calls a SIMD primitive for each op; 'loops' suits an optimising C compiler"},
+     "'strips' calls a SIMD primitive for each op, and 'chains' for each long one; 'loops' suits "
+     "an optimising C compiler"},
     {0},
 };
 

@@ -5,6 +5,8 @@
 #include "ir/context.h"
 #include "lower/loops/lowering.h"
 
+enum { CHEAP = 2 }; // the cycles of most ops
+
 static th_rt_type type_of(th_type *element, bool ignores_sign) {
   static const th_rt_type integers[][2] = {[1] = {TH_RT_TYPE_i8, TH_RT_TYPE_u8},
                                            [2] = {TH_RT_TYPE_i16, TH_RT_TYPE_u16},
@@ -210,6 +212,14 @@ bool th_primitive_beats_compiler(th_op *op) {
   }
 }
 
+bool th_takes_few_instructions(th_op *op) {
+  int kind = th_op_kind(op);
+  if (kind == TH_HLO_DIVIDE)
+    return th_type_kind(th_value_element(op->results[0])) == TH_TYPE_FLOAT;
+  return kind == TH_HLO_SQRT || (th_primitive_cycles(op) == CHEAP && kind != TH_HLO_POPCNT &&
+                                 kind != TH_HLO_COUNT_LEADING_ZEROS);
+}
+
 const th_rt_kernel *th_reduction_primitive(th_op *reduce, th_rt_operation direction) {
   th_type *element = th_type_element(th_op_operand_type(reduce, 0));
   int kind = th_hlo_region_kind(th_block_region(th_op_body(reduce, 0)));
@@ -244,6 +254,6 @@ int th_primitive_cycles(th_op *op) {
   case TH_HLO_POWER:
   case TH_HLO_REMAINDER:
   case TH_HLO_TAN: return 100;
-  default: return th_hlo_is_hlo(th_op_kind(op)) ? 2 : 100;
+  default: return th_hlo_is_hlo(th_op_kind(op)) ? CHEAP : 100;
   }
 }

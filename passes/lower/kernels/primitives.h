@@ -15,6 +15,8 @@ typedef struct {
 th_strip th_strip_for(th_op *op);
 // Whether the op's primitive is quicker than what a C compiler makes of it in a loop.
 bool th_primitive_beats_compiler(th_op *op);
+// Whether the op is a few vector instructions, so that a loop should keep its result in a register.
+bool th_takes_few_instructions(th_op *op);
 // `direction` is TH_RT_OP_reduce_rows or TH_RT_OP_reduce_cols.
 const th_rt_kernel *th_reduction_primitive(th_op *reduce, th_rt_operation direction);
 bool th_reduction_has_primitive(th_op *reduce);
