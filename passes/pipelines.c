@@ -3,6 +3,8 @@
 
 #include "tinyhlo/context.h"
 
+#include <string.h>
+
 static const char *truth(th_pass *pass, const char *option) {
   return th_pass_bool(pass, option) ? "true" : "false";
 }
@@ -23,6 +25,7 @@ static const char *build_hlo_to_loops(th_pass *pass) {
                            "prepare-hlo,"
                            "hlo-expand-complex,"
                            "hlo-unroll,"
+                           "hlo-unroll-short-axes,"
                            "algebraic-simplify{fold=%s},"
                            "cse,"
                            "hlo-localize-updates,"
@@ -45,17 +48,19 @@ static const char *build_hlo_to_loops(th_pass *pass) {
 }
 
 static const char *build_lower_to_loops(th_pass *pass) {
+  const char *small_loops =
+      strcmp(th_pass_string(pass, "fusions"), "strips") != 0 ? "true" : "false";
   return th_context_format(th_pass_context(pass),
                            "hlo-bufferize,"
-                           "select-kernels,"
+                           "select-kernels{small-loops=%s},"
                            "assign-layouts,"
                            "tile-fusions,"
                            "pack-operands,"
                            "%s"
                            "select-strips{fusions=%s},"
-                           "kernels-to-loops",
-                           th_pass_bool(pass, "profile") ? "time-kernels," : "",
-                           th_pass_string(pass, "fusions"));
+                           "kernels-to-loops{small-loops=%s}",
+                           small_loops, th_pass_bool(pass, "profile") ? "time-kernels," : "",
+                           th_pass_string(pass, "fusions"), small_loops);
 }
 
 static const th_pass_option loops_options[] = {

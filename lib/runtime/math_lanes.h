@@ -155,6 +155,53 @@ TH_RT_INLINE th_rt_vf64 th_rt_wide_lgamma(th_rt_vf64 x) {
   return result;
 }
 
+// The angle of a ratio of at most 1, which is first brought below tan(pi / 8).
+TH_RT_INLINE th_rt_vf64 th_rt_wide_atan2(th_rt_vf64 y, th_rt_vf64 x) {
+  static const double series[] = {1.0 / 21,  -1.0 / 19, 1.0 / 17, -1.0 / 15, 1.0 / 13,
+                                  -1.0 / 11, 1.0 / 9,   -1.0 / 7, 1.0 / 5,   -1.0 / 3};
+  const double pi = 3.141592653589793;
+  // Infinity goes as a number beyond all floats, and the ratio of two zeros as 0.
+  th_rt_vf64 a = th_rt_smaller_f64(th_rt_splat_f64(1e100), th_rt_magnitude_vf64(y));
+  th_rt_vf64 b = th_rt_smaller_f64(th_rt_splat_f64(1e100), th_rt_magnitude_vf64(x));
+  th_rt_vi64 is_steep = (th_rt_vi64)TH_RT_MASK(a > b);
+  th_rt_vf64 low = th_rt_select_f64(is_steep, b, a),
+             high = th_rt_select_f64(is_steep, a, b) + 1e-100;
+  th_rt_vi64 is_far = (th_rt_vi64)TH_RT_MASK(low > high * 0.41421356);
+  th_rt_vf64 r =
+      th_rt_select_f64(is_far, low - high, low) / th_rt_select_f64(is_far, low + high, high);
+  th_rt_vf64 angle = th_rt_fma_f64(r * r * r, th_rt_horner_vf64(r * r, series, 10), r);
+  angle = th_rt_select_f64(is_far, angle + pi / 4, angle);
+  angle = th_rt_select_f64(is_steep, pi / 2 - angle, angle);
+  angle = th_rt_select_f64((th_rt_vi64) - (th_rt_bits_f64(x) >> 63), pi - angle, angle);
+  return th_rt_flip_sign_vf64(angle, y);
+}
+
+TH_RT_INLINE th_rt_vf64 th_rt_wide_atan(th_rt_vf64 x) {
+  return th_rt_wide_atan2(x, th_rt_splat_f64(1));
+}
+
+TH_RT_INLINE th_rt_vf64 th_rt_wide_asin(th_rt_vf64 x) {
+  return th_rt_wide_atan2(x, th_rt_sqrt_f64(1.0 - x * x));
+}
+
+TH_RT_INLINE th_rt_vf64 th_rt_wide_acos(th_rt_vf64 x) {
+  return th_rt_wide_atan2(th_rt_sqrt_f64(1.0 - x * x), x);
+}
+
+// The multiple of a small quotient is exact. libm does the rest.
+TH_RT_INLINE th_rt_vf64 th_rt_wide_remainder(th_rt_vf64 x, th_rt_vf64 y) {
+  th_rt_vf64 a = th_rt_magnitude_vf64(x),
+             b = th_rt_smaller_f64(th_rt_splat_f64(1e100), th_rt_magnitude_vf64(y));
+  th_rt_vf64 quotient = a / b, rest = a - ((quotient + 0x1p52) - 0x1p52) * b;
+  rest =
+      th_rt_flip_sign_vf64(th_rt_select_f64((th_rt_vi64)TH_RT_MASK(rest < 0.0), rest + b, rest), x);
+  th_rt_vi64 is_large = ~(th_rt_vi64)TH_RT_MASK(quotient < 0x1p28);
+  for (int i = 0; TH_RT_ANY(is_large) && i < TH_RT_LANES(f64); i++)
+    if (TH_RT_LANE(is_large, i))
+      TH_RT_LANE(rest, i) = fmod(TH_RT_LANE(x, i), TH_RT_LANE(y, i));
+  return rest;
+}
+
 TH_RT_INLINE th_rt_vf64 th_rt_wide_tan(th_rt_vf64 x) {
   return th_rt_sin_vf64(x) / th_rt_cos_vf64(x);
 }

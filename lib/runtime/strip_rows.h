@@ -23,7 +23,8 @@
 
 // The words that name what a primitive does. Most are StableHLO's.
 #define TH_RT_OPERATIONS(X) \
-  X(abs) X(acosh) X(add) X(and) X(asinh) X(atan2) X(atanh) X(cbrt) X(ceil) X(clamp) X(complex) \
+  X(abs) X(acos) X(acosh) X(add) X(and) X(asin) X(asinh) X(atan) X(atan2) X(atanh) X(cbrt) \
+  X(ceil) X(clamp) X(complex) \
   X(convert) X(copy) X(cosh) X(cosine) X(count_leading_zeros) X(divide) X(eq) X(erf) X(erfc) \
   X(exp2) X(exponential) X(exponential_minus_one) X(floor) X(fma) X(iota) X(is_finite) X(le) \
   X(le_total) X(lgamma) X(log2) X(log) X(log_plus_one) X(logistic) X(lt) X(lt_total) \
@@ -46,6 +47,7 @@
 #define TH_RT_SIGNATURE_WIDENING th_rt_binary_strip
 #define TH_RT_SIGNATURE_QUOTIENT th_rt_binary_strip
 #define TH_RT_SIGNATURE_REMAINDER th_rt_binary_strip
+#define TH_RT_SIGNATURE_TWO_THROUGH_F64 th_rt_binary_strip
 #define TH_RT_SIGNATURE_OF_TWO th_rt_binary_strip
 #define TH_RT_SIGNATURE_TERNARY th_rt_ternary_strip
 #define TH_RT_SIGNATURE_LONG_TERNARY th_rt_ternary_strip
@@ -262,8 +264,12 @@
 
 // simd/elementary.c: the functions of math.h.
 #define TH_RT_ELEMENTARY_STRIPS(X) \
+  TH_RT_STRIP(X, acos, f32, THROUGH_F64, th_rt_wide_acos) \
   TH_RT_STRIP(X, acosh, f32, THROUGH_F64, th_rt_wide_acosh) \
+  TH_RT_STRIP(X, asin, f32, THROUGH_F64, th_rt_wide_asin) \
   TH_RT_STRIP(X, asinh, f32, THROUGH_F64, th_rt_wide_asinh) \
+  TH_RT_STRIP(X, atan2, f32, TWO_THROUGH_F64, th_rt_wide_atan2) \
+  TH_RT_STRIP(X, atan, f32, THROUGH_F64, th_rt_wide_atan) \
   TH_RT_STRIP(X, atanh, f32, THROUGH_F64, th_rt_wide_atanh) \
   TH_RT_STRIP(X, cbrt, f32, THROUGH_F64, th_rt_wide_cbrt) \
   TH_RT_CAST(X, bf16, f32, CONVERT, u16, u32, f32, th_rt_bf16_to_vf32(a)) \
@@ -291,6 +297,7 @@
   TH_RT_STRIP(X, logistic, f32, LONG_UNARY, f32, th_rt_logistic_vf32(a)) \
   TH_RT_STRIP(X, logistic, f64, LONG_UNARY, f64, th_rt_logistic_vf64(a)) \
   TH_RT_STRIP(X, power, f32, LONG_BINARY, f32, th_rt_pow_vf32(a, b)) \
+  TH_RT_STRIP(X, remainder, f32, TWO_THROUGH_F64, th_rt_wide_remainder) \
   TH_RT_STRIP(X, round_trip_bf16, f32, UNARY, f32, th_rt_bf16_to_vf32(th_rt_bf16_from_vf32(a))) \
   TH_RT_STRIP(X, round_trip_f16, f32, UNARY, f32, th_rt_round_trip_f16(a)) \
   TH_RT_STRIP(X, rsqrt, f32, LONG_UNARY, f32, th_rt_rsqrt_vf32(a)) \
@@ -350,7 +357,6 @@
 
 // scalar_strips.c: those that are rare, or gain little from lanes.
 #define TH_RT_SCALAR_STRIPS(X) \
-  TH_RT_STRIP(X, atan2, f32, OF_TWO, f32, f32, atan2f(a, b)) \
   TH_RT_STRIP(X, atan2, f64, OF_TWO, f64, f64, atan2(a, b)) \
   TH_RT_CAST(X, bool, f64, OF_ONE, u8, f64, a) \
   TH_RT_CAST(X, f32, i64, OF_ONE, f32, i64, TH_RT_SATURATE(i64, a, INT64_MIN, INT64_MAX)) \
@@ -365,7 +371,6 @@
   TH_RT_STRIP(X, lt, u64, OF_TWO, u64, u8, a < b) \
   TH_RT_STRIP(X, popcnt, i64, OF_ONE, u64, u64, th_rt_count_ones(a)) \
   TH_RT_STRIP(X, power, f64, OF_TWO, f64, f64, pow(a, b)) \
-  TH_RT_STRIP(X, remainder, f32, OF_TWO, f32, f32, fmodf(a, b)) \
   TH_RT_STRIP(X, remainder, f64, OF_TWO, f64, f64, fmod(a, b)) \
   TH_RT_STRIP(X, sign, i64, OF_ONE, i64, i64, (a > 0) - (a < 0)) \
   /* end */

@@ -163,8 +163,39 @@ static bool select_while(th_x86_selector *select, th_op *op) {
   return true;
 }
 
+// A branch on data is often mispredicted. So where all that it guards is a store, and the
+// arithmetic of its index, the store goes to a spare place instead.
+static th_op *lone_store(th_op *op) {
+  th_block *then = th_op_body(op, 0), *otherwise = th_op_body(op, 1);
+  th_op *store = then->first;
+  while (th_op_kind(store) == TH_ARITH_INDEX_CAST || th_op_kind(store) == TH_AFFINE_APPLY)
+    store = store->next;
+  return th_op_kind(store) == TH_MEMREF_STORE && store->next == then->last && !op->result_count &&
+                 (!otherwise || otherwise->first == otherwise->last)
+             ? store
+             : NULL;
+}
+
+static bool select_store_if(th_x86_selector *select, th_op *store, th_value *condition) {
+  th_x86_code *code = &select->code;
+  for (th_op *op = store->block->first; op != store; op = op->next)
+    if (!th_x86_select_op(select, op))
+      return false;
+  th_x86_address address = th_x86_address_of(select, store);
+  if (!address.base)
+    return false;
+  th_x86_number place = {64, .reg = X86(code, 0x8d, 8, th_x86_new(code, 8), .address = address)};
+  place = th_x86_select(select, th_x86_number_of(select, condition), place,
+                        (th_x86_number){64, .reg = X86_RSP});
+  th_x86_store(select, th_x86_number_of(select, store->operands[0]),
+               (th_x86_address){.base = place.reg});
+  return true;
+}
+
 static bool select_if(th_x86_selector *select, th_op *op) {
   th_x86_code *code = &select->code;
+  if (lone_store(op))
+    return select_store_if(select, lone_store(op), op->operands[0]);
   int otherwise = th_x86_new_label(code), end = th_x86_new_label(code);
   th_reg first = declare(select, th_op_results(op));
   jump_unless(select, op->operands[0], otherwise);

@@ -176,68 +176,77 @@ th_x86_number th_x86_binary(th_x86_selector *select, int kind, th_x86_number lhs
 
 // ---- Division, in general registers
 
-// Runs mul or div, on RAX and the operand.
+enum { MUL = 4, IMUL, DIV };
+
+// The high half of a product, or a quotient.
 static th_x86_number through_rax(th_x86_selector *select, int digit, int width, th_x86_number lhs,
-                                 th_x86_number rhs, th_reg result) {
+                                 th_x86_number rhs) {
   th_x86_code *code = &select->code;
   th_reg a = th_x86_reg(select, lhs), b = th_x86_reg(select, rhs);
   th_x86_move(code, X86_RAX, a);
-  th_x86_move(code, X86_RDX, th_x86_reg(select, th_x86_integer(64, 0)));
+  if (digit == DIV)
+    th_x86_move(code, X86_RDX, th_x86_reg(select, th_x86_integer(64, 0)));
   X86(code, X86_TESTS | digit * X86_DIGIT | 0xf7, width > 32 ? 8 : 4, .rm = b);
-  return (th_x86_number){64, .reg = th_x86_copy(code, result)};
+  return (th_x86_number){64, .reg = th_x86_copy(code, digit == DIV ? X86_RAX : X86_RDX)};
 }
 
-// Granlund and Montgomery, "Division by invariant integers using multiplication", figure 4.1.
-static th_x86_number divide_by_constant(th_x86_selector *select, th_x86_number n,
+// Both follow Granlund and Montgomery, "Division by invariant integers using multiplication".
+static th_x86_number divide_unsigned_by(th_x86_selector *select, th_x86_number n,
                                         uint64_t divisor) {
-  enum { MUL = 4 };
   if (!(divisor & (divisor - 1)))
     return th_x86_with(select, TH_ARITH_SHRUI, n, (uint64_t)__builtin_ctzll(divisor));
-  int length = 64 - __builtin_clzll(divisor);
-  uint64_t excess = th_x86_ones(length) - divisor + 1;
+  uint64_t length = 64 - (uint64_t)__builtin_clzll(divisor),
+           excess = th_x86_ones((int)length) - divisor + 1;
   uint64_t factor = (uint64_t)(((unsigned __int128)excess << 64) / divisor) + 1;
-  th_x86_number high = through_rax(select, MUL, 64, n, th_x86_integer(64, factor), X86_RDX);
+  th_x86_number high = through_rax(select, MUL, 64, n, th_x86_integer(64, factor));
   th_x86_number half =
       th_x86_with(select, TH_ARITH_SHRUI, th_x86_binary(select, TH_ARITH_SUBI, n, high), 1);
   return th_x86_with(select, TH_ARITH_SHRUI, th_x86_binary(select, TH_ARITH_ADDI, high, half),
-                     (uint64_t)length - 1);
+                     length - 1);
+}
+
+static th_x86_number divide_signed_by(th_x86_selector *select, th_x86_number n, uint64_t divisor) {
+  th_x86_number sign = sign_of(select, n);
+  if (!(divisor & (divisor - 1)))
+    return th_x86_with(select, TH_ARITH_SHRSI,
+                       th_x86_binary(select, TH_ARITH_ADDI, n,
+                                     th_x86_with(select, TH_ARITH_ANDI, sign, divisor - 1)),
+                       (uint64_t)__builtin_ctzll(divisor));
+  uint64_t length = 64 - (uint64_t)__builtin_clzll(divisor);
+  uint64_t factor = (uint64_t)(((unsigned __int128)1 << (63 + length)) / divisor) + 1;
+  th_x86_number sum = th_x86_binary(
+      select, TH_ARITH_ADDI, through_rax(select, IMUL, 64, n, th_x86_integer(64, factor)), n);
+  return th_x86_binary(select, TH_ARITH_SUBI, th_x86_with(select, TH_ARITH_SHRSI, sum, length - 1),
+                       sign);
 }
 
 // Signed numbers are divided as magnitudes, so nothing traps. The lowering sees to a divisor of 0.
-static th_x86_number divide(th_x86_selector *select, int kind, th_x86_number lhs,
-                            th_x86_number rhs) {
-  enum { DIV = 6 };
-  int width = lhs.width;
+static th_x86_number divide_by_any(th_x86_selector *select, int width, th_x86_number n,
+                                   th_x86_number d, bool is_signed) {
+  if (!is_signed)
+    return through_rax(select, DIV, width, n, th_x86_with(select, TH_ARITH_MAXUI, d, 1));
+  th_x86_number one = sign_of(select, n), other = sign_of(select, d);
+  n = negate_if(select, n, one);
+  th_x86_number size = divide_by_any(select, width, n, negate_if(select, d, other), false);
+  return negate_if(select, size, th_x86_binary(select, TH_ARITH_XORI, one, other));
+}
+
+static th_x86_number divide(th_x86_selector *select, int kind, th_x86_number n, th_x86_number d) {
+  int width = n.width;
   bool is_signed = kind == TH_ARITH_DIVSI || kind == TH_ARITH_REMSI;
-  lhs = th_x86_resize(select, lhs, 64, is_signed);
-  rhs = th_x86_resize(select, rhs, 64, is_signed);
-  bool is_known = th_x86_is_constant(rhs) && (int64_t)rhs.bits > 0;
-  th_x86_number sign = is_signed ? sign_of(select, lhs) : X86_FAILURE;
-  th_x86_number n = is_signed ? negate_if(select, lhs, sign) : lhs, d = rhs, quotient;
-  if (is_known) {
-    quotient = divide_by_constant(select, n, rhs.bits);
-  } else {
-    if (is_signed) {
-      th_x86_number other = sign_of(select, rhs);
-      d = negate_if(select, rhs, other);
-      sign = th_x86_binary(select, TH_ARITH_XORI, sign, other);
-    }
-    quotient =
-        through_rax(select, DIV, width, n, th_x86_with(select, TH_ARITH_MAXUI, d, 1), X86_RAX);
-  }
-  th_x86_number result = is_signed ? negate_if(select, quotient, sign) : quotient;
-  if (kind == TH_ARITH_CEILDIVUI || kind == TH_ARITH_REMSI || kind == TH_ARITH_REMUI) {
-    bool is_power = is_known && !(rhs.bits & (rhs.bits - 1));
-    th_x86_number whole =
-        is_power ? th_x86_with(select, TH_ARITH_SHLI, result, (uint64_t)__builtin_ctzll(rhs.bits))
-                 : th_x86_binary(select, TH_ARITH_MULI, result, rhs);
-    th_x86_number rest = th_x86_binary(select, TH_ARITH_SUBI, lhs, whole);
-    result = kind != TH_ARITH_CEILDIVUI
-                 ? rest
-                 : th_x86_binary(select, TH_ARITH_ADDI, result,
-                                 th_x86_with(select, TH_ARITH_MINUI, rest, 1));
-  }
-  return th_x86_resize(select, result, width, false);
+  n = th_x86_resize(select, n, 64, is_signed);
+  d = th_x86_resize(select, d, 64, is_signed);
+  th_x86_number result =
+      th_x86_is_constant(d) && (int64_t)d.bits > 0
+          ? (is_signed ? divide_signed_by : divide_unsigned_by)(select, n, d.bits)
+          : divide_by_any(select, width, n, d, is_signed);
+  th_x86_number rest =
+      th_x86_binary(select, TH_ARITH_SUBI, n, th_x86_binary(select, TH_ARITH_MULI, result, d));
+  if (kind == TH_ARITH_CEILDIVUI)
+    result =
+        th_x86_binary(select, TH_ARITH_ADDI, result, th_x86_with(select, TH_ARITH_MINUI, rest, 1));
+  return th_x86_resize(select, kind == TH_ARITH_REMSI || kind == TH_ARITH_REMUI ? rest : result,
+                       width, false);
 }
 
 // ---- Ops

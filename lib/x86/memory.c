@@ -88,72 +88,98 @@ static void store_neighbours(th_x86_selector *select, th_x86_number number, th_x
         th_x86_pack(select, number, number.width), .address = to);
 }
 
-// ---- Elements that lie apart. Their lanes have at least 32 bits.
+// ---- Elements that lie apart. Their lanes have at least 32 bits, and are put together from
+// *words* of that size.
 
-// Where `sources[lane]` is not negative, the result has that lane of `chunk`, and elsewhere it has
-// the same lane of `rest`, which may be 0.
-static th_reg merge(th_x86_selector *select, th_reg rest, th_reg chunk, const int *sources) {
+enum { MOST_WORDS = 16 };
+
+// Word `i` of the result is word `word[i]` of `registers[source[i]]`.
+static th_reg permute(th_x86_selector *select, const th_reg *registers, int register_count,
+                      const int *source, const int32_t *word) {
   th_x86_code *code = &select->code;
-  int count = select->bytes / 4, parts = select->lane / 32;
-  bool has_two_tables = rest && code->has_avx512;
-  int32_t indices[16] = {0}, mask[16] = {0};
-  for (int i = 0; i < count; i++) {
-    mask[i] = sources[i / parts] < 0 ? 0 : -1;
-    indices[i] =
-        mask[i] ? sources[i / parts] * parts + i % parts + (has_two_tables ? count : 0) : i;
-  }
-  th_reg order = th_x86_constant(code, indices, select->bytes);
-  if (has_two_tables) // vpermi2d
-    return X86(code, X86_VECTOR | X86_66 | X86_0F38 | X86_UPDATES | 0x76, select->bytes,
-               th_x86_copy(code, order), rest, chunk);
-  th_reg moved = th_x86_vector(select, X86_66 | X86_0F38 | 0x36, order, chunk); // vpermd
-  if (!rest)
-    return moved;
-  int chosen = 0;
-  for (int i = 0; i < count; i++)
-    chosen |= mask[i] & 1 << i;
-  return X86(code, X86_VEX | X86_66 | X86_0F3A | X86_IMMEDIATE | 0x02, select->bytes, // vpblendd
-             th_x86_new(code, select->bytes), rest, moved, .immediate = chosen);
-}
-
-// Reads all that lies between the first element and the last, and nothing beyond them.
-static th_reg load_apart(th_x86_selector *select, int width, th_x86_address from, int stride) {
-  int count = select->bytes * 8 / select->lane, reach = stride * (count - 1);
-  int lowest = reach < 0 ? reach : 0, end = (reach < 0 ? 0 : reach) + 1;
-  th_reg result = 0;
-  for (int next = lowest; next < end; next += count) {
-    int start = next + count > end ? end - count : next, sources[16];
-    for (int i = 0; i < count; i++)
-      sources[i] = i * stride < start + count ? i * stride - start : -1;
-    th_x86_address chunk = from;
-    chunk.offset += start * width / 8;
-    result = merge(select, result, load_neighbours(select, width, chunk), sources);
+  int bytes = select->bytes, count = bytes / 4;
+  th_reg order = th_x86_constant(code, word, bytes), result = registers[0];
+  if (register_count == 1 || !code->has_avx512)
+    result = th_x86_vector(select, X86_66 | X86_0F38 | 0x36, order, result); // vpermd
+  for (int next = 1; next < register_count; next++) {
+    int32_t indices[MOST_WORDS] = {0}, chosen = 0;
+    for (int i = 0; i < count; i++) {
+      indices[i] = source[i] == next ? count + word[i] : next == 1 ? word[i] : i;
+      chosen |= (source[i] == next) << i;
+    }
+    if (code->has_avx512) // vpermi2d
+      result =
+          X86(code, X86_VECTOR | X86_66 | X86_0F38 | X86_UPDATES | 0x76, bytes,
+              th_x86_copy(code, th_x86_constant(code, indices, bytes)), result, registers[next]);
+    else // vpblendd
+      result = X86(code, X86_VEX | X86_66 | X86_0F3A | X86_IMMEDIATE | 0x02, bytes,
+                   th_x86_new(code, bytes), result,
+                   th_x86_vector(select, X86_66 | X86_0F38 | 0x36, order, registers[next]),
+                   .immediate = chosen);
   }
   return result;
 }
 
-void th_x86_store_pairs(th_x86_selector *select, th_x86_number even, th_x86_number odd,
-                        th_x86_address to) {
-  int count = select->bytes * 8 / select->lane;
-  for (int half = 0; half < 2; half++, to.offset += count * even.width / 8) {
-    th_reg merged = 0;
-    for (int parity = 0; parity < 2; parity++) {
-      int sources[16];
-      for (int i = 0; i < count; i++)
-        sources[i] = i % 2 == parity ? (half * count + i) / 2 : -1;
-      merged = merge(select, merged, th_x86_reg(select, parity ? odd : even), sources);
+// Reads chunks that cover the first element, the last and all between, and nothing beyond them.
+static th_x86_number load_apart(th_x86_selector *select, th_x86_number like, th_x86_address from,
+                                int stride) {
+  th_x86_code *code = &select->code;
+  int size = like.width / 8, parts = select->lane / 32,
+      reach = stride * size * (select->rounds - 1);
+  int lowest = reach < 0 ? reach : 0, span = (reach < 0 ? -reach : reach) + size,
+      chunk = select->bytes;
+  while (chunk > span)
+    chunk /= 2;
+  th_reg chunks[2 * X86_LONGEST_STRIDE];
+  int count = (span + chunk - 1) / chunk, first = from.offset + lowest;
+  for (int i = 0; i < count; i++) {
+    from.offset = first + (i < count - 1 ? i * chunk : span - chunk);
+    chunks[i] = X86(code, chunk < 16 ? scalar_float_opcode(8 * chunk) : X86_VECTOR | X86_0F | 0x10,
+                    chunk < 16 ? 16 : chunk, th_x86_new(code, select->bytes), .address = from);
+  }
+  int source[MOST_WORDS] = {0};
+  int32_t word[MOST_WORDS] = {0}, shifts[MOST_WORDS] = {0};
+  for (int i = 0; i < select->rounds * parts; i++) {
+    int at = i / parts * stride * size - lowest + (size == 8 ? i % 2 * 4 : 0);
+    source[i] = at / chunk;
+    at -= source[i] < count - 1 ? source[i] * chunk : span - chunk;
+    word[i] = at / 4;
+    shifts[i] = at % 4 * 8;
+  }
+  like.reg = permute(select, chunks, count, source, word);
+  if (size < 4) // vpsrlvd
+    like.reg = th_x86_vector(select, X86_66 | X86_0F38 | 0x45, like.reg,
+                             th_x86_constant(code, shifts, select->bytes));
+  return like;
+}
+
+void th_x86_store_fields(th_x86_selector *select, const th_x86_number *fields, int count,
+                         th_x86_address to) {
+  int parts = select->lane / 32, source[MOST_WORDS] = {0};
+  int32_t word[MOST_WORDS] = {0};
+  th_reg registers[X86_LONGEST_STRIDE] = {0};
+  for (int i = 0; i < count; i++)
+    registers[i] = th_x86_reg(select, fields[i]);
+  for (int chunk = 0; chunk < count; chunk++, to.offset += select->rounds * fields->width / 8) {
+    for (int i = 0; i < select->rounds * parts; i++) {
+      int element = chunk * select->rounds + i / parts;
+      source[i] = element % count;
+      word[i] = element / count * parts + i % parts;
     }
-    store_neighbours(select, (th_x86_number){even.width, .reg = merged}, to);
+    store_neighbours(
+        select,
+        (th_x86_number){fields->width, .reg = permute(select, registers, count, source, word)}, to);
   }
 }
 
 th_x86_number th_x86_load(th_x86_selector *select, th_x86_number like, th_x86_address from,
                           int stride) {
+  if (stride != 1)
+    return load_apart(select, like, from, stride);
   like.extension = X86_ZERO_EXTENDED;
   if (!select->lane)
     return load_one(select, like, from);
-  like.reg = stride == 1 ? load_neighbours(select, like.width, from)
-                         : load_apart(select, like.width, from, stride);
+  like.reg = load_neighbours(select, like.width, from);
   return like;
 }
 

@@ -77,6 +77,9 @@ th_x86_number th_x86_extend(th_x86_selector *select, th_x86_number number, bool 
     number.bits = is_signed ? (number.bits ^ sign) - sign : number.bits;
   } else if (!select->lane && (width == 8 || width == 16 || width == 32)) {
     number.reg = extend_by_move(select, number, is_signed);
+  } else if (is_signed && width == 32) { // vpmuldq, by 1
+    number.reg = th_x86_vector(select, X86_66 | X86_0F38 | X86_EVEX_W | 0x28, number.reg,
+                               th_x86_reg(select, th_x86_integer(64, 1)));
   } else {
     th_x86_number whole = {container, .reg = number.reg};
     if (!(number.extension & X86_ZERO_EXTENDED))

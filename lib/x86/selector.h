@@ -50,6 +50,7 @@ typedef struct {
 
   int lane;    // in bits, or 0 outside a vector loop
   int bytes;   // of a vector register: 16 outside a vector loop
+  int rounds;  // that a vector does, if that is known; at least 4 where elements lie apart
   th_reg tail; // the mask of the lanes that are left in a last round, or 0
 } th_x86_selector;
 
@@ -121,8 +122,9 @@ th_x86_address th_x86_address_of(th_x86_selector *select, th_op *access);
 th_x86_number th_x86_load(th_x86_selector *select, th_x86_number like, th_x86_address from,
                           int stride);
 void th_x86_store(th_x86_selector *select, th_x86_number number, th_x86_address to);
-void th_x86_store_pairs(th_x86_selector *select, th_x86_number even, th_x86_number odd,
-                        th_x86_address to);
+// The same with a stride of `count`, and a number for each place.
+void th_x86_store_fields(th_x86_selector *select, const th_x86_number *fields, int count,
+                         th_x86_address to);
 
 // ---- compute.c
 

@@ -12,7 +12,6 @@
 #include "x86/selector.h"
 
 enum { MOST_COPIES = 4, MOST_OPERANDS = 3 };
-enum { SET_MASK = X86_VEX | X86_F2 | X86_0F | 0x92 }; // kmovq
 
 // An op that differs from round to round, other than by a constant step.
 typedef struct {
@@ -20,7 +19,9 @@ typedef struct {
   th_x86_number copies[MOST_COPIES]; // its result
   th_x86_address address;            // of a load or a store, in the first round
   int stride;
-  th_value *partner; // of a store with a stride of 2: what the next store puts in the gaps
+  // A store with a stride takes over the next ones, which fill its gaps.
+  th_op *stores[X86_LONGEST_STRIDE];
+  int store_count;
 } varying_op;
 
 typedef struct {
@@ -31,9 +32,13 @@ typedef struct {
   th_map varying;    // by result
   th_map broadcasts; // of the other operands of varying ops
   TH_VECTOR(varying_op *) ops;
+  int lane, bytes;
   int widest, narrowest_access;
-  bool has_gaps;
-  int buffers; // in the frame, for ops that go lane by lane
+  bool has_gaps, fills_gaps; // whether any access has a stride, and any store
+  bool is_counting;          // whether addresses add the counter to `first_round`
+  int first_round;
+  th_reg mask_bits; // of the tail
+  int buffers;      // in the frame, for ops that go lane by lane
 } vectorizer;
 
 // ---- Analysis
@@ -90,7 +95,7 @@ static bool analyze_access(vectorizer *plan, th_op *op) {
   int64_t stride = th_map_get_number(&plan->strides, op->operands[op->operand_count - 1]);
   if (op->operand_count != 2 + is_store || th_map_get(&plan->varying, op->operands[is_store]) ||
       th_map_get(&plan->varying, op->operands[is_store + 1]) || stride < -X86_LONGEST_STRIDE ||
-      stride > X86_LONGEST_STRIDE || (is_store && (stride < 1 || stride > 2)))
+      stride > X86_LONGEST_STRIDE || (is_store && stride < 1))
     return false;
   if (!stride)
     return true;
@@ -98,12 +103,13 @@ static bool analyze_access(vectorizer *plan, th_op *op) {
   plan->widest = (int)th_max(plan->widest, stride == 1 ? width : th_max(width, 32));
   plan->narrowest_access = (int)th_min(plan->narrowest_access, width);
   plan->has_gaps |= stride != 1;
-  varying_op *last = plan->ops.count ? TH_LAST(&plan->ops) : NULL;
-  if (is_store && last && last->stride == 2 && !last->op->result_count && !last->partner &&
-      follows(last->op, op))
-    last->partner = op->operands[0];
-  else
-    add_varying(plan, op)->stride = (int)stride;
+  plan->fills_gaps |= stride != 1 && is_store;
+  varying_op *access = plan->ops.count ? TH_LAST(&plan->ops) : NULL;
+  if (!is_store || !access || !access->store_count || access->store_count == access->stride ||
+      !follows(access->stores[access->store_count - 1], op))
+    (access = add_varying(plan, op))->stride = (int)stride;
+  if (is_store)
+    access->stores[access->store_count++] = op;
   return !is_store || !th_map_get_number(&plan->strides, op->operands[0]);
 }
 
@@ -138,8 +144,7 @@ static bool analyze(vectorizer *plan) {
     if (!analyze_op(plan, op))
       return false;
   for (int i = 0; i < plan->ops.count; i++)
-    if (!plan->ops.at[i]->op->result_count && plan->ops.at[i]->stride == 2 &&
-        !plan->ops.at[i]->partner)
+    if (plan->ops.at[i]->store_count && plan->ops.at[i]->store_count != plan->ops.at[i]->stride)
       return false;
   return true;
 }
@@ -163,14 +168,20 @@ static int choose_copies(vectorizer *plan) {
 
 // ---- Before the loop
 
-static void set_lane(th_x86_selector *select, int lane) {
-  select->lane = lane;
-  select->bytes = !lane ? 16 : select->code.has_avx512 ? 64 : 32;
+static void enter_lanes(vectorizer *plan) {
+  plan->select->lane = plan->lane;
+  plan->select->bytes = plan->bytes;
 }
 
-// Called outside the loop.
-static th_x86_number broadcast(th_x86_selector *select, th_x86_number number, int lane) {
+static void leave_lanes(vectorizer *plan) {
+  plan->select->lane = 0;
+  plan->select->bytes = 16;
+}
+
+// `width` is that of the lanes to fill.
+static th_x86_number broadcast(vectorizer *plan, th_x86_number number, int width) {
   static const uint32_t opcodes[] = {0x78, 0x79, 0x58, 0x59 | X86_EVEX_W};
+  th_x86_selector *select = plan->select;
   if (th_x86_is_constant(number))
     return number;
   number = number.width == 1 ? th_x86_extend(select, number, true) : number;
@@ -178,24 +189,25 @@ static th_x86_number broadcast(th_x86_selector *select, th_x86_number number, in
                           .extension = number.is_float ? 0 : number.extension};
   if (!number.is_float)
     number = th_x86_bitcast(select, (th_x86_number){64, .reg = th_x86_reg(select, number)}, true);
-  set_lane(select, lane);
-  result.reg = th_x86_vector(
-      select, X86_66 | X86_0F38 | opcodes[th_x86_size_class(result.is_float ? result.width : lane)],
-      0, number.reg);
-  set_lane(select, 0);
+  enter_lanes(plan);
+  result.reg = th_x86_vector(select,
+                             X86_66 | X86_0F38 |
+                                 opcodes[th_x86_size_class(result.is_float ? result.width : width)],
+                             0, number.reg);
+  leave_lanes(plan);
   return result;
 }
 
-static void prepare_operand(vectorizer *plan, th_value *value, int lane) {
+static void prepare_operand(vectorizer *plan, th_value *value) {
   th_arena *arena = &plan->select->code.arena;
-  if (!value || th_map_get(&plan->varying, value) || th_map_get(&plan->broadcasts, value))
+  if (th_map_get(&plan->varying, value) || th_map_get(&plan->broadcasts, value))
     return;
-  th_x86_number number = broadcast(plan->select, th_x86_number_of(plan->select, value), lane);
+  th_x86_number number = broadcast(plan, th_x86_number_of(plan->select, value), plan->lane);
   th_map_put(arena, &plan->broadcasts, value, th_arena_copy(arena, &number, sizeof number));
 }
 
 // Runs the ops that do not vary, as in round 0.
-static bool prepare(vectorizer *plan, int lane) {
+static bool prepare(vectorizer *plan) {
   th_x86_selector *select = plan->select;
   th_block *body = th_op_body(plan->loop, 0);
   th_x86_bind(select, th_block_argument(body, 0), th_x86_integer(64, 0));
@@ -206,14 +218,12 @@ static bool prepare(vectorizer *plan, int lane) {
   plan->broadcasts = (th_map){0};
   for (int i = 0; i < plan->ops.count; i++) {
     varying_op *each = plan->ops.at[i];
-    th_op *op = each->op;
-    for (int j = 0; j < (each->stride ? !op->result_count : op->operand_count); j++)
-      prepare_operand(plan, op->operands[j], lane);
-    prepare_operand(plan, each->partner, lane);
+    for (int j = 0; j < (each->stride ? each->store_count : each->op->operand_count); j++)
+      prepare_operand(plan, each->stride ? each->stores[j]->operands[0] : each->op->operands[j]);
     if (!each->stride)
       continue;
     th_x86_address *address = &each->address;
-    *address = th_x86_address_of(select, op);
+    *address = th_x86_address_of(select, each->op);
     if (!address->base)
       return false;
     if (address->index)
@@ -232,50 +242,56 @@ static th_x86_number operand_of(vectorizer *plan, th_value *value, int copy) {
 }
 
 static th_x86_address address_of(vectorizer *plan, const varying_op *access, int copy) {
-  th_x86_selector *select = plan->select;
   th_x86_address address = access->address;
-  int lane = select->lane, step = access->stride * address.scale;
-  address.offset += copy * step * select->bytes * 8 / lane;
-  address.index = plan->counter;
+  int step = access->stride * address.scale;
+  address.offset += (plan->first_round + copy * plan->select->rounds) * step;
+  address.index = plan->is_counting ? plan->counter : 0;
   address.scale = step;
-  if (step != 1 && step != 2 && step != 4 && step != 8) {
-    set_lane(select, 0);
-    address.index = th_x86_with(select, TH_ARITH_MULI, (th_x86_number){64, .reg = plan->counter},
-                                (uint64_t)step)
+  if (address.index && step != 1 && step != 2 && step != 4 && step != 8) {
+    leave_lanes(plan);
+    address.index = th_x86_with(plan->select, TH_ARITH_MULI,
+                                (th_x86_number){64, .reg = plan->counter}, (uint64_t)step)
                         .reg;
     address.scale = 1;
-    set_lane(select, lane);
+    enter_lanes(plan);
   }
   return address;
+}
+
+// kmov cannot read a general register's place in the frame.
+static void set_mask(vectorizer *plan) {
+  th_x86_code *code = &plan->select->code;
+  X86(code, X86_VEX | X86_F2 | X86_0F | 0x92, 8, X86_K2,
+      .rm = th_x86_move(code, X86_RAX, plan->mask_bits));
 }
 
 // An op without a vector form runs in a scalar loop over the lanes.
 static th_x86_number lane_by_lane(vectorizer *plan, th_op *op, const th_x86_number *operands) {
   th_x86_selector *select = plan->select;
   th_x86_code *code = &select->code;
-  int lane = select->lane, bytes = select->bytes;
+  int lane = plan->lane, bytes = plan->bytes;
   th_reg tail = select->tail, at = th_x86_new(code, 8);
   select->tail = 0;
   if (!plan->buffers)
-    plan->buffers = th_x86_reserve(code, (int64_t)MOST_OPERANDS * bytes);
+    plan->buffers = th_x86_reserve(code, (int64_t)MOST_OPERANDS * 64);
   for (int i = 0; i < op->operand_count; i++)
     th_x86_store(select, (th_x86_number){lane, .reg = th_x86_reg(select, operands[i])},
                  (th_x86_address){X86_RSP, .offset = plan->buffers + i * bytes});
 
-  set_lane(select, 0);
+  leave_lanes(plan);
   th_x86_move(code, at, th_x86_reg(select, th_x86_integer(64, 0)));
-  th_x86_counting loop = th_x86_begin_counting(select, at, th_x86_integer(64, (uint64_t)bytes),
-                                               th_x86_integer(64, (uint64_t)lane / 8));
+  th_x86_counting loop = th_x86_begin_counting(
+      select, at, th_x86_integer(64, (uint64_t)select->rounds * (uint64_t)lane / 8),
+      th_x86_integer(64, (uint64_t)lane / 8));
   th_x86_number scalars[MOST_OPERANDS];
   for (int i = 0; i < op->operand_count; i++) {
-    scalars[i] = operands[i];
     th_x86_number like = {operands[i].is_float ? operands[i].width : lane,
                           .is_float = operands[i].is_float};
-    if (!th_x86_is_constant(operands[i]))
-      scalars[i] = th_x86_resize(
-          select,
-          th_x86_load(select, like, (th_x86_address){X86_RSP, at, 1, plan->buffers + i * bytes}, 1),
-          operands[i].width, false);
+    th_x86_address place = {X86_RSP, at, 1, plan->buffers + i * bytes};
+    scalars[i] =
+        th_x86_is_constant(operands[i])
+            ? operands[i]
+            : th_x86_resize(select, th_x86_load(select, like, place, 1), operands[i].width, false);
   }
   th_x86_number result = th_x86_compute(select, op, scalars);
   if (result.width)
@@ -285,110 +301,147 @@ static th_x86_number lane_by_lane(vectorizer *plan, th_op *op, const th_x86_numb
                  (th_x86_address){X86_RSP, at, 1, plan->buffers});
   th_x86_end_counting(select, &loop);
 
-  set_lane(select, lane);
+  enter_lanes(plan);
   th_reg all = th_x86_load(select, (th_x86_number){.width = lane},
                            (th_x86_address){X86_RSP, .offset = plan->buffers}, 1)
                    .reg;
   select->tail = tail;
+  if (tail == X86_K2) // a call may have changed it
+    set_mask(plan);
   return (th_x86_number){result.width, result.is_float, .reg = all};
 }
 
-static bool select_copy(vectorizer *plan, varying_op *each, int copy, th_reg left) {
+static bool select_copy(vectorizer *plan, varying_op *each, int copy) {
   th_x86_selector *select = plan->select;
   th_op *op = each->op;
-  th_x86_number *result = &each->copies[copy], operands[MOST_OPERANDS];
-  if (each->stride && op->result_count) {
+  th_x86_number *result = &each->copies[copy], operands[X86_LONGEST_STRIDE];
+  for (int i = 0; i < (each->stride ? each->store_count : op->operand_count); i++)
+    operands[i] =
+        operand_of(plan, each->stride ? each->stores[i]->operands[0] : op->operands[i], copy);
+  if (each->store_count > 1) {
+    th_x86_store_fields(select, operands, each->store_count, address_of(plan, each, copy));
+  } else if (each->store_count) {
+    th_x86_store(select, operands[0], address_of(plan, each, copy));
+  } else if (each->stride) {
     *result = th_x86_load(select, th_x86_number_like(op->results[0]->type),
                           address_of(plan, each, copy), each->stride);
-  } else if (each->partner) {
-    th_x86_store_pairs(select, operand_of(plan, op->operands[0], copy),
-                       operand_of(plan, each->partner, copy), address_of(plan, each, copy));
-  } else if (each->stride) {
-    th_x86_store(select, operand_of(plan, op->operands[0], copy), address_of(plan, each, copy));
   } else {
-    for (int i = 0; i < op->operand_count; i++)
-      operands[i] = operand_of(plan, op->operands[i], copy);
     *result = th_x86_compute(select, op, operands);
-    if (!result->width && select->lane >= 32) { // else wider lanes may have the instruction
+    if (!result->width && plan->lane >= 32) // else wider lanes may have the instruction
       *result = lane_by_lane(plan, op, operands);
-      if (select->tail == X86_K2) // a call may have changed it
-        X86(&select->code, SET_MASK, 8, X86_K2, .rm = left);
-    }
-    return result->width;
   }
-  return true;
+  return each->store_count || result->width;
 }
 
-// Sets the tail to the lanes that lie before `end`. Returns the bits of a mask register.
-static th_reg mask_tail(vectorizer *plan, th_x86_number end, int lane) {
+// Has the next vector do only the first `left` lanes.
+static void mask_tail(vectorizer *plan, th_x86_number left) {
   static const int32_t iotas[][8] = {{0, 1, 2, 3, 4, 5, 6, 7}, {0, 0, 1, 1, 2, 2, 3, 3}};
   th_x86_selector *select = plan->select;
   th_x86_code *code = &select->code;
-  th_x86_number left =
-      th_x86_binary(select, TH_ARITH_SUBI, end, (th_x86_number){64, .reg = plan->counter});
+  th_reg count = th_x86_reg(select, left);
   if (code->has_avx512) {
-    th_reg bits = X86(code, X86_VEX | X86_0F38 | 0xf5, 8, th_x86_new(code, 8), left.reg, // bzhi
-                      th_x86_reg(select, th_x86_integer(64, ~UINT64_C(0))));
-    select->tail = X86(code, SET_MASK, 8, X86_K2, .rm = bits);
-    return bits;
+    plan->mask_bits = th_x86_is_constant(left)
+                          ? th_x86_reg(select, th_x86_integer(64, th_x86_ones((int)left.bits)))
+                          : X86(code, X86_VEX | X86_0F38 | 0xf5, 8, th_x86_new(code, 8), count,
+                                th_x86_reg(select, th_x86_integer(64, ~UINT64_C(0)))); // bzhi
+    set_mask(plan);
+    select->tail = X86_K2;
+    return;
   }
-  th_reg limit = broadcast(select, left, 32).reg;
+  th_reg limit = broadcast(plan, (th_x86_number){64, .reg = count}, 32).reg;
   select->tail =
       X86(code, X86_VEX | X86_66 | X86_0F | 0x66, 32, th_x86_new(code, 32), limit, // vpcmpgtd
-          th_x86_constant(code, iotas[lane == 64], 32));
-  return 0;
+          th_x86_constant(code, iotas[plan->lane == 64], 32));
+}
+
+static bool select_vectors(vectorizer *plan, int copies, int rounds) {
+  bool succeeded = true;
+  plan->select->rounds = rounds;
+  enter_lanes(plan);
+  for (int i = 0; i < plan->ops.count; i++)
+    for (int copy = 0; copy < copies && succeeded; copy++)
+      succeeded = select_copy(plan, plan->ops.at[i], copy);
+  leave_lanes(plan);
+  plan->select->tail = 0;
+  return succeeded;
 }
 
 // Counts on while `copies` whole vectors are left, or with a mask while anything is.
-static bool select_loop(vectorizer *plan, th_x86_number end, int lane, int count, int copies,
-                        bool is_masked) {
+static bool select_loop(vectorizer *plan, th_x86_number end, int copies, bool is_masked) {
   th_x86_selector *select = plan->select;
+  int count = 8 * plan->bytes / plan->lane;
   uint64_t step = (uint64_t)count * (uint64_t)copies;
   th_x86_counting loop = th_x86_begin_counting(
       select, plan->counter, is_masked ? end : th_x86_with(select, TH_ARITH_ADDI, end, 1 - step),
       th_x86_integer(64, step));
-  th_reg left = is_masked ? mask_tail(plan, end, lane) : 0;
-  bool succeeded = true;
-  set_lane(select, lane);
-  for (int i = 0; i < plan->ops.count; i++)
-    for (int copy = 0; copy < copies && succeeded; copy++)
-      succeeded = select_copy(plan, plan->ops.at[i], copy, left);
-  set_lane(select, 0);
-  select->tail = 0;
+  if (is_masked)
+    mask_tail(plan, th_x86_binary(select, TH_ARITH_SUBI, end, loop.counter));
+  plan->is_counting = true;
+  plan->first_round = 0;
+  bool succeeded = select_vectors(plan, copies, count);
   th_x86_end_counting(select, &loop);
   return succeeded;
 }
 
-static bool select_loops(vectorizer *plan, int lane, bool *is_complete) {
-  bool has_avx512 = plan->select->code.has_avx512;
+// `left` is the number of lanes, or 0 if that is not known.
+static bool may_mask(const vectorizer *plan, int64_t left) {
+  return (!plan->has_gaps || (left >= 4 && !plan->fills_gaps)) &&
+         (plan->select->code.has_avx512 ||
+          (plan->lane >= 32 && plan->narrowest_access == plan->lane));
+}
+
+// What is left of a known number of rounds after whole passes of the loop is written out.
+static bool select_known_rounds(vectorizer *plan, int64_t rounds, int copies, bool *is_complete) {
+  int count = 8 * plan->bytes / plan->lane, step = count * copies, rest = (int)(rounds % count);
+  int64_t done = rounds < 2 * (int64_t)step ? 0 : rounds - rounds % step;
+  if (done && !select_loop(plan, th_x86_integer(64, (uint64_t)done), copies, false))
+    return false;
+  plan->is_counting = done;
+  plan->first_round = 0;
+  for (int vectors = (int)((rounds - done) / count), now; vectors; vectors -= now) {
+    if (!select_vectors(plan, now = (int)th_min(vectors, copies), count))
+      return false;
+    plan->first_round += now * count;
+  }
+  *is_complete = !rest || may_mask(plan, rest);
+  if (!*is_complete)
+    th_x86_move(&plan->select->code, plan->counter,
+                th_x86_reg(plan->select, th_x86_integer(64, (uint64_t)(rounds - rest))));
+  if (!rest || !*is_complete)
+    return true;
+  mask_tail(plan, th_x86_integer(64, (uint64_t)rest));
+  return select_vectors(plan, 1, rest);
+}
+
+static bool select_loops(vectorizer *plan, bool *is_complete) {
   th_x86_number end = th_x86_number_of(plan->select, plan->loop->operands[1]);
-  int count = (has_avx512 ? 512 : 256) / lane, copies = choose_copies(plan);
-  int64_t step = (int64_t)count * copies;
-  // A number of rounds that is not known is taken to need every loop.
-  int64_t rounds = th_x86_is_constant(end) ? (int64_t)end.bits : 2 * step - 1, left = rounds % step;
-  bool is_masked = left % count && !plan->has_gaps &&
-                   (has_avx512 || (lane >= 32 && plan->narrowest_access == lane));
-  *is_complete = is_masked || left % count == 0;
-  return prepare(plan, lane) &&
-         (rounds < step || select_loop(plan, end, lane, count, copies, false)) &&
-         ((left < count && !is_masked) || select_loop(plan, end, lane, count, 1, is_masked));
+  int64_t rounds = th_x86_is_constant(end) ? th_max((int64_t)end.bits, 0) : INT64_MAX;
+  int copies = choose_copies(plan);
+  plan->bytes = plan->select->code.has_avx512 && rounds > 256 / plan->lane ? 64 : 32;
+  if (!prepare(plan))
+    return false;
+  if (th_x86_is_constant(end))
+    return select_known_rounds(plan, rounds, copies, is_complete);
+  *is_complete = may_mask(plan, 0);
+  return select_loop(plan, end, copies, false) &&
+         ((copies == 1 && !*is_complete) || select_loop(plan, end, 1, *is_complete));
 }
 
 bool th_x86_vectorize(th_x86_selector *select, th_op *loop, th_reg counter) {
-  vectorizer plan = {select, loop, counter, .widest = 8, .narrowest_access = 64};
+  vectorizer plan = {select, loop, counter, .lane = 8, .narrowest_access = 64};
   int64_t lower, step;
   if (!th_op_attr(loop, "tinyhlo.independent") || loop->result_count ||
       !th_arith_match_int(loop->operands[0], &lower) || lower != 0 ||
       !th_arith_match_int(loop->operands[2], &step) || step != 1 || !analyze(&plan))
     return false;
-  int start = select->code.instructions.count, lane = 8;
-  while (lane < plan.widest)
-    lane *= 2;
-  for (bool is_complete;; lane *= 2) {
-    if (select_loops(&plan, lane, &is_complete))
+  int start = select->code.instructions.count;
+  while (plan.lane < plan.widest)
+    plan.lane *= 2;
+  for (bool is_complete;; plan.lane *= 2) {
+    if (select_loops(&plan, &is_complete))
       return is_complete;
     select->code.instructions.count = start;
-    if (lane >= 32)
+    if (plan.lane >= 32)
       return false;
   }
 }

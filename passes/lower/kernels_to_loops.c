@@ -68,7 +68,8 @@ static bool lower_function(th_lowering *lowering, th_op *function) {
 
 static bool run(th_pass *pass, th_op *module) {
   th_arena arena = th_context_scratch(th_pass_context(pass));
-  th_lowering lowering = {th_loops_create(module, &arena), &arena, .lower_kernel = lower_kernel};
+  th_lowering lowering = {th_loops_create(module, &arena), &arena, .lower_kernel = lower_kernel,
+                          .small_loops = th_pass_bool(pass, "small-loops")};
   bool is_done = true;
   TH_EACH_OP_SAFE (op, th_op_body(module, 0))
     if (is_done && th_is_kernel_function(op))
@@ -78,6 +79,11 @@ static bool run(th_pass *pass, th_op *module) {
   return is_done;
 }
 
+static const th_pass_option options[] = {
+    {"small-loops", TH_OPTION_BOOL, "false", "In a while, write small copies as loops"},
+    {0},
+};
+
 const th_pass_def th_kernels_to_loops_pass = {
     "kernels-to-loops", "Lower the kernel level to loops over bytes, and calls of kernels",
-    .run = run, .anchor = "builtin.module"};
+    .run = run, .options = options, .anchor = "builtin.module"};

@@ -123,6 +123,7 @@ static bool square_by_multiplying(th_builder *builder, th_op *op) {
 }
 
 // 0 < x  =>  x > 0      x <= x  =>  true and x < lowest  =>  false, for integers
+// p != false  =>  p
 static bool simplify_compare(th_builder *builder, th_op *op) {
   static const th_hlo_direction mirrored[] = {
       [TH_HLO_EQ] = TH_HLO_EQ, [TH_HLO_NE] = TH_HLO_NE, [TH_HLO_GE] = TH_HLO_LE,
@@ -133,6 +134,9 @@ static bool simplify_compare(th_builder *builder, th_op *op) {
                    th_hlo_enum_attr(builder, TH_HLO_ENUM_DIRECTION, mirrored[direction]));
     return true;
   }
+  if (direction == TH_HLO_NE && th_type_is_int(th_value_element(op->operands[0]), 1) &&
+      classify(op->operands[1]) & ZERO)
+    return th_forward(op, op->operands[0]);
   bool allows_equal = direction == TH_HLO_EQ || direction == TH_HLO_GE || direction == TH_HLO_LE;
   int extreme = direction == TH_HLO_LT || direction == TH_HLO_GE   ? LOWEST
                 : direction == TH_HLO_GT || direction == TH_HLO_LE ? HIGHEST
@@ -140,6 +144,18 @@ static bool simplify_compare(th_builder *builder, th_op *op) {
   return holds(op->operands[0], TH_TYPE_INTEGER) &&
          (op->operands[0] == op->operands[1] || classify(op->operands[1]) & extreme) &&
          th_forward(op, th_hlo_splat(builder, op->results[0]->type, allows_equal));
+}
+
+// x < y and x != y  =>  x < y, as in JAX's remainder
+static bool drop_implied_inequality(th_builder *builder, th_op *op) {
+  (void)builder;
+  th_op *strict = th_defined_by(op->operands[0], TH_HLO_COMPARE),
+        *other = th_defined_by(op->operands[1], TH_HLO_COMPARE);
+  return strict && other && th_hlo_direction_of(strict) == TH_HLO_LT &&
+         th_hlo_direction_of(other) == TH_HLO_NE &&
+         th_hlo_comparison_type_of(strict) == th_hlo_comparison_type_of(other) &&
+         strict->operands[0] == other->operands[0] &&
+         th_same_value(strict->operands[1], other->operands[1]) && th_forward(op, op->operands[0]);
 }
 
 // ---- Unary ops
@@ -267,6 +283,7 @@ const th_rule th_elementwise_rules[] = {
     {TH_HLO_DIVIDE, TH_REWRITE(multiply_by_reciprocal)},
     {TH_HLO_POWER, TH_REWRITE(square_by_multiplying)},
     {TH_HLO_COMPARE, TH_REWRITE(simplify_compare)},
+    {TH_HLO_AND, TH_REWRITE(drop_implied_inequality)},
     {TH_HLO_COPY, TH_REWRITE(drop_copy), .flags = TH_RULE_ANY_TYPES},
     {TH_HLO_CONVERT, TH_REWRITE(drop_copy), .flags = TH_RULE_ANY_TYPES},
     {TH_HLO_CONVERT, TH_REWRITE(merge_converts)},

@@ -5,6 +5,10 @@
 #define TH_RT_THROUGH_F64_STRIP(name, function)                                                    \
   TH_RT_LANE_STRIP(name, 1, 1, u64, f32, u32, , ,                                                  \
                    th_rt_halves_from_f64(function(th_rt_halves_to_f64(a))))
+#define TH_RT_TWO_THROUGH_F64_STRIP(name, function)                                                \
+  TH_RT_LANE_STRIP(                                                                                \
+      name, 1, 2, u64, f32, u32, u32, ,                                                            \
+      th_rt_halves_from_f64(function(th_rt_halves_to_f64(a), th_rt_halves_to_f64(b))))
 
 TH_RT_DEFINE_STRIPS(TH_RT_ELEMENTARY_STRIPS)
 

@@ -393,6 +393,12 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_fft)(th_rt_env *env, const th_rt_fft_descript
   void *between = to_real ? (char *)scratch + th_rt_fft_work_bytes(descriptor) : out;
   for (int64_t step = 0; step <= last; step++) {
     fft_pass pass = fft_plan(descriptor, to_real ? step : last - step, scratch);
+    // Two slots side by side hold a group that fills wider lanes.
+    if (FFT_LANES > pass.group && pass.group > 1 && pass.slots / 2 >= (env ? env->threads : 1)) {
+      pass.group *= 2;
+      pass.plane *= 2;
+      pass.slots /= 2;
+    }
     pass.in = step == 0 ? in : between;
     pass.out = step == last ? out : between;
     fft_fill_tables(&pass);

@@ -315,7 +315,7 @@ static int64_t th_rt_dense_reach(const th_rt_indexing_descriptor *descriptor) {
 // For a small operand, each block is scattered into zeros at the usual speed.
 TH_RT_OUT_OF_LINE void th_rt_scatter_apart(int64_t type, th_rt_indexing_job *job, int64_t size) {
   const int64_t bytes = th_rt_number_bytes(type), lanes = th_rt_numbers_count(type);
-  const int64_t block = th_rt_min(th_rt_max(size, 512), TH_RT_LONGEST_SERIAL_SUM);
+  const int64_t block = th_rt_min(th_rt_max(8 * size, 512), TH_RT_LONGEST_SERIAL_SUM);
   _Alignas(64) char sums[TH_RT_SMALL_OPERAND], excess[TH_RT_SMALL_OPERAND];
   char *operand = job->operand;
   job->operand = sums;

@@ -110,7 +110,7 @@ static bool matmul_short_vector(const matmul_call *call) {
   }
   if (block.rhs.row_stride != 1 && block.rhs.column_stride != 1)
     return false;
-  TH_RT_NAME(th_rt_multiply_vector)(descriptor->type, &block);
+  TH_RT_NAME(th_rt_multiply_small_vector)(descriptor->type, &block);
   matmul_finish(call, 0);
   return true;
 }

@@ -103,7 +103,8 @@ TH_RT_INLINE void th_rt_copy_row(char *to, const char *from, int64_t bytes) {
   TH_RT_DEFINE_MOVER(th_rt_put_rows_##size, size, memcpy(at, other, size),                         \
                      (th_rt_copy_row(at, other, left * (size)), left = 0))
 
-#define TH_RT_DEFINE_ROW_COMBINER(op, T, expression)                                               \
+// `single` does to two elements what `expression` does to lanes.
+#define TH_RT_DEFINE_ROW_COMBINER(op, T, expression, single)                                       \
   TH_RT_INLINE th_rt_v##T th_rt_##op##_lanes_##T(th_rt_v##T a, th_rt_v##T b) {                     \
     return expression;                                                                             \
   }                                                                                                \
@@ -111,8 +112,7 @@ TH_RT_INLINE void th_rt_copy_row(char *to, const char *from, int64_t bytes) {
     th_rt_##T a, b;                                                                                \
     memcpy(&a, at, sizeof a);                                                                      \
     memcpy(&b, other, sizeof b);                                                                   \
-    th_rt_v##T both = th_rt_##op##_lanes_##T(th_rt_splat_##T(a), th_rt_splat_##T(b));              \
-    a = TH_RT_LANE(both, 0);                                                                       \
+    single;                                                                                        \
     memcpy(at, &a, sizeof a);                                                                      \
   }                                                                                                \
   TH_RT_DEFINE_MOVER(                                                                              \
@@ -120,14 +120,18 @@ TH_RT_INLINE void th_rt_copy_row(char *to, const char *from, int64_t bytes) {
       for (; left >= TH_RT_LANES(T);                                                               \
            left -= TH_RT_LANES(T), at += sizeof(th_rt_v##T), other += sizeof(th_rt_v##T))          \
           th_rt_store_##T(at, th_rt_##op##_lanes_##T(th_rt_load_##T(at), th_rt_load_##T(other))))
+#define TH_RT_DEFINE_ROW_EXTREME(op, T)                                                            \
+  TH_RT_DEFINE_ROW_COMBINER(op, T, th_rt_##op##_##T(a, b),                                         \
+                            th_rt_v##T both =                                                      \
+                                th_rt_##op##_##T(th_rt_splat_##T(a), th_rt_splat_##T(b));          \
+                            a = TH_RT_LANE(both, 0))
 #define TH_RT_DEFINE_ROW_ORDERING(T)                                                               \
-  TH_RT_DEFINE_ROW_COMBINER(maximum, T, th_rt_maximum_##T(a, b))                                   \
-  TH_RT_DEFINE_ROW_COMBINER(minimum, T, th_rt_minimum_##T(a, b))
+  TH_RT_DEFINE_ROW_EXTREME(maximum, T) TH_RT_DEFINE_ROW_EXTREME(minimum, T)
 
 // The factor 1u keeps a lone 16-bit lane from being promoted to int, where it could overflow.
 #define TH_RT_DEFINE_ROW_ARITHMETIC(T)                                                             \
-  TH_RT_DEFINE_ROW_COMBINER(add, T, a + b)                                                         \
-  TH_RT_DEFINE_ROW_COMBINER(multiply, T, 1u * a * b)                                               \
+  TH_RT_DEFINE_ROW_COMBINER(add, T, a + b, a += b)                                                 \
+  TH_RT_DEFINE_ROW_COMBINER(multiply, T, 1u * a * b, a = 1u * a * b)                               \
   TH_RT_DEFINE_ROW_ORDERING(T)
 
 // Each sum is rounded to 16 bits. A lane of 32 bits holds two elements.

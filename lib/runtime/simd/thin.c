@@ -35,6 +35,27 @@ TH_RT_INLINE void vector_add_rows(int64_t type, int rows, const th_rt_block_prod
   *sums = sum;
 }
 
+// With one register of columns, a single sum would wait for each row before it.
+TH_RT_INLINE void vector_by_short_rows(int64_t type, const th_rt_block_product *block) {
+  const int64_t bytes = th_rt_number_bytes(type), columns = block->columns;
+  const int64_t pitch = block->rhs.row_stride * bytes, step = block->lhs.column_stride * bytes;
+  const char *lhs = block->lhs.data, *rhs = block->rhs.data;
+  th_rt_numbers zero = th_rt_numbers_zero(), sums[VECTOR_STREAMS] = {zero, zero, zero, zero};
+  for (int64_t left = block->depth; left > 0; left -= VECTOR_STREAMS) {
+    TH_RT_UNROLL(4)
+    for (int r = 0; r < VECTOR_STREAMS; r++)
+      if (r < left) {
+        sums[r] = th_rt_numbers_fma(type, th_rt_numbers_splat(type, lhs),
+                                    th_rt_numbers_load_part(type, rhs, columns), sums[r]);
+        lhs += step;
+        rhs += pitch;
+      }
+  }
+  th_rt_numbers_write(type, block->result, block->result_column_stride, columns,
+                      th_rt_numbers_add(type, th_rt_numbers_add(type, sums[0], sums[1]),
+                                        th_rt_numbers_add(type, sums[2], sums[3])));
+}
+
 TH_RT_INLINE void vector_by_rows(int64_t type, const th_rt_block_product *block) {
   const int64_t bytes = th_rt_number_bytes(type), lanes = th_rt_numbers_count(type);
   th_rt_numbers sums[VECTOR_SUMS];
@@ -106,6 +127,16 @@ TH_RT_INLINE void vector_by_columns(int64_t type, const th_rt_block_product *sha
     vector_dots(type, 1, block, column);
 }
 TH_RT_SPECIALIZE(vector_by_columns, th_rt_block_product)
+
+TH_RT_SPECIALIZE(vector_by_short_rows, th_rt_block_product)
+
+TH_RT_KERNEL void TH_RT_NAME(th_rt_multiply_small_vector)(int64_t type,
+                                                          const th_rt_block_product *block) {
+  if (block->rhs.row_stride != 1 && block->columns <= th_rt_numbers_count(type))
+    vector_by_short_rows_by_type[type](block);
+  else
+    TH_RT_NAME(th_rt_multiply_vector)(type, block);
+}
 
 TH_RT_KERNEL void TH_RT_NAME(th_rt_multiply_vector)(int64_t type,
                                                     const th_rt_block_product *block) {

@@ -57,6 +57,9 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_multiply_byte_panels)(bool lhs_is_signed,
 
 // For a single row, and `rhs` with a stride of 1. It never accumulates.
 TH_RT_KERNEL void TH_RT_NAME(th_rt_multiply_vector)(int64_t type, const th_rt_block_product *block);
+// For a product that is not cut into tasks, so that the order of its sums may depend on its width.
+TH_RT_KERNEL void TH_RT_NAME(th_rt_multiply_small_vector)(int64_t type,
+                                                          const th_rt_block_product *block);
 // The same for `rhs` as th_rt_pack_view leaves it, and a contiguous result.
 TH_RT_KERNEL void TH_RT_NAME(th_rt_multiply_vector_by_panels)(int64_t type,
                                                               const th_rt_block_product *block);

@@ -115,7 +115,71 @@ static bool lay_out(th_layout *layout) {
   return true;
 }
 
+// ---- Products that take less time than a call
+
+static bool is_small(const th_kernel *kernel) {
+  enum { MOST_TERMS = 512, DEEPEST = 32 };
+  operand lhs = arrange(kernel, 0);
+  int64_t depth = th_ints_product(
+      (th_ints){lhs.view.shape.at + lhs.free_end, lhs.view.shape.count - lhs.free_end});
+  return th_product_suits(kernel) && th_product_type(kernel->op) < TH_RT_NUMBER_WORDS && depth &&
+         depth <= DEEPEST && kernel->outputs.at[0].count <= MOST_TERMS / depth &&
+         !th_fusion_packed(kernel->fusion);
+}
+
+// The operand's element that is number `term` along the depth. Its free dimensions start at
+// `first_free` among the result's.
+static th_value *load_factor(th_lowering *lowering, const operand *from, th_value *const *at,
+                             int first_free, int64_t term) {
+  th_value *indices[TH_MAX_RANK];
+  for (int i = from->view.shape.count - 1; i >= 0; i--) {
+    if (i < from->free_end) {
+      indices[i] = at[i < from->batch_rank ? i : i - from->batch_rank + first_free];
+    } else {
+      indices[i] = th_loops_index(&lowering->loops, term % from->view.shape.at[i]);
+      term /= from->view.shape.at[i];
+    }
+  }
+  return th_load(lowering, from->view, indices).real;
+}
+
+// The depth is written out, as a few sums that do not wait for each other.
+static bool write_loops(th_lowering *lowering, const th_kernel *kernel) {
+  enum { SUMS = 4 };
+  operand lhs = arrange(kernel, 0), rhs = arrange(kernel, 1);
+  th_view result = kernel->outputs.at[0];
+  th_type *element = result.element;
+  int64_t depth = th_ints_product(
+      (th_ints){lhs.view.shape.at + lhs.free_end, lhs.view.shape.count - lhs.free_end});
+  th_nest nest = th_loops_begin_independent(&lowering->loops, result.shape);
+  th_value *sums[SUMS] = {th_scalar_zero(lowering, element).real};
+  for (int64_t k = 0; k < depth; k++) {
+    th_value *a = load_factor(lowering, &lhs, nest.indices, lhs.batch_rank, k);
+    th_value *term = th_scalar_binary(lowering, TH_HLO_MULTIPLY, element, a,
+                                      load_factor(lowering, &rhs, nest.indices, lhs.free_end, k));
+    th_value **sum = &sums[(k + 1) % SUMS];
+    *sum = *sum ? th_scalar_binary(lowering, TH_HLO_ADD, element, *sum, term) : term;
+  }
+  for (int step = 1; step < SUMS; step *= 2)
+    for (int i = 0; i < SUMS && sums[i + step]; i += 2 * step)
+      sums[i] = th_scalar_binary(lowering, TH_HLO_ADD, element, sums[i], sums[i + step]);
+  th_scalar value = {.real = sums[0]};
+  for (th_op *step = kernel->op->next; step->next; step = step->next) {
+    th_scalar operands[2];
+    for (int i = 0; i < 2; i++)
+      operands[i] =
+          th_value_op(step->operands[i])
+              ? value
+              : th_load(lowering, th_kernel_input(kernel, step->operands[i]), nest.indices);
+    value = th_scalar_of_op(lowering, step, operands);
+  }
+  th_store(lowering, value, result, nest.indices);
+  th_loops_end_nest(&lowering->loops, &nest, (th_values){0});
+  return true;
+}
+
 const th_kernel_rule th_contraction_kernels[] = {
+    {TH_HLO_DOT_GENERAL, "loops", write_loops, is_small, .is_small_loop = true},
     {TH_HLO_DOT_GENERAL, TH_CALLS(matmul), th_lower_product, th_product_suits, lay_out,
      .describe_product = describe},
     {0},

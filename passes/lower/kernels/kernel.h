@@ -65,6 +65,7 @@ typedef struct {
   bool (*suits)(const th_kernel *kernel); // NULL for always
   bool (*lay_out)(th_layout *layout);     // NULL if inputs may have any strides
   bool takes_strided_outputs;             // else they are row-major
+  bool is_small_loop;                     // it beats a call only where loops are compiled well
   // For a kernel whose right operand can be packed. Fails if the strides do not suit it.
   bool (*describe_product)(const th_kernel *kernel, th_product *product);
 } th_kernel_rule;
@@ -81,7 +82,7 @@ extern const th_kernel_rule th_tiles_rule;
 
 bool th_has_kernel_rule(int kind);
 // The best rule for the fusion, or NULL after an error.
-const th_kernel_rule *th_choose_kernel_rule(const th_kernel *kernel);
+const th_kernel_rule *th_choose_kernel_rule(const th_kernel *kernel, bool small_loops);
 // The rule that the fusion's attribute names, or NULL after an error if it has none that suits.
 const th_kernel_rule *th_kernel_rule_of(const th_kernel *kernel);
 

@@ -71,6 +71,9 @@ static th_rt_operation operation_of(int kind) {
   case TH_HLO_TAN: return TH_RT_OP_tan;
   case TH_HLO_TANH: return TH_RT_OP_tanh;
   case TH_HLO_XOR: return TH_RT_OP_xor;
+  case TH_CHLO_ACOS: return TH_RT_OP_acos;
+  case TH_CHLO_ASIN: return TH_RT_OP_asin;
+  case TH_CHLO_ATAN: return TH_RT_OP_atan;
   case TH_CHLO_ACOSH: return TH_RT_OP_acosh;
   case TH_CHLO_ASINH: return TH_RT_OP_asinh;
   case TH_CHLO_ATANH: return TH_RT_OP_atanh;
@@ -189,13 +192,17 @@ th_strip th_strip_for(th_op *op) {
 bool th_primitive_beats_compiler(th_op *op) {
   th_type *from = th_type_element(th_op_operand_type(op, 0));
   switch (th_op_kind(op)) {
+  case TH_CHLO_ACOS:
   case TH_CHLO_ACOSH:
+  case TH_CHLO_ASIN:
   case TH_CHLO_ASINH:
+  case TH_CHLO_ATAN:
   case TH_CHLO_ATANH:
   case TH_CHLO_COSH:
   case TH_CHLO_LGAMMA:
   case TH_CHLO_SINH:
   case TH_CHLO_TAN:
+  case TH_HLO_ATAN2:
   case TH_HLO_CBRT:
   case TH_HLO_COSINE:
   case TH_HLO_COUNT_LEADING_ZEROS:
@@ -205,6 +212,7 @@ bool th_primitive_beats_compiler(th_op *op) {
   case TH_HLO_POPCNT:
   case TH_HLO_SINE:
   case TH_HLO_TAN: return true;
+  case TH_HLO_REMAINDER: return th_type_is_float(from, TH_F32);
   case TH_HLO_CONVERT:
     return th_type_is_float(from, TH_F16) ||
            th_type_is_float(th_type_element(th_op_result_type(op, 0)), TH_F16);

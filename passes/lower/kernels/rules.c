@@ -36,20 +36,21 @@ static bool suits(const th_kernel_rule *rule, const th_kernel *kernel, const cha
 }
 
 // `name` may be NULL for any.
-static const th_kernel_rule *find_rule(const th_kernel *kernel, const char *name) {
+static const th_kernel_rule *find_rule(const th_kernel *kernel, const char *name,
+                                       bool small_loops) {
   if (suits(&th_tiles_rule, kernel, name))
     return &th_tiles_rule;
   if (th_fusion_form_of(kernel->fusion) == TH_FUSION_LOOP)
     return NULL;
   int kind = th_op_kind(kernel->op);
   for (const th_kernel_rule *rule = first_rule(kind); rule && rule->kind == kind; rule++)
-    if (suits(rule, kernel, name))
+    if ((small_loops || !rule->is_small_loop) && suits(rule, kernel, name))
       return rule;
   return NULL;
 }
 
-const th_kernel_rule *th_choose_kernel_rule(const th_kernel *kernel) {
-  const th_kernel_rule *rule = find_rule(kernel, NULL);
+const th_kernel_rule *th_choose_kernel_rule(const th_kernel *kernel, bool small_loops) {
+  const th_kernel_rule *rule = find_rule(kernel, NULL, small_loops);
   if (rule)
     return rule;
   if (th_fusion_form_of(kernel->fusion) != TH_FUSION_LOOP && !first_rule(th_op_kind(kernel->op)))
@@ -62,7 +63,7 @@ const th_kernel_rule *th_choose_kernel_rule(const th_kernel *kernel) {
 
 const th_kernel_rule *th_kernel_rule_of(const th_kernel *kernel) {
   th_attr *name = th_op_attr(kernel->fusion, "kernel");
-  const th_kernel_rule *rule = name ? find_rule(kernel, th_attr_text(name).at) : NULL;
+  const th_kernel_rule *rule = name ? find_rule(kernel, th_attr_text(name).at, true) : NULL;
   if (!name)
     th_op_error(kernel->fusion, "has no kernel; run --select-kernels first");
   else if (!rule)

@@ -158,8 +158,8 @@ typedef struct {
   emitter *emit;
   sweep over;
   th_op *outer_loop, *inner_loop;
-  th_value *row;
-  th_map scalars; // of the steps that have been read or computed
+  int field_count;                // of rows that are written out, or else 1
+  th_map scalars[TH_MOST_FIELDS]; // of the steps that have been read or computed
 } scalar_loop;
 
 // The step's tile, typed before the loops start.
@@ -173,63 +173,75 @@ static th_value *typed_tile(scalar_loop *loop, const th_step *step) {
   return typed;
 }
 
-static th_value *position_in_tile(const scalar_loop *loop, const th_step *step) {
+static th_value *position_in_tile(const scalar_loop *loop, const th_step *step, int field) {
   const th_space *space = loop->emit->space;
-  th_sum position = {0};
-  th_sum_add(&position, loop->row, th_step_stride(space, step, loop->over.outer));
+  int64_t row_stride = th_step_stride(space, step, loop->over.outer);
+  th_sum position = {.constant = field * row_stride};
+  th_sum_add(&position, loop->outer_loop ? th_loops_counter(loop->outer_loop) : NULL, row_stride);
   th_sum_add(&position, th_loops_counter(loop->inner_loop),
              th_step_stride(space, step, loop->over.inner));
   return th_loops_sum(loop->emit->loops, &position);
 }
 
-static th_scalar remember(scalar_loop *loop, const th_step *step, th_scalar scalar) {
+static th_scalar remember(scalar_loop *loop, const th_step *step, int field, th_scalar scalar) {
   th_arena *arena = loop->emit->lowering->arena;
-  th_map_put(arena, &loop->scalars, step, th_arena_copy(arena, &scalar, sizeof scalar));
+  th_map_put(arena, &loop->scalars[field], step, th_arena_copy(arena, &scalar, sizeof scalar));
   return scalar;
 }
 
-static th_scalar read_scalar(scalar_loop *loop, const th_step *step) {
+static th_scalar read_scalar(scalar_loop *loop, const th_step *step, int field) {
   th_lowering *lowering = loop->emit->lowering;
-  const th_scalar *known = th_map_get(&loop->scalars, step);
+  const th_scalar *known = th_map_get(&loop->scalars[field], step);
   if (known)
     return *known;
   if (step->kind == TH_STEP_CONSTANT)
     return th_load_nth(lowering, *step->view, 0);
+  if (field && th_step_stride(loop->emit->space, step, loop->over.outer) == 0)
+    return read_scalar(loop, step, 0);
   th_value *typed = typed_tile(loop, step);
   // A value that stays the same along the row is loaded before it, or the loop would not vectorise.
   th_place place = th_builder_place(lowering->loops.builder);
   if (th_step_stride(loop->emit->space, step, loop->over.inner) == 0)
     th_builder_set_place(lowering->loops.builder, th_before(loop->inner_loop));
-  th_scalar scalar = th_load_from(lowering, typed, step->element, position_in_tile(loop, step));
+  th_scalar scalar =
+      th_load_from(lowering, typed, step->element, position_in_tile(loop, step, field));
   th_builder_set_place(lowering->loops.builder, place);
-  return remember(loop, step, scalar);
+  return remember(loop, step, field, scalar);
+}
+
+static bool apply_in_loop(scalar_loop *loop, const th_step *step) {
+  th_lowering *lowering = loop->emit->lowering;
+  th_scalar results[TH_MOST_FIELDS], operands[3] = {0};
+  for (int field = 0; field < loop->field_count; field++) {
+    for (int j = 0; j < step->operand_count; j++)
+      operands[j] = read_scalar(loop, step->operands[j], field);
+    results[field] = remember(
+        loop, step, field, step->op ? th_scalar_of_op(lowering, step->op, operands) : operands[0]);
+    if (!results[field].real)
+      return false;
+  }
+  th_value *typed =
+      step->argument != TH_IN_SCRATCH || step->slot >= 0 ? typed_tile(loop, step) : NULL;
+  for (int field = 0; typed && field < loop->field_count; field++)
+    th_store_to(lowering, results[field], typed, step->element,
+                position_in_tile(loop, step, field));
+  return true;
 }
 
 static bool emit_scalar_loop(emitter *emit, const th_step *first) {
   th_loops *loops = emit->loops;
-  scalar_loop loop = {.emit = emit, sweep_of(emit, first->is_row)};
-  if (loop.over.outer != TH_NO_AXIS && emit->space->axes[loop.over.outer].tile > 1) {
+  scalar_loop loop = {.emit = emit,
+                      sweep_of(emit, first->is_row),
+                      .field_count = first->is_row ? 1 : th_field_count(emit->space)};
+  if (loop.field_count == 1 && loop.over.outer != TH_NO_AXIS &&
+      emit->space->axes[loop.over.outer].tile > 1)
     loop.outer_loop = th_loops_begin_for(loops, extent(emit, loop.over.outer), (th_values){0});
-    loop.row = th_loops_counter(loop.outer_loop);
-  }
   loop.inner_loop = th_loops_begin_for(loops, extent(emit, loop.over.inner), (th_values){0});
   th_op_set_attr(loop.inner_loop, "tinyhlo.independent", th_attr_get_unit(loops->context));
-
-  for (int i = first->number; i <= first->loop_end; i++) {
-    const th_step *step = emit->plan->steps.at[i];
-    if (step->kind != TH_STEP_APPLY)
-      continue;
-    th_scalar operands[3];
-    for (int j = 0; j < step->operand_count; j++)
-      operands[j] = read_scalar(&loop, step->operands[j]);
-    th_scalar result = remember(&loop, step, th_scalar_of_op(emit->lowering, step->op, operands));
-    if (!result.real)
+  for (int i = first->number; i <= first->loop_end; i++)
+    if (emit->plan->steps.at[i]->kind == TH_STEP_APPLY &&
+        !apply_in_loop(&loop, emit->plan->steps.at[i]))
       return false;
-    if (step->argument != TH_IN_SCRATCH || step->slot >= 0) {
-      th_value *typed = typed_tile(&loop, step);
-      th_store_to(emit->lowering, result, typed, step->element, position_in_tile(&loop, step));
-    }
-  }
   th_loops_end(loops, (th_values){0});
   if (loop.outer_loop)
     th_loops_end(loops, (th_values){0});

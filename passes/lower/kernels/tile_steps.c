@@ -13,6 +13,13 @@ int th_run_axis(const th_space *space, bool is_row) {
   return is_row && space->cols == 0 ? space->rows : space->cols;
 }
 
+int th_field_count(const th_space *space) {
+  const th_axis *first = space->axes;
+  return space->rows == 0 && first->tile == first->size && first->size <= TH_MOST_FIELDS
+             ? (int)first->size
+             : 1;
+}
+
 int64_t th_step_stride(const th_space *space, const th_step *step, int axis) {
   if (axis == TH_NO_AXIS || step->kind == TH_STEP_CONSTANT)
     return 0;
@@ -21,6 +28,10 @@ int64_t th_step_stride(const th_space *space, const th_step *step, int axis) {
   if (step->is_row)
     return axis != 0;
   return axis == space->cols ? 1 : space->axes[space->cols].tile;
+}
+
+static bool is_in_loop(const th_step *step) {
+  return step->kind == TH_STEP_APPLY && !step->primitive;
 }
 
 static bool is_row_value(const planner *planning, th_value *value) {
@@ -45,6 +56,7 @@ static th_step *add_step(planner *planning, th_step_kind kind, th_type *element,
 static void add_operand(th_step *step, th_step *operand) {
   step->operands[step->operand_count++] = operand;
   operand->last_use = step->number;
+  operand->feeds_primitive |= step->primitive != NULL;
 }
 
 static th_step *add_copy(planner *planning, th_step *source, th_type *element, bool is_row) {
@@ -81,9 +93,11 @@ static th_step *add_input(planner *planning, th_value *argument) {
   return step;
 }
 
-// The step for `value`, with its elements side by side for a reader of that class. Unless
-// `needs_all`, a value that stays the same along the run will do.
-static th_step *read_value(planner *planning, th_value *value, bool is_row, bool needs_all) {
+// The strides along a run that a reader takes.
+typedef enum { NEIGHBOURS, OR_ONE_VALUE, OR_SHORT_STRIDES } strides_taken;
+
+// The step for `value`, with its elements lying as a reader of that class needs them.
+static th_step *read_value(planner *planning, th_value *value, bool is_row, strides_taken takes) {
   th_op *op = th_value_op(value);
   while (th_op_kind(op) == TH_HLO_RESHAPE || th_op_kind(op) == TH_HLO_BROADCAST_IN_DIM)
     op = th_value_op(value = th_op_operand(op, 0));
@@ -95,7 +109,9 @@ static th_step *read_value(planner *planning, th_value *value, bool is_row, bool
   }
   const th_space *space = &planning->plan.space;
   int64_t stride = th_step_stride(space, step, th_run_axis(space, is_row));
-  if (stride == 1 || (stride == 0 && !needs_all))
+  int64_t parts = th_type_is_complex(step->element) ? 2 : 1;
+  if (stride == 1 || (stride == 0 && takes >= OR_ONE_VALUE) ||
+      (takes == OR_SHORT_STRIDES && stride >= -1 && stride * parts <= TH_MOST_FIELDS))
     return step;
   step = add_copy(planning, step, step->element, is_row);
   if (step->is_row == is_row_value(planning, value))
@@ -115,7 +131,8 @@ static th_step *add_elementwise(planner *planning, th_op *op) {
   bool is_row = is_row_value(planning, op->results[0]);
   th_step *read[TH_MOST_STRIP_OPERANDS];
   for (int i = 0; i < op->operand_count; i++)
-    read[i] = read_value(planning, op->operands[i], is_row, false);
+    read[i] = read_value(planning, op->operands[i], is_row,
+                         th_op_kind(op) == TH_TINYHLO_STRIP ? OR_ONE_VALUE : OR_SHORT_STRIDES);
   const th_rt_kernel *primitive =
       th_op_kind(op) == TH_TINYHLO_STRIP ? th_strip_primitive(op) : NULL;
   th_step *step = add_step(planning, primitive ? kind_of_strip(op, primitive) : TH_STEP_APPLY,
@@ -130,8 +147,8 @@ static th_step *add_elementwise(planner *planning, th_op *op) {
 static th_step *add_reduction(planner *planning, th_op *op) {
   const th_space *space = &planning->plan.space;
   bool accumulates = space->size.accumulates;
-  th_step *operand = read_value(planning, op->operands[0], false, true);
-  th_step *init = accumulates ? NULL : read_value(planning, op->operands[1], true, false);
+  th_step *operand = read_value(planning, op->operands[0], false, NEIGHBOURS);
+  th_step *init = accumulates ? NULL : read_value(planning, op->operands[1], true, OR_ONE_VALUE);
   th_step *step = add_step(planning, TH_STEP_REDUCE, operand->element, true);
   bool along_cols = accumulates ? space->axes[space->cols].is_reduced : space->cols == 0;
   step->op = op;
@@ -168,6 +185,14 @@ static th_map find_last_reads(planner *planning) {
   return last_reads;
 }
 
+// Whether a loop that does all fields at once would leave no gaps in the output.
+static bool fills_fields(const th_space *space, const th_step *step, th_view output) {
+  th_dims strides = th_space_strides(space, output);
+  return is_in_loop(step) && !step->is_row && !th_type_is_complex(step->element) &&
+         th_field_count(space) > 1 && strides.at[0] == 1 &&
+         strides.at[space->cols] == th_field_count(space);
+}
+
 // Whether the step can write the output itself: the elements of a run are neighbours there, and if
 // the output is also an input, that has been read. A primitive may read and write the same tile.
 static bool can_write(planner *planning, const th_step *step, th_view output, int64_t last_read) {
@@ -175,7 +200,8 @@ static bool can_write(planner *planning, const th_step *step, th_view output, in
   if (step->kind == TH_STEP_REDUCE && space->size.accumulates)
     return true;
   int axis = th_run_axis(space, step->is_row);
-  return (axis == TH_NO_AXIS || th_space_strides(space, output).at[axis] == 1) &&
+  return (axis == TH_NO_AXIS || th_space_strides(space, output).at[axis] == 1 ||
+          (fills_fields(space, step, output) && !step->feeds_primitive)) &&
          last_read < step->number + (step->kind == TH_STEP_APPLY);
 }
 
@@ -185,17 +211,18 @@ static void place_outputs(planner *planning, th_views outputs) {
   for (int i = 0; i < yielded.count; i++) {
     th_step *step = th_map_get(&planning->steps, yielded.at[i]);
     if (!can_write(planning, step, outputs.at[i],
-                   th_map_get_number(&last_reads, outputs.at[i].base)))
+                   th_map_get_number(&last_reads, outputs.at[i].base))) {
+      th_step_kind kind =
+          fills_fields(&planning->plan.space, step, outputs.at[i]) ? TH_STEP_APPLY : TH_STEP_COPY;
       step = add_copy(planning, step, step->element, step->is_row);
+      step->kind = kind;
+    }
     place_in(planning, step, outputs.at[i]);
   }
 }
 
 // ---- Scratch
 
-static bool is_in_loop(const th_step *step) {
-  return step->kind == TH_STEP_APPLY && !step->primitive;
-}
 static bool makes_no_code(const th_step *step) { return step->kind <= TH_STEP_CONSTANT; }
 
 // Neighbouring steps of one class that have no primitive share a loop, while it is short enough for
@@ -208,7 +235,7 @@ static void find_loops(th_tile_plan *plan) {
     th_step *step = plan->steps.at[i];
     if (makes_no_code(step))
       continue;
-    int own = is_in_loop(step) ? th_primitive_cycles(step->op) : 0;
+    int own = is_in_loop(step) && step->op ? th_primitive_cycles(step->op) : 0;
     if (next && is_in_loop(step) && is_in_loop(next) && step->is_row == next->is_row &&
         cycles + own <= LONGEST_LOOP_CYCLES)
       step->loop_end = next->loop_end;

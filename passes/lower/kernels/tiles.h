@@ -26,7 +26,7 @@ typedef enum {
   TH_STEP_COPY,  // to or from memory whose columns are not neighbours
   TH_STEP_PART,  // the real or the imaginary parts of complex numbers
   TH_STEP_JOIN,  // and the reverse
-  TH_STEP_APPLY, // an elementwise op
+  TH_STEP_APPLY, // an elementwise op; without one, a copy in a loop
   TH_STEP_REDUCE,
 } th_step_kind;
 
@@ -44,6 +44,7 @@ typedef struct th_step {
 
   const th_rt_kernel *primitive; // or NULL, for a step that is part of a scalar loop
   int loop_end;                  // the last step of that loop, or else this one
+  bool feeds_primitive;          // which needs its elements side by side
   int last_use;                  // the last step that reads it
 
   int argument;           // the buffer of the fusion's function that holds it, or TH_IN_SCRATCH
@@ -63,6 +64,10 @@ typedef struct {
 
 // The axis along which a primitive for a full or a row value runs, or TH_NO_AXIS.
 int th_run_axis(const th_space *space, bool is_row);
+// Where a tile's rows are the few neighbouring *fields* of its columns, as in an image's colours,
+// their number; else 1. A loop does all fields of a column in one round.
+enum { TH_MOST_FIELDS = 4 };
+int th_field_count(const th_space *space);
 // The distance between a step's elements along an axis of the tile.
 int64_t th_step_stride(const th_space *space, const th_step *step, int axis);
 

@@ -7,6 +7,8 @@
 
 // A copy of more bytes than this goes to the kernel that can use threads.
 enum { SMALL_COPY_BYTES = 128 * 1024 };
+// One of up to so many elements takes less time than a call.
+enum { LOOP_COPY_COUNT = 128 };
 
 // ---- Copies
 
@@ -35,6 +37,21 @@ static void call_copy_kernel(th_loops *loops, const th_walk *walk, int size, th_
                 TH_VALUES(th_loops_descriptor(loops, &copy, used), out, zero, in, zero));
 }
 
+static void copy_in_loops(th_lowering *lowering, const th_walk *walk, th_view source,
+                          th_view target) {
+  th_dims shape = {0}, to = {0}, from = {0};
+  for (int i = 0; i < walk->count; i++) {
+    th_dims_add(&shape, walk->at[i].size);
+    th_dims_add(&to, walk->at[i].strides[0]);
+    th_dims_add(&from, walk->at[i].strides[1]);
+  }
+  source = th_view_window(lowering->arena, source, th_dims_ints(&shape), th_dims_ints(&from), 0);
+  target = th_view_window(lowering->arena, target, th_dims_ints(&shape), th_dims_ints(&to), 0);
+  th_nest nest = th_loops_begin_independent(&lowering->loops, th_dims_ints(&shape));
+  th_store(lowering, th_load(lowering, source, nest.indices), target, nest.indices);
+  th_loops_end_nest(&lowering->loops, &nest, (th_values){0});
+}
+
 void th_lower_copy(th_lowering *lowering, th_view source, th_view target) {
   if (target.count <= TH_TINY_COUNT) {
     for (int64_t i = 0; i < target.count; i++)
@@ -46,6 +63,12 @@ void th_lower_copy(th_lowering *lowering, th_view source, th_view target) {
   walk.count = 0;
   for (int i = 0; i < target.shape.count; i++)
     th_walk_add(&walk, (th_walk_axis){target.shape.at[i], {target.strides[i], source.strides[i]}});
+  if (lowering->small_loops &&
+      th_is_in_while(th_block_parent(th_builder_place(loops->builder).block)) &&
+      target.count <= LOOP_COPY_COUNT) {
+    copy_in_loops(lowering, &walk, source, target);
+    return;
+  }
   th_value *out = th_address(lowering, target), *in = th_address(lowering, source);
   int size = th_type_size(target.element);
   if (walk.count > 2 || target.count * size > SMALL_COPY_BYTES) {

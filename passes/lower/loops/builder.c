@@ -221,6 +221,16 @@ th_nest th_loops_begin_nest(th_loops *loops, th_ints shape, th_values carried) {
   return nest;
 }
 
+th_nest th_loops_begin_independent(th_loops *loops, th_ints shape) {
+  th_nest nest = th_loops_begin_nest(loops, shape, (th_values){0});
+  int innermost = shape.count - 1;
+  while (innermost >= 0 && !nest.loops[innermost])
+    innermost--;
+  if (innermost >= 0)
+    th_op_set_attr(nest.loops[innermost], "tinyhlo.independent", th_attr_get_unit(loops->context));
+  return nest;
+}
+
 th_values th_loops_end_nest(th_loops *loops, const th_nest *nest, th_values yielded) {
   for (int i = nest->rank - 1; i >= 0; i--) {
     if (nest->loops[i]) {

@@ -104,6 +104,8 @@ typedef struct {
 
 th_nest th_loops_begin_nest(th_loops *loops, th_ints shape, th_values carried);
 // Returns the carried values after the last round.
+// The rounds of its innermost loop may be vectorised.
+th_nest th_loops_begin_independent(th_loops *loops, th_ints shape);
 th_values th_loops_end_nest(th_loops *loops, const th_nest *nest, th_values yielded);
 
 // ---- Memory

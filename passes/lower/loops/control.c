@@ -5,6 +5,12 @@
 #include "dialects/scf/scf.h"
 #include "lower/loops/lowering.h"
 
+bool th_is_in_while(th_op *op) {
+  while (op && th_op_kind(op) != TH_HLO_WHILE && th_op_kind(op) != TH_SCF_WHILE)
+    op = th_op_parent(op);
+  return op;
+}
+
 // The parts of all elements of the tensors, as a run.
 static th_values flatten(th_lowering *lowering, th_values tensors) {
   TH_VECTOR(th_scalar) all = {0};

@@ -44,6 +44,7 @@ struct th_lowering {
   th_loops loops;
   th_arena *arena;
   th_lower_op *lower_kernel; // for a fusion or a pack
+  bool small_loops;          // a small copy in a while is a loop, and no call
   th_map scalars;            // the elements of each tiny tensor, in row-major order
   th_map pointers;           // by the base of a view
   th_map functions;          // the name of the function for each distinct loop over tiles
@@ -62,6 +63,8 @@ const th_scalar *th_scalars_of(th_lowering *lowering, th_value *tiny);
 th_scalar *th_bind_scalars(th_lowering *lowering, th_value *tiny);
 
 // control.c
+// Whether the op is or lies in a while of either level.
+bool th_is_in_while(th_op *op);
 th_lower_op th_lower_while, th_lower_branches;
 // tiny.c
 th_lower_op th_lower_tiny_constant, th_lower_tiny_iota, th_lower_tiny_view, th_lower_tiny_assembly,

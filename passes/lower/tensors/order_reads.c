@@ -100,12 +100,15 @@ static bool clone_for_late_reads(orderer *order, th_value *view) {
   if (th_type_count(view->type) > th_type_count(order->updated->type) / 2 ||
       !hoist(order, th_value_op(view)))
     return false;
-  th_builder_stand_in(order->builder, order->writer);
+  // A clone right after the view serves the views of it too.
+  th_op *maker = th_value_op(view);
+  bool is_beside = maker->block == order->writer->block;
+  th_builder_stand_in(order->builder, is_beside ? maker->next : order->writer);
   th_value *clone = TH_BUILD(order->builder, .kind = TH_TINYHLO_CLONE, .operands = TH_VALUES(view),
                              .results = TH_TYPES(view->type));
-  // Views of the view that stand above the writer have seen to their own reads.
   TH_EACH_USE (use, view)
-    if (comes_after_writer(order, ancestor_in(order->writer->block, use->op)))
+    if (use->op != th_value_op(clone) &&
+        (is_beside || comes_after_writer(order, ancestor_in(order->writer->block, use->op))))
       th_op_set_operand(use->op, th_use_index(use), clone);
   return true;
 }

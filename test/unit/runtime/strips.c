@@ -152,7 +152,7 @@ static const struct { const char *op; double (*function)(double); bool exact; } 
     {"sine", sin, false}, {"cosine", cos, false}, {"tan", tan, false}, {"erf", erf, false},
     {"erfc", erfc, false}, {"rsqrt", rsqrt, false}, {"cbrt", cbrt, false},
     {"sinh", sinh, false}, {"cosh", cosh, false}, {"asinh", asinh, false}, {"acosh", acosh, false},
-    {"atanh", atanh, false}, {"exp2", exp2, false}, {"log2", log2, false}, {"lgamma", lgamma, false}};
+    {"atanh", atanh, false}, {"asin", asin, false}, {"acos", acos, false}, {"atan", atan, false}, {"exp2", exp2, false}, {"log2", log2, false}, {"lgamma", lgamma, false}};
 
 static double float_op(const char *op, double a, double b, int *tolerance) {
   for (int i = 0; i < COUNT_OF(functions); i++)
