@@ -6,6 +6,7 @@ option(TINYHLO_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TINYHLO_INSTALL "Add the rules for installing and for CPack" ${PROJECT_IS_TOP_LEVEL})
 option(TINYHLO_LIBTCC "Link libtcc, instead of running the tcc program" ON)
 option(TINYHLO_PYTHON "Build the Python package" OFF)
+option(TINYHLO_LTO "Optimise the compiler as a whole, in a release build by gcc" ON)
 option(TINYHLO_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

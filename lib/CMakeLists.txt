@@ -30,6 +30,34 @@ add_library(tinyhlo_compiler_objects OBJECT ${compiler_sources} runtime_files.c)
 set(all_objects $<TARGET_OBJECTS:tinyhlo_core_objects> $<TARGET_OBJECTS:tinyhlo_compiler_objects>
   ${runtime_objects})
 
+# The tools and the Python package are optimised as a whole, once, into one ordinary object. The
+# libraries keep an object for each file, so that a program links only the parts that it uses, and
+# keep the tables for unwinding, which a host may need.
+set(optimized_objects ${all_objects})
+if(TINYHLO_LTO AND CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_BUILD_TYPE STREQUAL Release)
+  # These need isl, which tinyhlo-run does without.
+  tinyhlo_sources(apart analysis ${passes}/bounds)
+  list(APPEND apart ${passes}/registry_bounds.c ${passes}/loops/affine_loop_tile.c
+    ${passes}/loops/dependence.c)
+  set(together ${core_sources} ${compiler_sources})
+  list(REMOVE_ITEM together ${apart})
+  add_library(tinyhlo_apart OBJECT ${apart} runtime_files.c)
+  add_library(tinyhlo_together OBJECT ${together})
+  set(flags -flto=auto -fno-asynchronous-unwind-tables -fno-align-jumps -fno-align-loops)
+  target_compile_options(tinyhlo_together PRIVATE ${flags})
+  tinyhlo_sources(seldom_hot bytecode driver dialects/memref dialects/scf dialects/tensor
+    dialects/vhlo ${passes}/legalize ${passes}/loops)
+  set_source_files_properties(${seldom_hot} PROPERTIES COMPILE_OPTIONS -Os)
+  set(joined ${CMAKE_CURRENT_BINARY_DIR}/together.o)
+  add_custom_command(OUTPUT ${joined} VERBATIM COMMAND_EXPAND_LISTS
+    DEPENDS tinyhlo_together $<TARGET_OBJECTS:tinyhlo_together>
+    COMMAND ${CMAKE_C_COMPILER} -r -O2 ${flags} -flinker-output=nolto-rel -ffunction-sections
+      $<TARGET_OBJECTS:tinyhlo_together> -o ${joined})
+  add_custom_target(tinyhlo_joined DEPENDS ${joined})
+  add_dependencies(tinyhlo_apart tinyhlo_joined tinyhlo_compiler_objects) # they make these files
+  set(optimized_objects ${joined} $<TARGET_OBJECTS:tinyhlo_apart> ${runtime_objects})
+endif()
+
 # ---- Libraries. A parent project knows each by the name that the installed package gives it.
 
 function(tinyhlo_library target name)
@@ -47,6 +75,8 @@ tinyhlo_library(tinyhlo_core core STATIC $<TARGET_OBJECTS:tinyhlo_core_objects>)
 
 tinyhlo_library(tinyhlo tinyhlo STATIC ${all_objects})
 tinyhlo_library(tinyhlo_shared shared SHARED ${all_objects})
+# For the tools and the Python package.
+add_library(tinyhlo_optimized STATIC ${optimized_objects})
 if(TINYHLO_LIBTCC)
   # libtcc exports names such as `next` and `file`, which would clash with a program's own. This
   # copy hides all but the functions that are called. exec/tcc_library.c says why four imports are
@@ -62,12 +92,12 @@ if(TINYHLO_LIBTCC)
     COMMAND ${CMAKE_OBJCOPY} ${exports} ${imports} libtcc.o)
   add_library(tinyhlo_tcc STATIC libtcc.o)
   set_target_properties(tinyhlo_tcc PROPERTIES LINKER_LANGUAGE C EXPORT_NAME tcc)
-  target_link_libraries(tinyhlo PRIVATE tinyhlo_tcc)
-  target_link_libraries(tinyhlo_shared PRIVATE tinyhlo_tcc)
+  list(APPEND dependencies tinyhlo_tcc)
   target_link_options(tinyhlo_shared PRIVATE LINKER:--exclude-libs,libtinyhlo_tcc.a)
 endif()
-target_link_libraries(tinyhlo PRIVATE isl jansson z ${runtime_libraries})
-target_link_libraries(tinyhlo_shared PRIVATE isl jansson z ${runtime_libraries})
+foreach(library tinyhlo tinyhlo_shared tinyhlo_optimized)
+  target_link_libraries(${library} PRIVATE ${dependencies} isl jansson z ${runtime_libraries})
+endforeach()
 target_link_options(tinyhlo_shared PRIVATE LINKER:-Bsymbolic-functions)
 set_target_properties(tinyhlo_shared PROPERTIES OUTPUT_NAME tinyhlo
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -65,7 +65,7 @@ static const char *build_lower_to_loops(th_pass *pass) {
 
 static const th_pass_option loops_options[] = {
     {"fold", TH_OPTION_BOOL, "true", "Evaluate ops on constants, beyond those that decide a shape"},
-    {"fusions", TH_OPTION_STRING, "strips", "As for --select-strips"},
+    {"fusions", TH_OPTION_STRING, "chains", "As for --select-strips"},
     {"profile", TH_OPTION_BOOL, "false", "Time each fusion and copy"},
     {0},
 };

@@ -4,18 +4,22 @@ find_library(TINYHLO_GMP NAMES libgmp.a gmp REQUIRED)
 find_library(TINYHLO_JANSSON NAMES libjansson.a jansson REQUIRED)
 find_library(TINYHLO_ZLIB NAMES libz.a z REQUIRED)
 
+include(CheckLinkerFlag)
+check_linker_flag(C LINKER:-z,pack-relative-relocs,--fatal-warnings TINYHLO_PACKS_RELOCATIONS)
+
 foreach(tool opt run translate)
   add_executable(tinyhlo-${tool} tinyhlo-${tool}.c)
   add_executable(tinyhlo::${tool} ALIAS tinyhlo-${tool})
   set_target_properties(tinyhlo-${tool} PROPERTIES EXPORT_NAME ${tool})
-  target_link_libraries(tinyhlo-${tool} PRIVATE tinyhlo ${TINYHLO_ISL} ${TINYHLO_GMP}
+  target_link_libraries(tinyhlo-${tool} PRIVATE tinyhlo_optimized ${TINYHLO_ISL} ${TINYHLO_GMP}
     ${TINYHLO_JANSSON} ${TINYHLO_ZLIB})
-  target_link_options(tinyhlo-${tool} PRIVATE LINKER:--as-needed)
+  target_link_options(tinyhlo-${tool} PRIVATE LINKER:--as-needed,--gc-sections
+    $<$<BOOL:${TINYHLO_PACKS_RELOCATIONS}>:LINKER:-z,pack-relative-relocs>)
 endforeach()
 
 # A plugin may call any of the public API, so tinyhlo-opt holds all of it and exports it.
 target_link_options(tinyhlo-opt PRIVATE "LINKER:--export-dynamic-symbol=th_*"
-  "LINKER:--whole-archive,$<TARGET_FILE:tinyhlo>,--no-whole-archive")
+  "LINKER:--whole-archive,$<TARGET_FILE:tinyhlo_optimized>,--no-whole-archive")
 
 add_subdirectory(pjrt)
 if(TINYHLO_PYTHON)

@@ -6,6 +6,7 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <zlib.h>
 
 static const char preamble[] =
     "#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)\n"
@@ -52,6 +53,7 @@ static const char preamble[] =
 void th_add_preamble(th_buffer *out) { th_buffer_add(out, preamble); }
 
 typedef struct {
+  th_arena *arena;
   th_buffer *out;
   bool *is_pasted; // for each file
 } paster;
@@ -63,6 +65,20 @@ static int compare_path(const void *key, const void *file) {
   return order ? order : -(path[wanted->size] != 0);
 }
 
+static const char *text_of(th_arena *arena, const th_runtime_file *file) {
+  char *text = th_arena_allocate(arena, file->size + 1);
+  z_stream stream = {.next_in = (Bytef *)file->deflated.at,
+                     .avail_in = (uInt)file->deflated.size,
+                     .next_out = (Bytef *)text,
+                     .avail_out = (uInt)file->size};
+  bool is_inflated =
+      inflateInit2(&stream, -MAX_WBITS) == Z_OK && inflate(&stream, Z_FINISH) == Z_STREAM_END;
+  inflateEnd(&stream);
+  if (!is_inflated) // only memory can be lacking
+    th_heap_exhausted(arena->heap);
+  return text;
+}
+
 static void paste_file(paster *paster, th_text path) {
   static const char include[] = "#include \"runtime/";
   const th_runtime_file *file =
@@ -72,7 +88,8 @@ static void paste_file(paster *paster, th_text path) {
     return;
   paster->is_pasted[file - th_runtime_files] = !file->is_repeatable;
   size_t length;
-  for (const char *line = file->text; *line; line += length + (line[length] == '\n')) {
+  for (const char *line = text_of(paster->arena, file); *line;
+       line += length + (line[length] == '\n')) {
     length = strcspn(line, "\n");
     if (strncmp(line, include, strlen(include)) == 0) {
       const char *included = line + strlen(include);
@@ -94,7 +111,7 @@ static void paste_files(paster *paster, const char *paths) {
 void th_add_runtime(th_context *context, th_buffer *out, const char *files, th_kernels kernels,
                     bool only_inline) {
   th_arena arena = th_context_scratch(context);
-  paster paster = {out, TH_NEW_ARRAY(&arena, bool, th_runtime_file_count)};
+  paster paster = {&arena, out, TH_NEW_ARRAY(&arena, bool, th_runtime_file_count)};
   paste_files(&paster, files);
   for (int i = 0; i < kernels.count; i++) {
     const th_rt_kernel *kernel = kernels.at[i];

@@ -7,7 +7,8 @@
 
 typedef struct {
   const char *path; // under lib/runtime
-  const char *text;
+  th_text deflated;
+  size_t size;        // of the text
   bool is_repeatable; // a header without an include guard
 } th_runtime_file;
 

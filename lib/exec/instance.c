@@ -34,14 +34,10 @@ static bool allocate_globals(th_instance *instance) {
   return memory;
 }
 
-static void do_nothing(void *closure, int64_t begin, int64_t end) {
-  (void)closure, (void)begin, (void)end;
-}
-
 // A pool starts its threads at its first job. That allocates, which a call must not.
 static void start_threads(const th_program *program) {
   if (program->env.scheduler == th_rt_pool_run && !program->evaluated)
-    th_rt_pool_run(program->pool, do_nothing, NULL, 2);
+    th_rt_pool_start(program->pool);
 }
 
 th_instance *th_instance_create(th_program *program, void *workspace) {

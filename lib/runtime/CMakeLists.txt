@@ -15,7 +15,8 @@ set(lapack_object ${CMAKE_CURRENT_BINARY_DIR}/lapack.o)
 set(lapack_inputs $<TARGET_OBJECTS:tinyhlo_fortran_base> ${TINYHLO_LAPACK} ${TINYHLO_BLAS})
 add_custom_command(OUTPUT ${lapack_object} DEPENDS tinyhlo_fortran_base ${lapack_inputs} VERBATIM
   COMMAND ${CMAKE_LINKER} -r ${lapack_inputs} -o ${lapack_object}
-  COMMAND ${CMAKE_OBJCOPY} --keep-global-symbol=th_rt_call_fortran ${lapack_object})
+  COMMAND ${CMAKE_OBJCOPY} --keep-global-symbol=th_rt_call_fortran --remove-section=.eh_frame
+    ${lapack_object})
 add_custom_target(tinyhlo_lapack DEPENDS ${lapack_object})
 add_dependencies(tinyhlo_runtime_objects tinyhlo_lapack)
 list(APPEND objects ${lapack_object})
@@ -31,11 +32,14 @@ function(tinyhlo_instruction_set name)
   set(objects ${objects} $<TARGET_OBJECTS:tinyhlo_runtime_${name}> PARENT_SCOPE)
 endfunction()
 
-tinyhlo_instruction_set(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  tinyhlo_instruction_set(baseline $<$<CONFIG:Release>:-Os>) # few machines still run it
+  set_source_files_properties(short_strips.c PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
   set(avx2_flags -mavx2 -mfma -mf16c)
   tinyhlo_instruction_set(avx2 ${avx2_flags})
   tinyhlo_instruction_set(avx512 ${avx2_flags} -mavx512bw -mavx512dq -mavx512vl)
+else()
+  tinyhlo_instruction_set(baseline)
 endif()
 
 set(libraries m pthread ${CMAKE_DL_LIBS})

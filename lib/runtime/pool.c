@@ -123,6 +123,14 @@ static void start_workers(th_rt_pool *pool) {
   pthread_attr_destroy(&attributes);
 }
 
+void th_rt_pool_start(th_rt_pool *pool) {
+  if (atomic_exchange(&pool->in_use, true))
+    return;
+  if (!pool->is_started)
+    start_workers(pool);
+  atomic_store(&pool->in_use, false);
+}
+
 void th_rt_pool_run(void *state, th_rt_tasks *tasks, void *closure, int64_t count) {
   th_rt_pool *pool = state;
   if (count < 2 || pool->threads < 2 || atomic_exchange(&pool->in_use, true)) {

@@ -15,6 +15,9 @@ void th_rt_pool_destroy(th_rt_pool *pool);
 
 int64_t th_rt_pool_threads(const th_rt_pool *pool);
 
+// Starts the threads now, if no job has.
+void th_rt_pool_start(th_rt_pool *pool);
+
 // A th_rt_scheduler whose state is a pool. Any thread may call it; one that finds the pool in use,
 // or without threads, does its tasks itself.
 void th_rt_pool_run(void *state, th_rt_tasks *tasks, void *closure, int64_t count);

@@ -59,8 +59,8 @@
 #define TH_RT_SIGNATURE_REDUCE_COLS th_rt_reduce_cols_strip
 #define TH_RT_SIGNATURE_REDUCE_ROWS th_rt_reduce_rows_strip
 
-// simd/elementwise.c: those that take a few instructions on lanes. Integers that wrap are held unsigned.
-#define TH_RT_ELEMENTWISE_STRIPS(X) \
+// short_strips.c: those that take a few instructions on lanes. Integers that wrap are held unsigned.
+#define TH_RT_SHORT_STRIPS(X) \
   TH_RT_STRIP(X, abs, f32, UNARY, f32, th_rt_abs_f32(a)) \
   TH_RT_STRIP(X, abs, f64, UNARY, f64, th_rt_abs_f64(a)) \
   TH_RT_STRIP(X, abs, i16, UNARY, u16, th_rt_select_u16((th_rt_vi16)a >> 15, -a, a)) \
@@ -119,13 +119,8 @@
   TH_RT_CAST(X, u8, f32, CONVERT, u8, i32, f32, TH_RT_CONVERT(f32, a)) \
   TH_RT_CAST(X, u8, i16, CONVERT, u8, u16, u16, a) \
   TH_RT_CAST(X, u8, i32, CONVERT, u8, u32, u32, a) \
-  TH_RT_STRIP(X, count_leading_zeros, i32, LONG_UNARY, u32, th_rt_count_leading_zeros(a)) \
   TH_RT_STRIP(X, divide, f32, LONG_BINARY, f32, a / b) \
   TH_RT_STRIP(X, divide, f64, LONG_BINARY, f64, a / b) \
-  TH_RT_STRIP(X, divide, i32, QUOTIENT, i32, u32) \
-  TH_RT_STRIP(X, divide, i64, QUOTIENT, i64, u64) \
-  TH_RT_STRIP(X, divide, u32, QUOTIENT, u32, u32) \
-  TH_RT_STRIP(X, divide, u64, QUOTIENT, u64, u64) \
   TH_RT_STRIP(X, eq, f32, COMPARE, f32, a == b) \
   TH_RT_STRIP(X, eq, f64, COMPARE, f64, a == b) \
   TH_RT_STRIP(X, eq, i16, COMPARE, i16, a == b) \
@@ -136,8 +131,6 @@
   TH_RT_PAIR(X, eq, select, i32, CHOICE, i32, a == b) \
   TH_RT_STRIP(X, floor, f32, LONG_UNARY, f32, th_rt_floor_f32(a)) \
   TH_RT_STRIP(X, floor, f64, LONG_UNARY, f64, th_rt_floor_f64(a)) \
-  TH_RT_STRIP(X, iota, i32, IOTA, u32) \
-  TH_RT_STRIP(X, iota, i64, IOTA, u64) \
   TH_RT_STRIP(X, is_finite, f32, CONVERT, f32, f32, u8, (th_rt_abs_f32(a) < INFINITY) & 1) \
   TH_RT_STRIP(X, is_finite, f64, CONVERT, f64, f64, u8, (th_rt_abs_f64(a) < (double)INFINITY) & 1) \
   TH_RT_STRIP(X, le, f32, COMPARE, f32, a <= b) \
@@ -214,17 +207,11 @@
   TH_RT_STRIP(X, or, i32, BINARY, u32, a | b) \
   TH_RT_STRIP(X, or, i64, BINARY, u64, a | b) \
   TH_RT_STRIP(X, or, i8, BINARY, u8, a | b) \
-  TH_RT_STRIP(X, popcnt, i32, LONG_UNARY, u32, th_rt_count_ones_u32(a)) \
-  TH_RT_STRIP(X, remainder, i32, REMAINDER, i32, u32) \
-  TH_RT_STRIP(X, remainder, i64, REMAINDER, i64, u64) \
-  TH_RT_STRIP(X, remainder, u32, REMAINDER, u32, u32) \
-  TH_RT_STRIP(X, remainder, u64, REMAINDER, u64, u64) \
   TH_RT_STRIP(X, rotate_left, i32, BINARY, u32, th_rt_rotate_left(a, b)) \
   TH_RT_PAIR(X, rotate_left, xor, i32, TERNARY, u32, th_rt_rotate_left(a, b) ^ c) \
   TH_RT_STRIP(X, round_nearest_afz, f32, LONG_UNARY, f32, th_rt_round_away_f32(a)) \
   TH_RT_STRIP(X, round_nearest_even, f32, LONG_UNARY, f32, th_rt_round_even_f32(a)) \
   TH_RT_STRIP(X, round_nearest_even, f64, LONG_UNARY, f64, th_rt_round_even_f64(a)) \
-  TH_RT_STRIP(X, rsqrt, f64, LONG_UNARY, f64, 1.0 / th_rt_sqrt_f64(a)) \
   TH_RT_STRIP(X, select, b16, SELECT, i16) \
   TH_RT_STRIP(X, select, b32, SELECT, i32) \
   TH_RT_STRIP(X, select, b64, SELECT, i64) \
@@ -262,7 +249,7 @@
   TH_RT_STRIP(X, xor, i8, BINARY, u8, a ^ b) \
   /* end */
 
-// simd/elementary.c: the functions of math.h.
+// simd/elementary.c: the functions of math.h, and others that take many instructions.
 #define TH_RT_ELEMENTARY_STRIPS(X) \
   TH_RT_STRIP(X, acos, f32, THROUGH_F64, th_rt_wide_acos) \
   TH_RT_STRIP(X, acosh, f32, THROUGH_F64, th_rt_wide_acosh) \
@@ -279,6 +266,11 @@
   TH_RT_STRIP(X, cosh, f32, THROUGH_F64, th_rt_wide_cosh) \
   TH_RT_STRIP(X, cosine, f32, LONG_UNARY, f32, th_rt_cos_vf32(a)) \
   TH_RT_STRIP(X, cosine, f64, LONG_UNARY, f64, th_rt_cos_vf64(a)) \
+  TH_RT_STRIP(X, count_leading_zeros, i32, LONG_UNARY, u32, th_rt_count_leading_zeros(a)) \
+  TH_RT_STRIP(X, divide, i32, QUOTIENT, i32, u32) \
+  TH_RT_STRIP(X, divide, i64, QUOTIENT, i64, u64) \
+  TH_RT_STRIP(X, divide, u32, QUOTIENT, u32, u32) \
+  TH_RT_STRIP(X, divide, u64, QUOTIENT, u64, u64) \
   TH_RT_STRIP(X, erf, f32, LONG_UNARY, f32, th_rt_erf_vf32(a)) \
   TH_RT_STRIP(X, erfc, f32, LONG_UNARY, f32, th_rt_erfc_vf32(a)) \
   TH_RT_STRIP(X, exp2, f32, THROUGH_F64, th_rt_wide_exp2) \
@@ -288,6 +280,8 @@
   TH_RT_STRIP(X, exponential_minus_one, f64, LONG_UNARY, f64, th_rt_expm1_vf64(a)) \
   TH_RT_STRIP(X, fma, f32, TERNARY, f32, th_rt_fused_vf32(a, b, c)) \
   TH_RT_STRIP(X, fma, f64, TERNARY, f64, th_rt_fused_vf64(a, b, c)) \
+  TH_RT_STRIP(X, iota, i32, IOTA, u32) \
+  TH_RT_STRIP(X, iota, i64, IOTA, u64) \
   TH_RT_STRIP(X, lgamma, f32, THROUGH_F64, th_rt_wide_lgamma) \
   TH_RT_STRIP(X, log2, f32, THROUGH_F64, th_rt_wide_log2) \
   TH_RT_STRIP(X, log, f32, LONG_UNARY, f32, th_rt_log_vf32(a)) \
@@ -296,11 +290,17 @@
   TH_RT_STRIP(X, log_plus_one, f64, LONG_UNARY, f64, th_rt_log1p_vf64(a)) \
   TH_RT_STRIP(X, logistic, f32, LONG_UNARY, f32, th_rt_logistic_vf32(a)) \
   TH_RT_STRIP(X, logistic, f64, LONG_UNARY, f64, th_rt_logistic_vf64(a)) \
+  TH_RT_STRIP(X, popcnt, i32, LONG_UNARY, u32, th_rt_count_ones_u32(a)) \
   TH_RT_STRIP(X, power, f32, LONG_BINARY, f32, th_rt_pow_vf32(a, b)) \
   TH_RT_STRIP(X, remainder, f32, TWO_THROUGH_F64, th_rt_wide_remainder) \
+  TH_RT_STRIP(X, remainder, i32, REMAINDER, i32, u32) \
+  TH_RT_STRIP(X, remainder, i64, REMAINDER, i64, u64) \
+  TH_RT_STRIP(X, remainder, u32, REMAINDER, u32, u32) \
+  TH_RT_STRIP(X, remainder, u64, REMAINDER, u64, u64) \
   TH_RT_STRIP(X, round_trip_bf16, f32, UNARY, f32, th_rt_bf16_to_vf32(th_rt_bf16_from_vf32(a))) \
   TH_RT_STRIP(X, round_trip_f16, f32, UNARY, f32, th_rt_round_trip_f16(a)) \
   TH_RT_STRIP(X, rsqrt, f32, LONG_UNARY, f32, th_rt_rsqrt_vf32(a)) \
+  TH_RT_STRIP(X, rsqrt, f64, LONG_UNARY, f64, 1.0 / th_rt_sqrt_f64(a)) \
   TH_RT_STRIP(X, sine, f32, LONG_UNARY, f32, th_rt_sin_vf32(a)) \
   TH_RT_STRIP(X, sine, f64, LONG_UNARY, f64, th_rt_sin_vf64(a)) \
   TH_RT_STRIP(X, sinh, f32, THROUGH_F64, th_rt_wide_sinh) \

@@ -216,7 +216,7 @@ static bool run(th_pass *pass, th_op *function) {
 }
 
 static const th_pass_option options[] = {
-    {"fusions", TH_OPTION_STRING, "strips",
+    {"fusions", TH_OPTION_STRING, "chains",
      "'strips' calls a SIMD primitive for each op, and 'chains' for each long one; 'loops' suits "
      "an optimising C compiler"},
     {0},

@@ -4,10 +4,10 @@ find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 
 add_library(tinyhlo_python MODULE native.c interrupts.c $<TARGET_OBJECTS:tinyhlo_pjrt_objects>)
 target_include_directories(tinyhlo_python SYSTEM PRIVATE ${Python_INCLUDE_DIRS})
-target_link_libraries(tinyhlo_python PRIVATE tinyhlo)
+target_link_libraries(tinyhlo_python PRIVATE tinyhlo_optimized)
 # ctypes may call any of the public API.
 target_link_options(tinyhlo_python PRIVATE LINKER:-Bsymbolic LINKER:--exclude-libs,libtinyhlo_tcc.a
-  "LINKER:--whole-archive,$<TARGET_FILE:tinyhlo>,--no-whole-archive")
+  "LINKER:--whole-archive,$<TARGET_FILE:tinyhlo_optimized>,--no-whole-archive")
 set(package ${PROJECT_BINARY_DIR}/python/tinyhlo)
 set_target_properties(tinyhlo_python PROPERTIES PREFIX "" OUTPUT_NAME _native SUFFIX .abi3.so
   LIBRARY_OUTPUT_DIRECTORY ${package})

@@ -1,6 +1,39 @@
-// The functions of math.h as strip primitives, and as symbols for straight-line code.
+// The strip primitives that take many instructions, and the functions of math.h as symbols for
+// straight-line code.
 #include "runtime/half_lanes.h"
+#include "runtime/strip_division.h"
 #include "runtime/strip_lanes.h"
+
+TH_RT_INLINE th_rt_vu32 th_rt_count_ones_u32(th_rt_vu32 a) {
+  a -= a >> 1 & 0x55555555u;
+  a = (a & 0x33333333u) + (a >> 2 & 0x33333333u);
+  return ((a + (a >> 4)) & 0x0f0f0f0fu) * 0x01010101u >> 24;
+}
+
+TH_RT_INLINE th_rt_vu32 th_rt_count_leading_zeros(th_rt_vu32 a) {
+  TH_RT_UNROLL(5)
+  for (int shift = 1; shift < 32; shift *= 2)
+    a |= a >> shift;
+  return th_rt_count_ones_u32(~a);
+}
+
+#define TH_RT_IOTA_STRIP(name, U)                                                                  \
+  TH_RT_KERNEL void TH_RT_NAME(th_rt_strip_##name)(int64_t rows, int64_t cols, void *out,          \
+                                                   int64_t out_stride, int64_t start,              \
+                                                   int64_t row_step, int64_t col_step) {           \
+    static const th_rt_##U counting[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};  \
+    th_rt_v##U first = th_rt_load_##U(counting) * (th_rt_##U)col_step + (th_rt_##U)start;          \
+    for (int64_t row = 0; row < rows; row++, first += (th_rt_##U)row_step) {                       \
+      th_rt_##U *at = (th_rt_##U *)out + row * out_stride;                                         \
+      th_rt_v##U values = first;                                                                   \
+      int64_t col = 0;                                                                             \
+      for (; col + TH_RT_LANES(U) <= cols; col += TH_RT_LANES(U)) {                                \
+        th_rt_store_##U(at + col, values);                                                         \
+        values += (th_rt_##U)col_step * TH_RT_LANES(U);                                            \
+      }                                                                                            \
+      th_rt_store_part_##U(at + col, values, cols - col);                                          \
+    }                                                                                              \
+  }
 
 #define TH_RT_THROUGH_F64_STRIP(name, function)                                                    \
   TH_RT_LANE_STRIP(name, 1, 1, u64, f32, u32, , ,                                                  \

@@ -1,4 +1,4 @@
-// RUN: tinyhlo-opt %s --split-input-file --hlo-to-loops | FileCheck %s --check-prefixes=CHECK,STRIPS
+// RUN: tinyhlo-opt %s --split-input-file --hlo-to-loops=fusions=strips | FileCheck %s --check-prefixes=CHECK,STRIPS
 // RUN: tinyhlo-opt %s --split-input-file --hlo-to-loops=fusions=loops | FileCheck %s --check-prefixes=CHECK,LOOPS
 
 // A loop over tiny tensors has no call and no buffer in it.

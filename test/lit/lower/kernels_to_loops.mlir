@@ -1,5 +1,5 @@
 // The kernel level can be written by hand, and its printed form goes on as it would in memory.
-// RUN: tinyhlo-opt %s --tile-fusions --select-strips --kernels-to-loops | FileCheck %s
+// RUN: tinyhlo-opt %s --tile-fusions --select-strips=fusions=strips --kernels-to-loops | FileCheck %s
 // RUN: tinyhlo-opt %s --tile-fusions | tinyhlo-opt --select-strips | tinyhlo-opt --kernels-to-loops --plan-buffers > %t
 // RUN: tinyhlo-run %t --input='dense<[1.0, 2.0, 3.0, 4.0, 5.0, 6.0]> : tensor<6xf32>' | FileCheck %s --check-prefix=RESULT
 

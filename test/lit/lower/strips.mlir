@@ -1,4 +1,4 @@
-// RUN: tinyhlo-opt %s --split-input-file --hlo-to-loops | FileCheck %s --implicit-check-not='call @th_rt'
+// RUN: tinyhlo-opt %s --split-input-file --hlo-to-loops=fusions=strips | FileCheck %s --implicit-check-not='call @th_rt'
 
 // Five ops take two passes over a tile.
 // CHECK: call @th_rt_strip_multiply_multiply_subtract_f32(

@@ -417,7 +417,7 @@ ISA_TEST(rows_with_one_divisor) {
   }
 }
 
-ISA_TEST(elementwise_strips) { check_family(_i, "simd/elementwise.c"); }
+TEST(short_strips) { check_family(TH_RT_BASELINE, "short_strips.c"); }
 ISA_TEST(elementary_strips) { check_family(_i, "simd/elementary.c"); }
 ISA_TEST(reducing_strips) { check_family(_i, "simd/reduce.c"); }
 TEST(scalar_strips) { check_family(TH_RT_BASELINE, "scalar_strips.c"); }

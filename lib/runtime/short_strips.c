@@ -1,5 +1,5 @@
-// The strip primitives that take a few instructions on lanes. strip_rows.h lists them.
-#include "runtime/strip_division.h"
+// The strip primitives that take a few instructions on lanes. strip_rows.h lists them. They are
+// built only for the baseline, since with AVX2 those ops are machine code in a loop.
 #include "runtime/strip_lanes.h"
 
 #define TH_RT_DEFINE_FLOAT_OPS(T, U, I, fraction_limit)                                            \
@@ -44,19 +44,12 @@ TH_RT_INLINE th_rt_vf32 th_rt_round_away_f32(th_rt_vf32 a) {
   return th_rt_with_sign_f32(th_rt_floor_f32(th_rt_abs_f32(a) + 0x1.fffffep-2f), a);
 }
 
-// AVX's shifts by 32 or more give what StableHLO asks for; C's are undefined.
-#if TH_RT_VECTOR_BYTES > 16
-#define TH_RT_X86_SHIFT(op, a, by) TH_RT_X86(op)((th_rt_register)(a), (th_rt_register)(by))
-#define th_rt_shift_left(a, by) ((th_rt_vu32)TH_RT_X86_SHIFT(sllv_epi32, a, by))
-#define th_rt_shift_right(a, by) ((th_rt_vu32)TH_RT_X86_SHIFT(srlv_epi32, a, by))
-#define th_rt_shift_signed(a, by) TH_RT_X86_SHIFT(srav_epi32, a, by)
-#else
+// C's shifts by 32 or more are undefined.
 #define th_rt_shift_left(a, by) ((a) << ((by)&31) & (th_rt_vu32)TH_RT_MASK((by) >> 5 == 0))
 #define th_rt_shift_right(a, by) ((a) >> ((by)&31) & (th_rt_vu32)TH_RT_MASK((by) >> 5 == 0))
 #define th_rt_shift_signed(a, by) ((a) >> (th_rt_vi32)th_rt_minimum_u32(by, th_rt_splat_u32(31)))
-#endif
 
-// AVX2 has only the logical shift of 64 bits.
+// x86 has only the logical shift of 64 bits.
 TH_RT_INLINE th_rt_vu64 th_rt_shift_signed_u64(th_rt_vu64 a, th_rt_vu64 by) {
   th_rt_vu64 sign = -(a >> 63);
   return ((a ^ sign) >> (by & 63) & (th_rt_vu64)TH_RT_MASK(by >> 6 == 0)) ^ sign;
@@ -68,19 +61,6 @@ TH_RT_INLINE th_rt_vi32 th_rt_rank_of(th_rt_vi32 bits) { return bits ^ (bits >> 
 // `by` is from 1 to 31.
 TH_RT_INLINE th_rt_vu32 th_rt_rotate_left(th_rt_vu32 a, th_rt_vu32 by) {
   return th_rt_shift_left(a, by) | th_rt_shift_right(a, 32 - by);
-}
-
-TH_RT_INLINE th_rt_vu32 th_rt_count_ones_u32(th_rt_vu32 a) {
-  a -= a >> 1 & 0x55555555u;
-  a = (a & 0x33333333u) + (a >> 2 & 0x33333333u);
-  return ((a + (a >> 4)) & 0x0f0f0f0fu) * 0x01010101u >> 24;
-}
-
-TH_RT_INLINE th_rt_vu32 th_rt_count_leading_zeros(th_rt_vu32 a) {
-  TH_RT_UNROLL(5)
-  for (int shift = 1; shift < 32; shift *= 2)
-    a |= a >> shift;
-  return th_rt_count_ones_u32(~a);
 }
 
 TH_RT_INLINE th_rt_vi32 th_rt_sign_extend(th_rt_vu32 a, int bits) {
@@ -98,22 +78,4 @@ TH_RT_INLINE th_rt_vi32 th_rt_f32_to_i32(th_rt_vf32 a) {
   return th_rt_saturate(a, -0x1p31f, 0x1.fffffep30f) | (TH_RT_MASK(a >= 0x1p31f) & INT32_MAX);
 }
 
-#define TH_RT_IOTA_STRIP(name, U)                                                                  \
-  TH_RT_KERNEL void TH_RT_NAME(th_rt_strip_##name)(int64_t rows, int64_t cols, void *out,          \
-                                                   int64_t out_stride, int64_t start,              \
-                                                   int64_t row_step, int64_t col_step) {           \
-    static const th_rt_##U counting[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};  \
-    th_rt_v##U first = th_rt_load_##U(counting) * (th_rt_##U)col_step + (th_rt_##U)start;          \
-    for (int64_t row = 0; row < rows; row++, first += (th_rt_##U)row_step) {                       \
-      th_rt_##U *at = (th_rt_##U *)out + row * out_stride;                                         \
-      th_rt_v##U values = first;                                                                   \
-      int64_t col = 0;                                                                             \
-      for (; col + TH_RT_LANES(U) <= cols; col += TH_RT_LANES(U)) {                                \
-        th_rt_store_##U(at + col, values);                                                         \
-        values += (th_rt_##U)col_step * TH_RT_LANES(U);                                            \
-      }                                                                                            \
-      th_rt_store_part_##U(at + col, values, cols - col);                                          \
-    }                                                                                              \
-  }
-
-TH_RT_DEFINE_STRIPS(TH_RT_ELEMENTWISE_STRIPS)
+TH_RT_DEFINE_STRIPS(TH_RT_SHORT_STRIPS)
