@@ -114,6 +114,23 @@ static bool multiply_by_reciprocal(th_builder *builder, th_op *op) {
                                       th_hlo_splat(builder, divisor->type, reciprocal)));
 }
 
+// x / 8  =>  x >> 3      x % 8  =>  x & 7, for unsigned integers
+static bool divide_by_shifting(th_builder *builder, th_op *op) {
+  th_value *x = op->operands[0];
+  th_attr *splat = th_splat_constant(op->operands[1]);
+  if (!splat || !th_type_is_unsigned(th_value_element(x)) || th_value_constant(x))
+    return false;
+  int64_t divisor = th_attr_int_at(splat, 0);
+  if (divisor < 2 || divisor > UINT32_MAX || divisor & (divisor - 1))
+    return false;
+  bool is_quotient = th_op_kind(op) == TH_HLO_DIVIDE;
+  th_value *constant =
+      th_hlo_splat(builder, x->type, is_quotient ? log2((double)divisor) : (double)divisor - 1);
+  return th_forward(
+      op,
+      th_hlo_binary(builder, is_quotient ? TH_HLO_SHIFT_RIGHT_LOGICAL : TH_HLO_AND, x, constant));
+}
+
 // power(x, 2)  =>  x * x
 static bool square_by_multiplying(th_builder *builder, th_op *op) {
   th_value *base = op->operands[0];
@@ -281,6 +298,8 @@ const th_rule th_elementwise_rules[] = {
     {TH_HLO_SHIFT_RIGHT_ARITHMETIC, TH_REWRITE(apply_binary_laws)},
     {TH_HLO_SHIFT_RIGHT_LOGICAL, TH_REWRITE(apply_binary_laws)},
     {TH_HLO_DIVIDE, TH_REWRITE(multiply_by_reciprocal)},
+    {TH_HLO_DIVIDE, TH_REWRITE(divide_by_shifting)},
+    {TH_HLO_REMAINDER, TH_REWRITE(divide_by_shifting)},
     {TH_HLO_POWER, TH_REWRITE(square_by_multiplying)},
     {TH_HLO_COMPARE, TH_REWRITE(simplify_compare)},
     {TH_HLO_AND, TH_REWRITE(drop_implied_inequality)},

@@ -181,3 +181,14 @@ def test_channels_first():
 
     check(network, [draw(F32, 24, 3, 3, 3), draw(F32, 24, 1, 3, 3), draw(F32, 16, 32, 1, 1), draw(F32, 24)],
           draw(F32, 2, 3, 11, 9))
+
+
+@pytest.mark.parametrize("name", [name for name in dir(jnp) if name.startswith(("float8", "float4"))])
+def test_small_floats_convert_as_in_the_evaluator(name):
+    # Every pattern of the top 16 bits, at a tie and on both sides of it.
+    bits = (np.arange(1 << 16, dtype=np.uint32) << 16)[:, None] + np.uint32([0, 1, 0xffff])
+    text = jax.jit(lambda x: x.astype(getattr(jnp, name)).astype(F32)).lower(bits.view(F32)).as_text()
+    (actual,), (expected,) = (tinyhlo.compile(text, backend=backend)(bits.view(F32))
+                              for backend in ("tcc", "interp"))
+    np.testing.assert_array_equal(actual, expected)
+    assert (np.signbit(actual) == np.signbit(expected))[~np.isnan(expected)].all()

@@ -59,6 +59,7 @@ typedef int64_t th_rt_row_mover(const th_rt_rows *rows, char *operand, char *pac
     const char *indices = rows->indices;                                                           \
     int64_t i = 0;                                                                                 \
     if (!places) {                                                                                 \
+      TH_RT_UNROLL(4)                                                                              \
       for (; i < windows.count; i++) {                                                             \
         int64_t start = th_rt_read_index(indices + 4 * i, 4, true);                                \
         if ((uint64_t)start >= (uint64_t)picked.count)                                             \

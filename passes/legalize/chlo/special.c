@@ -155,7 +155,8 @@ static th_term *digamma(th_term *x) {
   for (int k = DIRECT_TERMS - 1; k >= 0; k--)
     sum = ADD(sum, DIV(1, ADD(z, k)));
   th_term *direct = SUB(LOG(far), sum);
-  th_term *reflected = SUB(direct, DIV(M_PI, TAN(reduced_angle(x))));
+  th_term *angle = reduced_angle(x), *cosine = COS(angle); // tan has no primitive in f64
+  th_term *reflected = SUB(direct, DIV(MUL(cosine, M_PI), SIN(angle)));
   return SELECT(is_pole(x), NAN, SELECT(reflects, reflected, direct));
 }
 

@@ -243,6 +243,7 @@ bool th_reduction_has_primitive(th_op *reduce) {
 
 int th_primitive_cycles(th_op *op) {
   switch (th_op_kind(op)) {
+  case TH_CHLO_NEXT_AFTER:
   case TH_HLO_DIVIDE:
   case TH_HLO_RSQRT:
   case TH_HLO_SQRT: return 5;

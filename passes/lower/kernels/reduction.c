@@ -1,6 +1,8 @@
 // reduce and map with any body, as scalar loops. The usual reductions run as tiles instead.
 #include "lower/kernels/kernel.h"
 
+#include <stdlib.h>
+
 th_scalar *th_initial_values(th_lowering *lowering, th_block *body, th_views inits) {
   th_scalar *scalars = TH_NEW_ARRAY(lowering->arena, th_scalar, inits.count);
   for (int i = 0; i < inits.count; i++)
@@ -27,7 +29,71 @@ bool th_finish_reduction(th_lowering *lowering, const th_kernel *kernel, const t
   return true;
 }
 
+// ---- With many results, the innermost loop goes across them, and can be vectorised. Each result
+// still takes its terms in order.
+
+static bool has_many_results(const th_kernel *kernel) {
+  enum { FEWEST_RESULTS = 16, FEWEST_TERMS = 4096 };
+  return kernel->outputs.at[0].count >= FEWEST_RESULTS &&
+         kernel->inputs.at[0].count >= FEWEST_TERMS &&
+         th_body_is_elementwise(th_op_body(kernel->op, 0));
+}
+
+static th_dims kept_dimensions(const th_kernel *kernel) {
+  return th_dims_others(kernel->inputs.at[0].shape.count, th_op_ints(kernel->op, "dimensions"));
+}
+
+static bool lay_out_reduce(th_layout *layout) {
+  const th_kernel *kernel = &layout->kernel;
+  th_dims kept = kept_dimensions(kernel);
+  while (kept.count && kernel->inputs.at[0].shape.at[kept.at[kept.count - 1]] == 1)
+    kept.count--;
+  th_dims order = th_dims_others(kernel->inputs.at[0].shape.count, th_dims_ints(&kept));
+  order = th_dims_join(th_dims_ints(&order), th_dims_ints(&kept), (th_ints){0});
+  for (int i = 0; has_many_results(kernel) && i < kernel->outputs.count; i++)
+    if (llabs(kernel->inputs.at[i].strides[order.at[order.count - 1]]) > 1)
+      th_layout_order(layout, i, th_dims_ints(&order));
+  return true;
+}
+
+static bool reduce_across_results(th_lowering *lowering, const th_kernel *kernel) {
+  th_loops *loops = &lowering->loops;
+  th_block *body = th_op_body(kernel->op, 0);
+  th_views inputs = th_kernel_input_group(kernel, 0), results = kernel->outputs;
+  th_dims kept = kept_dimensions(kernel),
+          reduced = th_dims_others(inputs.at[0].shape.count, th_dims_ints(&kept));
+  th_scalar *sums = th_initial_values(lowering, body, th_kernel_input_group(kernel, 1));
+  th_nest inner = th_loops_begin_independent(loops, results.at[0].shape);
+  for (int i = 0; i < results.count; i++)
+    th_store(lowering, sums[i], results.at[i], inner.indices);
+  th_loops_end_nest(loops, &inner, (th_values){0});
+
+  th_dims reduced_shape = th_dims_pick(inputs.at[0].shape, th_dims_ints(&reduced));
+  th_nest outer = th_loops_begin_nest(loops, th_dims_ints(&reduced_shape), (th_values){0});
+  inner = th_loops_begin_independent(loops, results.at[0].shape);
+  th_value *indices[TH_MAX_RANK];
+  for (int i = 0; i < kept.count; i++)
+    indices[kept.at[i]] = inner.indices[i];
+  for (int i = 0; i < reduced.count; i++)
+    indices[reduced.at[i]] = outer.indices[i];
+  th_scalar *terms = TH_NEW_ARRAY(lowering->arena, th_scalar, inputs.count);
+  for (int i = 0; i < inputs.count; i++) {
+    sums[i] = th_load(lowering, results.at[i], inner.indices);
+    terms[i] = th_promote(lowering, body, inputs.count + i, inputs.at[i].element,
+                          th_load(lowering, inputs.at[i], indices));
+  }
+  if (!th_combine(lowering, body, sums, terms))
+    return false;
+  for (int i = 0; i < results.count; i++)
+    th_store(lowering, sums[i], results.at[i], inner.indices);
+  th_loops_end_nest(loops, &inner, (th_values){0});
+  th_loops_end_nest(loops, &outer, (th_values){0});
+  return true;
+}
+
 static bool lower_reduce(th_lowering *lowering, const th_kernel *kernel) {
+  if (has_many_results(kernel))
+    return reduce_across_results(lowering, kernel);
   th_loops *loops = &lowering->loops;
   th_views inputs = th_kernel_input_group(kernel, 0);
   th_ints shape = inputs.at[0].shape;
@@ -66,6 +132,6 @@ static bool lower_map(th_lowering *lowering, const th_kernel *kernel) {
 
 const th_kernel_rule th_reduction_kernels[] = {
     {TH_HLO_MAP, "loops", .lower = lower_map},
-    {TH_HLO_REDUCE, "loops", .lower = lower_reduce},
+    {TH_HLO_REDUCE, "loops", lower_reduce, .lay_out = lay_out_reduce},
     {0},
 };

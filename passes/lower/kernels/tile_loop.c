@@ -57,7 +57,7 @@ static th_value *tile_start(const emitter *emit, const int64_t *strides, int64_t
 
 // The elements from the tile's first to its last.
 static int64_t tile_span(const emitter *emit, const th_step *step) {
-  int64_t span = 1;
+  int64_t span = step->kind == TH_STEP_APPLY && !step->op ? step->operand_count : 1;
   for (int i = 0; i < emit->space->axis_count; i++)
     span += (emit->space->axes[i].tile - 1) * th_max(th_step_stride(emit->space, step, i), 0);
   return span;
@@ -173,10 +173,11 @@ static th_value *typed_tile(scalar_loop *loop, const th_step *step) {
   return typed;
 }
 
-static th_value *position_in_tile(const scalar_loop *loop, const th_step *step, int field) {
+static th_value *position_in_tile(const scalar_loop *loop, const th_step *step, int field,
+                                  int offset) {
   const th_space *space = loop->emit->space;
   int64_t row_stride = th_step_stride(space, step, loop->over.outer);
-  th_sum position = {.constant = field * row_stride};
+  th_sum position = {.constant = field * row_stride + offset};
   th_sum_add(&position, loop->outer_loop ? th_loops_counter(loop->outer_loop) : NULL, row_stride);
   th_sum_add(&position, th_loops_counter(loop->inner_loop),
              th_step_stride(space, step, loop->over.inner));
@@ -204,14 +205,14 @@ static th_scalar read_scalar(scalar_loop *loop, const th_step *step, int field) 
   if (th_step_stride(loop->emit->space, step, loop->over.inner) == 0)
     th_builder_set_place(lowering->loops.builder, th_before(loop->inner_loop));
   th_scalar scalar =
-      th_load_from(lowering, typed, step->element, position_in_tile(loop, step, field));
+      th_load_from(lowering, typed, step->element, position_in_tile(loop, step, field, 0));
   th_builder_set_place(lowering->loops.builder, place);
   return remember(loop, step, field, scalar);
 }
 
 static bool apply_in_loop(scalar_loop *loop, const th_step *step) {
   th_lowering *lowering = loop->emit->lowering;
-  th_scalar results[TH_MOST_FIELDS], operands[3] = {0};
+  th_scalar results[TH_MOST_FIELDS], operands[TH_MOST_STRIP_OPERANDS] = {0};
   for (int field = 0; field < loop->field_count; field++) {
     for (int j = 0; j < step->operand_count; j++)
       operands[j] = read_scalar(loop, step->operands[j], field);
@@ -224,7 +225,9 @@ static bool apply_in_loop(scalar_loop *loop, const th_step *step) {
       step->argument != TH_IN_SCRATCH || step->slot >= 0 ? typed_tile(loop, step) : NULL;
   for (int field = 0; typed && field < loop->field_count; field++)
     th_store_to(lowering, results[field], typed, step->element,
-                position_in_tile(loop, step, field));
+                position_in_tile(loop, step, field, 0));
+  for (int j = 1; !step->op && j < step->operand_count; j++)
+    th_store_to(lowering, operands[j], typed, step->element, position_in_tile(loop, step, 0, j));
   return true;
 }
 

@@ -205,11 +205,57 @@ static bool can_write(planner *planning, const th_step *step, th_view output, in
          last_read < step->number + (step->kind == TH_STEP_APPLY);
 }
 
+// Finds the outputs that fill the gaps of `first`, as the parts of a concatenation along a short
+// last dimension do. Returns how many they are with it, or 0 if they leave a gap.
+static int find_interleaved(planner *planning, th_views outputs, th_view first, int *indices) {
+  const th_space *space = &planning->plan.space;
+  int64_t stride = th_space_strides(space, first).at[space->cols];
+  if (stride < 2 || stride > TH_MOST_FIELDS || first.count != space->size.full_count ||
+      th_field_count(space) > 1 || th_type_is_complex(first.element))
+    return 0;
+  int found = 0;
+  for (int i = 0; i < outputs.count; i++) {
+    th_view other = outputs.at[i];
+    int64_t place = other.offset - first.offset;
+    if (other.base == first.base && other.element == first.element && place >= 0 &&
+        place < stride && th_ints_equal(other.shape, first.shape) &&
+        th_ints_equal(th_view_strides(other), th_view_strides(first))) {
+      indices[place] = i;
+      found |= 1 << place;
+    }
+  }
+  return found == (1 << stride) - 1 ? (int)stride : 0;
+}
+
+// Writes them all in one step of a loop, where there is a loop anyway. Marks those that it does.
+static void interleave_outputs(planner *planning, th_views outputs, th_values yielded,
+                               bool *is_written) {
+  for (int i = 0, indices[TH_MOST_FIELDS]; i < outputs.count; i++) {
+    th_step *first = th_map_get(&planning->steps, yielded.at[i]);
+    int count = is_in_loop(first) && !is_written[i]
+                    ? find_interleaved(planning, outputs, outputs.at[i], indices)
+                    : 0;
+    if (!count)
+      continue;
+    th_step *step = add_step(planning, TH_STEP_APPLY, first->element, false);
+    for (int j = 0; j < count; j++) {
+      add_operand(step, th_map_get(&planning->steps, yielded.at[indices[j]]));
+      is_written[indices[j]] = true;
+    }
+    place_in(planning, step, outputs.at[i]);
+  }
+}
+
 static void place_outputs(planner *planning, th_views outputs) {
   th_values yielded = th_fusion_yielded(planning->kernel->fusion);
   th_map last_reads = find_last_reads(planning);
+  bool *is_written = TH_NEW_ARRAY(planning->lowering->arena, bool, yielded.count);
+  if (!planning->plan.space.size.accumulates)
+    interleave_outputs(planning, outputs, yielded, is_written);
   for (int i = 0; i < yielded.count; i++) {
     th_step *step = th_map_get(&planning->steps, yielded.at[i]);
+    if (is_written[i])
+      continue;
     if (!can_write(planning, step, outputs.at[i],
                    th_map_get_number(&last_reads, outputs.at[i].base))) {
       th_step_kind kind =

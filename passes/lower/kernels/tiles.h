@@ -26,7 +26,7 @@ typedef enum {
   TH_STEP_COPY,  // to or from memory whose columns are not neighbours
   TH_STEP_PART,  // the real or the imaginary parts of complex numbers
   TH_STEP_JOIN,  // and the reverse
-  TH_STEP_APPLY, // an elementwise op; without one, a copy in a loop
+  TH_STEP_APPLY, // an elementwise op; without one, a loop stores its operands side by side
   TH_STEP_REDUCE,
 } th_step_kind;
 

@@ -84,12 +84,6 @@ static int combination_of(th_block *body) {
 
 // ---- reduce_window
 
-static bool suits_reduce_window_kernel(const th_kernel *kernel) {
-  int combine = combination_of(th_op_body(kernel->op, 0));
-  return has_kernel_types(kernel->op) && combine >= 0 &&
-         !(th_type_is_unsigned(kernel->inputs.at[0].element) && combine >= TH_RT_COMBINE_MAXIMUM);
-}
-
 static bool call_reduce_window(th_lowering *lowering, const th_kernel *kernel) {
   th_hlo_window window = th_hlo_window_of(kernel->op);
   th_view input = kernel->inputs.at[0], result = kernel->outputs.at[0];
@@ -103,9 +97,61 @@ static bool call_reduce_window(th_lowering *lowering, const th_kernel *kernel) {
   return true;
 }
 
+// With its window written out, the loop over the results can be vectorised, unless it tests for
+// padding.
+static bool write_out_windows(th_lowering *lowering, const th_kernel *kernel) {
+  th_loops *loops = &lowering->loops;
+  th_block *body = th_op_body(kernel->op, 0);
+  th_hlo_window window = th_hlo_window_of(kernel->op);
+  th_views inputs = th_kernel_input_group(kernel, 0), inits = th_kernel_input_group(kernel, 1);
+  th_scalar *sums = th_initial_values(lowering, body, inits),
+            *terms = TH_NEW_ARRAY(lowering->arena, th_scalar, inputs.count);
+  th_nest outer = th_loops_begin_independent(loops, kernel->outputs.at[0].shape), tap = {0};
+  th_dims strides = th_dims_strides(window.sizes);
+  for (int64_t number = 0; number < th_ints_product(window.sizes); number++) {
+    th_value *indices[TH_MAX_RANK];
+    for (int i = 0; i < outer.rank; i++)
+      tap.indices[i] = th_loops_index(loops, number / strides.at[i] % window.sizes.at[i]);
+    th_value *is_inside = window_indices(lowering, &window, inputs.at[0], kernel->outputs.at[0],
+                                         &outer, &tap, indices);
+    for (int i = 0; i < inputs.count; i++)
+      terms[i] = th_promote(lowering, body, inputs.count + i, inputs.at[i].element,
+                            th_load_or(lowering, inputs.at[i], indices, is_inside,
+                                       th_load_nth(lowering, inits.at[i], 0)));
+    if (!th_combine(lowering, body, sums, terms))
+      return false;
+  }
+  for (int i = 0; i < inputs.count; i++)
+    th_store(lowering, sums[i], kernel->outputs.at[i], outer.indices);
+  th_loops_end_nest(loops, &outer, (th_values){0});
+  return true;
+}
+
+bool th_has_small_windows(th_op *op) {
+  enum { MOST_TAPS = 32, FEWEST_RESULTS = 1024 };
+  th_hlo_window window = th_hlo_window_of(op);
+  return th_ints_product(window.sizes) <= MOST_TAPS &&
+         th_ints_product(window.base_dilations) == 1 &&
+         th_type_count(op->results[0]->type) >= FEWEST_RESULTS &&
+         th_body_is_elementwise(th_op_body(op, 0));
+}
+
+bool th_window_has_kernel(th_op *op) {
+  int combine = combination_of(th_op_body(op, 0));
+  return has_kernel_types(op) && combine >= 0 &&
+         !(th_type_is_unsigned(th_value_element(op->operands[0])) &&
+           combine >= TH_RT_COMBINE_MAXIMUM);
+}
+
+static bool suits_reduce_window_kernel(const th_kernel *kernel) {
+  return th_window_has_kernel(kernel->op);
+}
+
 static bool write_reduce_window_loops(th_lowering *lowering, const th_kernel *kernel) {
   th_loops *loops = &lowering->loops;
   th_hlo_window window = th_hlo_window_of(kernel->op);
+  if (th_has_small_windows(kernel->op))
+    return write_out_windows(lowering, kernel);
   th_views inputs = th_kernel_input_group(kernel, 0), inits = th_kernel_input_group(kernel, 1);
   th_views results = kernel->outputs;
   th_scalar *sums = th_initial_values(lowering, th_op_body(kernel->op, 0), inits);

@@ -16,4 +16,9 @@ th_value *th_window_index(th_lowering *lowering, const th_rt_window_dimension *d
 th_scalar th_load_or(th_lowering *lowering, th_view view, th_value *const *indices,
                      th_value *is_inside, th_scalar otherwise);
 
+// For a reduce_window: whether the pooling kernel does it, and whether else its loops write out
+// each window.
+bool th_window_has_kernel(th_op *op);
+bool th_has_small_windows(th_op *op);
+
 #endif

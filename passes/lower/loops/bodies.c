@@ -1,9 +1,17 @@
 // The body of a reduction, a scatter or the like, inside the scalar loops that repeat it.
+#include "dialects/hlo/hlo.h"
 #include "lower/loops/lowering.h"
 
 th_scalar th_promote(th_lowering *lowering, th_block *body, int index, th_type *from,
                      th_scalar scalar) {
   return th_scalar_convert(lowering, scalar, from, th_value_element(body->arguments.at[index]));
+}
+
+bool th_body_is_elementwise(th_block *body) {
+  for (th_op *op = body->first; op != body->last; op = op->next)
+    if (!th_hlo_is_elementwise(op) && th_op_kind(op) != TH_HLO_CONSTANT)
+      return false;
+  return true;
 }
 
 bool th_combine(th_lowering *lowering, th_block *body, th_scalar *sums, const th_scalar *terms) {

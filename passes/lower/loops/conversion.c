@@ -23,12 +23,18 @@ th_scalar th_scalar_zero(th_lowering *lowering, th_type *element) {
 
 // ---- convert
 
+static bool is_small_float(th_type *element) {
+  return th_type_width(element) <= 8 && th_rt_mantissa_bits(format_of(element));
+}
+
 static th_value *decode(th_loops *loops, th_value *bits, th_type *element) {
   bits = th_loops_resize(loops, bits, loops->i32, true);
   if (th_type_is_float(element, TH_F16))
     return th_loops_call_scalar(loops, TH_RT_ROW(f16_to_f32), TH_VALUES(bits), loops->f32);
   if (th_type_is_float(element, TH_BF16))
     return th_loops_call_scalar(loops, TH_RT_ROW(bf16_to_f32), TH_VALUES(bits), loops->f32);
+  if (is_small_float(element))
+    return th_decode_small_float(loops, format_of(element), bits);
   th_value *format = th_loops_integer(loops, loops->i32, format_of(element));
   return th_loops_call_scalar(loops, TH_RT_ROW(decode_f32), TH_VALUES(format, bits), loops->f32);
 }
@@ -39,6 +45,8 @@ static th_value *encode(th_loops *loops, th_value *value, th_type *element) {
     return th_loops_call_scalar(loops, TH_RT_ROW(f16_from_f32), TH_VALUES(value), loops->i32);
   if (th_value_type(value) == loops->f32 && th_type_is_float(element, TH_BF16))
     return th_loops_call_scalar(loops, TH_RT_ROW(bf16_from_f32), TH_VALUES(value), loops->i32);
+  if (th_value_type(value) == loops->f32 && is_small_float(element))
+    return th_encode_small_float(loops, format_of(element), value);
   th_value *format = th_loops_integer(loops, loops->i32, format_of(element));
   value = th_loops_cast(loops, TH_ARITH_EXTF, value, loops->f64);
   return th_loops_call_scalar(loops, TH_RT_ROW(encode_f64), TH_VALUES(format, value), loops->i32);
@@ -175,11 +183,12 @@ th_value *th_scalar_reduce_precision(th_lowering *lowering, th_op *op, th_value 
 th_value *th_scalar_next_after(th_lowering *lowering, th_type *element, th_value *from,
                                th_value *toward) {
   th_loops *loops = &lowering->loops;
-  th_value *x = convert_real(lowering, from, element, loops->f64);
-  th_value *y = convert_real(lowering, toward, element, loops->f64);
+  th_type *real = element == loops->f64 ? element : loops->f32;
+  th_value *x = convert_real(lowering, from, element, real);
+  th_value *y = convert_real(lowering, toward, element, real);
   th_value *bits = th_scalar_bits(lowering, from), *target = th_scalar_bits(lowering, toward);
   th_type *type = th_value_type(bits);
-  th_value *zero = th_loops_float(loops, loops->f64, 0);
+  th_value *zero = th_loops_float(loops, real, 0);
 
   th_value *rises = th_loops_compare(loops, TH_CMPF_OLT, x, y);
   th_value *is_positive = th_loops_compare(loops, TH_CMPF_OGT, x, zero);

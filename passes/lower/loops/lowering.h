@@ -118,6 +118,8 @@ void th_lower_copy(th_lowering *lowering, th_view source, th_view target);
 // The scalar in the element type of the body's argument `index`, which may be wider than `from`.
 th_scalar th_promote(th_lowering *lowering, th_block *body, int index, th_type *from,
                      th_scalar scalar);
+// Whether its code is straight-line, and uses no memory.
+bool th_body_is_elementwise(th_block *body);
 // Sets `sums` to what the body makes of them and of `terms`.
 bool th_combine(th_lowering *lowering, th_block *body, th_scalar *sums, const th_scalar *terms);
 // The parts of `count` scalars as a run of values, and the reverse, with `like` as the pattern.
@@ -142,6 +144,9 @@ th_scalar th_scalar_convert(th_lowering *lowering, th_scalar scalar, th_type *fr
 th_value *th_scalar_reduce_precision(th_lowering *lowering, th_op *op, th_value *operand);
 th_value *th_scalar_next_after(th_lowering *lowering, th_type *element, th_value *from,
                                th_value *toward);
+// small_floats.c. The bits are an i32, and the other side an f32.
+th_value *th_decode_small_float(th_loops *loops, int format, th_value *bits);
+th_value *th_encode_small_float(th_loops *loops, int format, th_value *real);
 // An integer of any type as an index, clamped to lie from 0 to `highest`.
 th_value *th_scalar_clamped_index(th_lowering *lowering, th_value *integer, th_type *element,
                                   int64_t highest);

@@ -2,6 +2,7 @@
 #include "dialects/hlo/hlo.h"
 #include "lower/kernels/kernel.h"
 #include "lower/kernels/primitives.h"
+#include "lower/kernels/window.h"
 #include "lower/tensors/passes.h"
 #include "runtime/contraction.h"
 
@@ -237,6 +238,25 @@ static bool split_into_blocks(th_builder *builder, th_op *op) {
   return true;
 }
 
+// ---- Small windows with any body, whose loop is vectorised only if it has no padding
+//
+//   reduce_window(x, padding)  =>  reduce_window(pad(x))
+
+static void split_off_padding(th_builder *builder, th_op *op) {
+  if (!th_op_attr(op, "padding") || th_window_has_kernel(op) || !th_has_small_windows(op))
+    return;
+  th_hlo_window window = th_hlo_window_of(op);
+  th_dims none = th_dims_filled(window.sizes.count, 0);
+  if (th_ints_equal(window.padding_low, th_dims_ints(&none)) &&
+      th_ints_equal(window.padding_high, th_dims_ints(&none)))
+    return;
+  for (int i = 0; i < op->result_count; i++)
+    th_op_set_operand(op, i,
+                      th_hlo_pad(builder, op->operands[i], op->operands[op->result_count + i],
+                                 window.padding_low, window.padding_high, th_dims_ints(&none)));
+  th_op_set_attr(op, "padding", NULL);
+}
+
 // ---- The pass
 
 static bool is_large_reduce(th_op *op) {
@@ -260,10 +280,12 @@ static void split_long_sums(th_builder *builder, th_op *function) {
 static bool run(th_pass *pass, th_op *function) {
   th_builder *builder = th_builder_create(th_pass_context(pass));
   TH_EACH_NESTED_OP (op, function) {
+    th_builder_stand_in(builder, op);
+    if (th_op_kind(op) == TH_HLO_REDUCE_WINDOW)
+      split_off_padding(builder, op);
     if (!is_large_reduce(op))
       continue;
     th_op *next = th_op_next(op);
-    th_builder_stand_in(builder, op);
     int count = th_op_results(op).count;
     if ((count == 1 && (split_off_short_rows(builder, op) || split_long_reduction(builder, op))) ||
         (count == 2 && split_arg_extremum(builder, op)))

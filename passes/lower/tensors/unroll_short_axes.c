@@ -44,19 +44,18 @@ static th_value *field_of(th_builder *builder, th_arena *arena, th_value *value,
 }
 
 static bool has_fields(th_value *value, th_ints dimensions) {
-  th_ints shape = th_value_shape(value);
-  return dimensions.count == 1 && dimensions.at[0] == shape.count - 1 &&
-         shape.at[shape.count - 1] >= 2 && shape.at[shape.count - 1] <= MOST_FIELDS &&
-         th_type_count(value->type) / shape.at[shape.count - 1] >= FEWEST_RECORDS;
+  int64_t fields = dimensions.count == 1 ? th_value_shape(value).at[dimensions.at[0]] : 0;
+  return fields >= 2 && fields <= MOST_FIELDS &&
+         th_type_count(value->type) / fields >= FEWEST_RECORDS;
 }
 
 static th_value *unroll_reduction(th_builder *builder, th_arena *arena, th_op *op) {
   th_value *x = op->operands[0];
   int kind = op->result_count == 1 ? th_hlo_region_kind(th_op_regions(op).at[0]) : 0;
-  if (!kind || !has_fields(x, th_op_ints(op, "dimensions")) ||
+  th_ints shape = th_value_shape(x), dimensions = th_op_ints(op, "dimensions");
+  if (!kind || !has_fields(x, dimensions) || dimensions.at[0] != shape.count - 1 ||
       th_value_element(x) != th_value_element(op->results[0]))
     return NULL;
-  th_ints shape = th_value_shape(x);
   th_value *total =
       th_hlo_broadcast_in_dim(builder, op->operands[1], th_result_shape(op), (th_ints){0});
   for (int64_t i = 0; i < shape.at[shape.count - 1]; i++)
@@ -75,27 +74,33 @@ static th_dims places_in_result(int rank, th_ints batching, int64_t contracted, 
   return places;
 }
 
-// The kernel is better where each record meets many columns, or a matrix of its own.
+// Whether the operand's records each meet only a few numbers. The kernel is better where they meet
+// many columns, or a matrix of their own.
+static bool is_thin(th_op *op, th_value *operand, th_ints contracting, bool has_batches) {
+  return has_fields(operand, contracting) &&
+         th_type_count(op->results[0]->type) /
+                 (th_type_count(operand->type) / th_value_shape(operand).at[contracting.at[0]]) <=
+             (has_batches ? 1 : MOST_FIELDS);
+}
+
 static th_value *unroll_dot(th_builder *builder, th_arena *arena, th_op *op) {
   th_hlo_dot_dims dims = th_hlo_dot_dims_of(op);
   th_value *lhs = op->operands[0], *rhs = op->operands[1];
   th_type *element = th_value_element(op->results[0]);
-  int64_t count = th_type_count(op->results[0]->type);
-  if (!has_fields(lhs, dims.lhs_contracting) || th_type_width(element) < 32 ||
-      th_value_element(lhs) != element || th_value_element(rhs) != element)
+  int batch_rank = dims.lhs_batching.count;
+  if (!th_type_count(op->results[0]->type) || th_type_width(element) < 32 ||
+      th_value_element(lhs) != element || th_value_element(rhs) != element ||
+      !(is_thin(op, lhs, dims.lhs_contracting, batch_rank) ||
+        is_thin(op, rhs, dims.rhs_contracting, batch_rank)))
     return NULL;
-  int rank = th_value_shape(lhs).count;
-  int64_t depth = th_value_shape(lhs).at[rank - 1],
-          columns = count / (th_type_count(lhs->type) / depth);
-  if (!count || columns > (dims.lhs_batching.count ? 1 : MOST_FIELDS))
-    return NULL;
-  th_dims left = places_in_result(rank, dims.lhs_batching, rank - 1, dims.lhs_batching.count);
-  th_dims right = places_in_result(th_value_shape(rhs).count, dims.rhs_batching,
-                                   dims.rhs_contracting.at[0], rank - 1);
+  int64_t in_lhs = dims.lhs_contracting.at[0], in_rhs = dims.rhs_contracting.at[0];
+  th_dims left = places_in_result(th_value_shape(lhs).count, dims.lhs_batching, in_lhs, batch_rank);
+  th_dims right =
+      places_in_result(th_value_shape(rhs).count, dims.rhs_batching, in_rhs, left.count);
   th_value *total = th_hlo_splat(builder, op->results[0]->type, 0);
-  for (int64_t i = 0; i < depth; i++) {
-    th_value *x = field_of(builder, arena, lhs, rank - 1, i),
-             *y = field_of(builder, arena, rhs, dims.rhs_contracting.at[0], i);
+  for (int64_t i = 0; i < th_value_shape(lhs).at[in_lhs]; i++) {
+    th_value *x = field_of(builder, arena, lhs, in_lhs, i),
+             *y = field_of(builder, arena, rhs, in_rhs, i);
     x = th_hlo_broadcast_in_dim(builder, x, th_result_shape(op), th_dims_ints(&left));
     y = th_hlo_broadcast_in_dim(builder, y, th_result_shape(op), th_dims_ints(&right));
     total =
