@@ -13,6 +13,9 @@
 static const char *const flags[] = {
     "-O3",
     "-march=native",
+#ifdef __x86_64__
+    "-mprefer-vector-width=512",
+#endif
     "-ffp-contract=off",
     "-fno-math-errno",
     "-fno-trapping-math",

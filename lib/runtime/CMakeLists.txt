@@ -34,7 +34,8 @@ endfunction()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   tinyhlo_instruction_set(baseline $<$<CONFIG:Release>:-Os>) # few machines still run it
-  set_source_files_properties(short_strips.c PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
+  set_source_files_properties(short_strips.c PROPERTIES COMPILE_OPTIONS
+    "-fno-asynchronous-unwind-tables;$<$<CONFIG:Release>:-Os>")
   set(avx2_flags -mavx2 -mfma -mf16c)
   tinyhlo_instruction_set(avx2 ${avx2_flags})
   tinyhlo_instruction_set(avx512 ${avx2_flags} -mavx512bw -mavx512dq -mavx512vl)

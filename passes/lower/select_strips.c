@@ -176,8 +176,8 @@ static void build_strip(selector *select, th_builder *builder, th_op *op, const 
 }
 
 static bool wants_strip(const selector *select, th_op *op) {
-  return select->form == STRIPS || (select->form == CHAINS ? !th_takes_few_instructions(op)
-                                                           : th_primitive_beats_compiler(op));
+  return select->form == STRIPS || !th_takes_few_instructions(op) ||
+         (select->form == LOOPS && th_primitive_beats_compiler(op));
 }
 
 static bool select_strips(th_layout *layout, void *data) {

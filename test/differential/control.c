@@ -7,7 +7,7 @@ static value *new_like(generator *g, const value *model) {
   return new_value(g, model->element, model->shape, NO_FACTS);
 }
 
-static value *stated_like(generator *g, const value *model) {
+value *stated_like(generator *g, const value *model) {
   value *made = new_like(g, model);
   made->type = model->type;
   made->stated = model->stated;

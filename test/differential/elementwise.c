@@ -272,18 +272,17 @@ static value *broadcasting_step(generator *g) {
                          VALUES(y, x), details);
 }
 
+static value *fma_step(generator *g) {
+  value *a = pick(g, REAL, 0), *b = obtain_like(g, a), *c = obtain_like(g, a);
+  return write_value(g, "fma", VALUES(a, b, c), "", new_value(g, a->element, a->shape, NO_FACTS));
+}
+
 const step elementwise_steps[] = {
-    {chain_step, .weight = 150},
-    {unary_step, .weight = 50},
-    {compare_step, .weight = 45},
-    {select_step, .weight = 15},
-    {clamp_step, .weight = 12},
-    {convert_step, .weight = 40},
-    {complex_step, .weight = 4},
-    {bitcast_step, .weight = 15},
-    {reduce_precision_step, .weight = 4},
-    {next_after_step, .weight = 2},
-    {map_step, .weight = 4},
-    {broadcasting_step, .weight = 12},
-    {0},
+    {fma_step, .weight = 6},           {chain_step, .weight = 150},
+    {unary_step, .weight = 50},        {compare_step, .weight = 45},
+    {select_step, .weight = 15},       {clamp_step, .weight = 12},
+    {convert_step, .weight = 40},      {complex_step, .weight = 4},
+    {bitcast_step, .weight = 15},      {reduce_precision_step, .weight = 4},
+    {next_after_step, .weight = 2},    {map_step, .weight = 4},
+    {broadcasting_step, .weight = 12}, {0},
 };

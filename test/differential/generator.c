@@ -193,10 +193,10 @@ static bool keeps(generator *g, uint64_t part) {
 
 static const step *random_step(generator *g) {
   static const step *const families[] = {
-      elementwise_steps, function_steps, movement_steps,      chain_steps,     reduction_steps,
-      product_steps,     linalg_steps,   normalization_steps, indexing_steps,  sort_steps,
-      control_steps,     call_steps,     random_steps,        shorthand_steps, dynamic_steps,
-      sum_steps,         edit_steps};
+      elementwise_steps, function_steps, movement_steps, chain_steps,         record_steps,
+      reduction_steps,   product_steps,  linalg_steps,   normalization_steps, indexing_steps,
+      sort_steps,        control_steps,  call_steps,     random_steps,        shorthand_steps,
+      dynamic_steps,     sum_steps,      edit_steps};
   const step *chosen = NULL;
   int total = 0;
   for (int i = 0; i < TH_COUNT(families); i++) {

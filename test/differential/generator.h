@@ -240,6 +240,8 @@ value *edit_rows(generator *g, value *x, value *counter);
 const char *overwriting_region(generator *g, th_type *element);
 // A region that returns the op of its two arguments.
 const char *binary_region(generator *g, const char *name, th_type *element);
+// A new value, of which nothing is known, whose type is written as the model's is.
+value *stated_like(generator *g, const value *model);
 value *new_scalar(generator *g, th_type *element);
 // `x` in f32 if it is narrower than `bits`.
 value *at_least(generator *g, value *x, int bits);
@@ -261,8 +263,8 @@ typedef struct {
 enum { ONLY_IN_MAIN = 1 };
 
 extern const step elementwise_steps[], function_steps[], movement_steps[], chain_steps[],
-    reduction_steps[], sum_steps[], product_steps[], linalg_steps[], normalization_steps[],
-    indexing_steps[], sort_steps[], control_steps[], call_steps[], random_steps[],
-    shorthand_steps[], dynamic_steps[], edit_steps[];
+    record_steps[], reduction_steps[], sum_steps[], product_steps[], linalg_steps[],
+    normalization_steps[], indexing_steps[], sort_steps[], control_steps[], call_steps[],
+    random_steps[], shorthand_steps[], dynamic_steps[], edit_steps[];
 
 #endif

@@ -183,7 +183,8 @@ def test_channels_first():
           draw(F32, 2, 3, 11, 9))
 
 
-@pytest.mark.parametrize("name", [name for name in dir(jnp) if name.startswith(("float8", "float4"))])
+@pytest.mark.parametrize("name", ["float4_e2m1fn", *(f"float8_{kind}" for kind in (
+    "e3m4", "e4m3", "e4m3b11fnuz", "e4m3fn", "e4m3fnuz", "e5m2", "e5m2fnuz", "e8m0fnu"))])
 def test_small_floats_convert_as_in_the_evaluator(name):
     # Every pattern of the top 16 bits, at a tie and on both sides of it.
     bits = (np.arange(1 << 16, dtype=np.uint32) << 16)[:, None] + np.uint32([0, 1, 0xffff])

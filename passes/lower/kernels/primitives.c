@@ -190,34 +190,10 @@ th_strip th_strip_for(th_op *op) {
 }
 
 bool th_primitive_beats_compiler(th_op *op) {
-  th_type *from = th_type_element(th_op_operand_type(op, 0));
-  switch (th_op_kind(op)) {
-  case TH_CHLO_ACOS:
-  case TH_CHLO_ACOSH:
-  case TH_CHLO_ASIN:
-  case TH_CHLO_ASINH:
-  case TH_CHLO_ATAN:
-  case TH_CHLO_ATANH:
-  case TH_CHLO_COSH:
-  case TH_CHLO_LGAMMA:
-  case TH_CHLO_SINH:
-  case TH_CHLO_TAN:
-  case TH_HLO_ATAN2:
-  case TH_HLO_CBRT:
-  case TH_HLO_COSINE:
-  case TH_HLO_COUNT_LEADING_ZEROS:
-  case TH_HLO_EXP2:
-  case TH_HLO_FMA:
-  case TH_HLO_LOG2:
-  case TH_HLO_POPCNT:
-  case TH_HLO_SINE:
-  case TH_HLO_TAN: return true;
-  case TH_HLO_REMAINDER: return th_type_is_float(from, TH_F32);
-  case TH_HLO_CONVERT:
-    return th_type_is_float(from, TH_F16) ||
-           th_type_is_float(th_type_element(th_op_result_type(op, 0)), TH_F16);
-  default: return false;
-  }
+  return th_op_kind(op) == TH_HLO_FMA ||
+         (th_op_kind(op) == TH_HLO_CONVERT &&
+          (th_type_is_float(th_value_element(op->operands[0]), TH_F16) ||
+           th_type_is_float(th_value_element(op->results[0]), TH_F16)));
 }
 
 bool th_takes_few_instructions(th_op *op) {

@@ -13,7 +13,8 @@ typedef struct {
 
 // For one elementwise op.
 th_strip th_strip_for(th_op *op);
-// Whether the op's primitive is quicker than what a C compiler makes of it in a loop.
+// For one of few instructions: whether its primitive is quicker than what a C compiler makes of it
+// in a loop.
 bool th_primitive_beats_compiler(th_op *op);
 // Whether the op is a few vector instructions, so that a loop should keep its result in a register.
 bool th_takes_few_instructions(th_op *op);

@@ -41,7 +41,7 @@
 // RUN: env CC='cc --no-such-flag' %{fail} | FileCheck %s --check-prefix=FAILED
 
 // CHECK: dense<[2.000000e+00, 4.000000e+00]> : tensor<2xf32>
-// FLAGS: -O3 -march=native -ffp-contract=off -fno-math-errno
+// FLAGS: -O3 -march=native {{(-mprefer-vector-width=512 )?}}-ffp-contract=off -fno-math-errno
 // FLAGS-NOT: fast-math
 // MODES: 700
 // MODES-NEXT: 600

@@ -29,9 +29,9 @@ func.func @tiny_loop(%x: tensor<2xf32>, %n: tensor<i32>) -> tensor<2xf32> {
 // CHECK: scf.parallel
 // STRIPS: call @th_rt_strip_tanh_f32
 // STRIPS: call @th_rt_strip_subtract_f32
+// LOOPS: call @th_rt_strip_tanh_f32
 // LOOPS: scf.for
-// LOOPS: math.tanh
-// LOOPS-NEXT: arith.subf
+// LOOPS: arith.subf
 // LOOPS: } {tinyhlo.independent}
 // CHECK: @shared(
 // CHECK-COUNT-2: call @[[FUSION]](

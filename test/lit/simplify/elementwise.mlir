@@ -74,3 +74,30 @@ func.func @keeps_spelling(%x: tensor<f32>) -> !floats {
   %1 = mhlo.divide %0, %four : !floats
   return %1 : !floats
 }
+
+// CHECK-LABEL: @unsigned_powers_of_two
+// CHECK-DAG: %[[THREE:.*]] = stablehlo.constant dense<3> : tensor<4xui32>
+// CHECK-DAG: %[[SEVEN:.*]] = stablehlo.constant dense<7> : tensor<4xui32>
+// CHECK-DAG: stablehlo.shift_right_logical %arg0, %[[THREE]]
+// CHECK-DAG: stablehlo.and %arg0, %[[SEVEN]]
+// CHECK-DAG: stablehlo.divide %arg1
+func.func @unsigned_powers_of_two(%x: tensor<4xui32>, %y: tensor<4xi32>) -> (tensor<4xui32>, tensor<4xui32>, tensor<4xi32>) {
+  %eight = stablehlo.constant dense<8> : tensor<4xui32>
+  %signed = stablehlo.constant dense<8> : tensor<4xi32>
+  %0 = stablehlo.divide %x, %eight : tensor<4xui32>
+  %1 = stablehlo.remainder %x, %eight : tensor<4xui32>
+  %2 = stablehlo.divide %y, %signed : tensor<4xi32>
+  return %0, %1, %2 : tensor<4xui32>, tensor<4xui32>, tensor<4xi32>
+}
+
+// CHECK-LABEL: @implied_comparisons
+// CHECK-NEXT: %[[LESS:.*]] = stablehlo.compare LT, %arg0, %arg1
+// CHECK-NEXT: return %[[LESS]]
+func.func @implied_comparisons(%x: tensor<4xf32>, %y: tensor<4xf32>) -> tensor<4xi1> {
+  %false = stablehlo.constant dense<false> : tensor<4xi1>
+  %less = stablehlo.compare LT, %x, %y : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xi1>
+  %same = stablehlo.compare NE, %less, %false : (tensor<4xi1>, tensor<4xi1>) -> tensor<4xi1>
+  %differ = stablehlo.compare NE, %x, %y : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xi1>
+  %0 = stablehlo.and %same, %differ : tensor<4xi1>
+  return %0 : tensor<4xi1>
+}

@@ -2,7 +2,7 @@
 // RUN: tinyhlo-translate --emit-c %s --shape=0:100 -o %t.c
 // RUN: cc -std=c11 -Wall -Wextra -Werror -c %t.c -o %t.o
 // RUN: FileCheck %s --implicit-check-not=evil --implicit-check-not='#include "' < %t.c
-// CHECK: th_rt_exp_f32(
+// CHECK: th_rt_strip_exponential_f32(
 // CHECK: void tinyhlo_entry(
 
 // RUN: not tinyhlo-translate --emit-c %s -o %t.none.c 2>&1 | FileCheck %s --check-prefix=DYNAMIC
