@@ -103,6 +103,14 @@ def test_a_donor_that_must_not_change_is_copied():
         np.testing.assert_array_equal(y, X)
 
 
+def test_a_donor_that_shares_a_part_of_another_argument_is_copied():
+    whole = np.arange(X.size + 1, dtype=X.dtype)
+    x, y = whole[:-1].reshape(X.shape), whole[1:].reshape(X.shape)
+    expected = x + y
+    np.testing.assert_array_equal(tinyhlo.compile(STATIC_ADD, donate=[1])(x, y)[0], expected)
+    np.testing.assert_array_equal(whole, np.arange(X.size + 1))
+
+
 @pytest.mark.parametrize("name, dtype", [("bf16", ml_dtypes.bfloat16), ("i4", ml_dtypes.int4),
                                          ("f8E4M3FN", ml_dtypes.float8_e4m3fn),
                                          ("complex<f64>", complex)])

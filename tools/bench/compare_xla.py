@@ -105,8 +105,10 @@ def measure(tools: Path, case: Case) -> Row:
 def print_summary(rows: list[Row]) -> None:
     columns = list(zip(*(row.ratios() for row in rows)))
     means = [statistics.geometric_mean(column) for column in columns]
+    medians = [statistics.median(column) for column in columns]
     lows = [min(column) for column in columns]
-    for label, (compiling, tcc, cc) in ("geometric mean", means), ("worst", lows):
+    summaries = {"geometric mean": means, "median": medians, "worst": lows}
+    for label, (compiling, tcc, cc) in summaries.items():
         print(f"| **{label}** | | | **{compiling:.0f}x** | | | **{tcc:.2f}x** | | **{cc:.2f}x** |")
     sizes = [
         max(row.workspace_bytes, 1) / row.xla_temporary_bytes

@@ -14,6 +14,8 @@ enum {
   PRODUCT_TASK_COST = 1 << 18,                  // the multiplications that repay a thread
   PRODUCT_VECTOR_WEIGHT = 8,                    // what reading any side of a product costs
   PRODUCT_TASKS_PER_THREAD = 8,
+  PRODUCT_VECTOR_ROWS = 4,
+  PRODUCT_CACHED_BYTES = 512 << 10,
 };
 
 // Part number `part` of `parts`, of a side that is cut only at multiples of `grain`.
@@ -50,7 +52,7 @@ static void product_tasks(void *closure, int64_t begin, int64_t end) {
   }
 }
 
-// Decides which operand gives the rows, and whether they are a single vector.
+// Decides which operand gives the rows, and whether they go one at a time, as vectors.
 static void product_orient(th_rt_product_plan *plan) {
   const th_rt_product *product = plan->product;
   int64_t m = th_rt_space_size(&product->lhs.free), n = th_rt_space_size(&product->rhs.free);
@@ -80,7 +82,13 @@ static void product_orient(th_rt_product_plan *plan) {
   const th_rt_view *rhs = plan->rhs;
   bool has_stride_1 =
       th_rt_view_is_plain(rhs) && (rhs->free.axes[0].stride == 1 || rhs->depth.axes[0].stride == 1);
-  plan->by_vector = plan->rows == 1 && product->type < TH_RT_NUMBER_WORDS &&
+  // Reading rhs again from the cache costs less than transposing it, as for the few queries that
+  // share a key in attention.
+  bool rereads = plan->rows <= PRODUCT_VECTOR_ROWS && !product->reader && !product->rhs_packed &&
+                 !product->m_runs.rank && has_stride_1 && rhs->depth.axes[0].stride == 1 &&
+                 plan->depth >= 2 * PRODUCT_LONG_ROW &&
+                 plan->columns * plan->depth * plan->bytes <= PRODUCT_CACHED_BYTES;
+  plan->by_vector = (plan->rows == 1 || rereads) && product->type < TH_RT_NUMBER_WORDS &&
                     th_rt_view_is_plain(plan->lhs) &&
                     (product->reader ? product->reader->multiply_vector != NULL
                                      : product->rhs_packed || has_stride_1);

@@ -264,12 +264,12 @@ static void product_by_tiles(const th_rt_product_plan *plan, const th_rt_product
   }
 }
 
-static void product_by_vector(const th_rt_product_plan *plan, const th_rt_product_task *task) {
+static void product_of_row(const th_rt_product_plan *plan, const th_rt_product_task *task, int64_t row) {
   const th_rt_reader *reader = plan->product->reader;
   th_rt_slab slab = {task->batch, task->columns, task->depth};
   th_rt_block_product block = product_block(
-      plan, task, task->rows, slab,
-      product_matrix(plan->lhs, &task->lhs_origin, 0, task->depth.first), (th_rt_matrix){0});
+      plan, task, (th_rt_span){row, 1}, slab,
+      product_matrix(plan->lhs, &task->lhs_origin, row, task->depth.first), (th_rt_matrix){0});
   if (reader) {
     reader->multiply_vector(reader, slab, &block);
   } else if (plan->product->rhs_packed) {
@@ -280,6 +280,11 @@ static void product_by_vector(const th_rt_product_plan *plan, const th_rt_produc
         product_matrix(plan->rhs, &task->rhs_origin, task->columns.first, task->depth.first));
     TH_RT_NAME(th_rt_multiply_vector)(plan->type, &block);
   }
+}
+
+static void product_by_vector(const th_rt_product_plan *plan, const th_rt_product_task *task) {
+  for (int64_t row = 0; row < task->rows.count; row++)
+    product_of_row(plan, task, task->rows.first + row);
   if (!plan->stage)
     product_finish(plan, task, task->rows, task->columns);
 }

@@ -53,6 +53,18 @@ def _widest(dtype: np.dtype[Any]) -> type:
     return {"b": bool, "c": complex}.get(dtype.kind, int if "int" in dtype.name else float)
 
 
+def _overlapping(arrays: list[Array]) -> set[int]:
+    """Which of these contiguous arrays share memory with another."""
+    starts = [(each.ctypes.data, place) for place, each in enumerate(arrays) if each.size]
+    found, furthest, reach = set(), 0, 0
+    for start, place in sorted(starts):
+        if start < reach:
+            found |= {place, furthest}
+        if start + arrays[place].nbytes > reach:
+            furthest, reach = place, start + arrays[place].nbytes
+    return found
+
+
 class _Program:
     """A function compiled for one set of shapes, with an instance for each thread in it."""
 
@@ -66,6 +78,7 @@ class _Program:
             shape = tuple(items(th.type_shape(tensor)))
             donor = th.program_result_donor(handle, index)
             self._results.append((shape, _arrays.element_of(tensor), donor))
+        self._donors = [donor for _, _, donor in self._results if donor >= 0]
 
     @staticmethod
     def _destroy(handle: int, instances: list[int]) -> None:
@@ -73,20 +86,15 @@ class _Program:
             th.instance_destroy(instance)
         th.program_destroy(handle)
 
-    @staticmethod
-    def _take_donor(arguments: list[Array], donor: int) -> Array:
-        """The program writes to it, so it is copied if it is read-only or is another argument."""
-        array = arguments[donor]
-        others = (each for place, each in enumerate(arguments) if place != donor)
-        if not array.flags.writeable or any(np.may_share_memory(array, each) for each in others):
-            array = arguments[donor] = array.copy()
-        return array.reshape(-1)
-
     def call(self, arguments: list[Array]) -> tuple[Array, ...]:
+        # The program writes to a donor, so one that is read-only or is another argument is copied.
+        donors = {place for place in self._donors if arguments[place] is not _IGNORED}
+        shared = _overlapping(arguments) if donors else set()
+        for place in donors:
+            if place in shared or not arguments[place].flags.writeable:
+                arguments[place] = arguments[place].copy()
         results = tuple(
-            np.empty(shape, dtype)
-            if donor < 0 or arguments[donor] is _IGNORED
-            else self._take_donor(arguments, donor).reshape(shape)
+            arguments[donor].reshape(shape) if donor in donors else np.empty(shape, dtype)
             for shape, dtype, donor in self._results
         )
         try:
