@@ -14,6 +14,7 @@ static const char prepare_hlo[] = "hlo-expand-quantized,"
                                   "hlo-expand-ops," // makes the calls of composites
                                   "inline{force=true},"
                                   "xla-legalize-tf,"
+                                  "shape-legalize-to-stablehlo,"
                                   "hlo-refine-shapes,"
                                   "hlo-expand-ops,"
                                   "chlo-legalize-to-stablehlo{keep-native=true},"

@@ -13,6 +13,7 @@
 #include "dialects/quant/quant.h"
 #include "dialects/scf/scf.h"
 #include "dialects/sdy/sdy.h"
+#include "dialects/shape/shape.h"
 #include "dialects/tensor/tensor.h"
 #include "dialects/test/test.h"
 #include "dialects/tf/tf.h"
@@ -25,6 +26,7 @@
 #include "legalize/hlo_to_stablehlo.h"
 #include "legalize/refine/refine_shapes.h"
 #include "legalize/runnable.h"
+#include "legalize/shape_to_stablehlo.h"
 #include "legalize/tf/passes.h"
 #include "loops/passes.h"
 #include "lower/bufferize/pass.h"
@@ -43,6 +45,7 @@ static const th_dialect_def *const dialects[] = {
     &th_tf_dialect,        &th_affine_dialect,      &th_arith_dialect,   &th_cf_dialect,
     &th_index_dialect,     &th_math_dialect,        &th_memref_dialect,  &th_scf_dialect,
     &th_tensor_dialect,    &th_test_dialect,        &th_tinyhlo_dialect, &th_tf_executor_dialect,
+    &th_shape_dialect,
 };
 
 static const th_pass_def *const passes[] = {
@@ -54,6 +57,7 @@ static const th_pass_def *const passes[] = {
     &th_expand_quantized_pass,
     &th_expand_ops_pass,
     &th_refine_shapes_pass,
+    &th_shape_to_stablehlo_pass,
     &th_algebraic_simplify_pass,
     &th_hlo_to_stablehlo_pass,
     &th_assign_layouts_pass,

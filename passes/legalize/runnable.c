@@ -152,7 +152,8 @@ static bool check_op(th_op *op) {
   if (objection)
     return th_op_error(op, "cannot run: %s", objection);
   if (kind != TH_FUNC_RETURN && (kind < TH_KINDS_HLO || kind >= TH_KINDS_USER ||
-                                 kind - kind % TH_KINDS_EACH == TH_KINDS_TENSOR))
+                                 kind - kind % TH_KINDS_EACH == TH_KINDS_TENSOR ||
+                                 kind - kind % TH_KINDS_EACH == TH_KINDS_SHAPE))
     return th_op_error(op, "cannot run: a function on tensors may hold only HLO and check ops");
   return check_types(op, th_op_results(op)) && check_reach(op);
 }

@@ -89,9 +89,9 @@ static void add_pattern(th_context *context, th_pattern_set *set, th_pattern pat
 // Folding comes last, since a rule that applies is quicker than the evaluator.
 static void add_patterns(th_context *context, th_pattern_set *set, int64_t fold_limit) {
   static const th_rule *const tables[] = {
-      th_elementwise_rules, th_shape_rules,       th_slicing_rules,
-      th_indexing_rules,    th_contraction_rules, th_reduction_rules,
-      th_padding_rules,     th_control_rules,     th_unused_operand_rules};
+      th_elementwise_rules,    th_shape_rules,     th_slicing_rules, th_indexing_rules,
+      th_contraction_rules,    th_reduction_rules, th_padding_rules, th_control_rules,
+      th_unused_operand_rules, th_dynamic_rules};
   add_pattern(context, set, (th_pattern){TH_REWRITE(fold_empty_results)});
   for (int i = 0; i < TH_COUNT(tables); i++) {
     for (const th_rule *rule = tables[i]; rule->rewrite; rule++) {

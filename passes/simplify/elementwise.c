@@ -140,7 +140,7 @@ static bool square_by_multiplying(th_builder *builder, th_op *op) {
 }
 
 // 0 < x  =>  x > 0      x <= x  =>  true and x < lowest  =>  false, for integers
-// p != false  =>  p
+// p != false  =>  p      p == true  =>  p
 static bool simplify_compare(th_builder *builder, th_op *op) {
   static const th_hlo_direction mirrored[] = {
       [TH_HLO_EQ] = TH_HLO_EQ, [TH_HLO_NE] = TH_HLO_NE, [TH_HLO_GE] = TH_HLO_LE,
@@ -151,8 +151,8 @@ static bool simplify_compare(th_builder *builder, th_op *op) {
                    th_hlo_enum_attr(builder, TH_HLO_ENUM_DIRECTION, mirrored[direction]));
     return true;
   }
-  if (direction == TH_HLO_NE && th_type_is_int(th_value_element(op->operands[0]), 1) &&
-      classify(op->operands[1]) & ZERO)
+  int idle = direction == TH_HLO_NE ? ZERO : direction == TH_HLO_EQ ? ALL_BITS : 0;
+  if (th_type_is_int(th_value_element(op->operands[0]), 1) && classify(op->operands[1]) & idle)
     return th_forward(op, op->operands[0]);
   bool allows_equal = direction == TH_HLO_EQ || direction == TH_HLO_GE || direction == TH_HLO_LE;
   int extreme = direction == TH_HLO_LT || direction == TH_HLO_GE   ? LOWEST
@@ -200,6 +200,15 @@ static bool take_part(th_builder *builder, th_op *op) {
   th_op *pair = th_defined_by(op->operands[0], TH_HLO_COMPLEX);
   return pair ? th_forward(op, pair->operands[is_imaginary])
               : !is_imaginary && drop_copy(builder, op);
+}
+
+// complex(real(z), imag(z))  =>  z
+static bool rejoin_parts(th_builder *builder, th_op *op) {
+  (void)builder;
+  th_op *real = th_defined_by(op->operands[0], TH_HLO_REAL),
+        *imaginary = th_defined_by(op->operands[1], TH_HLO_IMAG);
+  return real && imaginary && real->operands[0] == imaginary->operands[0] &&
+         th_forward(op, real->operands[0]);
 }
 
 // Whether every value of type `from` is the same number in `to`, and converts onward alike.
@@ -315,6 +324,7 @@ const th_rule th_elementwise_rules[] = {
     {TH_HLO_CEIL, TH_REWRITE(drop_repeat)},
     {TH_HLO_REAL, TH_REWRITE(take_part)},
     {TH_HLO_IMAG, TH_REWRITE(take_part)},
+    {TH_HLO_COMPLEX, TH_REWRITE(rejoin_parts)},
     {TH_HLO_SELECT, TH_REWRITE(simplify_select)},
     {TH_HLO_SELECT, TH_REWRITE(select_by_constant), .flags = TH_RULE_EVALUATES},
     {0, TH_REWRITE(sink_broadcast), .flags = TH_RULE_ANY_TYPES},

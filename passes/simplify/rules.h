@@ -27,7 +27,7 @@ typedef struct {
 // Each ends in {0}.
 extern const th_rule th_elementwise_rules[], th_shape_rules[], th_slicing_rules[],
     th_indexing_rules[], th_contraction_rules[], th_reduction_rules[], th_padding_rules[],
-    th_control_rules[], th_unused_operand_rules[];
+    th_control_rules[], th_unused_operand_rules[], th_dynamic_rules[];
 
 typedef TH_VECTOR(th_value *) th_value_list;
 

@@ -191,12 +191,6 @@ static bool drop_iota_of_one(th_builder *builder, th_op *op) {
          th_forward(op, th_hlo_splat(builder, op->results[0]->type, 0));
 }
 
-static bool read_static_dimension(th_builder *builder, th_op *op) {
-  int64_t size = th_value_shape(op->operands[0]).at[th_op_int(op, "dimension", 0)];
-  return size <= INT32_MAX &&
-         th_forward(op, th_hlo_splat(builder, op->results[0]->type, (double)size));
-}
-
 const th_rule th_shape_rules[] = {
     {TH_HLO_BROADCAST, TH_REWRITE(spell_broadcast_in_dim)},
     {TH_HLO_BROADCAST_IN_DIM, TH_REWRITE(reshape_splat)},
@@ -216,6 +210,5 @@ const th_rule th_shape_rules[] = {
     {TH_HLO_SLICE, TH_REWRITE(reshape_splat)},
     {TH_HLO_DYNAMIC_SLICE, TH_REWRITE(reshape_splat)},
     {TH_HLO_IOTA, TH_REWRITE(drop_iota_of_one)},
-    {TH_HLO_GET_DIMENSION_SIZE, TH_REWRITE(read_static_dimension)},
     {0},
 };

@@ -24,6 +24,10 @@ static bool replace_with(th_op *op, th_op *twin) {
   if (!th_types_compatible(th_type_get_tuple(context, stated), th_type_get_tuple(context, found)))
     return th_op_error(op, "yields %s for these shapes, but states %s",
                        th_types_str(context, found), th_types_str(context, stated));
+  th_named_attrs attrs = th_op_attrs(op);
+  for (int i = 0; i < attrs.count; i++) // those of other dialects, such as a sharding
+    if (strchr(th_attr_string(attrs.at[i].name), '.'))
+      th_op_set_attr(twin, th_attr_string(attrs.at[i].name), attrs.at[i].value);
   th_op_replace(op, th_op_results(twin));
   return true;
 }
@@ -299,7 +303,9 @@ bool th_refine_make_static(th_builder *builder, th_op *op) {
   for (int i = 0; i < needed.count; i++)
     if (!th_hlo_constant_ints(needed.at[i], &(th_ints){0}))
       return th_decline(op, "its sizes are not constant");
-  for (int i = 0; entry.size_count && i < th_op_operands(op).count; i++)
+  // A slice is the same whatever lies beyond it.
+  for (int i = entry.kind == TH_HLO_REAL_DYNAMIC_SLICE;
+       entry.size_count && i < th_op_operands(op).count; i++)
     if (th_type_is_shaped(th_op_operand_type(op, i)) &&
         !th_type_is_static(th_op_operand_type(op, i)))
       return th_decline(op, "operand %d is not static", i);

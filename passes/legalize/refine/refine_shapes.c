@@ -1,10 +1,11 @@
 // --hlo-refine-shapes specialises a program to the shapes of its arguments. Ops are visited in the
 // order of the text. Each has its sizes evaluated, infers its results anew, and is swapped for its
 // static twin if it has one. A loop is taken to keep the shapes that it starts with, which its end
-// then confirms. Whatever is still dynamic afterwards is an error.
+// then confirms. Whatever is still dynamic afterwards is an error, unless `partial`.
 #include "legalize/refine/refine_shapes.h"
 
 #include "dialects/func/func.h"
+#include "dialects/hlo/attributes.h"
 #include "dialects/tensor/tensor.h"
 #include "ir/context.h"
 #include "ir/op.h"
@@ -115,6 +116,27 @@ static bool keep_shapes(th_op *op) {
                        th_values_types(th_op_context(op), th_op_operands(op)));
 }
 
+// The size of a group is stated only where its ids are not multiplied by the partitions.
+static bool resize_by_group(th_op *op) {
+  bool gathers = th_op_kind(op) == TH_HLO_ALL_GATHER;
+  if ((!gathers && th_op_kind(op) != TH_HLO_REDUCE_SCATTER) || op->result_count != 1)
+    return false;
+  th_attr *groups = th_op_attr(op, "replica_groups");
+  if (!th_attr_is(groups, TH_ATTR_DENSE) || !th_attr_count(groups) ||
+      !th_type_is_static(op->operands[0]->type) ||
+      (th_hlo_int_field(th_op_attr(op, "channel_handle"), "handle") > 0 &&
+       !th_op_attr(op, "use_global_device_ids")))
+    return false;
+  th_dims shape = th_dims_from(th_value_shape(op->operands[0]));
+  int64_t members = th_type_dim(th_attr_type(groups), 1);
+  int64_t *size = &shape.at[th_op_int(op, gathers ? "all_gather_dim" : "scatter_dimension", 0)];
+  if (!gathers)
+    *size /= members;
+  return (!gathers || th_checked_multiply(*size, members, size)) &&
+         refine_value(op, op->results[0],
+                      th_type_with_shape(op->results[0]->type, th_dims_ints(&shape)));
+}
+
 // ---- Branches
 
 static bool holds_custom_call(th_op *op) {
@@ -147,22 +169,40 @@ static bool drop_cast(th_builder *builder, th_op *op) {
          th_replace(op, th_op_operand(op, 0));
 }
 
+// A cast that only forgets sizes.
+static bool drop_vague_cast(th_builder *builder, th_op *op) {
+  return op->operand_count == 1 && op->result_count == 1 && is_dynamic(op->results[0]->type) &&
+         th_types_compatible(op->operands[0]->type, op->results[0]->type) &&
+         (refine_value(op, op->results[0], op->operands[0]->type) | drop_cast(builder, op));
+}
+
+// What StableHLO's own refinement puts around an argument that it has made static.
+static bool drop_operand_wrapper(th_builder *builder, th_op *op) {
+  (void)builder;
+  return th_hlo_calls(op, "stablehlo.shape_refinement_operand_wrapper") && op->operand_count &&
+         op->result_count == 1 &&
+         th_types_compatible(op->operands[0]->type, op->results[0]->type) &&
+         th_replace(op, op->operands[0]);
+}
+
 // One visit does it all, so that the ops after this one see the outcome.
 static bool refine(th_builder *builder, th_op *op) {
   if (th_op_kind(op) == TH_HLO_WHILE)
     return refine_loop(op);
   int64_t errors = th_op_context(op)->error_count;
   bool changed = th_refine_fold_sizes(builder, op);
-  changed |= (is_tensor_op(op) && infer_results(op)) || keep_shapes(op);
+  changed |= (is_tensor_op(op) && infer_results(op)) || keep_shapes(op) || resize_by_group(op);
   return (th_op_context(op)->error_count == errors && th_refine_make_static(builder, op)) ||
          changed;
 }
 
 static const th_pattern patterns[] = {
+    {TH_BUILTIN_UNREALIZED_CONVERSION_CAST, TH_REWRITE(drop_vague_cast)},
     {TH_FUNC_RETURN, TH_REWRITE(refine_function_results)},
     {TH_HLO_CASE, TH_REWRITE(take_known_branch)},
     {TH_HLO_CONVERT, TH_REWRITE(drop_cast)},
     {TH_HLO_CUSTOM_CALL, TH_REWRITE(th_refine_check_assertion)},
+    {TH_HLO_CUSTOM_CALL, TH_REWRITE(drop_operand_wrapper)},
     {TH_HLO_IF, TH_REWRITE(take_known_branch)},
     {TH_HLO_RETURN, TH_REWRITE(refine_at_end)},
     {TH_TENSOR_CAST, TH_REWRITE(drop_cast)},
@@ -310,7 +350,8 @@ static bool refine_shapes(th_pass *pass, th_op *root) {
   bool succeeded = th_apply_patterns(root, set, 0);
   th_pattern_set_destroy(set);
   th_evaluation_destroy(evaluation);
-  for (th_op *op = root; succeeded && op; op = th_op_next_nested(op, root))
+  for (th_op *op = root; succeeded && !th_pass_bool(pass, "partial") && op;
+       op = th_op_next_nested(op, root))
     succeeded = check_static(op);
   // An op whose results were static already has not looked at its refined operands.
   return succeeded && th_op_verify(root);
@@ -318,6 +359,7 @@ static bool refine_shapes(th_pass *pass, th_op *root) {
 
 static const th_pass_option options[] = {
     {"arguments", TH_OPTION_STRING, "", "For each argument of @main, a type or a dense constant"},
+    {"partial", TH_OPTION_BOOL, "false", "Leave dynamic what the arguments do not decide"},
     {0},
 };
 

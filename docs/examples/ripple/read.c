@@ -1,0 +1,196 @@
+// From source text to IR, by recursive descent. Every value starts as a signal of unknown length.
+#include "ripple.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_ITEMS = 256, MOST_DEPTH = 100 };
+
+typedef struct binding {
+  th_attr *name;
+  th_value *value;
+  struct binding *outer;
+} binding;
+
+typedef struct {
+  th_tool *tool;
+  th_context *context;
+  th_builder *builder;
+  th_op *module;
+  th_type *signal;
+  th_text text;
+  const char *at;
+  binding *scope;
+  int depth;
+} reader;
+
+// ---- Tokens
+
+// Skips blanks and comments, and says where the next token is.
+static th_attr *here(reader *r) {
+  while (isspace((unsigned char)*r->at) || *r->at == '#')
+    r->at += *r->at == '#' ? strcspn(r->at, "\n") : 1;
+  return th_tool_loc(r->tool, (size_t)(r->at - r->text.at));
+}
+
+static bool accept(reader *r, char token) { return here(r) && *r->at == token && r->at++; }
+
+static bool expect(reader *r, char token) {
+  return accept(r, token) || th_error(here(r), "expected '%c'", token);
+}
+
+static th_attr *read_name(reader *r) {
+  th_attr *location = here(r);
+  const char *start = r->at;
+  while (isalnum((unsigned char)*r->at) || *r->at == '_')
+    r->at++;
+  if (r->at == start)
+    th_error(location, "expected a name");
+  return r->at == start ? NULL : th_attr_get_text(r->context, (th_text){start, r->at - start});
+}
+
+static bool is(th_attr *name, const char *word) { return strcmp(th_attr_string(name), word) == 0; }
+
+// Reads the comma before item `count` of a list. A list that is too long then lacks its end.
+static bool more(reader *r, int count) { return !count || (count < MOST_ITEMS && accept(r, ',')); }
+
+static void bind(reader *r, th_attr *name, th_value *value) {
+  binding *inner = th_context_allocate(r->context, 1, sizeof *inner);
+  *inner = (binding){name, value, r->scope};
+  r->scope = inner;
+}
+
+// ---- Expressions. Each gives NULL after an error.
+
+static th_value *build(reader *r, th_attr *location, int kind, th_values operands,
+                       th_named_attr attr) {
+  th_builder_set_loc(r->builder, location);
+  return TH_BUILD(r->builder, .kind = kind, .operands = operands, .results = TH_TYPES(r->signal),
+                  .attrs = TH_NAMED_ATTRS(attr));
+}
+
+static th_value *read_literal(reader *r, th_attr *location) {
+  bool is_list = accept(r, '[');
+  double samples[MOST_ITEMS];
+  int count = 0;
+  for (char *end; is_list ? more(r, count) : !count; r->at = end) {
+    th_attr *sample = here(r);
+    samples[count++] = strtod(r->at, &end);
+    if (end == r->at)
+      return th_error(sample, "expected a number"), NULL;
+  }
+  if (is_list && !expect(r, ']'))
+    return NULL;
+  th_attr *value = th_attr_get_dense_array(th_type_get_float(r->context, TH_F64), samples, count);
+  return build(r, location, RIPPLE_LITERAL, (th_values){0}, th_named("value", value));
+}
+
+static th_value *read_sum(reader *r);
+
+// The verifier will say if a function is unknown, or gets the wrong number of arguments.
+static th_value *read_call(reader *r, th_attr *location, th_attr *name) {
+  th_value *values[MOST_ITEMS];
+  th_values arguments = {values, 0};
+  while (more(r, arguments.count))
+    if (!(values[arguments.count++] = read_sum(r)))
+      return NULL;
+  if (!expect(r, ')'))
+    return NULL;
+  int kind = is(name, "reverse") ? RIPPLE_REVERSE : is(name, "slide") ? RIPPLE_SLIDE : TH_FUNC_CALL;
+  th_attr *callee = kind == TH_FUNC_CALL ? th_attr_get_symbol_ref(TH_ATTRS(name)) : NULL;
+  return build(r, location, kind, arguments, th_named("callee", callee));
+}
+
+static th_value *read_atom(reader *r) {
+  th_attr *location = here(r);
+  if (accept(r, '(')) {
+    th_value *inner = read_sum(r);
+    return inner && expect(r, ')') ? inner : NULL;
+  }
+  if (!isalpha((unsigned char)*r->at))
+    return read_literal(r, location);
+  th_attr *name = read_name(r);
+  if (accept(r, '('))
+    return read_call(r, location, name);
+  for (binding *each = r->scope; each; each = each->outer)
+    if (each->name == name) // equal strings are one attribute
+      return each->value;
+  return th_error(location, "nothing is called '%s'", th_attr_string(name)), NULL;
+}
+
+static th_value *read_chain(reader *r, char token, int kind, th_value *read_operand(reader *)) {
+  th_value *lhs = read_operand(r);
+  for (th_attr *location = here(r); lhs && accept(r, token); location = here(r)) {
+    th_value *rhs = read_operand(r);
+    lhs = rhs ? build(r, location, kind, TH_VALUES(lhs, rhs), (th_named_attr){0}) : NULL;
+  }
+  return lhs;
+}
+
+static th_value *read_product(reader *r) { return read_chain(r, '*', RIPPLE_MULTIPLY, read_atom); }
+
+static th_value *read_sum(reader *r) {
+  if (++r->depth > MOST_DEPTH)
+    return th_error(here(r), "this is nested too deeply"), NULL;
+  th_value *sum = read_chain(r, '+', RIPPLE_ADD, read_product);
+  r->depth--;
+  return sum;
+}
+
+// ---- Statements
+
+// `r` is a copy, so the function's names stay its own.
+static const char *read_def(reader r) {
+  th_attr *name = read_name(&r), *parameter;
+  if (!name || !expect(&r, '('))
+    return NULL;
+  th_op *function = th_func_create(r.builder, r.module, th_attr_string(name), (th_types){0});
+  th_op_set_attr(function, "sym_visibility", th_attr_get_string(r.context, "private"));
+  r.scope = NULL;
+  for (int i = 0; more(&r, i); i++) {
+    if (!(parameter = read_name(&r)))
+      return NULL;
+    bind(&r, parameter, th_block_add_argument(th_op_body(function, 0), r.signal, NULL));
+  }
+  th_value *result = expect(&r, ')') && expect(&r, '=') ? read_sum(&r) : NULL;
+  return result && th_func_return(r.builder, TH_VALUES(result)) ? r.at : NULL;
+}
+
+static bool read_statement(reader *r) {
+  th_attr *location = here(r), *word = read_name(r), *name;
+  th_value *value;
+  th_builder_set_loc(r->builder, location);
+  if (word && is(word, "def"))
+    return (r->at = read_def(*r));
+  if (word && is(word, "let")) {
+    if (!(name = read_name(r)) || !expect(r, '=') || !(value = read_sum(r)))
+      return false;
+    bind(r, name, value);
+    return true;
+  }
+  if (word && is(word, "print"))
+    return (value = read_sum(r)) &&
+           TH_BUILD_OP(r->builder, .kind = RIPPLE_PRINT, .operands = TH_VALUES(value));
+  return word && th_error(location, "expected 'def', 'let' or 'print'");
+}
+
+th_op *ripple_read(th_tool *tool) {
+  th_context *context = th_tool_context(tool);
+  reader r = {tool,
+              context,
+              th_builder_create(context),
+              th_module_create(context),
+              ripple_signal(context, TH_DYNAMIC),
+              .text = th_tool_text(tool)};
+  r.at = r.text.at;
+  th_block *body = th_op_body(th_func_create(r.builder, r.module, "main", (th_types){0}), 0);
+  bool is_fine = true;
+  while (is_fine && here(&r) && r.at < r.text.at + r.text.size) {
+    is_fine = read_statement(&r);
+    th_builder_set_place(r.builder, th_at_end(body));
+  }
+  is_fine = is_fine && th_func_return(r.builder, (th_values){0}) && th_op_verify(r.module);
+  th_builder_destroy(r.builder);
+  return is_fine ? r.module : NULL;
+}
