@@ -35,7 +35,7 @@ enum {
   TH_SAME_TYPES = 1 << 4, // operands and results have one type, which needs no infer hook
   TH_CONSTANT = 1 << 5,   // yields its `value` attribute
   TH_TERMINATOR = 1 << 6,
-  TH_OPERAND_SEGMENTS = 1 << 7, // the attribute operandSegmentSizes divides up the operands
+  TH_OPERAND_SEGMENTS = 1 << 7, // the attribute operandSegmentSizes divides up any operands
 
   TH_ISOLATED = 1 << 8,       // its regions use no value from outside
   TH_SINGLE_BLOCK = 1 << 9,   // each of its regions has at most one block

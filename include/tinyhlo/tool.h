@@ -3,7 +3,8 @@
 //
 // Every tool reads a file or `-`, takes `-flag` and `--flag` alike, shows diagnostics with their
 // source line, and has -o, --split-input-file, --verify-diagnostics, --allow-unregistered-dialect,
-// --explain, --help and --version. The exit status is 0, 1 for bad input, or 2 for bad usage.
+// --explain, --trace-patterns, --help and --version. The exit status is 0, 1 for bad input, or 2
+// for bad usage.
 #ifndef TINYHLO_TOOL_H
 #define TINYHLO_TOOL_H
 

@@ -19,7 +19,6 @@ static const th_flag flags[] = {
     {"verify-each", NULL, "Verify after each pass; on unless =false"},
     {"verify-roundtrip", NULL, "Check that the input and the result read back as they print"},
     {"dump-pass-pipeline", NULL, "Show the passes that will run, with all their options"},
-    {"trace-patterns", NULL, "Say in remarks which pattern rewrote an op, or why it declined"},
     {"mlir-pass-pipeline-crash-reproducer", "FILE", "If a pass fails, save its input and pipeline"},
     {"run-reproducer", NULL, "First run the pipeline that such a file names"},
     {"list-passes", NULL, "List the passes and their options"},
@@ -219,7 +218,6 @@ static bool start(th_tool *tool) {
   options->print_flags = (th_tool_flag(tool, "mlir-print-op-generic") ? TH_PRINT_GENERIC : 0) |
                          (th_tool_flag(tool, "mlir-print-debuginfo") ? TH_PRINT_LOCATIONS : 0) |
                          (th_tool_flag(tool, "mlir-print-local-scope") ? TH_PRINT_LOCAL_SCOPE : 0);
-  th_context_set_trace_patterns(tool->context, th_tool_flag(tool, "trace-patterns"));
   th_pass_manager *manager = create_manager(tool, "");
   bool is_valid =
       manager &&

@@ -17,6 +17,7 @@ static const th_flag common_flags[] = {
     {"verify-diagnostics", NULL, "Succeed if the diagnostics are those that comments expect"},
     {"allow-unregistered-dialect", NULL, "Accept ops of unknown dialects"},
     {"explain", NULL, "Have passes say, in remarks, why they decline a rewrite"},
+    {"trace-patterns", NULL, "Say in remarks which pattern rewrote an op, or why it declined"},
     {"help", NULL, "Show this text"},
     {"version", NULL, "Show the version"},
     {0},
@@ -130,6 +131,7 @@ static bool run(void *data) {
   th_context_set_allow_unregistered(tool->context,
                                     th_tool_flag(tool, "allow-unregistered-dialect"));
   th_context_set_explain(tool->context, th_tool_flag(tool, "explain"));
+  th_context_set_trace_patterns(tool->context, th_tool_flag(tool, "trace-patterns"));
   if (!tool->is_finished && def->start && !def->start(tool))
     return false;
   if (tool->is_finished)

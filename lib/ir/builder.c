@@ -144,6 +144,17 @@ static bool find_results(th_op *op, th_types *results) {
          th_op_error(op, "does not infer its result types; give them in `.results`");
 }
 
+// Without operands there is only one way to divide them.
+static void set_empty_segments(th_op *op) {
+  th_context *context = th_op_context(op);
+  int count = th_op_info_signature(op->info)->operands.count;
+  if (!th_op_attr(op, "operandSegmentSizes"))
+    th_op_set_attr(op, "operandSegmentSizes",
+                   th_attr_get_dense_array(th_type_get_int(context, 32),
+                                           th_context_allocate(context, count, sizeof(int32_t)),
+                                           count));
+}
+
 th_op *th_op_create(th_builder *builder, const th_op_spec *spec) {
   th_op_info *info = find_info(builder, spec);
   if (!info || !check_parts(builder, info, spec))
@@ -155,6 +166,8 @@ th_op *th_op_create(th_builder *builder, const th_op_spec *spec) {
   th_op_set_operands(op, spec->operands);
   if (spec->attrs.count)
     th_op_set_attrs(op, th_attr_get_dictionary(builder->context, spec->attrs));
+  if (th_op_has_trait(op, TH_OPERAND_SEGMENTS) && !op->operand_count)
+    set_empty_segments(op);
   add_regions(op, spec->regions);
   for (int i = 0; i < spec->successors.count; i++)
     th_op_add_successor(op, spec->successors.at[i]);

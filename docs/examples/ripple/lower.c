@@ -1,19 +1,15 @@
 // --ripple-lower: signals become memrefs, and ops become loops over them.
 #include "ripple.h"
 
-// ---- Types
-
 static th_type *lower_type(th_type *type, void *data) {
   (void)data;
   if (!ripple_is_signal(type))
     return type;
-  th_type *f64 = th_type_get_float(th_type_context(type), TH_F64);
-  int64_t length = ripple_length(type);
-  return length == TH_DYNAMIC ? NULL : th_type_get_memref(TH_INTS(length), f64, NULL, NULL);
+  th_type *memref = th_type_get_memref(th_type_shape(type), th_type_element(type), NULL, NULL);
+  return th_type_is_static(type) ? memref : NULL;
 }
 
-// ---- The standard dialects' ops are made by name
-
+// The standard dialects' ops are made by name.
 static th_value *constant(th_builder *b, th_attr *value) {
   return TH_BUILD(b, .name = "arith.constant", .attrs = TH_NAMED_ATTRS(th_named("value", value)));
 }
@@ -30,14 +26,10 @@ static th_value *binary(th_builder *b, const char *name, th_value *lhs, th_value
   return TH_BUILD(b, .name = name, .operands = TH_VALUES(lhs, rhs));
 }
 
-static int64_t length_of(th_op *op, int operand) {
-  return ripple_length(th_op_operand_type(op, operand));
-}
-
 // Sample `i` of one of the op's operands. A signal of one sample has it everywhere.
 static th_value *load(th_builder *b, th_op *op, int operand, th_value *i) {
   th_value *samples = th_converted(b, th_op_operand(op, operand));
-  return binary(b, "memref.load", samples, length_of(op, operand) == 1 ? position(b, 0) : i);
+  return binary(b, "memref.load", samples, ripple_length(op, operand) == 1 ? position(b, 0) : i);
 }
 
 static void store(th_builder *b, th_value *sample, th_value *samples, th_value *i) {
@@ -49,10 +41,8 @@ static th_value *allocate_result(th_builder *b, th_op *op) {
   return type ? TH_BUILD(b, .name = "memref.alloc", .results = TH_TYPES(type)) : NULL;
 }
 
-// ---- Ops
-
 static th_value *slide_at(th_builder *b, th_op *op, th_value *i) {
-  th_op *loop = th_affine_for(b, 0, length_of(op, 1), 1, TH_VALUES(number(b, 0)));
+  th_op *loop = th_affine_for(b, 0, ripple_length(op, 1), 1, TH_VALUES(number(b, 0)));
   th_block *body = th_scf_enter(b, loop, 0);
   th_value *j = th_block_argument(body, 0), *sum = th_block_argument(body, 1);
   th_value *sample = load(b, op, 0, binary(b, "arith.addi", i, j));
@@ -63,12 +53,12 @@ static th_value *slide_at(th_builder *b, th_op *op, th_value *i) {
 
 // Sample `i` of the op's result.
 static th_value *sample_at(th_builder *b, th_op *op, th_value *i) {
-  if (th_op_kind(op) == RIPPLE_SLIDE)
+  if (th_op_kind(op) == SLIDE)
     return slide_at(b, op, i);
-  if (th_op_kind(op) == RIPPLE_REVERSE)
-    return load(b, op, 0, binary(b, "arith.subi", position(b, length_of(op, 0) - 1), i));
+  if (th_op_kind(op) == REVERSE)
+    return load(b, op, 0, binary(b, "arith.subi", position(b, ripple_length(op, 0) - 1), i));
   th_value *lhs = load(b, op, 0, i), *rhs = load(b, op, 1, i);
-  return binary(b, th_op_kind(op) == RIPPLE_ADD ? "arith.addf" : "arith.mulf", lhs, rhs);
+  return binary(b, th_op_kind(op) == ADD ? "arith.addf" : "arith.mulf", lhs, rhs);
 }
 
 static bool lower_to_loop(th_builder *b, th_op *op) {
@@ -104,13 +94,10 @@ static bool lower_print(th_builder *b, th_op *op) {
   return true;
 }
 
-static const th_pattern patterns[] = {
-    {RIPPLE_LITERAL, TH_REWRITE(lower_literal)},  {RIPPLE_ADD, TH_REWRITE(lower_to_loop)},
-    {RIPPLE_MULTIPLY, TH_REWRITE(lower_to_loop)}, {RIPPLE_REVERSE, TH_REWRITE(lower_to_loop)},
-    {RIPPLE_SLIDE, TH_REWRITE(lower_to_loop)},    {RIPPLE_PRINT, TH_REWRITE(lower_print)},
-};
-
-// ---- The pass
+// The first that applies wins, and the last is for any op.
+static const th_pattern patterns[] = {{LITERAL, TH_REWRITE(lower_literal)},
+                                      {PRINT, TH_REWRITE(lower_print)},
+                                      {TH_REWRITE(lower_to_loop)}};
 
 static bool is_legal(th_op *op, void *data) {
   (void)data;

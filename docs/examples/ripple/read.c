@@ -7,22 +7,15 @@
 
 enum { MOST_ITEMS = 256, MOST_DEPTH = 100 };
 
-typedef struct binding {
-  th_attr *name;
-  th_value *value;
-  struct binding *outer;
-} binding;
-
 typedef struct {
   th_tool *tool;
   th_context *context;
   th_builder *builder;
   th_op *module;
   th_type *signal;
-  th_text text;
-  const char *at;
-  binding *scope;
-  int depth;
+  const char *start, *at;
+  th_attr *parameters[MOST_ITEMS]; // of the function that is being read
+  int parameter_count, depth;
 } reader;
 
 // ---- Tokens
@@ -30,8 +23,8 @@ typedef struct {
 // Skips blanks and comments, and says where the next token is.
 static th_attr *here(reader *r) {
   while (isspace((unsigned char)*r->at) || *r->at == '#')
-    r->at += *r->at == '#' ? strcspn(r->at, "\n") : 1;
-  return th_tool_loc(r->tool, (size_t)(r->at - r->text.at));
+    r->at += *r->at == '#' ? strcspn(r->at, "\r\n") : 1;
+  return th_tool_loc(r->tool, (size_t)(r->at - r->start));
 }
 
 static bool accept(reader *r, char token) { return here(r) && *r->at == token && r->at++; }
@@ -55,12 +48,6 @@ static bool is(th_attr *name, const char *word) { return strcmp(th_attr_string(n
 // Reads the comma before item `count` of a list. A list that is too long then lacks its end.
 static bool more(reader *r, int count) { return !count || (count < MOST_ITEMS && accept(r, ',')); }
 
-static void bind(reader *r, th_attr *name, th_value *value) {
-  binding *inner = th_context_allocate(r->context, 1, sizeof *inner);
-  *inner = (binding){name, value, r->scope};
-  r->scope = inner;
-}
-
 // ---- Expressions. Each gives NULL after an error.
 
 static th_value *build(reader *r, th_attr *location, int kind, th_values operands,
@@ -83,7 +70,7 @@ static th_value *read_literal(reader *r, th_attr *location) {
   if (is_list && !expect(r, ']'))
     return NULL;
   th_attr *value = th_attr_get_dense_array(th_type_get_float(r->context, TH_F64), samples, count);
-  return build(r, location, RIPPLE_LITERAL, (th_values){0}, th_named("value", value));
+  return build(r, location, LITERAL, (th_values){0}, th_named("value", value));
 }
 
 static th_value *read_sum(reader *r);
@@ -97,7 +84,7 @@ static th_value *read_call(reader *r, th_attr *location, th_attr *name) {
       return NULL;
   if (!expect(r, ')'))
     return NULL;
-  int kind = is(name, "reverse") ? RIPPLE_REVERSE : is(name, "slide") ? RIPPLE_SLIDE : TH_FUNC_CALL;
+  int kind = is(name, "reverse") ? REVERSE : is(name, "slide") ? SLIDE : TH_FUNC_CALL;
   th_attr *callee = kind == TH_FUNC_CALL ? th_attr_get_symbol_ref(TH_ATTRS(name)) : NULL;
   return build(r, location, kind, arguments, th_named("callee", callee));
 }
@@ -113,9 +100,9 @@ static th_value *read_atom(reader *r) {
   th_attr *name = read_name(r);
   if (accept(r, '('))
     return read_call(r, location, name);
-  for (binding *each = r->scope; each; each = each->outer)
-    if (each->name == name) // equal strings are one attribute
-      return each->value;
+  for (int i = 0; i < r->parameter_count; i++)
+    if (r->parameters[i] == name) // equal strings are one attribute
+      return th_block_argument(th_builder_place(r->builder).block, i);
   return th_error(location, "nothing is called '%s'", th_attr_string(name)), NULL;
 }
 
@@ -128,65 +115,58 @@ static th_value *read_chain(reader *r, char token, int kind, th_value *read_oper
   return lhs;
 }
 
-static th_value *read_product(reader *r) { return read_chain(r, '*', RIPPLE_MULTIPLY, read_atom); }
+static th_value *read_product(reader *r) { return read_chain(r, '*', MULTIPLY, read_atom); }
 
 static th_value *read_sum(reader *r) {
   if (++r->depth > MOST_DEPTH)
     return th_error(here(r), "this is nested too deeply"), NULL;
-  th_value *sum = read_chain(r, '+', RIPPLE_ADD, read_product);
+  th_value *sum = read_chain(r, '+', ADD, read_product);
   r->depth--;
   return sum;
 }
 
 // ---- Statements
 
-// `r` is a copy, so the function's names stay its own.
-static const char *read_def(reader r) {
-  th_attr *name = read_name(&r), *parameter;
-  if (!name || !expect(&r, '('))
-    return NULL;
-  th_op *function = th_func_create(r.builder, r.module, th_attr_string(name), (th_types){0});
-  th_op_set_attr(function, "sym_visibility", th_attr_get_string(r.context, "private"));
-  r.scope = NULL;
-  for (int i = 0; more(&r, i); i++) {
-    if (!(parameter = read_name(&r)))
-      return NULL;
-    bind(&r, parameter, th_block_add_argument(th_op_body(function, 0), r.signal, NULL));
-  }
-  th_value *result = expect(&r, ')') && expect(&r, '=') ? read_sum(&r) : NULL;
-  return result && th_func_return(r.builder, TH_VALUES(result)) ? r.at : NULL;
+static bool read_def(reader *r) {
+  th_attr *name = read_name(r);
+  th_type *types[MOST_ITEMS];
+  if (!name || !expect(r, '('))
+    return false;
+  for (; more(r, r->parameter_count); types[r->parameter_count++] = r->signal)
+    if (!(r->parameters[r->parameter_count] = read_name(r)))
+      return false;
+  th_op *function = th_func_create(r->builder, r->module, th_attr_string(name),
+                                   (th_types){types, r->parameter_count});
+  th_op_set_attr(function, "sym_visibility", th_attr_get_string(r->context, "private"));
+  th_value *result = expect(r, ')') && expect(r, '=') ? read_sum(r) : NULL;
+  r->parameter_count = 0;
+  return result && th_func_return(r->builder, TH_VALUES(result));
 }
 
 static bool read_statement(reader *r) {
-  th_attr *location = here(r), *word = read_name(r), *name;
-  th_value *value;
+  th_attr *location = here(r), *word = read_name(r);
   th_builder_set_loc(r->builder, location);
   if (word && is(word, "def"))
-    return (r->at = read_def(*r));
-  if (word && is(word, "let")) {
-    if (!(name = read_name(r)) || !expect(r, '=') || !(value = read_sum(r)))
-      return false;
-    bind(r, name, value);
-    return true;
-  }
-  if (word && is(word, "print"))
-    return (value = read_sum(r)) &&
-           TH_BUILD_OP(r->builder, .kind = RIPPLE_PRINT, .operands = TH_VALUES(value));
-  return word && th_error(location, "expected 'def', 'let' or 'print'");
+    return read_def(r);
+  if (!word || !is(word, "print"))
+    return word && th_error(location, "expected 'def' or 'print'");
+  th_value *value = read_sum(r);
+  return value && TH_BUILD_OP(r->builder, .kind = PRINT, .operands = TH_VALUES(value));
 }
 
 th_op *ripple_read(th_tool *tool) {
   th_context *context = th_tool_context(tool);
+  th_text text = th_tool_text(tool);
   reader r = {tool,
               context,
               th_builder_create(context),
               th_module_create(context),
-              ripple_signal(context, TH_DYNAMIC),
-              .text = th_tool_text(tool)};
-  r.at = r.text.at;
+              .signal = ripple_signal(context, TH_DYNAMIC),
+              .start = text.at,
+              .at = text.at};
   th_block *body = th_op_body(th_func_create(r.builder, r.module, "main", (th_types){0}), 0);
   bool is_fine = true;
-  while (is_fine && here(&r) && r.at < r.text.at + r.text.size) {
+  while (is_fine && here(&r) && r.at < text.at + text.size) {
     is_fine = read_statement(&r);
     th_builder_set_place(r.builder, th_at_end(body));
   }

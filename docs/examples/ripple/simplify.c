@@ -5,12 +5,12 @@
 static bool drop_double_reverse(th_builder *builder, th_op *op) {
   (void)builder;
   th_op *inner = th_value_op(th_op_operand(op, 0));
-  if (th_op_kind(inner) != RIPPLE_REVERSE)
+  if (th_op_kind(inner) != REVERSE)
     return th_decline(op, "its operand is not reversed");
   return th_replace(op, th_op_operand(inner, 0));
 }
 
-static const th_pattern patterns[] = {{RIPPLE_REVERSE, TH_REWRITE(drop_double_reverse)}};
+static const th_pattern patterns[] = {{REVERSE, TH_REWRITE(drop_double_reverse)}};
 
 static bool simplify(th_pass *pass, th_op *function) {
   th_pattern_set *set = th_pattern_set_create(th_pass_context(pass), NULL);

@@ -45,7 +45,11 @@ static bool parse_assuming(th_parser *parser, th_op *op) {
 static void print_assuming(th_printer *printer, th_op *op) {
   th_print(printer, " ");
   th_print_value(printer, op->operands[0]);
-  th_print_arrow_results(printer, op);
+  if (op->result_count) {
+    th_print(printer, " -> (");
+    th_print_value_types(printer, th_op_results(op));
+    th_print(printer, ")");
+  }
   th_print(printer, " ");
   th_print_region(printer, th_op_regions(op).at[0], op->result_count ? 0 : TH_REGION_NO_TERMINATOR);
   th_print_attr_dict(printer, op, NULL);

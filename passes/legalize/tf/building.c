@@ -74,9 +74,14 @@ th_value *th_tf_reverse(th_tf_op *tf, th_value *value, th_ints axes) {
 th_value *th_tf_slice_along(th_tf_op *tf, th_value *value, int64_t axis, int64_t start,
                             int64_t limit) {
   th_dims starts = th_dims_filled(rank_of(value), 0), limits = shape_of(value);
-  if (start == 0 && limit == limits.at[axis])
+  if (!value || (start == 0 && limit == limits.at[axis]))
     return value;
   starts.at[axis] = start;
+  if (!th_type_is_static(value->type)) {
+    th_tf_extents shape = th_tf_extents_of(tf, value);
+    shape.known.at[axis] = limit - start;
+    return th_tf_slice_at(tf, value, &(th_tf_extents){.known = starts}, &shape);
+  }
   limits.at[axis] = limit;
   return th_hlo_slice(tf->builder, value, ints(&starts), ints(&limits), NO_INTS);
 }
@@ -118,10 +123,7 @@ th_value *th_tf_reduce_all(th_tf_op *tf, int kind, th_value *value) {
 }
 
 th_value *th_tf_reduce_in_place(th_tf_op *tf, int kind, th_value *value, th_ints axes) {
-  th_dims shape = shape_of(value);
-  for (int i = 0; i < axes.count; i++)
-    shape.at[axes.at[i]] = 1;
-  return th_tf_reshape(tf, th_tf_reduce(tf, kind, value, axes), shape);
+  return th_tf_insert_axes(tf, th_tf_reduce(tf, kind, value, axes), axes);
 }
 
 // ---- Broadcasting
@@ -158,10 +160,15 @@ th_value *th_tf_spread(th_tf_op *tf, th_value *vector, th_value *like, int64_t a
   th_dims shape = shape_of(like);
   if (!vector || !like)
     return NULL;
-  if (rank_of(vector) != 1 || shape_of(vector).at[0] != shape.at[axis])
+  int64_t length = shape_of(vector).at[0];
+  bool is_known = length != TH_DYNAMIC && shape.at[axis] != TH_DYNAMIC;
+  if (rank_of(vector) != 1 || (is_known && length != shape.at[axis]))
     return DECLINE("shape %s does not match dimension %" PRId64 " of %s",
                    th_tf_show(tf, shape_of(vector)), axis, th_tf_show(tf, shape));
-  return th_hlo_broadcast_in_dim(tf->builder, vector, ints(&shape), TH_INTS(axis));
+  if (!is_known && !th_tf_require_extent(tf, vector, 0, th_tf_size(tf, like, axis)))
+    return NULL;
+  th_tf_extents extents = th_tf_extents_of(tf, like);
+  return th_tf_broadcast_in(tf, vector, &extents, TH_INTS(axis));
 }
 
 // With dynamic shapes, broadcasting is left to CHLO.

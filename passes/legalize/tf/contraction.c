@@ -22,6 +22,11 @@ static th_value *matmul(th_tf_op *tf) {
     if (!operands[i])
       return NULL;
   }
+  if (!tf->variant && !(th_type_is_static(tf->in[0]->type) && th_type_is_static(tf->in[1]->type)))
+    return th_hlo_dot_general(tf->builder, operands[0], operands[1],
+                              &(th_hlo_dot_dims){.lhs_contracting = TH_INTS(!is_transposed[0]),
+                                                 .rhs_contracting = TH_INTS(is_transposed[1])},
+                              tf->element);
   return contract(tf, equations[is_transposed[0]][is_transposed[1]], (th_values){operands, 2});
 }
 
@@ -30,7 +35,10 @@ static th_value *einsum(th_tf_op *tf) {
 }
 
 const th_tf_rule th_tf_contraction_rules[] = {
-    {"MatMul", 2, matmul, .variant = false},       {"BatchMatMul", 2, matmul, .variant = true},
-    {"BatchMatMulV2", 2, matmul, .variant = true}, {"BatchMatMulV3", 2, matmul, .variant = true},
-    {"Einsum", AT_LEAST(1), .convert = einsum},    {0},
+    {"MatMul", 2, matmul, .variant = false, ANY_SHAPE},
+    {"BatchMatMul", 2, matmul, .variant = true},
+    {"BatchMatMulV2", 2, matmul, .variant = true},
+    {"BatchMatMulV3", 2, matmul, .variant = true},
+    {"Einsum", AT_LEAST(1), .convert = einsum},
+    {0},
 };

@@ -25,6 +25,9 @@ static bool describe(th_tf_op *tf, th_dims input, th_dims filter, convolution *c
   if (input.count != spatial + 2 || filter.count != spatial + 2)
     return th_decline(tf->op, "the input has shape %s and the filter %s, and both need rank %d",
                       th_tf_show(tf, input), th_tf_show(tf, filter), spatial + 2);
+  if (th_ints_find((th_ints){input.at + 1, input.count - 1}, TH_DYNAMIC) >= 0)
+    return th_decline(tf->op, "the input has shape %s, and only its batch may be dynamic",
+                      th_tf_show(tf, input));
   if (!th_tf_read_window(tf, input, (th_ints){filter.at, spatial}, th_op_ints(tf->op, "strides"),
                          &conv->window))
     return false;
@@ -58,7 +61,8 @@ static th_hlo_conv_dims forward_dims(const convolution *conv) {
 // (input, filter)
 static th_value *forward(th_tf_op *tf) {
   convolution conv;
-  if (!describe(tf, shape_of(tf->in[0]), shape_of(tf->in[1]), &conv))
+  if (!th_tf_check_operand(tf, 1, false) ||
+      !describe(tf, shape_of(tf->in[0]), shape_of(tf->in[1]), &conv))
     return NULL;
   th_hlo_conv_dims dims = forward_dims(&conv);
   th_hlo_window window = {.strides = ints(&conv.window.strides),
@@ -95,6 +99,13 @@ static th_value *regroup(th_tf_op *tf, th_value *filter, const convolution *conv
 // Conv2DBackpropInput may be given only the height and the width.
 static bool read_input_shape(th_tf_op *tf, th_dims *input) {
   int64_t channel_axis;
+  *input = shape_of(tf->op->results[0]);
+  if (!th_tf_check_operand(tf, 1, false))
+    return false;
+  if (input->count > 0 && shape_of(tf->in[2]).at[0] == TH_DYNAMIC) {
+    input->at[0] = TH_DYNAMIC;
+    return true;
+  }
   if (!th_tf_result_shape(tf, 0, input))
     return false;
   if (tf->variant != 2 || input->count != 2)
@@ -157,14 +168,14 @@ static th_value *filter_gradient(th_tf_op *tf) {
 }
 
 const th_tf_rule th_tf_convolution_rules[] = {
-    {"Conv2D", 2, forward, .variant = 2},
+    {"Conv2D", 2, forward, .variant = 2, ANY_SHAPE},
     {"Conv2DBackpropFilter", 3, filter_gradient, .variant = 2},
-    {"Conv2DBackpropInput", 3, input_gradient, .variant = 2},
-    {"Conv3D", 2, forward, .variant = 3},
+    {"Conv2DBackpropInput", 3, input_gradient, .variant = 2, ANY_SHAPE},
+    {"Conv3D", 2, forward, .variant = 3, ANY_SHAPE},
     {"Conv3DBackpropFilterV2", 3, filter_gradient, .variant = 3},
-    {"Conv3DBackpropInputV2", 3, input_gradient, .variant = 3},
-    {"DepthwiseConv2dNative", 2, forward, .variant = DEPTHWISE},
+    {"Conv3DBackpropInputV2", 3, input_gradient, .variant = 3, ANY_SHAPE},
+    {"DepthwiseConv2dNative", 2, forward, .variant = DEPTHWISE, ANY_SHAPE},
     {"DepthwiseConv2dNativeBackpropFilter", 3, filter_gradient, .variant = DEPTHWISE},
-    {"DepthwiseConv2dNativeBackpropInput", 3, input_gradient, .variant = DEPTHWISE},
+    {"DepthwiseConv2dNativeBackpropInput", 3, input_gradient, .variant = DEPTHWISE, ANY_SHAPE},
     {0},
 };

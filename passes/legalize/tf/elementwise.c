@@ -61,7 +61,8 @@ static th_value *population_count(th_tf_op *tf) {
 }
 
 static th_value *filled_like(th_tf_op *tf) {
-  return th_tf_broadcast(tf, NUMBER(tf->in[0], tf->variant), shape_of(tf->in[0]));
+  th_tf_extents shape = th_tf_extents_of(tf, tf->in[0]);
+  return th_tf_fill(tf, NUMBER(tf->in[0], tf->variant), &shape);
 }
 
 // ---- Two operands
@@ -213,7 +214,7 @@ static th_value *select_v1(th_tf_op *tf) {
   if (rank_of(condition) == 1 &&
       !th_ints_equal(th_value_shape(condition), th_value_shape(tf->in[1])))
     condition = th_tf_spread(tf, condition, tf->in[1], 0);
-  return SELECT(condition, tf->in[1], tf->in[2]);
+  return th_hlo_select(tf->builder, condition, tf->in[1], tf->in[2]);
 }
 
 const th_tf_rule th_tf_elementwise_rules[] = {
@@ -264,9 +265,9 @@ const th_tf_rule th_tf_elementwise_rules[] = {
     {"Rint", 1, round_to_even, ANY_SHAPE},
     {"Round", 1, round_to_even, ANY_SHAPE},
     {"Square", 1, square, ANY_SHAPE},
-    {"Bitcast", 1, .convert = bitcast},
-    {"OnesLike", 1, filled_like, .variant = 1},
-    {"ZerosLike", 1, filled_like, .variant = 0},
+    {"Bitcast", 1, bitcast, ANY_SHAPE},
+    {"OnesLike", 1, filled_like, .variant = 1, ANY_SHAPE},
+    {"ZerosLike", 1, filled_like, .variant = 0, ANY_SHAPE},
 
     {"Add", 2, binary, TH_HLO_ADD, ANY_SHAPE},
     {"AddV2", 2, binary, TH_HLO_ADD, ANY_SHAPE},
@@ -311,6 +312,6 @@ const th_tf_rule th_tf_elementwise_rules[] = {
     {"AddN", AT_LEAST(1), add_n, ANY_SHAPE, SAME_SHAPES},
     {"ClipByValue", 3, clip, ANY_SHAPE},
     {"SelectV2", 3, select_v2, ANY_SHAPE},
-    {"Select", 3, .convert = select_v1},
+    {"Select", 3, select_v1, ANY_SHAPE},
     {0},
 };

@@ -6,6 +6,22 @@
 
 // ---- Gathers
 
+// th_expand_take, for an operand that is dynamic.
+static th_value *take(th_tf_op *tf, int64_t axis, int64_t batch_rank) {
+  if (th_type_is_static(tf->in[0]->type))
+    return th_expand_take(tf->builder, tf->in[0], tf->in[1], axis, batch_rank);
+  th_tf_extents sizes = th_tf_extents_of(tf, tf->in[0]);
+  th_dims offsets = {0}, batch = th_dims_iota((int)batch_rank);
+  for (int i = 0; i < sizes.known.count; i++)
+    if (i < batch_rank || i == axis)
+      sizes.known.at[i] = sizes.known.at[i] != 0;
+    else
+      th_dims_add(&offsets, i < axis ? i : i - 1 + rank_of(tf->in[1]) - batch_rank);
+  th_hlo_gather_dims dims = {ints(&offsets), TH_INTS(axis), ints(&batch),
+                             ints(&batch),   TH_INTS(axis), rank_of(tf->in[1])};
+  return th_tf_gather(tf, tf->in[0], tf->in[1], &dims, &sizes);
+}
+
 // (params, indices), and in V2 the axis.
 static th_value *gather(th_tf_op *tf) {
   th_dims shape = shape_of(tf->in[0]), indices = shape_of(tf->in[1]);
@@ -20,7 +36,7 @@ static th_value *gather(th_tf_op *tf) {
                    " of %s and indices of shape %s",
                    th_op_int(tf->op, "batch_dims", 0), axis, th_tf_show(tf, shape),
                    th_tf_show(tf, indices));
-  th_value *taken = th_expand_take(tf->builder, tf->in[0], tf->in[1], axis, batch_rank);
+  th_value *taken = take(tf, axis, batch_rank);
   return is_empty(taken) || th_tf_require_indices(tf, tf->in[1], tf->in[0], axis) ? taken : NULL;
 }
 
@@ -35,7 +51,8 @@ typedef struct {
 static bool read_addressing(th_tf_op *tf, th_dims shape, th_value *indices, addressing *address) {
   th_dims given = shape_of(indices);
   *address = (addressing){.vector_axis = given.count - 1};
-  if (!given.count || given.at[given.count - 1] > shape.count || shape.count > TH_TF_MAX_RANK)
+  if (!given.count || given.at[given.count - 1] == TH_DYNAMIC ||
+      given.at[given.count - 1] > shape.count || shape.count > TH_TF_MAX_RANK)
     return th_decline(tf->op, "indices of shape %s cannot address shape %s", th_tf_show(tf, given),
                       th_tf_show(tf, shape));
   address->indexed_axes = th_dims_iota((int)given.at[given.count - 1]);
@@ -62,10 +79,10 @@ static bool require_addresses(th_tf_op *tf, th_value *indices, th_value *indexed
 
 // Has zeros in place of the slices whose indices are out of range.
 static th_value *zero_bad_slices(th_tf_op *tf, th_value *gathered, const addressing *address) {
-  th_dims sizes = th_dims_pick(th_value_shape(tf->in[0]), ints(&address->indexed_axes));
+  th_tf_extents all = th_tf_extents_of(tf, tf->in[0]),
+                sizes = th_tf_pick_extents(&all, ints(&address->indexed_axes));
   th_value *indices = CONVERT(tf->in[1], th_type_get_int(tf->context, 64));
-  th_value *limits =
-      th_tf_int_constant(tf, TH_INTS(sizes.count), element_of(indices), ints(&sizes));
+  th_value *limits = th_tf_extent_list(tf, &sizes);
   th_value *is_natural = IS(indices, GE, NUMBER(indices, 0));
   th_value *fits = th_tf_reduce(tf, TH_HLO_AND, BINARY(AND, is_natural, IS(indices, LT, limits)),
                                 TH_INTS(address->vector_axis));
@@ -75,18 +92,18 @@ static th_value *zero_bad_slices(th_tf_op *tf, th_value *gathered, const address
 }
 
 static th_value *gather_nd(th_tf_op *tf) {
-  th_dims sizes = shape_of(tf->in[0]);
+  th_tf_extents sizes = th_tf_extents_of(tf, tf->in[0]);
   addressing address;
-  if (!read_addressing(tf, sizes, tf->in[1], &address) ||
+  if (!read_addressing(tf, sizes.known, tf->in[1], &address) ||
       !require_addresses(tf, tf->in[1], tf->in[0]))
     return NULL;
   for (int i = 0; i < address.indexed_axes.count; i++)
-    sizes.at[i] = th_min(sizes.at[i], 1);
+    sizes.known.at[i] = sizes.known.at[i] != 0;
   th_hlo_gather_dims dims = {.offset_dims = ints(&address.slice_axes),
                              .collapsed_slice_dims = ints(&address.indexed_axes),
                              .start_index_map = ints(&address.indexed_axes),
                              .index_vector_dim = address.vector_axis};
-  th_value *gathered = th_hlo_gather(tf->builder, tf->in[0], tf->in[1], &dims, ints(&sizes));
+  th_value *gathered = th_tf_gather(tf, tf->in[0], tf->in[1], &dims, &sizes);
   return gathered && ignores_bad_indices(tf) ? zero_bad_slices(tf, gathered, &address) : gathered;
 }
 
@@ -143,15 +160,15 @@ static th_value *scatter(th_tf_op *tf, int kind, th_value *target, th_value *ind
 // Scatters along the first dimension alone.
 static th_value *scatter_rows(th_tf_op *tf, int kind, th_value *target, th_value *rows,
                               th_value *updates) {
-  th_value *indices = th_tf_reshape(tf, rows, th_dims_insert(shape_of(rows), rank_of(rows), 1));
+  th_value *indices = th_tf_insert_axes(tf, rows, TH_INTS(rank_of(rows)));
   return scatter(tf, kind, target, indices, updates);
 }
 
 // `count`, then the shape that `data` has after the dimensions of `rows`.
-static th_dims shape_of_rows(int64_t count, th_value *data, th_value *rows) {
-  th_dims given = shape_of(data), shape = th_dims_filled(1, count);
-  for (int i = rank_of(rows); i < given.count; i++)
-    th_dims_add(&shape, given.at[i]);
+static th_tf_extents shape_of_rows(th_tf_op *tf, int64_t count, th_value *data, th_value *rows) {
+  th_tf_extents given = th_tf_extents_of(tf, data), shape = {.known = th_dims_filled(1, count)};
+  for (int i = rank_of(rows); i < given.known.count; i++)
+    th_tf_add_extent(&shape, &given, i);
   return shape;
 }
 
@@ -171,8 +188,17 @@ static th_value *checked_scatter(th_tf_op *tf, int kind, th_value *target, th_va
                    th_tf_show(tf, shape_of(updates)), th_tf_show(tf, expected));
   if (!require_addresses(tf, indices, target))
     return NULL;
+  th_tf_extents whole = th_tf_extents_of(tf, target), needed = th_tf_extents_of(tf, indices);
+  needed.known.count--;
+  for (int i = depth; i < shape.count; i++)
+    th_tf_add_extent(&needed, &whole, i);
+  // HLO would take a slice that is too small.
+  for (int i = 0; i < rank_of(updates); i++)
+    if ((needed.known.at[i] == TH_DYNAMIC || shape_of(updates).at[i] == TH_DYNAMIC) &&
+        !th_tf_require_extent(tf, updates, i, th_tf_extent(tf, &needed, i)))
+      return NULL;
   return scatter(tf, kind, target, indices,
-                 rank_of(updates) ? updates : th_tf_broadcast(tf, updates, expected));
+                 rank_of(updates) ? updates : th_tf_fill(tf, updates, &needed));
 }
 
 static th_value *tensor_scatter(th_tf_op *tf) {
@@ -212,8 +238,8 @@ static th_value *unsorted_segments(th_tf_op *tf) {
   if (!is_empty(tf->in[0]) &&
       !th_tf_require_range(tf, "segment", tf->in[1], NULL, th_tf_index(tf, count)))
     return NULL;
-  th_value *empty =
-      th_tf_broadcast(tf, empty_segment(tf, tf->in[0]), shape_of_rows(count, tf->in[0], tf->in[1]));
+  th_tf_extents shape = shape_of_rows(tf, count, tf->in[0], tf->in[1]);
+  th_value *empty = th_tf_fill(tf, empty_segment(tf, tf->in[0]), &shape);
   return scatter_rows(tf, tf->variant, empty, tf->in[1], tf->in[0]);
 }
 
@@ -233,8 +259,8 @@ static th_value *dynamic_stitch(th_tf_op *tf) {
       last = th_max(last, rows.at[j]);
     }
   }
-  th_value *merged =
-      th_tf_zeros(tf, shape_of_rows(last + 1, tf->in[count], tf->in[0]), element_of(tf->in[count]));
+  th_value *merged = th_tf_zeros(tf, shape_of_rows(tf, last + 1, tf->in[count], tf->in[0]).known,
+                                 element_of(tf->in[count]));
   for (int i = 0; i < count; i++)
     merged = scatter_rows(tf, OVERWRITE, merged, tf->in[i], tf->in[count + i]);
   return merged;
@@ -255,22 +281,22 @@ static th_value *invert_permutation(th_tf_op *tf) {
 }
 
 const th_tf_rule th_tf_indexing_rules[] = {
-    {"Gather", 2, .convert = gather},
-    {"GatherNd", 2, .convert = gather_nd},
-    {"GatherV2", 3, .convert = gather},
+    {"Gather", 2, gather, ANY_SHAPE},
+    {"GatherNd", 2, gather_nd, ANY_SHAPE},
+    {"GatherV2", 3, gather, ANY_SHAPE},
     {"OneHot", 4, .convert = one_hot},
 
     {"DynamicStitch", AT_LEAST(2), .convert = dynamic_stitch},
     {"InvertPermutation", 1, .convert = invert_permutation},
     {"ScatterNd", 3, .convert = scatter_nd},
-    {"TensorScatterAdd", 3, tensor_scatter, .variant = TH_HLO_ADD},
-    {"TensorScatterMax", 3, tensor_scatter, .variant = TH_HLO_MAXIMUM},
-    {"TensorScatterMin", 3, tensor_scatter, .variant = TH_HLO_MINIMUM},
-    {"TensorScatterSub", 3, tensor_scatter, .variant = TH_HLO_SUBTRACT},
-    {"TensorScatterUpdate", 3, tensor_scatter, .variant = OVERWRITE},
-    {"UnsortedSegmentMax", 3, unsorted_segments, .variant = TH_HLO_MAXIMUM},
-    {"UnsortedSegmentMin", 3, unsorted_segments, .variant = TH_HLO_MINIMUM},
-    {"UnsortedSegmentProd", 3, unsorted_segments, .variant = TH_HLO_MULTIPLY},
-    {"UnsortedSegmentSum", 3, unsorted_segments, .variant = TH_HLO_ADD},
+    {"TensorScatterAdd", 3, tensor_scatter, .variant = TH_HLO_ADD, ANY_SHAPE},
+    {"TensorScatterMax", 3, tensor_scatter, .variant = TH_HLO_MAXIMUM, ANY_SHAPE},
+    {"TensorScatterMin", 3, tensor_scatter, .variant = TH_HLO_MINIMUM, ANY_SHAPE},
+    {"TensorScatterSub", 3, tensor_scatter, .variant = TH_HLO_SUBTRACT, ANY_SHAPE},
+    {"TensorScatterUpdate", 3, tensor_scatter, .variant = OVERWRITE, ANY_SHAPE},
+    {"UnsortedSegmentMax", 3, unsorted_segments, .variant = TH_HLO_MAXIMUM, ANY_SHAPE},
+    {"UnsortedSegmentMin", 3, unsorted_segments, .variant = TH_HLO_MINIMUM, ANY_SHAPE},
+    {"UnsortedSegmentProd", 3, unsorted_segments, .variant = TH_HLO_MULTIPLY, ANY_SHAPE},
+    {"UnsortedSegmentSum", 3, unsorted_segments, .variant = TH_HLO_ADD, ANY_SHAPE},
     {0},
 };

@@ -230,6 +230,8 @@ static th_value *batch_norm(th_tf_op *tf) {
   int64_t axis;
   if (!th_tf_check_result_count(tf, tf->variant) || !th_tf_channel_axis(tf, rank_of(x), &axis))
     return NULL;
+  if (is_training && !th_tf_check_operand(tf, 0, false))
+    return NULL;
   tf->results[1] = mean;
   tf->results[2] = variance;
   if (is_training)
@@ -294,9 +296,9 @@ const th_tf_rule th_tf_nn_rules[] = {
     {"SqrtGrad", 2, sqrt_grad, ANY_SHAPE, SAME_SHAPES},
     {"TanhGrad", 2, tanh_grad, ANY_SHAPE, SAME_SHAPES},
 
-    {"BiasAdd", 2, .convert = bias_add},
-    {"BiasAddGrad", 1, .convert = bias_add_grad},
-    {"BiasAddV1", 2, .convert = bias_add},
+    {"BiasAdd", 2, bias_add, ANY_SHAPE},
+    {"BiasAddGrad", 1, bias_add_grad, ANY_SHAPE},
+    {"BiasAddV1", 2, bias_add, ANY_SHAPE},
     {"L2Loss", 1, .convert = l2_loss},
     {"LRN", 1, .convert = local_response_normalization},
     {"SoftmaxCrossEntropyWithLogits", 2, .convert = cross_entropy},
@@ -305,9 +307,9 @@ const th_tf_rule th_tf_nn_rules[] = {
     {"LogSoftmax", 1, softmax, .variant = true},
     {"Softmax", 1, softmax, .variant = false},
     // The variant is the number of results.
-    {"FusedBatchNorm", 5, batch_norm, .variant = 5},
-    {"FusedBatchNormV2", 5, batch_norm, .variant = 5},
-    {"FusedBatchNormV3", 5, batch_norm, .variant = 6},
+    {"FusedBatchNorm", 5, batch_norm, .variant = 5, ANY_SHAPE},
+    {"FusedBatchNormV2", 5, batch_norm, .variant = 5, ANY_SHAPE},
+    {"FusedBatchNormV3", 5, batch_norm, .variant = 6, ANY_SHAPE},
     {"FusedBatchNormGrad", 5, .convert = batch_norm_grad},
     {"FusedBatchNormGradV2", 5, .convert = batch_norm_grad},
     {"FusedBatchNormGradV3", 6, .convert = batch_norm_grad},

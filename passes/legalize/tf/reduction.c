@@ -3,11 +3,9 @@
 
 // Gives a reduced value the result's element type, and its axes back if `keep_dims` says so.
 static th_value *finish(th_tf_op *tf, th_value *reduced, th_dims axes) {
-  th_dims shape = shape_of(tf->in[0]);
-  for (int i = 0; i < axes.count; i++)
-    shape.at[axes.at[i]] = 1;
   reduced = CONVERT(reduced, element_of(tf->in[0]));
-  return th_op_int(tf->op, "keep_dims", false) ? th_tf_reshape(tf, reduced, shape) : reduced;
+  return th_op_int(tf->op, "keep_dims", false) ? th_tf_insert_axes(tf, reduced, ints(&axes))
+                                               : reduced;
 }
 
 static th_value *reduce(th_tf_op *tf) {
@@ -26,11 +24,14 @@ static th_value *mean(th_tf_op *tf) {
     return NULL;
   if (holds(x, TH_TYPE_INTEGER) && th_type_width(element_of(x)) < 64) // the sum must not wrap
     x = CONVERT(x, th_type_get_int(tf->context, 64));
-  th_dims sizes = th_dims_pick(ints(&shape), ints(&axes));
+  th_tf_extents all = th_tf_extents_of(tf, x), sizes = th_tf_pick_extents(&all, ints(&axes));
   th_value *sum = th_tf_reduce(tf, TH_HLO_ADD, x, ints(&axes));
   // The mean of no integers is 0.
-  int64_t count = th_max(th_ints_product(ints(&sizes)), holds(x, TH_TYPE_INTEGER));
-  return finish(tf, DIV(sum, NUMBER(x, (double)count)), axes);
+  th_value *count = th_tf_count(tf, &sizes);
+  count = BINARY(MAXIMUM, count, th_tf_index(tf, holds(x, TH_TYPE_INTEGER)));
+  th_attr *known = th_tf_evaluate(tf, count);
+  count = known ? NUMBER(x, (double)th_attr_int_at(known, 0)) : CONVERT(count, element_of(x));
+  return finish(tf, DIV(sum, count), axes);
 }
 
 static th_value *euclidean_norm(th_tf_op *tf) {
@@ -51,10 +52,15 @@ static th_value *position_of_extreme(th_tf_op *tf) {
     return NULL;
   if (!shape.at[axis])
     return DECLINE("dimension %" PRId64 " of %s is empty", axis, th_tf_show(tf, shape));
+  if (shape.at[axis] == TH_DYNAMIC &&
+      !th_tf_require(tf, IS(th_tf_size(tf, x, axis), GT, th_tf_index(tf, 0)), "the axis is empty",
+                     (th_values){0}))
+    return NULL;
   if (holds(x, TH_TYPE_FLOAT))
     x = SELECT(IS(x, EQ, x), x, th_tf_identity_of(tf, tf->variant, x));
   th_value *is_extreme = IS(x, EQ, th_tf_reduce_in_place(tf, tf->variant, x, TH_INTS(axis)));
-  th_value *positions = th_tf_iota(tf, shape, th_type_get_int(tf->context, 32), axis);
+  th_tf_extents extents = th_tf_extents_of(tf, x);
+  th_value *positions = th_tf_iota_over(tf, &extents, th_type_get_int(tf->context, 32), axis);
   positions = SELECT(is_extreme, positions, th_tf_identity_of(tf, TH_HLO_MINIMUM, positions));
   return CONVERT(th_tf_reduce(tf, TH_HLO_MINIMUM, positions, TH_INTS(axis)), tf->element);
 }
@@ -102,17 +108,17 @@ static th_value *top_k(th_tf_op *tf) {
 }
 
 const th_tf_rule th_tf_reduction_rules[] = {
-    {"All", 2, reduce, .variant = TH_HLO_AND},
-    {"Any", 2, reduce, .variant = TH_HLO_OR},
-    {"Max", 2, reduce, .variant = TH_HLO_MAXIMUM},
-    {"Min", 2, reduce, .variant = TH_HLO_MINIMUM},
-    {"Prod", 2, reduce, .variant = TH_HLO_MULTIPLY},
-    {"Sum", 2, reduce, .variant = TH_HLO_ADD},
-    {"EuclideanNorm", 2, .convert = euclidean_norm},
-    {"Mean", 2, .convert = mean},
+    {"All", 2, reduce, .variant = TH_HLO_AND, ANY_SHAPE},
+    {"Any", 2, reduce, .variant = TH_HLO_OR, ANY_SHAPE},
+    {"Max", 2, reduce, .variant = TH_HLO_MAXIMUM, ANY_SHAPE},
+    {"Min", 2, reduce, .variant = TH_HLO_MINIMUM, ANY_SHAPE},
+    {"Prod", 2, reduce, .variant = TH_HLO_MULTIPLY, ANY_SHAPE},
+    {"Sum", 2, reduce, .variant = TH_HLO_ADD, ANY_SHAPE},
+    {"EuclideanNorm", 2, euclidean_norm, ANY_SHAPE},
+    {"Mean", 2, mean, ANY_SHAPE},
 
-    {"ArgMax", 2, position_of_extreme, .variant = TH_HLO_MAXIMUM},
-    {"ArgMin", 2, position_of_extreme, .variant = TH_HLO_MINIMUM},
+    {"ArgMax", 2, position_of_extreme, .variant = TH_HLO_MAXIMUM, ANY_SHAPE},
+    {"ArgMin", 2, position_of_extreme, .variant = TH_HLO_MINIMUM, ANY_SHAPE},
     {"Cumprod", 2, accumulate, .variant = TH_HLO_MULTIPLY},
     {"Cumsum", 2, accumulate, .variant = TH_HLO_ADD},
     {"TopKV2", 2, .convert = top_k},

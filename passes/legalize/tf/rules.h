@@ -182,6 +182,39 @@ th_value *th_tf_reduce_all(th_tf_op *tf, int kind, th_value *value);
 // Leaves the axes in, with size 1.
 th_value *th_tf_reduce_in_place(th_tf_op *tf, int kind, th_value *value, th_ints axes);
 
+// ---- Shapes that may be dynamic
+
+typedef struct {
+  th_dims known;                // TH_DYNAMIC where the size is not
+  th_value *sizes[TH_MAX_RANK]; // there, as a tensor<i64>
+} th_tf_extents;
+
+enum { TH_TF_NEW_AXIS = -1 }; // for th_tf_pick_extents: a size of 1
+
+th_tf_extents th_tf_extents_of(th_tf_op *tf, th_value *value);
+th_tf_extents th_tf_pick_extents(const th_tf_extents *shape, th_ints axes);
+void th_tf_add_extent(th_tf_extents *shape, const th_tf_extents *from, int64_t axis);
+void th_tf_set_extent(th_tf_op *tf, th_tf_extents *shape, int64_t axis, th_value *size);
+// One size, the product of all, and the list of all, in i64.
+th_value *th_tf_extent(th_tf_op *tf, const th_tf_extents *shape, int64_t axis);
+th_value *th_tf_count(th_tf_op *tf, const th_tf_extents *shape);
+th_value *th_tf_extent_list(th_tf_op *tf, const th_tf_extents *shape);
+// A check at run time that an axis of `value` has the size `needed`.
+bool th_tf_require_extent(th_tf_op *tf, th_value *value, int64_t axis, th_value *needed);
+
+th_value *th_tf_reshape_to(th_tf_op *tf, th_value *value, const th_tf_extents *shape);
+th_value *th_tf_broadcast_in(th_tf_op *tf, th_value *value, const th_tf_extents *shape,
+                             th_ints axes);
+th_value *th_tf_fill(th_tf_op *tf, th_value *scalar, const th_tf_extents *shape);
+th_value *th_tf_iota_over(th_tf_op *tf, const th_tf_extents *shape, th_type *element, int64_t axis);
+th_value *th_tf_slice_at(th_tf_op *tf, th_value *value, const th_tf_extents *starts,
+                         const th_tf_extents *shape);
+th_value *th_tf_gather(th_tf_op *tf, th_value *value, th_value *indices,
+                       const th_hlo_gather_dims *dims, const th_tf_extents *sizes);
+// `value` without the axes, or with sizes of 1 at the places that they name in the result.
+th_value *th_tf_drop_axes(th_tf_op *tf, th_value *value, th_ints axes);
+th_value *th_tf_insert_axes(th_tf_op *tf, th_value *value, th_ints axes);
+
 // ---- Formulas. Operands broadcast as in NumPy. Nested calls make their ops in no fixed order.
 
 // Makes `*shape` the shape that it and `other` broadcast to, or declines.

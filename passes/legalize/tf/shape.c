@@ -1,5 +1,4 @@
-// Constants, identities, and the ops that read or change a shape. Shapes are static by now, so
-// reading one gives a constant.
+// Constants, identities, and the ops that read or change a shape.
 #include "legalize/tf/rules.h"
 
 #include "tinyhlo/pattern.h"
@@ -53,12 +52,19 @@ static th_value *vector_of(th_tf_op *tf, th_dims values) {
 static th_value *shapes(th_tf_op *tf) {
   if (!th_tf_check_result_count(tf, tf->op->operand_count))
     return NULL;
-  for (int i = 0; i < tf->op->operand_count; i++)
-    tf->results[i] = vector_of(tf, shape_of(tf->in[i]));
+  for (int i = 0; i < tf->op->operand_count; i++) {
+    th_tf_extents shape = th_tf_extents_of(tf, tf->in[i]);
+    tf->results[i] = th_type_is_static(tf->in[i]->type)
+                         ? vector_of(tf, shape.known)
+                         : CONVERT(th_tf_extent_list(tf, &shape), tf->element);
+  }
   return tf->results[0];
 }
 
 static th_value *element_count(th_tf_op *tf) {
+  th_tf_extents shape = th_tf_extents_of(tf, tf->in[0]);
+  if (!th_type_is_static(tf->in[0]->type))
+    return CONVERT(th_tf_count(tf, &shape), tf->element);
   return th_tf_int_constant(tf, NO_INTS, tf->element, TH_INTS(th_type_count(tf->in[0]->type)));
 }
 
@@ -119,9 +125,33 @@ static int64_t nonzero_product(th_dims sizes) {
   return th_ints_product(ints(&sizes));
 }
 
+// A size of -1 takes what the others leave.
+static th_value *reshape_at_run_time(th_tf_op *tf) {
+  th_value *list = CONVERT(tf->in[1], th_type_get_int(tf->context, 64));
+  if (!th_tf_check_operand(tf, 1, false) || !th_tf_check_rank(tf, 1, 1, 1))
+    return NULL;
+  if (!holds(tf->in[1], TH_TYPE_INTEGER) || shape_of(list).at[0] > TH_MAX_RANK)
+    return DECLINE("the shape must be a list of at most %d integers", TH_MAX_RANK);
+  th_tf_extents own = th_tf_extents_of(tf, tf->in[0]),
+                shape = {.known = th_dims_filled((int)shape_of(list).at[0], 0)};
+  th_value *one = th_tf_index(tf, 1);
+  th_value *others = th_tf_reduce_all(tf, TH_HLO_MULTIPLY, BINARY(MAXIMUM, list, one));
+  th_value *rest = DIV(th_tf_count(tf, &own), others);
+  for (int i = 0; i < shape.known.count; i++) {
+    th_value *size = CONVERT(th_tf_pick(tf, tf->in[1], i), element_of(list));
+    th_attr *known = th_tf_evaluate(tf, size);
+    if (!known || th_attr_int_at(known, 0) == -1)
+      size = SELECT(IS(size, EQ, th_tf_index(tf, -1)), rest, size);
+    th_tf_set_extent(tf, &shape, i, size);
+  }
+  return th_tf_reshape_to(tf, tf->in[0], &shape);
+}
+
 static th_value *reshape(th_tf_op *tf) {
   th_ints given;
   th_dims shape;
+  if (!th_type_is_static(tf->in[0]->type))
+    return reshape_at_run_time(tf);
   if (!th_tf_evaluate(tf, tf->in[1]))
     return th_tf_result_shape(tf, 1, &shape) ? th_tf_reshape(tf, tf->in[0], shape) : NULL;
   if (!th_tf_ints(tf, 1, &given))
@@ -145,27 +175,36 @@ static th_value *reshape(th_tf_op *tf) {
 
 static th_value *expand_dims(th_tf_op *tf) {
   int64_t axis;
+  th_type *stated = tf->op->results[0]->type;
+  if (!th_tf_evaluate(tf, tf->in[1]) && th_type_is_static(stated) &&
+      th_type_is_static(tf->in[0]->type))
+    return th_tf_reshape(tf, tf->in[0], shape_of(tf->op->results[0]));
   if (!th_tf_axis_operand(tf, 1, rank_of(tf->in[0]) + 1, &axis))
     return NULL;
-  return th_tf_reshape(tf, tf->in[0], th_dims_insert(shape_of(tf->in[0]), axis, 1));
+  return th_tf_insert_axes(tf, tf->in[0], TH_INTS(axis));
 }
 
 static th_value *squeeze(th_tf_op *tf) {
-  th_dims shape = shape_of(tf->in[0]), kept = {0};
+  th_dims shape = shape_of(tf->in[0]), dropped = {0};
   th_ints axes = th_op_ints(tf->op, "squeeze_dims");
+  if (!axes.count && !th_tf_check_operand(tf, 0, false)) // the rank would depend on the sizes
+    return NULL;
   bool is_named[TH_MAX_RANK] = {0};
   for (int i = 0; i < axes.count; i++) {
     int64_t axis = axes.at[i];
     if (!th_tf_wrap_axis(tf, &axis, shape.count))
       return NULL;
-    if (shape.at[axis] != 1)
+    if (shape.at[axis] == TH_DYNAMIC &&
+        !th_tf_require_extent(tf, tf->in[0], axis, th_tf_index(tf, 1)))
+      return NULL;
+    if (shape.at[axis] != 1 && shape.at[axis] != TH_DYNAMIC)
       return DECLINE("dimension %" PRId64 " of %s is not 1", axis, th_tf_show(tf, shape));
     is_named[axis] = true;
   }
   for (int i = 0; i < shape.count; i++)
-    if (axes.count ? !is_named[i] : shape.at[i] != 1)
-      th_dims_add(&kept, shape.at[i]);
-  return th_tf_reshape(tf, tf->in[0], kept);
+    if (axes.count ? is_named[i] : shape.at[i] == 1)
+      th_dims_add(&dropped, i);
+  return th_tf_drop_axes(tf, tf->in[0], ints(&dropped));
 }
 
 static bool read_permutation(th_tf_op *tf, int index, int rank, th_dims *permutation) {
@@ -204,18 +243,19 @@ static th_value *broadcast_to(th_tf_op *tf) {
 
 // Broadcasts along a new dimension before each of the old ones, and merges each pair.
 static th_value *tile(th_tf_op *tf) {
-  th_dims shape = shape_of(tf->in[0]), multiples, pairs = {0}, old = {0};
+  th_tf_extents shape = th_tf_extents_of(tf, tf->in[0]), pairs = {0};
+  th_dims multiples, old = {0};
   if (!th_tf_sizes(tf, 1, &multiples) || !th_tf_check_rank(tf, 0, multiples.count, multiples.count))
     return NULL;
-  for (int i = 0; i < shape.count; i++) {
+  for (int i = 0; i < multiples.count; i++) {
     if (multiples.at[i] != 1)
-      th_dims_add(&pairs, multiples.at[i]);
-    th_dims_add(&old, pairs.count);
-    th_dims_add(&pairs, shape.at[i]);
-    shape.at[i] *= multiples.at[i];
+      th_dims_add(&pairs.known, multiples.at[i]);
+    th_dims_add(&old, pairs.known.count);
+    th_tf_add_extent(&pairs, &shape, i);
+    th_tf_set_extent(tf, &shape, i,
+                     MUL(th_tf_extent(tf, &shape, i), th_tf_index(tf, multiples.at[i])));
   }
-  return th_tf_reshape(
-      tf, th_hlo_broadcast_in_dim(tf->builder, tf->in[0], ints(&pairs), ints(&old)), shape);
+  return th_tf_reshape_to(tf, th_tf_broadcast_in(tf, tf->in[0], &pairs, ints(&old)), &shape);
 }
 
 // How many steps lead from the start to the limit, as TensorFlow counts them: in their own type.
@@ -228,6 +268,23 @@ static double count_steps(th_attr *start, th_attr *limit, th_attr *delta) {
   double distance = th_attr_float_at(limit, 0) - th_attr_float_at(start, 0);
   distance = th_attr_float(th_attr_get_float(element, distance));
   return th_attr_float(th_attr_get_float(element, distance / th_attr_float_at(delta, 0)));
+}
+
+static th_value *range_at_run_time(th_tf_op *tf) {
+  bool is_integer = holds(tf->in[0], TH_TYPE_INTEGER);
+  th_type *type = is_integer ? th_type_get_int(tf->context, 64) : tf->element;
+  th_value *delta = CONVERT(tf->in[2], type), *step = UNARY(ABS, delta), *zero = NUMBER(step, 0);
+  th_value *distance = SUB(CONVERT(tf->in[1], type), CONVERT(tf->in[0], type));
+  distance = MUL(distance, UNARY(SIGN, delta));
+  th_value *arrives = BINARY(AND, IS(step, GT, zero), IS(distance, GE, zero));
+  if (!th_tf_require(tf, arrives, "the delta does not lead from the start to the limit",
+                     (th_values){0}))
+    return NULL;
+  th_value *steps = is_integer ? DIV(ADD(distance, SUB(step, NUMBER(step, 1))), step)
+                               : UNARY(CEIL, DIV(distance, step));
+  th_tf_extents shape = {.known = th_dims_filled(1, 0)};
+  th_tf_set_extent(tf, &shape, 0, SELECT(arrives, steps, zero));
+  return ADD(MUL(th_tf_iota_over(tf, &shape, tf->element, 0), tf->in[2]), tf->in[0]);
 }
 
 static th_value *range(th_tf_op *tf) {
@@ -246,7 +303,7 @@ static th_value *range(th_tf_op *tf) {
       return DECLINE("the delta leads from the start to the limit in %g steps", steps);
     shape = th_dims_filled(1, (int64_t)ceil(steps));
   } else if (shape.count != 1 || shape.at[0] == TH_DYNAMIC) {
-    return DECLINE("its length depends on values that are only known at run time");
+    return range_at_run_time(tf);
   }
   return ADD(MUL(th_tf_iota(tf, shape, tf->element, 0), tf->in[2]), tf->in[0]);
 }
@@ -265,18 +322,18 @@ const th_tf_rule th_tf_shape_rules[] = {
     {"BroadcastGradientArgs", 2, .convert = broadcast_gradient_args},
     {"ConcatOffset", AT_LEAST(2), .convert = concat_offset},
     {"Rank", 1, dimension_count, ANY_SHAPE},
-    {"Shape", 1, .convert = shapes},
-    {"ShapeN", AT_LEAST(1), .convert = shapes},
-    {"Size", 1, .convert = element_count},
+    {"Shape", 1, shapes, ANY_SHAPE},
+    {"ShapeN", AT_LEAST(1), shapes, ANY_SHAPE},
+    {"Size", 1, element_count, ANY_SHAPE},
 
     {"BroadcastTo", 2, broadcast_to, .variant = 1},
     {"ConjugateTranspose", 2, conjugate_transpose, ANY_SHAPE},
-    {"ExpandDims", 2, .convert = expand_dims},
+    {"ExpandDims", 2, expand_dims, ANY_SHAPE},
     {"Fill", 2, broadcast_to, .variant = 0},
     {"Range", 3, .convert = range},
-    {"Reshape", 2, .convert = reshape},
-    {"Squeeze", 1, .convert = squeeze},
-    {"Tile", 2, .convert = tile},
+    {"Reshape", 2, reshape, ANY_SHAPE},
+    {"Squeeze", 1, squeeze, ANY_SHAPE},
+    {"Tile", 2, tile, ANY_SHAPE},
     {"Transpose", 2, transpose, ANY_SHAPE},
     {0},
 };

@@ -16,6 +16,23 @@ static th_value *slice_at_run_time(th_tf_op *tf, th_dims sizes) {
                               ints(&sizes));
 }
 
+// For an operand that is dynamic.
+static th_value *slice_to_extents(th_tf_op *tf, th_dims sizes) {
+  th_tf_extents whole = th_tf_extents_of(tf, tf->in[0]), starts = whole, shape = {.known = sizes};
+  for (int i = 0; i < sizes.count; i++) {
+    if (sizes.at[i] < -1)
+      return DECLINE("size %" PRId64 " is negative", sizes.at[i]);
+    th_tf_set_extent(tf, &starts, i, th_tf_pick(tf, tf->in[1], i));
+    th_value *start = th_tf_extent(tf, &starts, i), *size = th_tf_extent(tf, &whole, i);
+    if (!th_tf_require_range(tf, "begin", start, th_tf_index(tf, 0),
+                             SUB(size, th_tf_index(tf, th_max(sizes.at[i], 0) - 1))))
+      return NULL;
+    if (sizes.at[i] == -1)
+      th_tf_set_extent(tf, &shape, i, SUB(size, start));
+  }
+  return th_tf_slice_at(tf, tf->in[0], &starts, &shape);
+}
+
 static th_value *slice(th_tf_op *tf) {
   th_dims shape = shape_of(tf->in[0]), starts = {0}, limits = {0};
   th_ints given;
@@ -26,6 +43,8 @@ static th_value *slice(th_tf_op *tf) {
     return DECLINE("begin and size need an integer for each dimension of %s",
                    th_tf_show(tf, shape));
   th_dims sizes = th_dims_from(given);
+  if (!th_type_is_static(tf->in[0]->type))
+    return slice_to_extents(tf, sizes);
   bool is_constant = true;
   for (int i = 0; i < shape.count; i++) {
     th_attr *known = th_tf_evaluate(tf, th_tf_pick(tf, tf->in[1], i));
@@ -47,12 +66,29 @@ static th_value *slice(th_tf_op *tf) {
   return th_hlo_slice(tf->builder, tf->in[0], ints(&starts), ints(&limits), NO_INTS);
 }
 
+static th_value *split_at_run_time(th_tf_op *tf, th_value *x, int64_t axis) {
+  th_tf_extents shape = th_tf_extents_of(tf, x), starts = {.known = th_dims_filled(rank_of(x), 0)};
+  th_value *count = th_tf_index(tf, tf->op->result_count), *part = DIV(shape.sizes[axis], count);
+  if (!th_tf_require(tf, IS(MUL(part, count), EQ, shape.sizes[axis]),
+                     "size {0} does not split into {1} equal parts",
+                     TH_VALUES(shape.sizes[axis], count)))
+    return NULL;
+  th_tf_set_extent(tf, &shape, axis, part);
+  for (int i = 0; i < tf->op->result_count; i++) {
+    th_tf_set_extent(tf, &starts, axis, MUL(part, th_tf_index(tf, i)));
+    tf->results[i] = th_tf_slice_at(tf, x, &starts, &shape);
+  }
+  return tf->results[0];
+}
+
 static th_value *split(th_tf_op *tf) {
   th_value *x = tf->in[1];
   int64_t axis, count = tf->op->result_count;
   if (!th_tf_axis_operand(tf, 0, rank_of(x), &axis))
     return NULL;
   int64_t size = shape_of(x).at[axis];
+  if (size == TH_DYNAMIC)
+    return split_at_run_time(tf, x, axis);
   if (size % count)
     return DECLINE("size %" PRId64 " does not split into %" PRId64 " equal parts", size, count);
   for (int i = 0; i < count; i++)
@@ -84,11 +120,14 @@ static th_value *split_v(th_tf_op *tf) {
 static th_value *unpack(th_tf_op *tf) {
   th_dims shape = shape_of(tf->in[0]);
   int64_t axis = th_op_int(tf->op, "axis", 0);
-  if (!th_tf_wrap_axis(tf, &axis, shape.count) || !th_tf_check_result_count(tf, shape.at[axis]))
+  if (!th_tf_wrap_axis(tf, &axis, shape.count) ||
+      !(shape.at[axis] == TH_DYNAMIC
+            ? th_tf_require_extent(tf, tf->in[0], axis, th_tf_index(tf, tf->op->result_count))
+            : th_tf_check_result_count(tf, shape.at[axis])))
     return NULL;
   for (int i = 0; i < tf->op->result_count; i++)
-    tf->results[i] = th_tf_reshape(tf, th_tf_slice_along(tf, tf->in[0], axis, i, i + 1),
-                                   th_dims_remove(shape, axis));
+    tf->results[i] =
+        th_tf_drop_axes(tf, th_tf_slice_along(tf, tf->in[0], axis, i, i + 1), TH_INTS(axis));
   return tf->results[0];
 }
 
@@ -105,10 +144,10 @@ static th_value *pack(th_tf_op *tf) {
   if (!th_tf_wrap_axis(tf, &axis, rank_of(tf->in[0]) + 1))
     return NULL;
   for (int i = 0; i < count; i++) {
-    if (tf->in[i]->type != tf->in[0]->type)
+    if (!th_types_compatible(tf->in[i]->type, tf->in[0]->type))
       return DECLINE("it packs %s with %s", th_type_str(tf->in[0]->type),
                      th_type_str(tf->in[i]->type));
-    pieces[i] = th_tf_reshape(tf, tf->in[i], th_dims_insert(shape_of(tf->in[i]), axis, 1));
+    pieces[i] = th_tf_insert_axes(tf, tf->in[i], TH_INTS(axis));
   }
   return join(tf, (th_values){pieces, count}, axis);
 }
@@ -137,12 +176,29 @@ static bool read_paddings(th_tf_op *tf, th_dims *low, th_dims *high) {
   return true;
 }
 
+static th_value *pad_at_run_time(th_tf_op *tf, th_value *fill) {
+  th_dims list = th_dims_filled(1, rank_of(tf->in[0]));
+  if (!th_ints_equal(th_value_shape(tf->in[1]), TH_INTS(list.at[0], 2)))
+    return DECLINE("the paddings have type %s, and need a pair for each dimension",
+                   th_type_str(tf->in[1]->type));
+  if (!th_tf_require_range(tf, "padding", tf->in[1], th_tf_index(tf, 0),
+                           th_tf_index(tf, TH_TF_MAX_SIZE)))
+    return NULL;
+  th_value *low = th_tf_reshape(tf, th_tf_slice_along(tf, tf->in[1], 1, 0, 1), list);
+  th_value *high = th_tf_reshape(tf, th_tf_slice_along(tf, tf->in[1], 1, 1, 2), list);
+  th_value *holes = th_tf_zeros(tf, list, element_of(low));
+  return TH_BUILD(tf->builder, .kind = TH_HLO_DYNAMIC_PAD,
+                  .operands = TH_VALUES(tf->in[0], fill, low, high, holes));
+}
+
 static th_value *pad(th_tf_op *tf) {
   th_dims low, high;
-  if (!read_paddings(tf, &low, &high))
-    return NULL;
   th_value *fill = tf->op->operand_count == 3 ? tf->in[2] : NUMBER(tf->in[0], 0);
-  return th_hlo_pad(tf->builder, tf->in[0], fill, ints(&low), ints(&high), NO_INTS);
+  if (!th_type_is_static(tf->in[0]->type) && !th_tf_evaluate(tf, tf->in[1]))
+    return pad_at_run_time(tf, fill);
+  return read_paddings(tf, &low, &high)
+             ? th_hlo_pad(tf->builder, tf->in[0], fill, ints(&low), ints(&high), NO_INTS)
+             : NULL;
 }
 
 static th_value *mirror_pad(th_tf_op *tf) {
@@ -239,21 +295,21 @@ static th_value *reverse_sequence(th_tf_op *tf) {
 }
 
 const th_tf_rule th_tf_slicing_rules[] = {
-    {"Slice", 3, .convert = slice},
-    {"Split", 2, .convert = split},
+    {"Slice", 3, slice, ANY_SHAPE},
+    {"Split", 2, split, ANY_SHAPE},
     {"SplitV", 3, .convert = split_v},
-    {"Unpack", 1, .convert = unpack},
+    {"Unpack", 1, unpack, ANY_SHAPE},
 
-    {"Concat", AT_LEAST(2), concat, .variant = true},
-    {"ConcatV2", AT_LEAST(2), concat, .variant = false},
-    {"Pack", AT_LEAST(1), .convert = pack},
+    {"Concat", AT_LEAST(2), concat, .variant = true, ANY_SHAPE},
+    {"ConcatV2", AT_LEAST(2), concat, .variant = false, ANY_SHAPE},
+    {"Pack", AT_LEAST(1), pack, ANY_SHAPE},
 
     {"MirrorPad", 2, .convert = mirror_pad},
-    {"Pad", 2, .convert = pad},
-    {"PadV2", 3, .convert = pad},
+    {"Pad", 2, pad, ANY_SHAPE},
+    {"PadV2", 3, pad, ANY_SHAPE},
 
     {"ReverseSequence", 2, .convert = reverse_sequence},
-    {"ReverseV2", 2, .convert = reverse},
+    {"ReverseV2", 2, reverse, ANY_SHAPE},
     {"Roll", 3, .convert = roll},
     {0},
 };

@@ -84,8 +84,8 @@ func.func @main() -> tensor<2xf32> {
 
 func.func @main() -> tensor<2xi32> {
   %0 = stablehlo.iota dim = 0 : tensor<2xi32>
-  // expected-error @below {{'arith.muli' op cannot run: a function on tensors may hold only HLO}}
-  %1 = arith.muli %0, %0 : tensor<2xi32>
+  // expected-error @below {{'arith.xori' op cannot run: a function on tensors may hold only HLO}}
+  %1 = arith.xori %0, %0 : tensor<2xi32>
   return %1 : tensor<2xi32>
 }
 
@@ -123,4 +123,15 @@ func.func @main() -> tensor<1xf32> {
   // expected-error @below {{must have results of its operands' types, since there is only one device}}
   %0 = stablehlo.custom_call @SPMDFullToShardShape(%x) : (tensor<2xf32>) -> tensor<1xf32>
   return %0 : tensor<1xf32>
+}
+
+// -----
+
+func.func @main() -> tensor<?xi32> {
+  %one = stablehlo.constant dense<1> : tensor<i32>
+  %none = stablehlo.constant dense<> : tensor<0xi64>
+  %limit = stablehlo.rng %one, %one, %none, distribution = UNIFORM : (tensor<i32>, tensor<i32>, tensor<0xi64>) -> tensor<i32>
+  // expected-error @below {{stays dynamic: its sizes depend on the result of 'stablehlo.rng'}}
+  %y = "tf.Range"(%one, %limit, %one) : (tensor<i32>, tensor<i32>, tensor<i32>) -> tensor<?xi32>
+  return %y : tensor<?xi32>
 }

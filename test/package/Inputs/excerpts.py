@@ -16,6 +16,8 @@ for page in sys.argv[2:]:
     blocks = re.findall(r"^```(\w*)\n(.*?)^```", (root / "docs" / page).read_text(), re.M | re.S)
     assert blocks, f"{page} has no code"
     for language, block in blocks:
+        if language == "console":  # transcript.py runs these
+            continue
         # Commands are run one by one.
         for piece in block.splitlines() if language == "sh" else [block]:
             assert any(squeeze(piece) in text for text in tested), f"untested in {page}:\n{piece}"

@@ -232,14 +232,6 @@ func.func @f() -> tensor<?xi32> {
 
 // -----
 
-func.func @f(%a: tensor<i32>, %b: tensor<i32>, %c: tensor<i32>) -> tensor<?xi32> {
-  // expected-error @+1 {{its length depends on values that are only known at run time}}
-  %y = "tf.Range"(%a, %b, %c) : (tensor<i32>, tensor<i32>, tensor<i32>) -> tensor<?xi32>
-  return %y : tensor<?xi32>
-}
-
-// -----
-
 func.func @f(%a: tensor<4xf32>) -> tensor<*xf32> {
   %b = "tf.Const"() {value = dense<3> : tensor<1xi32>} : () -> tensor<1xi32>
   %c = "tf.Const"() {value = dense<2> : tensor<1xi32>} : () -> tensor<1xi32>
