@@ -6,7 +6,7 @@
 
 A pass's result counts as the same if it meets the case's CHECK lines. It counts as spelled
 differently if it has only ops that those lines name, no more of each, and no dynamic size
-that they lack.
+that they lack; if it is only constants, it must have theirs.
 """
 
 import argparse
@@ -38,7 +38,7 @@ def file_check(checks: str, text: str) -> bool:
     with tempfile.NamedTemporaryFile("w") as file:
         file.write(checks)
         file.flush()
-        done = subprocess.run(["FileCheck-19", file.name], input=text, capture_output=True, text=True)
+        done = subprocess.run(["FileCheck-19", file.name], input=text.encode(), capture_output=True)
     return done.returncode == 0
 
 
@@ -51,7 +51,7 @@ def rewrites_alike(flags: list[str], tools: Tools, text: str) -> str:
         return SAME
     expected = "\n".join(CHECK.findall(text))
     # Of the first function, and not in its ops' regions, which CHECK lines seldom spell out.
-    first = re.search(r"func\.func.*\n((?: {4}.*\n)*)", result[max(result.find("func.func"), 0):])
+    first = re.search(r"func\.func.*\n((?: {4}.*\n)*)", result)
     body = "\n".join(re.findall(r"^ {4}\S.*", first[1] if first else "", re.M))
     ours = Counter(OP.findall(body))
     if extra := ours - Counter(OP.findall(expected)):
@@ -59,6 +59,9 @@ def rewrites_alike(flags: list[str], tools: Tools, text: str) -> str:
     made = re.findall(r"^.* = .*?(tensor<[^>]*>+)\)?$", body, re.M)
     if vague := [each for each in made if "?" in each and each not in expected]:
         raise Failure(f"it leaves a {vague[0]}")
+    numbers = re.findall(r"dense<[^{}>]*>", expected)
+    if not ours and (missing := [each for each in numbers if each not in result]):
+        raise Failure(f"it does not fold to {missing[0]}")
     return RESPELLED
 
 
@@ -117,7 +120,8 @@ SUITES: dict[str, tuple[Callable[[Path], Cases], Callable[[Tools, str], str]]] =
     "accept": (list_valid, is_accepted),
     "simplify": (list_labelled, partial(rewrites_alike, ["--algebraic-simplify"])),
     "refine": (list_labelled, partial(rewrites_alike, REFINE)),
-    **{f"tf-{kind}": (partial(list_tf, kind), legalizes) for kind in ("static", "dynamic", "unranked")},
+    **{f"tf-{kind}": (partial(list_tf, kind), legalizes)
+       for kind in ("static", "dynamic", "unranked")},
     "iree": (list_functions, runs_as_in_iree),
 }
 

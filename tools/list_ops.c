@@ -19,9 +19,9 @@
 
 static const char marker[] = "<!-- The rest is written by list-ops. -->\n";
 static const char *const hlo_spellings[] = {"stablehlo", "mhlo", "xla_hlo"};
-static const char *const standard_dialects[] = {"builtin", "func",   "arith",  "math",
-                                                "index",   "memref", "scf",    "affine",
-                                                "cf",      "tensor", "tinyhlo"};
+static const char *const standard_dialects[] = {"builtin", "func",   "arith", "math",
+                                                "index",   "memref", "scf",   "affine",
+                                                "cf",      "tensor", "shape", "tinyhlo"};
 
 typedef TH_VECTOR(th_op *) op_list;
 

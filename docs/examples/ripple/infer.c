@@ -6,10 +6,10 @@ static bool infer_lengths(th_pass *pass, th_op *function) {
   (void)pass;
   TH_EACH_NESTED_OP (op, function) {
     th_types types;
-    if (th_op_kind(op) == TH_FUNC_CALL)
-      return th_op_error(op, "was not inlined, so its length is unknown; is it recursive?");
     if (!th_op_results(op).count)
       continue;
+    if (!th_op_definition(op)->infer)
+      return th_op_error(op, "has no infer hook; a call must be inlined, and so cannot recurse");
     if (!th_op_infer(op, &types))
       return false;
     th_value_set_type(th_op_result(op, 0), types.at[0]);

@@ -51,7 +51,6 @@ static th_value *slide_at(th_builder *b, th_op *op, th_value *i) {
   return th_op_result(loop, 0);
 }
 
-// Sample `i` of the op's result.
 static th_value *sample_at(th_builder *b, th_op *op, th_value *i) {
   if (th_op_kind(op) == SLIDE)
     return slide_at(b, op, i);
@@ -94,10 +93,10 @@ static bool lower_print(th_builder *b, th_op *op) {
   return true;
 }
 
-// The first that applies wins, and the last is for any op.
-static const th_pattern patterns[] = {{LITERAL, TH_REWRITE(lower_literal)},
-                                      {PRINT, TH_REWRITE(lower_print)},
-                                      {TH_REWRITE(lower_to_loop)}};
+static const th_pattern patterns[] = {
+    {LITERAL, TH_REWRITE(lower_literal)}, {PRINT, TH_REWRITE(lower_print)},
+    {ADD, TH_REWRITE(lower_to_loop)},     {MULTIPLY, TH_REWRITE(lower_to_loop)},
+    {REVERSE, TH_REWRITE(lower_to_loop)}, {SLIDE, TH_REWRITE(lower_to_loop)}};
 
 static bool is_legal(th_op *op, void *data) {
   (void)data;
@@ -110,7 +109,6 @@ static bool lower(th_pass *pass, th_op *module) {
   th_op *parsed = th_parse(context, (th_text){declaration, sizeof declaration - 1}, NULL);
   th_op *host = th_block_first(th_op_body(parsed, 0));
   th_op_move(host, th_at_start(th_op_body(module, 0)));
-
   th_pattern_set *set = th_pattern_set_create(context, host);
   th_pattern_set_add(set, patterns, TH_COUNT(patterns));
   bool succeeded =

@@ -22,7 +22,6 @@ static bool run(th_op *module, th_output *output) {
   bool succeeded = instance && th_instance_call(instance, NULL, NULL);
   th_instance_destroy(instance);
   th_program_destroy(program);
-  th_options_destroy(options);
   return succeeded;
 }
 

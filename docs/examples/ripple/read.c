@@ -18,8 +18,6 @@ typedef struct {
   int parameter_count, depth;
 } reader;
 
-// ---- Tokens
-
 // Skips blanks and comments, and says where the next token is.
 static th_attr *here(reader *r) {
   while (isspace((unsigned char)*r->at) || *r->at == '#')
@@ -45,11 +43,16 @@ static th_attr *read_name(reader *r) {
 
 static bool is(th_attr *name, const char *word) { return strcmp(th_attr_string(name), word) == 0; }
 
-// Reads the comma before item `count` of a list. A list that is too long then lacks its end.
-static bool more(reader *r, int count) { return !count || (count < MOST_ITEMS && accept(r, ',')); }
+// Reads the comma before item `count` of a list.
+static bool more(reader *r, int count) {
+  return !count || (accept(r, ',') && (count < MOST_ITEMS || th_error(here(r), "too many items")));
+}
 
-// ---- Expressions. Each gives NULL after an error.
+static int kind_of_call(th_attr *name) {
+  return is(name, "reverse") ? REVERSE : is(name, "slide") ? SLIDE : TH_FUNC_CALL;
+}
 
+// From here on, a function that fails reports why and gives NULL or false.
 static th_value *build(reader *r, th_attr *location, int kind, th_values operands,
                        th_named_attr attr) {
   th_builder_set_loc(r->builder, location);
@@ -84,7 +87,7 @@ static th_value *read_call(reader *r, th_attr *location, th_attr *name) {
       return NULL;
   if (!expect(r, ')'))
     return NULL;
-  int kind = is(name, "reverse") ? REVERSE : is(name, "slide") ? SLIDE : TH_FUNC_CALL;
+  int kind = kind_of_call(name);
   th_attr *callee = kind == TH_FUNC_CALL ? th_attr_get_symbol_ref(TH_ATTRS(name)) : NULL;
   return build(r, location, kind, arguments, th_named("callee", callee));
 }
@@ -106,32 +109,34 @@ static th_value *read_atom(reader *r) {
   return th_error(location, "nothing is called '%s'", th_attr_string(name)), NULL;
 }
 
-static th_value *read_chain(reader *r, char token, int kind, th_value *read_operand(reader *)) {
-  th_value *lhs = read_operand(r);
-  for (th_attr *location = here(r); lhs && accept(r, token); location = here(r)) {
-    th_value *rhs = read_operand(r);
+// Operators that bind equally tightly, from left to right. Each of `tokens` has one of `kinds`.
+static th_value *read_chain(reader *r, const char *tokens, int *kinds, th_value *read(reader *)) {
+  th_value *lhs = read(r);
+  for (th_attr *location; lhs && (location = here(r)) && *r->at && strchr(tokens, *r->at);) {
+    int kind = kinds[strchr(tokens, *r->at++) - tokens];
+    th_value *rhs = read(r);
     lhs = rhs ? build(r, location, kind, TH_VALUES(lhs, rhs), (th_named_attr){0}) : NULL;
   }
   return lhs;
 }
 
-static th_value *read_product(reader *r) { return read_chain(r, '*', MULTIPLY, read_atom); }
+static th_value *read_term(reader *r) { return read_chain(r, "*", (int[]){MULTIPLY}, read_atom); }
 
 static th_value *read_sum(reader *r) {
   if (++r->depth > MOST_DEPTH)
     return th_error(here(r), "this is nested too deeply"), NULL;
-  th_value *sum = read_chain(r, '+', ADD, read_product);
+  th_value *sum = read_chain(r, "+", (int[]){ADD}, read_term);
   r->depth--;
   return sum;
 }
-
-// ---- Statements
 
 static bool read_def(reader *r) {
   th_attr *name = read_name(r);
   th_type *types[MOST_ITEMS];
   if (!name || !expect(r, '('))
     return false;
+  if (kind_of_call(name) != TH_FUNC_CALL)
+    return th_error(th_builder_loc(r->builder), "'%s' is built in", th_attr_string(name));
   for (; more(r, r->parameter_count); types[r->parameter_count++] = r->signal)
     if (!(r->parameters[r->parameter_count] = read_name(r)))
       return false;

@@ -1,39 +1,18 @@
-// --toy-to-hlo. First every polynomial becomes the tensor of its terms; then patterns replace the
-// toy ops by HLO ops on those tensors.
+// --toy-to-hlo. Every polynomial becomes the tensor of its terms, and the toy ops HLO ops on those.
 #include "toy.h"
 
 // ---- Types
 
-static th_type *lower_type(th_type *type) {
+static th_type *lower_type(th_type *type, void *data) {
+  (void)data;
   if (!toy_is_poly(type))
     return type;
   th_type *f32 = th_type_get_float(th_type_context(type), TH_F32);
   return th_type_get_tensor(TH_INTS(toy_poly_size(type)), f32);
 }
 
-static th_types lower_types(th_context *context, th_types types) {
-  th_type **lowered = th_context_allocate(context, (size_t)types.count, sizeof(th_type *));
-  for (int i = 0; i < types.count; i++)
-    lowered[i] = lower_type(types.at[i]);
-  return (th_types){lowered, types.count};
-}
-
-static void retype_values(th_values values) {
-  for (int i = 0; i < values.count; i++)
-    th_value_set_type(values.at[i], lower_type(th_value_type(values.at[i])));
-}
-
-static void retype_op(th_op *op) {
-  retype_values(th_op_results(op));
-  for (int i = 0; i < th_op_regions(op).count; i++)
-    TH_EACH_BLOCK (block, th_op_regions(op).at[i])
-      retype_values(th_block_arguments(block));
-  if (th_op_kind(op) != TH_FUNC_FUNC)
-    return;
-  th_context *context = th_op_context(op);
-  th_types inputs = lower_types(context, th_type_inputs(th_func_type(op)));
-  th_types results = lower_types(context, th_type_results(th_func_type(op)));
-  th_func_set_type(op, th_type_get_function(context, inputs, results));
+static th_value *lowered(th_builder *builder, th_op *op, int operand) {
+  return th_converted(builder, th_op_operand(op, operand));
 }
 
 // ---- Ops
@@ -43,12 +22,13 @@ static bool lower_constant(th_builder *builder, th_op *op) {
   float *data = th_context_allocate(th_op_context(op), (size_t)terms.count, sizeof *data);
   for (int i = 0; i < terms.count; i++)
     data[i] = (float)th_attr_float(terms.at[i]);
-  th_attr *dense = th_attr_get_dense(th_op_result_type(op, 0), data, terms.count * sizeof *data);
+  th_type *type = th_converted_type(builder, th_op_result_type(op, 0));
+  th_attr *dense = th_attr_get_dense(type, data, terms.count * sizeof *data);
   return th_replace(op, th_hlo_constant(builder, dense));
 }
 
 static bool lower_negate(th_builder *builder, th_op *op) {
-  return th_replace(op, th_hlo_unary(builder, TH_HLO_NEGATE, th_op_operand(op, 0)));
+  return th_replace(op, th_hlo_unary(builder, TH_HLO_NEGATE, lowered(builder, op, 0)));
 }
 
 static th_value *broadcast_term(th_builder *builder, th_value *terms, int64_t i, th_ints shape) {
@@ -59,7 +39,7 @@ static th_value *broadcast_term(th_builder *builder, th_value *terms, int64_t i,
 
 // a + bx + cx²  =>  (c * x + b) * x + a
 static bool lower_evaluate(th_builder *builder, th_op *op) {
-  th_value *terms = th_op_operand(op, 0), *x = th_op_operand(op, 1);
+  th_value *terms = lowered(builder, op, 0), *x = th_op_operand(op, 1);
   th_ints shape = th_type_shape(th_value_type(x));
   int64_t last = th_type_dim(th_value_type(terms), 0) - 1;
   th_value *sum = broadcast_term(builder, terms, last, shape);
@@ -87,12 +67,11 @@ static const th_pattern patterns[] = {
 static bool is_legal(th_op *op, void *toy) { return th_op_dialect(op) != toy; }
 
 static bool run(th_pass *pass, th_op *module) {
-  TH_EACH_NESTED_OP (op, module)
-    retype_op(op);
   th_context *context = th_pass_context(pass);
   th_pattern_set *set = th_pattern_set_create(context, th_dialect_find(context, "toy"));
   th_pattern_set_add(set, patterns, TH_COUNT(patterns));
-  bool succeeded = th_convert(module, set, is_legal);
+  bool succeeded =
+      th_convert_types(module, set, is_legal, &(th_type_converter){.convert = lower_type});
   th_pattern_set_destroy(set);
   return succeeded;
 }
