@@ -62,14 +62,19 @@ class Chat:
     def __init__(self) -> None:
         # The model computes in f32. Its weights are stored as bf16, and stay so.
         (stored,) = get_safetensors_metadata(MODEL).files_metadata.values()
-        params = {key: jax.ShapeDtypeStruct(x.shape, np.float32) for key, x in stored.tensors.items()}
+        params = {
+            key: jax.ShapeDtypeStruct(x.shape, np.float32) for key, x in stored.tensors.items()
+        }
         cache = [np.zeros((CONTEXT, GROUPS, HEAD), np.float32) for _ in range(2 * LAYERS)]
         self.programs = {
             count: tinyhlo.compile(
                 jax.jit(step, donate_argnums=4, keep_unused=True).lower(
-                    params, np.zeros(count, np.int32), 0, 0, list(zip(cache[::2], cache[1::2]))),
-                weights=hf_hub_download(MODEL, "model.safetensors"))
-            for count in (1, CHUNK)}
+                    params, np.zeros(count, np.int32), 0, 0, list(zip(cache[::2], cache[1::2]))
+                ),
+                weights=hf_hub_download(MODEL, "model.safetensors"),
+            )
+            for count in (1, CHUNK)
+        }
         self.tokenizer = AutoTokenizer.from_pretrained(MODEL)
         self.cache, self.length = cache, 0
         self.unread = "<|im_start|>system\nYou are a helpful assistant.<|im_end|>\n"
@@ -79,9 +84,11 @@ class Chat:
         if self.length + len(tokens) + count > CONTEXT:
             sys.exit(f"\nThe chat has reached its limit of {CONTEXT} tokens.")
         for first in range(0, len(tokens), count):
-            part = tokens[first:first + count]
+            part = tokens[first : first + count]
             padded = part + [0] * (count - len(part))
-            token, *self.cache = self.programs[count](padded, self.length, len(part) - 1, *self.cache)
+            token, *self.cache = self.programs[count](
+                padded, self.length, len(part) - 1, *self.cache
+            )
             self.length += len(part)
         return int(token)
 

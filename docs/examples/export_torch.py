@@ -18,13 +18,13 @@ from huggingface_hub import hf_hub_download
 random = np.random.default_rng(0)
 MODELS: dict[str, tuple[str, Any, dict[str, Any]]] = {
     "minilm": ("sentence-transformers/all-MiniLM-L6-v2", transformers.AutoModel, {
-        "input_ids": np.int32([[101, 2023, 2003, 2019, 2742, 6251, 102, 0]]),
-        "attention_mask": np.int32([[1, 1, 1, 1, 1, 1, 1, 0]])}),
+        "input_ids": np.array([[101, 2023, 2003, 2019, 2742, 6251, 102, 0]], np.int32),
+        "attention_mask": np.array([[1, 1, 1, 1, 1, 1, 1, 0]], np.int32)}),
     "resnet": ("microsoft/resnet-50", transformers.AutoModelForImageClassification, {
         "pixel_values": random.standard_normal((1, 3, 224, 224), np.float32)}),
     "whisper": ("openai/whisper-tiny", transformers.AutoModelForSpeechSeq2Seq, {
         "input_features": random.standard_normal((1, 80, 3000), np.float32),
-        "decoder_input_ids": np.int32([[50258, 50259, 50359, 50363]])}),
+        "decoder_input_ids": np.array([[50258, 50259, 50359, 50363]], np.int32)}),
 }
 
 name, loader, inputs = MODELS[sys.argv[1]]

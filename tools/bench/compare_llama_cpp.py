@@ -108,7 +108,7 @@ def forward(weights: dict[str, Tree], cache: Tree, tokens: Array, start: Array) 
     for i, past in enumerate(cache):
         y = norm(x, f"blk.{i}.attn_norm")
         new = rotate(heads(y, f"blk.{i}.attn_k")), heads(y, f"blk.{i}.attn_v")
-        grown.append([jax.lax.dynamic_update_slice(*pair, (start, 0, 0)) for pair in zip(past, new)])
+        grown.append([jax.lax.dynamic_update_slice(*two, (start, 0, 0)) for two in zip(past, new)])
         queries = rotate(heads(y, f"blk.{i}.attn_q"))
         y = jax.nn.dot_product_attention(queries, *grown[-1], mask=is_seen)
         x += dense(y.reshape(x.shape), f"blk.{i}.attn_output")
@@ -148,8 +148,9 @@ def main() -> None:
     print("| --- |" + " ---: |" * 6)
     for name in options.formats or FORMATS:
         with tempfile.TemporaryDirectory() as folder:
-            stored = write_gguf(Path(folder, "model.gguf"), weights, FORMATS[name])
-            peer_prompt, peer_token = time_llama_cpp(options.llama_bench, Path(folder, "model.gguf"))
+            model = Path(folder, "model.gguf")
+            stored = write_gguf(model, weights, FORMATS[name])
+            peer_prompt, peer_token = time_llama_cpp(options.llama_bench, model)
         token, prompt = time_tinyhlo(stored, 1, CONTEXT // 2), time_tinyhlo(stored, PROMPT, 0)
         print(
             f"| {name} | {peer_token:.2f} | {token:.2f} | {peer_token / token:.2f}x"

@@ -31,7 +31,7 @@ SIZES = range(40, 55)  # no shape comes twice, so neither side finds it in a cac
 
 
 def compile_both(op: Callable[[Any], Any]) -> tuple[float, float]:
-    """The median milliseconds of XLA and of tinyhlo. Neither runs between two turns of the other."""
+    """The median milliseconds of XLA and of tinyhlo. Each compiles all sizes in a row."""
     random = np.random.default_rng(0)
     inputs = [random.normal(size=(size, size)).astype(np.float32) for size in SIZES]
     lowered = [jax.jit(op).lower(x) for x in inputs]

@@ -1,4 +1,4 @@
-"""Programs from signal processing, graphs, particle methods, sampling, sparse algebra and images."""
+"""Programs of signal processing, graphs, particles, sampling, sparse algebra and images."""
 
 import jax
 import jax.numpy as jnp

@@ -93,7 +93,9 @@ class Graph:
             values[node.output] = self._apply(node, values)
         return values[self.nodes[-1].output]
 
-    def conv(self, x: Value, channels: int, size: int = 1, stride: int = 1, group: int = 1) -> Value:
+    def conv(
+        self, x: Value, channels: int, size: int = 1, stride: int = 1, group: int = 1
+    ) -> Value:
         inner = x.shape[1] // group
         w, b = self.weight(inner * size**2, channels, inner, size, size), self.weight(100, channels)
         return self.add("Conv", x, w, b, strides=(stride,) * 2, pads=(size // 2,) * 4, group=group)
