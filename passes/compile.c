@@ -10,6 +10,7 @@
 #include "legalize/expand/quantized.h"
 #include "platform.h"
 #include "prepare_loops.h"
+#include "runtime/pool.h"
 #include "support/ints.h"
 #include "targets.h"
 #include "tinyhlo/pass.h"
@@ -175,6 +176,7 @@ static bool run_guarded(job *job) {
   context->pool = job->options->scheduler || threads < 0 || threads == 1
                       ? NULL
                       : th_process_acquire_pool(threads);
+  context->run_on_pool = th_rt_pool_run;
   bool is_done = th_context_guard(context, run_job, job);
   th_process_release_pool(context->pool);
   context->pool = NULL;

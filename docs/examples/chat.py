@@ -84,7 +84,7 @@ class Chat:
         if self.length + len(tokens) + count > CONTEXT:
             sys.exit(f"\nThe chat has reached its limit of {CONTEXT} tokens.")
         for first in range(0, len(tokens), count):
-            part = tokens[first : first + count]
+            part = tokens[first:][:count]
             padded = part + [0] * (count - len(part))
             token, *self.cache = self.programs[count](
                 padded, self.length, len(part) - 1, *self.cache

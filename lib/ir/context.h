@@ -62,7 +62,10 @@ struct th_context {
   struct th_shared *borrowed; // and these three to derived.c
   th_shared_bytes derived_room;
   size_t derived_size;
-  struct th_rt_pool *pool; // for work on large constants, while compiling; or NULL
+  // For work on large constants, while compiling; or NULL. The core library lacks the pool's code.
+  struct th_rt_pool *pool;
+  void (*run_on_pool)(void *pool, void (*tasks)(void *, int64_t, int64_t), void *closure,
+                      int64_t count);
 
   void *pass_registry;                  // belongs to lib/pass
   const struct th_codec *const *codecs; // of lib/bytecode; the last is NULL

@@ -5,7 +5,6 @@
 #include "ir/attr.h"
 #include "ir/op.h"
 #include "ir/shared_memory.h"
-#include "runtime/pool.h"
 #include "support/ints.h"
 
 #include <sys/mman.h>
@@ -123,7 +122,7 @@ static void run_round(void *data, int64_t begin, int64_t end) {
 // The tasks go in a few rounds, so that little of a mapped file is in memory beside the result.
 void th_attr_run_tasks(void *dense, th_rt_tasks *tasks, void *closure, int64_t count) {
   enum { THREADED_BYTES = 256 << 10, ROUND_BYTES = 16 << 20, MOST_ROUNDS = 8 };
-  th_rt_pool *pool = th_type_context(th_attr_type(dense))->pool;
+  th_context *context = th_type_context(th_attr_type(dense));
   int64_t size = (int64_t)th_attr_data(dense).size,
           rounds = th_min(size / ROUND_BYTES + 1, MOST_ROUNDS);
   for (int64_t i = 0; i < rounds; i++) {
@@ -131,8 +130,8 @@ void th_attr_run_tasks(void *dense, th_rt_tasks *tasks, void *closure, int64_t c
     int64_t share = th_rt_share(count, rounds, i + 1) - round.first;
     if (i)
       release_pages(dense);
-    if (pool && size >= THREADED_BYTES)
-      th_rt_pool_run(pool, run_round, &round, share);
+    if (context->pool && size >= THREADED_BYTES)
+      context->run_on_pool(context->pool, run_round, &round, share);
     else if (share)
       run_round(&round, 0, share);
   }
