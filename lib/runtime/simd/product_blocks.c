@@ -264,7 +264,8 @@ static void product_by_tiles(const th_rt_product_plan *plan, const th_rt_product
   }
 }
 
-static void product_of_row(const th_rt_product_plan *plan, const th_rt_product_task *task, int64_t row) {
+static void product_of_row(const th_rt_product_plan *plan, const th_rt_product_task *task,
+                           int64_t row) {
   const th_rt_reader *reader = plan->product->reader;
   th_rt_slab slab = {task->batch, task->columns, task->depth};
   th_rt_block_product block = product_block(
