@@ -43,6 +43,7 @@ if(TINYHLO_LTO AND CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_BUILD_TYPE STREQUA
   list(REMOVE_ITEM together ${apart})
   add_library(tinyhlo_apart OBJECT ${apart} runtime_files.c)
   add_library(tinyhlo_together OBJECT ${together})
+  set_target_properties(tinyhlo_apart tinyhlo_together PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   set(flags -flto=auto -fno-asynchronous-unwind-tables -fno-align-jumps -fno-align-loops)
   target_compile_options(tinyhlo_together PRIVATE ${flags})
   tinyhlo_sources(seldom_hot bytecode driver dialects/affine dialects/cf dialects/check

@@ -394,7 +394,8 @@ TH_RT_KERNEL void TH_RT_NAME(th_rt_fft)(th_rt_env *env, const th_rt_fft_descript
   for (int64_t step = 0; step <= last; step++) {
     fft_pass pass = fft_plan(descriptor, to_real ? step : last - step, scratch);
     // Two slots side by side hold a group that fills wider lanes.
-    if (FFT_LANES > pass.group && pass.group > 1 && pass.slots / 2 >= (env ? env->threads : 1)) {
+    bool has_idle_lanes = FFT_LANES > pass.group;
+    if (has_idle_lanes && pass.group > 1 && pass.slots / 2 >= (env ? env->threads : 1)) {
       pass.group *= 2;
       pass.plane *= 2;
       pass.slots /= 2;

@@ -171,9 +171,11 @@ static bool drop_cast(th_builder *builder, th_op *op) {
 
 // A cast that only forgets sizes.
 static bool drop_vague_cast(th_builder *builder, th_op *op) {
-  return op->operand_count == 1 && op->result_count == 1 && is_dynamic(op->results[0]->type) &&
-         th_types_compatible(op->operands[0]->type, op->results[0]->type) &&
-         (refine_value(op, op->results[0], op->operands[0]->type) | drop_cast(builder, op));
+  if (op->operand_count != 1 || op->result_count != 1 || !is_dynamic(op->results[0]->type) ||
+      !th_types_compatible(op->operands[0]->type, op->results[0]->type))
+    return false;
+  bool changed = refine_value(op, op->results[0], op->operands[0]->type);
+  return drop_cast(builder, op) || changed;
 }
 
 // What StableHLO's own refinement puts around an argument that it has made static.
