@@ -27,6 +27,7 @@ static const char *build_hlo_to_loops(th_pass *pass) {
                            "hlo-expand-complex,"
                            "hlo-unroll,"
                            "hlo-unroll-short-axes,"
+                           "hlo-merge-short-axes,"
                            "algebraic-simplify{fold=%s},"
                            "cse,"
                            "hlo-localize-updates,"

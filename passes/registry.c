@@ -63,6 +63,7 @@ static const th_pass_def *const passes[] = {
     &th_assign_layouts_pass,
     &th_hlo_bufferize_pass,
     &th_hlo_unroll_short_axes_pass,
+    &th_hlo_merge_short_axes_pass,
     &th_hlo_channels_last_pass,
     &th_hlo_expand_scans_pass,
     &th_hlo_keep_narrow_pass,

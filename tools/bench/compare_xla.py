@@ -123,7 +123,7 @@ def print_summary(rows: list[Row]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="workloads to run (default: all of the suite)")
-    suites = ["models", "variety", "fields", "methods"]
+    suites = ["models", "variety", "fields", "methods", "everyday"]
     parser.add_argument("--suite", choices=suites, default="models")
     parser.add_argument("--bin", type=Path, default=Path("build/bin"))
     parser.add_argument("--chart", type=Path, help="also draw the ratios in this SVG file")
