@@ -10,19 +10,17 @@ that they lack; if it is only constants, it must have theirs.
 """
 
 import argparse
-import os
 import re
 import subprocess
 import sys
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
 from conformance import Failure, Tools, is_invalid, survives_round_trip
-from conformance_mlir import FAILED, RESPELLED, SAME, list_functions, list_parts
+from conformance_mlir import RESPELLED, SAME, list_functions, list_parts, tally
 
 CHECK = re.compile(r"//\s*CHECK(?!-NOT|-LABEL)[-A-Z0-9{}]*:(.*)")
 # A dynamic op and its static twin go by one name.
@@ -135,19 +133,9 @@ def main() -> int:
     parser.add_argument("--show", type=int, default=0, help="failures to print")
     options = parser.parse_intermixed_args()
     split, check = SUITES[options.suite]
-
-    def attempt(case: tuple[str, str]) -> tuple[str, str]:
-        try:
-            return check(Tools(options.bin, "tcc"), case[1]), ""
-        except (Failure, subprocess.TimeoutExpired) as error:
-            return FAILED, f"  {case[0]}: {' '.join(str(error).split())}"
-
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(attempt, (case for path in options.files for case in split(path))))
-    counts = Counter(outcome for outcome, _ in results)
-    print(*[line for _, line in results if line][:options.show],
-          f"{len(results) - counts[FAILED]}/{len(results)}, "
-          f"of which {counts[RESPELLED]} {RESPELLED}", sep="\n")
+    tools = Tools(options.bin, "tcc")
+    tally([(name, partial(check, tools, text))
+           for path in options.files for name, text in split(path)], options.show)
     return 0
 
 

@@ -161,24 +161,30 @@ def list_cases(folder: Path, suite: Suite) -> Iterator[Case]:
             yield Case(name, text, flags)
 
 
-def attempt(suite: Suite, tools: Tools, case: Case) -> tuple[str, str]:
-    try:
-        return suite.check(tools, case), ""
-    except (Failure, subprocess.TimeoutExpired) as error:
-        return FAILED, f"  {case.name}: {' '.join(str(error).split())}"
+def tally(checks: list[tuple[str, Callable[[], str]]], show: int, title: str = "") -> None:
+    """Runs the named checks, and prints the first failures and the counts."""
+    def attempt(name: str, check: Callable[[], str]) -> tuple[str, str]:
+        try:
+            return check(), ""
+        except (Failure, subprocess.TimeoutExpired) as error:
+            return FAILED, f"  {name}: {' '.join(str(error).split())}"
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        results = list(pool.map(lambda each: attempt(*each), checks))
+    counts = Counter(outcome for outcome, _ in results)
+    print(*[line for _, line in results if line][:show],
+          f"{title}{len(results) - counts[FAILED]}/{len(results)}, "
+          f"of which {counts[RESPELLED]} {RESPELLED}", sep="\n", flush=True)
 
 
 def score(name: str, root: Path, options: argparse.Namespace) -> None:
+    check = partial(SUITES[name].check, Tools(options.bin, ""))
     for dialect in DIALECTS:
         cases = [case for case in list_cases(root / dialect, SUITES[name])
                  if re.search(options.only, case.name)]
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            results = list(pool.map(partial(attempt, SUITES[name], Tools(options.bin, "")), cases))
-        counts = Counter(outcome for outcome, _ in results)
         if cases:
-            print(*[line for _, line in results if line][:options.show],
-                  f"{name}, {dialect}: {len(cases) - counts[FAILED]}/{len(cases)}, "
-                  f"of which {counts[RESPELLED]} {RESPELLED}", sep="\n", flush=True)
+            tally([(case.name, partial(check, case)) for case in cases], options.show,
+                  f"{name}, {dialect}: ")
 
 
 def main() -> int:

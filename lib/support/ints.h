@@ -54,6 +54,11 @@ bool th_ints_is_iota(th_ints ints);
 int th_ints_find(th_ints ints, int64_t value);
 // -1 if an entry is negative or the product does not fit.
 int64_t th_ints_product(th_ints ints);
+// The same of the values at `indices`.
+static inline int64_t th_ints_product_at(th_ints values, th_ints indices) {
+  th_dims picked = th_dims_pick(values, indices);
+  return th_ints_product(th_dims_ints(&picked));
+}
 void th_ints_sort(int64_t *values, size_t count);
 
 #endif

@@ -241,10 +241,6 @@ static lowering *lowering_of(th_op *op) {
   }
 }
 
-static bool is_tensor_op(th_op *op) {
-  return th_hlo_is_hlo(th_op_kind(op)) || th_hlo_is_chlo(th_op_kind(op));
-}
-
 static bool lower(th_builder *b, th_op *op) {
   for (int i = 0; i < op->operand_count; i++)
     if (th_type_kind(op->operands[i]->type) != TH_TYPE_TENSOR)
@@ -255,7 +251,7 @@ static bool lower(th_builder *b, th_op *op) {
   if (!value)
     return false;
   TH_EACH_USE (use, op->results[0])
-    if (value->type != op->results[0]->type && !lowering_of(use->op) && !is_tensor_op(use->op))
+    if (value->type != op->results[0]->type && !lowering_of(use->op) && !th_is_hlo_or_chlo(use->op))
       return th_op_error(use->op, "takes a %s, which only HLO and arithmetic on shapes may",
                          th_type_str(op->results[0]->type));
   return th_replace(op, value);
@@ -272,7 +268,7 @@ static void dissolve(th_op *assuming) {
 static bool run(th_pass *pass, th_op *function) {
   bool has_tensors = false, has_work = false, succeeded = true;
   TH_EACH_NESTED_OP (op, function) {
-    has_tensors |= is_tensor_op(op);
+    has_tensors |= th_is_hlo_or_chlo(op);
     has_work |= lowering_of(op) != NULL;
   }
   if (!has_tensors || !has_work)

@@ -13,9 +13,7 @@ enum { LARGEST_EXPANSION = 64 };
 // ---- Rules for any op
 
 static bool is_tensor_computation(th_op *op) {
-  int kind = th_op_kind(op);
-  return (th_hlo_is_hlo(kind) || th_hlo_is_chlo(kind)) && op->result_count &&
-         !th_op_has_trait(op, TH_CONSTANT);
+  return th_is_hlo_or_chlo(op) && op->result_count && !th_op_has_trait(op, TH_CONSTANT);
 }
 
 // A result without elements is a constant, whatever it is computed from.

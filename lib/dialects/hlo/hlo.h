@@ -39,6 +39,9 @@ static inline bool th_hlo_is_hlo(int kind) { return kind >= TH_KINDS_HLO && kind
 static inline bool th_hlo_is_chlo(int kind) {
   return kind >= TH_KINDS_CHLO && kind < TH_KINDS_CHLO + TH_KINDS_EACH;
 }
+static inline bool th_is_hlo_or_chlo(th_op *op) {
+  return th_hlo_is_hlo(th_op_kind(op)) || th_hlo_is_chlo(th_op_kind(op));
+}
 static inline bool th_hlo_is_xla_only(int kind) {
   return kind >= TH_MHLO_ACOS && kind <= TH_MHLO_TOPK;
 }

@@ -79,6 +79,21 @@ th_value *th_expand_window_padding(th_builder *builder, th_value *input, th_ints
                     th_dims_ints(&low), th_dims_ints(&high), th_dims_ints(&holes));
 }
 
+th_value *th_expand_gather(th_builder *builder, th_value *operand, th_value *indices,
+                           const th_hlo_gather_dims *dims, th_ints sizes) {
+  if (th_ints_find(sizes, TH_DYNAMIC) < 0)
+    return th_hlo_gather(builder, operand, indices, dims, sizes);
+  th_type *list = th_type_get_tensor(TH_INTS(1), th_type_get_int(th_builder_context(builder), 32));
+  th_value *each[TH_MAX_RANK];
+  for (int i = 0; i < sizes.count; i++)
+    each[i] = sizes.at[i] == TH_DYNAMIC ? th_expand_size_of(builder, operand, i)
+                                        : th_hlo_splat(builder, list, (double)sizes.at[i]);
+  th_value *all = th_hlo_concatenate(builder, (th_values){each, sizes.count}, 0);
+  th_named_attr numbers = th_named("dimension_numbers", th_hlo_gather_dims_attr(builder, dims));
+  return TH_BUILD(builder, .kind = TH_HLO_DYNAMIC_GATHER, .attrs = {&numbers, 1},
+                  .operands = TH_VALUES(operand, indices, all));
+}
+
 th_value *th_expand_take(th_builder *builder, th_value *operand, th_value *indices, int64_t axis,
                          int64_t batch_rank) {
   if (!operand || !indices)
@@ -87,7 +102,7 @@ th_value *th_expand_take(th_builder *builder, th_value *operand, th_value *indic
   th_dims sizes = th_dims_from(th_value_shape(operand)), offsets = {0};
   for (int i = 0; i < sizes.count; i++) {
     if (i < batch_rank || i == axis)
-      sizes.at[i] = th_min(sizes.at[i], 1);
+      sizes.at[i] = sizes.at[i] != 0;
     else
       th_dims_add(&offsets, i < axis ? i : i - 1 + index_rank - batch_rank);
   }
@@ -98,7 +113,7 @@ th_value *th_expand_take(th_builder *builder, th_value *operand, th_value *indic
                              .start_indices_batching_dims = th_dims_ints(&batch),
                              .start_index_map = TH_INTS(axis),
                              .index_vector_dim = index_rank};
-  return th_hlo_gather(builder, operand, indices, &dims, th_dims_ints(&sizes));
+  return th_expand_gather(builder, operand, indices, &dims, th_dims_ints(&sizes));
 }
 
 th_region *th_expand_called_region(th_builder *builder, th_op *custom_call) {

@@ -40,6 +40,9 @@ th_value *th_expand_sum(th_builder *builder, th_value *operand, th_ints dimensio
 // Writes the padding and the holes of a convolution's window into its input, and clears them there.
 th_value *th_expand_window_padding(th_builder *builder, th_value *input, th_ints spatial,
                                    th_hlo_window *window, double fill);
+// th_hlo_gather, where a size of TH_DYNAMIC takes the whole dimension.
+th_value *th_expand_gather(th_builder *builder, th_value *operand, th_value *indices,
+                           const th_hlo_gather_dims *dims, th_ints sizes);
 // The slices of `operand` along `axis` that `indices` names. Both start with the same batch sizes.
 th_value *th_expand_take(th_builder *builder, th_value *operand, th_value *indices, int64_t axis,
                          int64_t batch_rank);

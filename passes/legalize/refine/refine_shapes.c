@@ -13,10 +13,6 @@
 #include "legalize/refine/dynamic_ops.h"
 #include "tinyhlo/text.h"
 
-static bool is_tensor_op(th_op *op) {
-  return th_hlo_is_hlo(th_op_kind(op)) || th_hlo_is_chlo(th_op_kind(op));
-}
-
 static bool is_dynamic(th_type *type) {
   if (th_type_kind(type) != TH_TYPE_TUPLE)
     return th_type_kind(type) == TH_TYPE_TENSOR && !th_type_is_static(type);
@@ -90,7 +86,7 @@ static bool refine_at_end(th_builder *builder, th_op *end) {
     return check_loop_end(parent, end);
   th_regions regions = th_op_regions(parent);
   bool is_last = th_block_region(th_op_block(end)) == regions.at[regions.count - 1];
-  return is_last && is_tensor_op(parent) && infer_results(parent);
+  return is_last && th_is_hlo_or_chlo(parent) && infer_results(parent);
 }
 
 static bool refine_function_results(th_builder *builder, th_op *end) {
@@ -193,7 +189,7 @@ static bool refine(th_builder *builder, th_op *op) {
     return refine_loop(op);
   int64_t errors = th_op_context(op)->error_count;
   bool changed = th_refine_fold_sizes(builder, op);
-  changed |= (is_tensor_op(op) && infer_results(op)) || keep_shapes(op) || resize_by_group(op);
+  changed |= (th_is_hlo_or_chlo(op) && infer_results(op)) || keep_shapes(op) || resize_by_group(op);
   return (th_op_context(op)->error_count == errors && th_refine_make_static(builder, op)) ||
          changed;
 }
@@ -237,7 +233,7 @@ static th_values function_arguments(th_op *op) {
 // If so, the op inside is the one to name.
 static bool holds_dynamic_result(th_op *op) {
   TH_EACH_NESTED_OP (inner, op)
-    if (is_tensor_op(inner) && first_dynamic(th_op_results(inner)))
+    if (th_is_hlo_or_chlo(inner) && first_dynamic(th_op_results(inner)))
       return true;
   return false;
 }
@@ -247,7 +243,7 @@ static bool check_static(th_op *op) {
   if (argument)
     return th_error(th_op_report_loc(op), "%s is a %s, and needs a static shape",
                     describe_value(argument), th_type_str(th_value_type(argument)));
-  th_value *result = is_tensor_op(op) ? first_dynamic(th_op_results(op)) : NULL;
+  th_value *result = th_is_hlo_or_chlo(op) ? first_dynamic(th_op_results(op)) : NULL;
   if ((!result && !th_refine_is_dynamic_op(op)) || holds_dynamic_result(op))
     return true;
   th_values sizes = th_refine_size_operands(op);
@@ -332,8 +328,8 @@ static bool has_work(th_op *op) {
         return true;
     return first_dynamic(function_arguments(op));
   }
-  return is_tensor_op(op) && (first_dynamic(th_op_results(op)) || th_refine_is_dynamic_op(op) ||
-                              th_refine_is_assertion(op));
+  return th_is_hlo_or_chlo(op) && (first_dynamic(th_op_results(op)) ||
+                                   th_refine_is_dynamic_op(op) || th_refine_is_assertion(op));
 }
 
 static bool refine_shapes(th_pass *pass, th_op *root) {
@@ -352,8 +348,8 @@ static bool refine_shapes(th_pass *pass, th_op *root) {
   bool succeeded = th_apply_patterns(root, set, 0);
   th_pattern_set_destroy(set);
   th_evaluation_destroy(evaluation);
-  for (th_op *op = root; succeeded && !th_pass_bool(pass, "partial") && op;
-       op = th_op_next_nested(op, root))
+  bool must_be_static = !th_pass_bool(pass, "partial");
+  for (th_op *op = root; must_be_static && succeeded && op; op = th_op_next_nested(op, root))
     succeeded = check_static(op);
   // An op whose results were static already has not looked at its refined operands.
   return succeeded && th_op_verify(root);

@@ -115,15 +115,6 @@ th_value *th_tf_slice_at(th_tf_op *tf, th_value *value, const th_tf_extents *sta
                : NULL;
 }
 
-th_value *th_tf_gather(th_tf_op *tf, th_value *value, th_value *indices,
-                       const th_hlo_gather_dims *dims, const th_tf_extents *sizes) {
-  if (is_static(sizes))
-    return th_hlo_gather(tf->builder, value, indices, dims, ints(&sizes->known));
-  th_named_attr numbers = th_named("dimension_numbers", th_hlo_gather_dims_attr(tf->builder, dims));
-  return TH_BUILD(tf->builder, .kind = TH_HLO_DYNAMIC_GATHER, .attrs = {&numbers, 1},
-                  .operands = TH_VALUES(value, indices, th_tf_extent_list(tf, sizes)));
-}
-
 th_value *th_tf_drop_axes(th_tf_op *tf, th_value *value, th_ints axes) {
   th_dims kept = th_dims_others(rank_of(value), axes);
   th_tf_extents all = th_tf_extents_of(tf, value), shape = th_tf_pick_extents(&all, ints(&kept));

@@ -6,22 +6,6 @@
 
 // ---- Gathers
 
-// th_expand_take, for an operand that is dynamic.
-static th_value *take(th_tf_op *tf, int64_t axis, int64_t batch_rank) {
-  if (th_type_is_static(tf->in[0]->type))
-    return th_expand_take(tf->builder, tf->in[0], tf->in[1], axis, batch_rank);
-  th_tf_extents sizes = th_tf_extents_of(tf, tf->in[0]);
-  th_dims offsets = {0}, batch = th_dims_iota((int)batch_rank);
-  for (int i = 0; i < sizes.known.count; i++)
-    if (i < batch_rank || i == axis)
-      sizes.known.at[i] = sizes.known.at[i] != 0;
-    else
-      th_dims_add(&offsets, i < axis ? i : i - 1 + rank_of(tf->in[1]) - batch_rank);
-  th_hlo_gather_dims dims = {ints(&offsets), TH_INTS(axis), ints(&batch),
-                             ints(&batch),   TH_INTS(axis), rank_of(tf->in[1])};
-  return th_tf_gather(tf, tf->in[0], tf->in[1], &dims, &sizes);
-}
-
 // (params, indices), and in V2 the axis.
 static th_value *gather(th_tf_op *tf) {
   th_dims shape = shape_of(tf->in[0]), indices = shape_of(tf->in[1]);
@@ -36,7 +20,7 @@ static th_value *gather(th_tf_op *tf) {
                    " of %s and indices of shape %s",
                    th_op_int(tf->op, "batch_dims", 0), axis, th_tf_show(tf, shape),
                    th_tf_show(tf, indices));
-  th_value *taken = take(tf, axis, batch_rank);
+  th_value *taken = th_expand_take(tf->builder, tf->in[0], tf->in[1], axis, batch_rank);
   return is_empty(taken) || th_tf_require_indices(tf, tf->in[1], tf->in[0], axis) ? taken : NULL;
 }
 
@@ -92,18 +76,18 @@ static th_value *zero_bad_slices(th_tf_op *tf, th_value *gathered, const address
 }
 
 static th_value *gather_nd(th_tf_op *tf) {
-  th_tf_extents sizes = th_tf_extents_of(tf, tf->in[0]);
+  th_dims sizes = shape_of(tf->in[0]);
   addressing address;
-  if (!read_addressing(tf, sizes.known, tf->in[1], &address) ||
+  if (!read_addressing(tf, sizes, tf->in[1], &address) ||
       !require_addresses(tf, tf->in[1], tf->in[0]))
     return NULL;
   for (int i = 0; i < address.indexed_axes.count; i++)
-    sizes.known.at[i] = sizes.known.at[i] != 0;
+    sizes.at[i] = sizes.at[i] != 0;
   th_hlo_gather_dims dims = {.offset_dims = ints(&address.slice_axes),
                              .collapsed_slice_dims = ints(&address.indexed_axes),
                              .start_index_map = ints(&address.indexed_axes),
                              .index_vector_dim = address.vector_axis};
-  th_value *gathered = th_tf_gather(tf, tf->in[0], tf->in[1], &dims, &sizes);
+  th_value *gathered = th_expand_gather(tf->builder, tf->in[0], tf->in[1], &dims, ints(&sizes));
   return gathered && ignores_bad_indices(tf) ? zero_bad_slices(tf, gathered, &address) : gathered;
 }
 

@@ -209,8 +209,6 @@ th_value *th_tf_fill(th_tf_op *tf, th_value *scalar, const th_tf_extents *shape)
 th_value *th_tf_iota_over(th_tf_op *tf, const th_tf_extents *shape, th_type *element, int64_t axis);
 th_value *th_tf_slice_at(th_tf_op *tf, th_value *value, const th_tf_extents *starts,
                          const th_tf_extents *shape);
-th_value *th_tf_gather(th_tf_op *tf, th_value *value, th_value *indices,
-                       const th_hlo_gather_dims *dims, const th_tf_extents *sizes);
 // `value` without the axes, or with sizes of 1 at the places that they name in the result.
 th_value *th_tf_drop_axes(th_tf_op *tf, th_value *value, th_ints axes);
 th_value *th_tf_insert_axes(th_tf_op *tf, th_value *value, th_ints axes);

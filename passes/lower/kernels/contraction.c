@@ -117,11 +117,14 @@ static bool lay_out(th_layout *layout) {
 
 // ---- Products that take less time than a call
 
+static int64_t depth_of(const th_kernel *kernel) {
+  return th_ints_product_at(th_value_shape(kernel->op->operands[0]),
+                            th_hlo_dot_dims_of(kernel->op).lhs_contracting);
+}
+
 static bool is_small(const th_kernel *kernel) {
   enum { MOST_TERMS = 512, DEEPEST = 32 };
-  operand lhs = arrange(kernel, 0);
-  int64_t depth = th_ints_product(
-      (th_ints){lhs.view.shape.at + lhs.free_end, lhs.view.shape.count - lhs.free_end});
+  int64_t depth = depth_of(kernel);
   return th_product_suits(kernel) && th_product_type(kernel->op) < TH_RT_NUMBER_WORDS && depth &&
          depth <= DEEPEST && kernel->outputs.at[0].count <= MOST_TERMS / depth &&
          !th_fusion_packed(kernel->fusion);
@@ -149,8 +152,7 @@ static bool write_loops(th_lowering *lowering, const th_kernel *kernel) {
   operand lhs = arrange(kernel, 0), rhs = arrange(kernel, 1);
   th_view result = kernel->outputs.at[0];
   th_type *element = result.element;
-  int64_t depth = th_ints_product(
-      (th_ints){lhs.view.shape.at + lhs.free_end, lhs.view.shape.count - lhs.free_end});
+  int64_t depth = depth_of(kernel);
   th_nest nest = th_loops_begin_independent(&lowering->loops, result.shape);
   th_value *sums[SUMS] = {th_scalar_zero(lowering, element).real};
   for (int64_t k = 0; k < depth; k++) {

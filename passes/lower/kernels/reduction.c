@@ -43,6 +43,28 @@ static th_dims kept_dimensions(const th_kernel *kernel) {
   return th_dims_others(kernel->inputs.at[0].shape.count, th_op_ints(kernel->op, "dimensions"));
 }
 
+static th_dims reduced_sizes(const th_kernel *kernel) {
+  th_ints shape = kernel->inputs.at[0].shape;
+  th_dims kept = kept_dimensions(kernel),
+          reduced = th_dims_others(shape.count, th_dims_ints(&kept));
+  return th_dims_pick(shape, th_dims_ints(&reduced));
+}
+
+// An element of each input, given a nest over the results and one over the terms of a result.
+static th_scalar *load_terms(th_lowering *lowering, const th_kernel *kernel,
+                             const th_nest *over_results, const th_nest *over_terms) {
+  th_views inputs = th_kernel_input_group(kernel, 0);
+  th_ints reduced = th_op_ints(kernel->op, "dimensions");
+  th_value *indices[TH_MAX_RANK];
+  for (int i = 0, result = 0, term = 0; i < inputs.at[0].shape.count; i++)
+    indices[i] = th_ints_find(reduced, i) < 0 ? over_results->indices[result++]
+                                              : over_terms->indices[term++];
+  th_scalar *terms = TH_NEW_ARRAY(lowering->arena, th_scalar, inputs.count);
+  for (int i = 0; i < inputs.count; i++)
+    terms[i] = th_load(lowering, inputs.at[i], indices);
+  return terms;
+}
+
 static bool lay_out_reduce(th_layout *layout) {
   const th_kernel *kernel = &layout->kernel;
   th_dims kept = kept_dimensions(kernel);
@@ -60,27 +82,19 @@ static bool reduce_across_results(th_lowering *lowering, const th_kernel *kernel
   th_loops *loops = &lowering->loops;
   th_block *body = th_op_body(kernel->op, 0);
   th_views inputs = th_kernel_input_group(kernel, 0), results = kernel->outputs;
-  th_dims kept = kept_dimensions(kernel),
-          reduced = th_dims_others(inputs.at[0].shape.count, th_dims_ints(&kept));
   th_scalar *sums = th_initial_values(lowering, body, th_kernel_input_group(kernel, 1));
   th_nest inner = th_loops_begin_independent(loops, results.at[0].shape);
   for (int i = 0; i < results.count; i++)
     th_store(lowering, sums[i], results.at[i], inner.indices);
   th_loops_end_nest(loops, &inner, (th_values){0});
 
-  th_dims reduced_shape = th_dims_pick(inputs.at[0].shape, th_dims_ints(&reduced));
+  th_dims reduced_shape = reduced_sizes(kernel);
   th_nest outer = th_loops_begin_nest(loops, th_dims_ints(&reduced_shape), (th_values){0});
   inner = th_loops_begin_independent(loops, results.at[0].shape);
-  th_value *indices[TH_MAX_RANK];
-  for (int i = 0; i < kept.count; i++)
-    indices[kept.at[i]] = inner.indices[i];
-  for (int i = 0; i < reduced.count; i++)
-    indices[reduced.at[i]] = outer.indices[i];
-  th_scalar *terms = TH_NEW_ARRAY(lowering->arena, th_scalar, inputs.count);
+  th_scalar *terms = load_terms(lowering, kernel, &inner, &outer);
   for (int i = 0; i < inputs.count; i++) {
     sums[i] = th_load(lowering, results.at[i], inner.indices);
-    terms[i] = th_promote(lowering, body, inputs.count + i, inputs.at[i].element,
-                          th_load(lowering, inputs.at[i], indices));
+    terms[i] = th_promote(lowering, body, inputs.count + i, inputs.at[i].element, terms[i]);
   }
   if (!th_combine(lowering, body, sums, terms))
     return false;
@@ -96,24 +110,14 @@ static bool lower_reduce(th_lowering *lowering, const th_kernel *kernel) {
     return reduce_across_results(lowering, kernel);
   th_loops *loops = &lowering->loops;
   th_views inputs = th_kernel_input_group(kernel, 0);
-  th_ints shape = inputs.at[0].shape;
-  th_dims kept = th_dims_others(shape.count, th_op_ints(kernel->op, "dimensions"));
-  th_dims reduced = th_dims_others(shape.count, th_dims_ints(&kept));
-  th_dims reduced_shape = th_dims_pick(shape, th_dims_ints(&reduced));
+  th_dims reduced_shape = reduced_sizes(kernel);
   th_scalar *sums =
       th_initial_values(lowering, th_op_body(kernel->op, 0), th_kernel_input_group(kernel, 1));
 
   th_nest outer = th_loops_begin_nest(loops, kernel->outputs.at[0].shape, (th_values){0});
   th_nest inner = th_loops_begin_nest(loops, th_dims_ints(&reduced_shape),
                                       th_scalars_values(lowering, sums, inputs.count));
-  th_value *indices[TH_MAX_RANK];
-  for (int i = 0; i < kept.count; i++)
-    indices[kept.at[i]] = outer.indices[i];
-  for (int i = 0; i < reduced.count; i++)
-    indices[reduced.at[i]] = inner.indices[i];
-  th_scalar *terms = TH_NEW_ARRAY(lowering->arena, th_scalar, inputs.count);
-  for (int i = 0; i < inputs.count; i++)
-    terms[i] = th_load(lowering, inputs.at[i], indices);
+  th_scalar *terms = load_terms(lowering, kernel, &outer, &inner);
   return th_finish_reduction(lowering, kernel, &outer, &inner, terms);
 }
 

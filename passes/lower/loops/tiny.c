@@ -87,17 +87,12 @@ static th_view arranged(th_lowering *lowering, th_value *tiny, th_ints first, th
   return th_view_transpose(lowering->arena, dense_view(lowering, tiny), th_dims_ints(&order));
 }
 
-static int64_t size_of(th_value *tiny, th_ints dimensions) {
-  th_dims sizes = th_dims_pick(th_value_shape(tiny), dimensions);
-  return th_ints_product(th_dims_ints(&sizes));
-}
-
 bool th_lower_tiny_reduce(th_lowering *lowering, th_op *op) {
   th_block *body = th_op_body(op, 0);
   int count = op->result_count;
   th_dims reduced = th_dims_from(th_op_ints(op, "dimensions"));
   th_ints_sort(reduced.at, (size_t)reduced.count);
-  int64_t length = size_of(op->operands[0], th_dims_ints(&reduced));
+  int64_t length = th_ints_product_at(th_value_shape(op->operands[0]), th_dims_ints(&reduced));
   th_view view = arranged(lowering, op->operands[0], (th_ints){0}, th_dims_ints(&reduced));
   th_scalar *sums = TH_NEW_ARRAY(lowering->arena, th_scalar, 2 * count), *terms = sums + count;
   th_scalar **results = TH_NEW_ARRAY(lowering->arena, th_scalar *, count);
@@ -132,7 +127,7 @@ bool th_lower_tiny_dot(th_lowering *lowering, th_op *op) {
   int64_t m = th_ints_product((th_ints){shape.at + batch_rank, m_rank});
   int64_t n =
       th_ints_product((th_ints){shape.at + batch_rank + m_rank, shape.count - batch_rank - m_rank});
-  int64_t depth = size_of(op->operands[0], dims.lhs_contracting);
+  int64_t depth = th_ints_product_at(th_value_shape(op->operands[0]), dims.lhs_contracting);
 
   th_scalar *sums = th_bind_scalars(lowering, op->results[0]);
   for (int64_t i = 0; i < result_count(op); i++) {

@@ -49,16 +49,12 @@ static th_value *with_one_depth(th_builder *builder, th_value *operand, th_ints 
                rank - depth.count, rank);
 }
 
-static int64_t size_of(th_value *value, th_ints dimensions) {
-  th_dims sizes = th_dims_pick(th_value_shape(value), dimensions);
-  return th_ints_product(th_dims_ints(&sizes));
-}
-
 static void merge_depth(th_builder *builder, th_op *op) {
   th_hlo_dot_dims dims = th_hlo_dot_dims_of(op);
   th_value *lhs = op->operands[0], *rhs = op->operands[1];
-  if (dims.lhs_contracting.count < 2 || size_of(lhs, dims.lhs_batching) < FEWEST_RUNS ||
-      size_of(lhs, dims.lhs_contracting) > TH_RT_MATMUL_TINY_SIDE)
+  if (dims.lhs_contracting.count < 2 ||
+      th_ints_product_at(th_value_shape(lhs), dims.lhs_batching) < FEWEST_RUNS ||
+      th_ints_product_at(th_value_shape(lhs), dims.lhs_contracting) > TH_RT_MATMUL_TINY_SIDE)
     return;
   lhs = with_one_depth(builder, lhs, dims.lhs_batching, dims.lhs_contracting);
   rhs = with_one_depth(builder, rhs, dims.rhs_batching, dims.rhs_contracting);
