@@ -4,6 +4,8 @@
 #include "emit/target.h"
 #include "entry.h"
 #include "exec/process.h"
+#include "gpu/languages.h"
+#include "gpu/schedule.h"
 #include "ir/context.h"
 #include "ir/derived.h"
 #include "ir/op.h"
@@ -17,7 +19,7 @@
 #include "tinyhlo/registry.h"
 #include "tinyhlo/type.h"
 
-typedef enum { PROGRAM, PLAIN_C, STANDALONE_C } product;
+typedef enum { PROGRAM, PLAIN_C, STANDALONE_C, GPU_KERNELS } product;
 
 typedef struct {
   product product;
@@ -27,14 +29,17 @@ typedef struct {
   void *source, *header;
 
   const th_c_target *target; // NULL for the evaluator
+  const th_gpu_driver *gpu;  // or NULL
   th_op *entry;
   th_call_signature signature;
   th_program *program;
 } job;
 
 static const th_c_target *choose_target(const job *job) {
+  if (job->gpu)
+    return job->gpu->language;
   if (job->product == PROGRAM)
-    return th_backend_target(job->options);
+    return job->options->backend == TH_BACKEND_INTERP ? NULL : th_backend_target(job->options);
   return job->product == PLAIN_C ? &th_c_plain : &th_c_standalone;
 }
 
@@ -46,6 +51,8 @@ static const char *choose_pipeline(const job *job) {
   const char *fold = options->skips_folding ? "false" : "true";
   if (is_evaluated(job))
     return "prepare-hlo";
+  if (job->gpu)
+    return th_context_format(context, "hlo-to-gpu{fold=%s}", fold);
   return th_context_format(context, "hlo-to-loops{fold=%s fusions=%s profile=%s}", fold,
                            job->target->fusions,
                            job->target->can_profile && options->profiles ? "true" : "false");
@@ -74,11 +81,21 @@ static bool check_options(const job *job) {
   th_attr *location = th_op_report_loc(job->module);
   if (options->context && options->context != th_op_context(job->module))
     return th_error(location, "the options belong to another context than the module");
-  if ((unsigned)options->backend > TH_BACKEND_INTERP)
+  if ((unsigned)options->backend > TH_BACKEND_OPENCL)
     return th_error(location, "there is no back end %d", options->backend);
+  if (options->device && options->device->backend != options->backend)
+    return th_error(location, "the device belongs to another back end than the one that is set");
+  if (job->product == GPU_KERNELS && !job->gpu)
+    return th_error(location, "only the back ends cuda and opencl have kernels to write");
   if (options->threads < 0)
     return th_error(location, "the number of threads cannot be %d", options->threads);
   return true;
+}
+
+static bool refuse_loop_level(const job *job) {
+  return th_error(th_op_report_loc(job->entry),
+                  "%s runs functions on tensors, not those of the loop level",
+                  job->gpu ? "a GPU" : "the evaluator");
 }
 
 static bool lower(job *job) {
@@ -87,9 +104,8 @@ static bool lower(job *job) {
   if (!job->entry || !th_expand_quantized(job->module))
     return false;
   bool is_loop_level = th_entry_is_loop_level(job->entry);
-  if (is_loop_level && is_evaluated(job))
-    return th_error(th_op_report_loc(job->entry),
-                    "the evaluator runs functions on tensors, not those of the loop level");
+  if (is_loop_level && (is_evaluated(job) || job->gpu))
+    return refuse_loop_level(job);
   if (is_loop_level && !(job->entry = th_prepare_loops(job->entry)))
     return false;
   bool keeps_signature = is_loop_level && job->target->keeps_signature;
@@ -104,12 +120,14 @@ static bool lower(job *job) {
     if (job->product == STANDALONE_C && job->options->has_main)
       th_erase_platform_index(job->entry);
     // C source gets its custom calls only when it is linked.
-    if (job->product == PROGRAM && !th_check_targets(job->module, name, job->options))
+    if (job->product == PROGRAM && !job->gpu && !th_check_targets(job->module, name, job->options))
       return false;
     if (!th_run_pipeline(job->module, choose_pipeline(job)))
       return false;
     job->entry = th_symbol_lookup(job->module, name);
     // The pipeline passes over an entry that turns out to have no tensors.
+    if (job->gpu && !th_is_lowered(job->entry))
+      return refuse_loop_level(job);
     if (!is_evaluated(job) && !th_is_lowered(job->entry) &&
         !(job->entry = th_prepare_loops(job->entry)))
       return false;
@@ -136,7 +154,9 @@ static void write_to_host(void *data, const char *text, size_t size) {
 
 static bool write_plain_c(const job *job) {
   th_c_source source;
-  bool is_emitted = th_emit_loops(job->entry, job->target, TH_RT_BASELINE, NULL, NULL, &source);
+  bool is_emitted =
+      job->gpu ? th_gpu_emit(job->module, job->target, &source.text)
+               : th_emit_loops(job->entry, job->target, TH_RT_BASELINE, NULL, NULL, &source);
   if (is_emitted)
     write_to_host(&(destination){job, job->source}, source.text.at, source.text.size);
   th_buffer_free(&source.text);
@@ -153,7 +173,7 @@ static bool run_job(void *data) {
   th_end_borrowing(job->module);
   if (!is_lowered)
     return false;
-  if (job->product == PLAIN_C)
+  if (job->product == PLAIN_C || job->product == GPU_KERNELS)
     return write_plain_c(job);
   if (job->product == STANDALONE_C)
     return th_write_standalone(
@@ -162,7 +182,10 @@ static bool run_job(void *data) {
                               options->weights_name, write_to_host,
                               &(destination){job, job->source}, &(destination){job, job->header},
                               &(destination){job, options->weights_output}});
-  job->program = th_program_create(job->entry, &job->signature, options);
+  job->program = th_program_create(job->gpu            ? &th_gpu_engine
+                                   : is_evaluated(job) ? &th_evaluation_engine
+                                                       : &th_code_engine,
+                                   job->entry, &job->signature, options);
   return job->program;
 }
 
@@ -170,6 +193,8 @@ static bool run_guarded(job *job) {
   static const th_options defaults = {0};
   if (!job->options)
     job->options = &defaults;
+  if (job->product == PROGRAM || job->product == GPU_KERNELS)
+    job->gpu = th_gpu_driver_of(job->options->backend);
   // Packing may use the threads that the program will have, unless those are the host's.
   th_context *context = th_op_context(job->module);
   int threads = job->options->threads;
@@ -190,6 +215,10 @@ th_program *th_compile(th_op *module, const th_options *options) {
 
 bool th_emit_c(th_op *module, const th_options *options, th_writer *writer, void *data) {
   return run_guarded(&(job){PLAIN_C, module, options, writer, .source = data});
+}
+
+bool th_emit_kernels(th_op *module, const th_options *options, th_writer *writer, void *data) {
+  return run_guarded(&(job){GPU_KERNELS, module, options, writer, .source = data});
 }
 
 bool th_emit_standalone(th_op *module, const th_options *options, th_writer *writer, void *source,

@@ -65,8 +65,35 @@ static const char *build_lower_to_loops(th_pass *pass) {
                            th_pass_string(pass, "fusions"), small_loops);
 }
 
+// It leaves out the passes that serve a CPU's vectors and caches.
+static const char *build_hlo_to_gpu(th_pass *pass) {
+  return th_context_format(th_pass_context(pass),
+                           "prepare-hlo,"
+                           "hlo-expand-complex,"
+                           "hlo-unroll,"
+                           "hlo-expand-top-k,"
+                           "algebraic-simplify{fold=%s},"
+                           "cse,"
+                           "hlo-localize-updates,"
+                           "hlo-expand-scans,"
+                           "hlo-widen,"
+                           "hlo-extract-sort-keys,"
+                           "hlo-hoist-invariants,"
+                           "hlo-fuse{few-buffers=true},"
+                           "hlo-order-reads,"
+                           "hlo-bufferize,"
+                           "kernels-to-gpu,"
+                           "plan-buffers",
+                           truth(pass, "fold"));
+}
+
+#define FOLD_OPTION                                                                                \
+  { "fold", TH_OPTION_BOOL, "true", "Evaluate ops on constants, beyond those that decide a shape" }
+
+static const th_pass_option gpu_options[] = {FOLD_OPTION, {0}};
+
 static const th_pass_option loops_options[] = {
-    {"fold", TH_OPTION_BOOL, "true", "Evaluate ops on constants, beyond those that decide a shape"},
+    FOLD_OPTION,
     {"fusions", TH_OPTION_STRING, "chains", "As for --select-strips"},
     {"profile", TH_OPTION_BOOL, "false", "Time each fusion and copy"},
     {0},
@@ -79,6 +106,10 @@ const th_pass_def th_prepare_hlo_pipeline = {
 const th_pass_def th_hlo_to_loops_pipeline = {
     "hlo-to-loops", "Take any runnable input to the loop level", .build = build_hlo_to_loops,
     .options = loops_options};
+
+const th_pass_def th_hlo_to_gpu_pipeline = {"hlo-to-gpu",
+                                            "Take any runnable input to kernels for a GPU",
+                                            .build = build_hlo_to_gpu, .options = gpu_options};
 
 // It has no `fold`.
 const th_pass_def th_hlo_lower_to_loops_pipeline = {

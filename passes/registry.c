@@ -30,6 +30,7 @@
 #include "legalize/tf/passes.h"
 #include "loops/passes.h"
 #include "lower/bufferize/pass.h"
+#include "lower/gpu/pass.h"
 #include "lower/passes.h"
 #include "lower/tensors/passes.h"
 #include "pipelines.h"
@@ -56,6 +57,7 @@ static const th_pass_def *const passes[] = {
     &th_expand_complex_pass,
     &th_expand_quantized_pass,
     &th_expand_ops_pass,
+    &th_expand_top_k_pass,
     &th_refine_shapes_pass,
     &th_shape_to_stablehlo_pass,
     &th_algebraic_simplify_pass,
@@ -76,10 +78,12 @@ static const th_pass_def *const passes[] = {
     &th_hlo_lower_to_loops_pipeline,
     &th_hlo_order_reads_pass,
     &th_hlo_split_reductions_pass,
+    &th_hlo_to_gpu_pipeline,
     &th_hlo_to_loops_pipeline,
     &th_hlo_unroll_pass,
     &th_hlo_widen_pass,
     &th_int_range_optimizations_pass,
+    &th_kernels_to_gpu_pass,
     &th_kernels_to_loops_pass,
     &th_legalize_tf_pass,
     &th_pack_operands_pass,

@@ -17,11 +17,12 @@ static const th_flag flags[] = {
     {"weights", "FILE", "Bind arguments by name from .safetensors, its .index.json, or .npz"},
     {"signature", NULL, "List the arguments and results, instead of calling"},
     {"output-dir", "DIR", "Write result0.npy, ... instead of printing the results"},
-    {"backend", "NAME", "tcc (the default), cc for the system's compiler, or interp"},
+    {"backend", "NAME", "tcc (the default), cc for the system's compiler, interp, cuda or opencl"},
+    {"device", "N", "Use this device of cuda or opencl, not the first"},
     {"benchmark", "N", "Print the compile time and the median time of N calls"},
     {"profile", NULL, "Print the time of each fusion and copy to standard error"},
     {"no-fold", NULL, "Evaluate nothing at compile time but what decides a shape"},
-    {"no-cache", NULL, "Have the cc back end neither read nor write its cache"},
+    {"no-cache", NULL, "Have the cc and cuda back ends neither read nor write their cache"},
     {"threads", "N", "Use N threads, not one for each processor"},
     {"seed", "N", "Seed the random ops, which otherwise differ from run to run"},
     {"isa", "NAME", NULL},
@@ -30,7 +31,7 @@ static const th_flag flags[] = {
 
 typedef struct {
   th_backend backend;
-  int64_t repeats, threads, seed;
+  int64_t repeats, threads, seed, device;
   char **stale; // the paths of an earlier run's results, to be removed if this one succeeds
   size_t stale_count;
 } settings;
@@ -44,6 +45,8 @@ typedef struct {
   th_program *program;
   th_instance *instance;
   th_tensor **arguments, **results; // each list ends in NULL
+  th_device *device;
+  th_device_buffer **buffers; // of the arguments and then the results; also ends in NULL
   double compile_ms;
 } run;
 
@@ -53,15 +56,25 @@ static double now_ms(void) {
   return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
+static bool is_gpu(th_backend backend) {
+  return backend == TH_BACKEND_CUDA || backend == TH_BACKEND_OPENCL;
+}
+
 static bool read_settings(th_tool *tool) {
-  static const char *const backends[] = {
-      [TH_BACKEND_TCC] = "tcc", [TH_BACKEND_CC] = "cc", [TH_BACKEND_INTERP] = "interp"};
+  static const char *const backends[] = {[TH_BACKEND_TCC] = "tcc",
+                                         [TH_BACKEND_CC] = "cc",
+                                         [TH_BACKEND_INTERP] = "interp",
+                                         [TH_BACKEND_CUDA] = "cuda",
+                                         [TH_BACKEND_OPENCL] = "opencl"};
   settings *settings = th_tool_data(tool);
   const char *backend = th_tool_flag(tool, "backend");
   while (backend && strcmp(backend, backends[settings->backend]) != 0)
     if (++settings->backend == TH_COUNT(backends))
-      return th_tool_usage_error(tool, "--backend takes tcc, cc or interp, not '%s'", backend);
-  if (settings->backend == TH_BACKEND_INTERP && th_tool_flag(tool, "profile"))
+      return th_tool_usage_error(tool, "--backend takes tcc, cc, interp, cuda or opencl, not '%s'",
+                                 backend);
+  if (!is_gpu(settings->backend) && th_tool_flag(tool, "device"))
+    return th_tool_usage_error(tool, "--device needs --backend=cuda or --backend=opencl");
+  if (settings->backend > TH_BACKEND_CC && th_tool_flag(tool, "profile"))
     return th_tool_usage_error(tool, "--profile needs --backend=tcc or --backend=cc");
   if (th_tool_flag(tool, "output-dir") && th_tool_flag(tool, "split-input-file"))
     return th_tool_usage_error(tool,
@@ -71,6 +84,7 @@ static bool read_settings(th_tool *tool) {
     return th_tool_usage_error(tool, "the results go either to -o, as text, or to --output-dir");
   return th_tool_flag_int(tool, "benchmark", 1, 10000000, &settings->repeats) &&
          th_tool_flag_int(tool, "threads", 1, 256, &settings->threads) &&
+         th_tool_flag_int(tool, "device", 0, INT32_MAX, &settings->device) &&
          th_tool_flag_int(tool, "seed", INT64_MIN, INT64_MAX, &settings->seed);
 }
 
@@ -142,6 +156,16 @@ static bool read_arguments(run *run, th_op *entry) {
 
 // ---- Compiling and calling
 
+static bool refuse_device(run *run) {
+  return th_error(th_loc_get_unknown(run->context), "%s", th_device_error());
+}
+
+static bool open_device(run *run) {
+  run->device = th_device_create(run->settings->backend, (int)run->settings->device);
+  th_options_set_device(run->options, run->device);
+  return run->device || refuse_device(run);
+}
+
 static bool compile(run *run) {
   th_tool *tool = run->tool;
   th_options *options = run->options = th_options_create(run->context);
@@ -156,7 +180,8 @@ static bool compile(run *run) {
   double start = now_ms();
   th_op *entry = chosen_entry(tool, th_tool_parse(tool));
   run->compile_ms = now_ms() - start;
-  if (!entry || !read_arguments(run, entry))
+  if (!entry || !read_arguments(run, entry) ||
+      (is_gpu(run->settings->backend) && !open_device(run)))
     return false;
 
   start = now_ms();
@@ -193,6 +218,20 @@ static void seed(run *run) {
     th_instance_set_seed(run->instance, (uint64_t)run->settings->seed);
 }
 
+// Timed calls on a GPU leave out the copies there and back.
+static bool move_to_device(run *run) {
+  int first = th_program_argument_count(run->program),
+      count = first + th_program_result_count(run->program);
+  run->buffers = th_context_allocate(run->context, count + 1, sizeof *run->buffers);
+  for (int i = 0; i < count; i++) {
+    th_tensor *tensor = i < first ? run->arguments[i] : run->results[i - first];
+    run->buffers[i] = th_device_buffer_create(run->device, th_tensor_size(tensor));
+    if (!run->buffers[i] || !th_device_buffer_write(run->buffers[i], th_tensor_data(tensor)))
+      return refuse_device(run);
+  }
+  return true;
+}
+
 static bool call(run *run) {
   void **arguments =
       buffers_of(run->context, run->arguments, th_program_argument_count(run->program));
@@ -204,11 +243,16 @@ static bool call(run *run) {
   size_t repeats = (size_t)run->settings->repeats;
   if (!repeats)
     return true;
+  if (run->device && !move_to_device(run))
+    return false;
   double *times = th_context_allocate(run->context, repeats, sizeof *times);
   for (size_t i = 0; i < repeats; i++) {
     seed(run);
     double start = now_ms();
-    if (!th_instance_call(run->instance, arguments, results))
+    if (!(run->device
+              ? th_instance_call_on_device(run->instance, run->buffers,
+                                           run->buffers + th_program_argument_count(run->program))
+              : th_instance_call(run->instance, arguments, results)))
       return false;
     times[i] = now_ms() - start;
   }
@@ -322,6 +366,9 @@ static bool process(th_tool *tool) {
   destroy_tensors(run.results);
   th_instance_destroy(run.instance);
   th_program_destroy(run.program);
+  for (th_device_buffer **buffer = run.buffers; buffer && *buffer; buffer++)
+    th_device_buffer_destroy(*buffer);
+  th_device_destroy(run.device);
   th_options_destroy(run.options);
   return succeeded;
 }

@@ -9,6 +9,8 @@
 
 static const th_flag flags[] = {
     {"emit-c", NULL, "Write C, after lowering the input to loops if need be"},
+    {"emit-cuda", NULL, "Write the program's kernels as CUDA C"},
+    {"emit-opencl", NULL, "Write them as OpenCL C"},
     {"emit-shapes", NULL, "Write the XLA shapes of each function's arguments and results"},
     {"signature", NULL, "List the entry function's arguments and results"},
     {"entry", "NAME", "Start from this function, not main or the only public one"},
@@ -57,12 +59,18 @@ static int stem_size(th_tool *tool) {
 
 static bool read_options(th_tool *tool) {
   bool lists_signature = th_tool_flag(tool, "signature");
-  if (lists_signature + !!th_tool_flag(tool, "emit-c") + !!th_tool_flag(tool, "emit-shapes") != 1)
-    return th_tool_usage_error(tool, "give either --emit-c or --emit-shapes, or --signature");
-  if (!lists_signature &&
+  int languages = !!th_tool_flag(tool, "emit-cuda") + !!th_tool_flag(tool, "emit-opencl");
+  if (lists_signature + languages + !!th_tool_flag(tool, "emit-c") +
+          !!th_tool_flag(tool, "emit-shapes") !=
+      1)
+    return th_tool_usage_error(
+        tool,
+        "give either --emit-c or --emit-shapes, or --signature, --emit-cuda or --emit-opencl");
+  if (!lists_signature && !languages &&
       (!check_needs(tool, "entry", "emit-c") || !check_needs(tool, "weights", "emit-c")))
     return false;
-  if (!check_needs(tool, "shape", "emit-c") || !check_needs(tool, "standalone", "emit-c") ||
+  if ((!languages && !check_needs(tool, "shape", "emit-c")) ||
+      !check_needs(tool, "standalone", "emit-c") ||
       !check_needs(tool, "external-weights", "standalone") ||
       !check_needs(tool, "main", "standalone") || !check_needs(tool, "prefix", "standalone"))
     return false;
@@ -145,7 +153,11 @@ static bool process(th_tool *tool) {
     return th_entry_print_signature(entry, th_output_write, th_tool_output(tool));
   if (th_tool_flag(tool, "standalone"))
     return emit_standalone(tool, module, options);
-  return th_emit_c(module, options, th_output_write, th_tool_output(tool));
+  if (th_tool_flag(tool, "emit-c"))
+    return th_emit_c(module, options, th_output_write, th_tool_output(tool));
+  th_options_set_backend(options,
+                         th_tool_flag(tool, "emit-cuda") ? TH_BACKEND_CUDA : TH_BACKEND_OPENCL);
+  return th_emit_kernels(module, options, th_output_write, th_tool_output(tool));
 }
 
 int main(int argc, char **argv) {

@@ -43,6 +43,8 @@ typedef enum {
   TH_BACKEND_TCC,    // libtcc, the default: compiles in milliseconds
   TH_BACKEND_CC,     // the system's C compiler, or $CC: compiles slowly; runs some programs faster
   TH_BACKEND_INTERP, // the reference evaluator, which allocates as it runs
+  TH_BACKEND_CUDA,   // an NVIDIA GPU; see device.h
+  TH_BACKEND_OPENCL, // any device of OpenCL's
 } th_backend;
 
 void th_options_set_backend(th_options *options, th_backend backend);
@@ -56,7 +58,8 @@ void th_options_set_argument_shape(th_options *options, int index, th_ints shape
 void th_options_bind_argument(th_options *options, int index, const void *data);
 // Whether to evaluate at compile time more than what decides a shape. On at first.
 void th_options_set_fold(th_options *options, bool fold);
-// Whether TH_BACKEND_CC keeps what it builds under $XDG_CACHE_HOME/tinyhlo. On at first.
+// Whether TH_BACKEND_CC and TH_BACKEND_CUDA keep what they build under $XDG_CACHE_HOME/tinyhlo. On
+// at first.
 void th_options_set_cache(th_options *options, bool cache);
 // "baseline", "avx2" or "avx512" for the kernels; or NULL, as at first, for the machine's best.
 void th_options_set_isa(th_options *options, const char *name);
@@ -123,9 +126,9 @@ size_t th_program_workspace_size(const th_program *program);
 #define TH_WORKSPACE_ALIGNMENT 64
 
 // `workspace` is th_program_workspace_size bytes, aligned to TH_WORKSPACE_ALIGNMENT, which hold
-// nothing between calls; or NULL for the instance to have its own. The first instance starts the
-// pool's threads. Returns NULL if `workspace` is misaligned or memory runs out, and tells the
-// context's handler which, if the context still lives.
+// nothing between calls; or NULL for the instance to have its own, as it always does on a GPU. The
+// first instance starts the pool's threads. Returns NULL if `workspace` is misaligned or memory
+// runs out, and tells the context's handler which, if the context still lives.
 th_instance *th_instance_create(th_program *program, void *workspace);
 void th_instance_destroy(th_instance *instance);
 // Starts the random ops afresh. Without this, the system seeds each instance, and does so again in

@@ -10,6 +10,7 @@
 #include "bytecode.h"
 #include "context.h"
 #include "dataflow.h"
+#include "device.h"
 #include "dialect.h"
 #include "func.h"
 #include "hlo.h"

@@ -103,6 +103,15 @@ static void allocate_on_stack(th_emitter *emitter, th_op *op, th_term *memref) {
          array, alignment - 1);
 }
 
+// All threads of a GPU's group share it.
+static void allocate_shared(th_emitter *emitter, th_op *op, th_term *memref) {
+  int array = ++emitter->variable_count;
+  th_buffer_format(&emitter->function->header, "  %s%s v%d[%lld];\n",
+                   emitter->target->shared_storage, memref->type->element->name, array,
+                   (long long)th_type_count(th_op_result_type(op, 0)));
+  th_put(emitter, "$d = v$i;\n", memref, array);
+}
+
 void th_emit_heap_allocation(th_emitter *emitter, th_op *op, th_term *memref, th_values sizes) {
   th_type *type = th_value_type(memref->value);
   const th_rt_kernel *kernel =
@@ -152,6 +161,8 @@ void th_emit_allocation(th_emitter *emitter, th_op *op) {
     reallocate(emitter, op, memref);
   else if (th_op_kind(op) == TH_MEMREF_ALLOC || th_allocates_on_heap(op))
     th_emit_heap_allocation(emitter, op, memref, th_op_operands(op));
+  else if (emitter->target->shared_storage && th_type_memory_space(th_op_result_type(op, 0)))
+    allocate_shared(emitter, op, memref);
   else
     allocate_on_stack(emitter, op, memref);
 }

@@ -31,8 +31,8 @@ static bool asks_for_offsets(th_op *module) {
   return false;
 }
 
-static void write_functions(th_emitter *emitter) {
-  emitter->tracks_offsets = asks_for_offsets(th_op_parent(emitter->entry));
+void th_emit_entry(th_emitter *emitter, th_op *entry) {
+  emitter->entry = entry;
   th_callees order = th_order_functions(emitter);
   if (emitter->failed)
     return;
@@ -45,37 +45,43 @@ static void write_functions(th_emitter *emitter) {
     th_emit_function(emitter, order.at[i]);
 }
 
+th_emitter th_emitter_create(th_context *context, const th_c_target *target, th_c_source *source) {
+  th_buffer empty = th_context_buffer(context);
+  *source = (th_c_source){.text = empty};
+  return (th_emitter){.context = context,
+                      .arena = th_context_scratch(context),
+                      .function_arena = th_context_scratch(context),
+                      .target = target,
+                      .source = source,
+                      .declarations = empty,
+                      .links = empty,
+                      .initializers = empty,
+                      .code = empty,
+                      .machine_code = empty};
+}
+
+bool th_emitter_finish(th_emitter *emitter) {
+  if (!emitter->failed)
+    assemble(emitter);
+  th_buffer_free(&emitter->declarations);
+  th_buffer_free(&emitter->links);
+  th_buffer_free(&emitter->initializers);
+  th_buffer_free(&emitter->code);
+  th_buffer_free(&emitter->machine_code);
+  th_arena_free(&emitter->arena);
+  return !emitter->failed;
+}
+
 bool th_emit_loops(th_op *entry, const th_c_target *target, th_rt_isa isa,
                    const th_rt_target *hosts, th_context *owner, th_c_source *source) {
-  th_context *context = th_op_context(entry);
-  th_buffer empty = th_context_buffer(context);
-  th_emitter emitter = {.context = context,
-                        .arena = th_context_scratch(context),
-                        .function_arena = th_context_scratch(context),
-                        .target = target,
-                        .isa = isa,
-                        .hosts = hosts,
-                        .owner = owner,
-                        .source = source,
-                        .entry = entry,
-                        .declarations = empty,
-                        .links = empty,
-                        .initializers = empty,
-                        .code = empty,
-                        .machine_code = empty};
-  *source = (th_c_source){.text = empty};
+  th_emitter emitter = th_emitter_create(th_op_context(entry), target, source);
+  emitter.isa = isa;
+  emitter.hosts = hosts;
+  emitter.owner = owner;
   emitter.failed = !th_loops_signature(entry, &emitter.signature);
   emitter.takes_buffers = !target->keeps_signature || emitter.signature.is_lowered;
+  emitter.tracks_offsets = asks_for_offsets(th_op_parent(entry));
   if (!emitter.failed)
-    write_functions(&emitter);
-  if (!emitter.failed)
-    assemble(&emitter);
-
-  th_buffer_free(&emitter.declarations);
-  th_buffer_free(&emitter.links);
-  th_buffer_free(&emitter.initializers);
-  th_buffer_free(&emitter.code);
-  th_buffer_free(&emitter.machine_code);
-  th_arena_free(&emitter.arena);
-  return !emitter.failed;
+    th_emit_entry(&emitter, entry);
+  return th_emitter_finish(&emitter);
 }

@@ -124,6 +124,14 @@ struct th_emitter {
   int indent;
 };
 
+// ---- emit.c
+
+th_emitter th_emitter_create(th_context *context, const th_c_target *target, th_c_source *source);
+// Writes the function and all that it calls.
+void th_emit_entry(th_emitter *emitter, th_op *entry);
+// Puts the source's text together, unless the emitter has failed, and frees the rest.
+bool th_emitter_finish(th_emitter *emitter);
+
 // ---- terms.c
 
 // Reports the first failure only. Writing goes on, and its text is dropped.

@@ -193,7 +193,7 @@ bool th_resolve_declaration(th_emitter *emitter, th_op *call, th_callee *callee)
   // The host's own `log` comes before libm's, but the lowering always means libm's.
   bool is_hosts =
       !is_reserved && !emitter->signature.is_lowered && is_registered(emitter->hosts, name);
-  callee->kernel = is_c_string && !is_hosts ? th_rt_find_kernel(name) : NULL;
+  callee->kernel = is_c_string && !is_hosts ? emitter->target->find_kernel(name) : NULL;
   if (callee->kernel)
     return has_signature_of(callee->op, callee->kernel) ||
            refuse_signature(emitter, callee->op, callee->kernel);

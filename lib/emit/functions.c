@@ -280,7 +280,9 @@ void th_emit_function(th_emitter *emitter, th_callee *callee) {
   th_c_function function = {0};
   th_plan_region(emitter, body);
   th_emit_function_begin(emitter, &function);
-  if (is_entry && emitter->takes_buffers)
+  if (is_entry && emitter->target->begin_entry)
+    emitter->target->begin_entry(emitter);
+  else if (is_entry && emitter->takes_buffers)
     begin_entry_point(emitter);
   else
     begin_ordinary(emitter, callee);

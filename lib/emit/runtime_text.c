@@ -56,6 +56,7 @@ typedef struct {
   th_arena *arena;
   th_buffer *out;
   bool *is_pasted; // for each file
+  bool omits_libc;
 } paster;
 
 static int compare_path(const void *key, const void *file) {
@@ -94,7 +95,7 @@ static void paste_file(paster *paster, th_text path) {
     if (strncmp(line, include, strlen(include)) == 0) {
       const char *included = line + strlen(include);
       paste_file(paster, (th_text){included, strcspn(included, "\"")});
-    } else {
+    } else if (!paster->omits_libc || strncmp(line, "#include <", strlen("#include <")) != 0) {
       th_buffer_add_bytes(paster->out, line, length);
       th_buffer_add_char(paster->out, '\n');
     }
@@ -109,13 +110,14 @@ static void paste_files(paster *paster, const char *paths) {
 }
 
 void th_add_runtime(th_context *context, th_buffer *out, const char *files, th_kernels kernels,
-                    bool only_inline) {
+                    th_runtime_extent extent) {
   th_arena arena = th_context_scratch(context);
-  paster paster = {&arena, out, TH_NEW_ARRAY(&arena, bool, th_runtime_file_count)};
+  paster paster = {&arena, out, TH_NEW_ARRAY(&arena, bool, th_runtime_file_count),
+                   extent == TH_INLINE_WITHOUT_LIBC};
   paste_files(&paster, files);
   for (int i = 0; i < kernels.count; i++) {
     const th_rt_kernel *kernel = kernels.at[i];
-    if (only_inline && !kernel->is_inline)
+    if (extent != TH_ALL_KERNELS && !kernel->is_inline)
       continue;
     paste_files(&paster, kernel->files);
     if (kernel->definition)

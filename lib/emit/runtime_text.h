@@ -24,9 +24,12 @@ typedef struct { const th_rt_kernel *const *at; int count; } th_kernels;
 // rules, and the macros TH_ALIASED, TH_OUT_OF_LINE and TH_INDEPENDENT.
 void th_add_preamble(th_buffer *out);
 
+// The last two pass over the kernels that no header defines.
+typedef enum { TH_ALL_KERNELS, TH_INLINE_KERNELS, TH_INLINE_WITHOUT_LIBC } th_runtime_extent;
+
 // Adds `files`, which are listed as in a row of the kernel table, and then what the rows of
-// `kernels` ask for. If `only_inline`, kernels that no header defines are passed over.
+// `kernels` ask for.
 void th_add_runtime(th_context *context, th_buffer *out, const char *files, th_kernels kernels,
-                    bool only_inline);
+                    th_runtime_extent extent);
 
 #endif

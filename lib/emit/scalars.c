@@ -286,7 +286,8 @@ static void write_unsigned_literal(th_emitter *emitter, uint64_t value, const th
     th_buffer_format(emitter->out, "%#llx", (unsigned long long)value);
   else
     th_buffer_add_int(emitter->out, (int64_t)value);
-  th_buffer_add(emitter->out, type->width > 32 ? "ull" : "u");
+  th_buffer_add_char(emitter->out, 'u');
+  th_buffer_add(emitter->out, type->width > 32 ? emitter->target->long_suffix : "");
 }
 
 void th_emit_signed(th_emitter *emitter, th_term *integer) {
@@ -337,7 +338,8 @@ static void write_float(th_emitter *emitter, th_attr *number, const th_c_type *t
   if (!name) {
     name = th_emit_new_name(emitter, "c");
     th_map_put(&emitter->arena, &emitter->names, number, (void *)name);
-    th_buffer_format(&emitter->declarations, "static const as_%s %s = {%#llx};\n", type->name, name,
+    th_buffer_format(&emitter->declarations, "%sas_%s %s = {%#llx};\n",
+                     emitter->target->constant_storage, type->name, name,
                      (unsigned long long)th_attr_float_bits(number));
   }
   th_put(emitter, "$s.value", name);
@@ -352,10 +354,11 @@ void th_emit_number(th_emitter *emitter, th_attr *number, bool is_operand) {
   int64_t value =
       type->narrow_format ? (int64_t)th_attr_float_bits(number) : th_attr_integer(number);
   uint64_t bits = (uint64_t)value & ones(type->width);
+  const char *suffix = emitter->target->long_suffix;
   if (type->is_index && value == INT64_MIN)
-    th_put(emitter, "(-$lll - 1)", INT64_MAX);
+    th_put(emitter, "(-$l$s - 1)", INT64_MAX, suffix);
   else if (type->is_index)
-    th_put(emitter, !is_operand ? "$l" : value < 0 ? "($lll)" : "$lll", value);
+    th_put(emitter, !is_operand ? "$l" : value < 0 ? "($l$s)" : "$l$s", value, suffix);
   else if (type->width <= 16 || (!is_operand && bits <= INT32_MAX))
     th_put(emitter, "$l", (int64_t)bits);
   else

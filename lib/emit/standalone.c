@@ -377,7 +377,7 @@ bool th_write_standalone(th_op *entry, const th_call_signature *signature,
                  th_context_format(context, "state.h openmp.h%s%s",
                                    form->has_main ? " npy_main.h" : "",
                                    form->weights_name ? " weights_file.h" : ""),
-                 (th_kernels){file.program.kernels.at, file.program.kernels.count}, false);
+                 (th_kernels){file.program.kernels.at, file.program.kernels.count}, TH_ALL_KERNELS);
   add(&file,
       "\n// ---- The program\n\n"
       "#if defined(__GNUC__) && !defined(__clang__) && !defined(__TINYC__)\n"

@@ -147,21 +147,29 @@ static const char types_for_tcc[] =
     "typedef unsigned long u64, size_t; typedef signed char i8; typedef short i16;\n"
     "typedef int i32; typedef long i64; typedef float f32; typedef double f64;\n";
 
-static const char types[] = "#include <math.h>\n"
-                            "#include <stdint.h>\n"
-                            "#include <string.h>\n"
-                            "\n"
-                            "// Buffers change their type over time.\n"
-                            "typedef uint8_t u8;\n"
-                            "typedef uint16_t TH_ALIASED u16;\n"
-                            "typedef uint32_t TH_ALIASED u32;\n"
-                            "typedef uint64_t TH_ALIASED u64;\n"
-                            "typedef int8_t i8;\n"
-                            "typedef int16_t i16;\n"
-                            "typedef int32_t i32;\n"
-                            "typedef int64_t TH_ALIASED i64;\n"
-                            "typedef float TH_ALIASED f32;\n"
-                            "typedef double TH_ALIASED f64;\n";
+static const char headers[] = "#include <math.h>\n"
+                              "#include <stdint.h>\n"
+                              "#include <string.h>\n"
+                              "\n";
+
+static const char short_types[] = "// Buffers change their type over time.\n"
+                                  "typedef uint8_t u8;\n"
+                                  "typedef uint16_t TH_ALIASED u16;\n"
+                                  "typedef uint32_t TH_ALIASED u32;\n"
+                                  "typedef uint64_t TH_ALIASED u64;\n"
+                                  "typedef int8_t i8;\n"
+                                  "typedef int16_t i16;\n"
+                                  "typedef int32_t i32;\n"
+                                  "typedef int64_t TH_ALIASED i64;\n"
+                                  "typedef float TH_ALIASED f32;\n"
+                                  "typedef double TH_ALIASED f64;\n";
+
+void th_add_short_types(th_buffer *out) { th_buffer_add(out, short_types); }
+
+static void add_types(th_buffer *out) {
+  th_buffer_add(out, headers);
+  th_add_short_types(out);
+}
 
 static void begin_for_tcc(th_emitter *emitter, th_buffer *out) {
   (void)emitter;
@@ -172,8 +180,8 @@ static void begin_for_cc(th_emitter *emitter, th_buffer *out) {
   const th_c_source *source = emitter->source;
   th_add_preamble(out);
   th_add_runtime(emitter->context, out, "", (th_kernels){source->kernels.at, source->kernels.count},
-                 true);
-  th_buffer_add(out, types);
+                 TH_INLINE_KERNELS);
+  add_types(out);
 }
 
 static void end_for_cc(th_emitter *emitter, th_buffer *out) {
@@ -183,7 +191,7 @@ static void end_for_cc(th_emitter *emitter, th_buffer *out) {
 
 static void begin_plain(th_emitter *emitter, th_buffer *out) {
   th_add_preamble(out);
-  th_buffer_add(out, types);
+  add_types(out);
   if (emitter->source->globals_size)
     th_buffer_format(out, "_Alignas(%d) static u8 globals[%lld];\n", TH_GLOBAL_ALIGNMENT,
                      (long long)emitter->source->globals_size);
@@ -191,7 +199,7 @@ static void begin_plain(th_emitter *emitter, th_buffer *out) {
 
 static void begin_standalone(th_emitter *emitter, th_buffer *out) {
   (void)emitter;
-  th_buffer_add(out, types);
+  add_types(out);
 }
 
 // ---- The targets
@@ -200,16 +208,22 @@ _Static_assert(offsetof(th_rt_env, stop) == 0 && offsetof(th_rt_env, globals) ==
                "generated code knows no other field");
 #define THROUGH_THE_ENV .globals = "((u8**)e)[1]", .stop_flag = "**(volatile int* volatile*)e"
 
+#define IN_C                                                                                       \
+  .find_kernel = th_rt_find_kernel, .constant_storage = "static const ", .long_suffix = "ll",      \
+  .spaces = {"", ""}
+
 #define FOR_AN_OPTIMIZER                                                                           \
-  .fusions = "loops", .helper_storage = "static inline ", .independent_loop = "TH_INDEPENDENT\n",  \
-  .out_of_line = "TH_OUT_OF_LINE ", .optimizes = true, .needs_short_functions = true
+  IN_C, .fusions = "loops", .helper_storage = "static inline ",                                    \
+        .independent_loop = "TH_INDEPENDENT\n", .out_of_line = "TH_OUT_OF_LINE ",                  \
+        .optimizes = true, .needs_short_functions = true
 
 // tcc would read an inline function twice.
 #define FOR_TCC                                                                                    \
-  .can_profile = true, .import_kernel = kernel_by_address, .import_constant = constant_by_address, \
-  .begin = begin_for_tcc, THROUGH_THE_ENV, .knows_hosts = true, .entry_storage = "",               \
-  .helper_storage = "static ", .independent_loop = "", .out_of_line = "",                          \
-  .converts_addresses = true, .folds_in_long_double = true
+  IN_C, .can_profile = true, .import_kernel = kernel_by_address,                                   \
+        .import_constant = constant_by_address, .begin = begin_for_tcc, THROUGH_THE_ENV,           \
+        .knows_hosts = true, .entry_storage = "", .helper_storage = "static ",                     \
+        .independent_loop = "", .out_of_line = "", .converts_addresses = true,                     \
+        .folds_in_long_double = true
 
 const th_c_target th_c_for_tcc = {.fusions = "strips", FOR_TCC};
 const th_c_target th_c_for_tcc_with_avx = {.fusions = "chains", .has_machine_code = true, FOR_TCC};

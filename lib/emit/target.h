@@ -27,10 +27,18 @@ struct th_c_target {
   const char *stop_flag; // set when the call is cancelled or has failed; NULL if there is none
   bool knows_hosts;      // the host's functions are registered before compiling
   bool keeps_signature;  // an entry that was not lowered is an ordinary function
+  // The row for a function without a body, or NULL.
+  const th_rt_kernel *(*find_kernel)(const char *name);
+  // Writes the head of the entry, if that is no th_entry_point; else NULL.
+  void (*begin_entry)(th_emitter *emitter);
 
   // ---- How C is spelled
 
-  const char *entry_storage, *helper_storage;
+  const char *entry_storage, *helper_storage, *constant_storage;
+  const char *long_suffix; // of a literal of 64 bits
+  // What a pointer's type starts with, for a memref without a memory space and for one with it.
+  const char *spaces[2];
+  const char *shared_storage;   // declares an alloca that has a memory space; or NULL
   const char *independent_loop; // comes before a loop whose rounds may be vectorised
   const char *out_of_line;      // marks a function that must not be inlined
   bool sees_prototypes;         // those of the kernels themselves, with their types of pointers
@@ -44,5 +52,8 @@ struct th_c_target {
   bool folds_in_long_double;  // so that two constants of f64 would be rounded twice
   bool needs_short_functions; // its time grows faster than a function's length; see parts.c
 };
+
+// Defines u8, f32 and the rest, from stdint.h's types and the macro TH_ALIASED.
+void th_add_short_types(th_buffer *out);
 
 #endif

@@ -39,7 +39,9 @@ static bool describe_memref(th_emitter *emitter, th_type *type, th_c_type *c) {
   if (!c->element || !c->element->width ||
       (!c->is_unranked && !th_memref_strides(type, &strides, &offset)))
     return false;
-  c->name = th_context_format(emitter->context, "%s*", c->element->name);
+  c->name = th_context_format(emitter->context, "%s%s*",
+                              emitter->target->spaces[th_type_memory_space(type) != NULL],
+                              c->element->name);
 
   int64_t *extents = TH_NEW_ARRAY(&emitter->arena, int64_t, th_rank_extent(c) + 1);
   for (int i = 0; i < c->rank; i++) {

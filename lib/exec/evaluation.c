@@ -25,12 +25,14 @@ static th_op *import_entry(th_importer *importer, th_op *entry) {
   return th_map_get(&importer->copies, entry);
 }
 
-bool th_evaluation_prepare(th_program *program, th_op *entry, th_site_list *sites) {
+static bool load(th_program *program, th_op *entry, const th_options *options,
+                 th_site_list *sites) {
+  (void)options;
   if (!th_interp_check(entry))
     return false;
   numbering_importer importer = {
       {program->context, th_context_scratch(program->context), .locate = number_site}, sites};
-  program->evaluated = import_entry(&importer.base, entry);
+  program->loaded = import_entry(&importer.base, entry);
   th_arena_free(&importer.base.arena);
   return true;
 }
@@ -63,7 +65,7 @@ static bool evaluate(void *data) {
   th_instance *instance = call->instance;
   th_importer importer = {instance->context, .arena = th_context_scratch(instance->context)};
   if (!instance->evaluated)
-    instance->evaluated = import_entry(&importer, instance->program->evaluated);
+    instance->evaluated = import_entry(&importer, instance->program->loaded);
 
   th_types inputs = instance->program->signature.arguments;
   th_types outputs = instance->program->signature.results;
@@ -84,7 +86,7 @@ static bool evaluate(void *data) {
   return true;
 }
 
-void th_evaluation_run(th_instance *instance, void *const *arguments, void *const *results) {
+static void run(th_instance *instance, void *const *arguments, void *const *results) {
   if (!instance->context)
     instance->context = th_context_create_bare(instance->program->context->describer);
   if (!instance->context) {
@@ -99,3 +101,5 @@ void th_evaluation_run(th_instance *instance, void *const *arguments, void *cons
   instance->context = NULL;
   instance->evaluated = NULL;
 }
+
+const th_engine th_evaluation_engine = {load, .run = run};

@@ -36,7 +36,7 @@ static bool allocate_globals(th_instance *instance) {
 
 // A pool starts its threads at its first job. That allocates, which a call must not.
 static void start_threads(const th_program *program) {
-  if (program->env.scheduler == th_rt_pool_run && !program->evaluated)
+  if (program->env.scheduler == th_rt_pool_run && program->engine == &th_code_engine)
     th_rt_pool_start(program->pool);
 }
 
@@ -49,8 +49,9 @@ th_instance *th_instance_create(th_program *program, void *workspace) {
   size_t size = th_program_workspace_size(program);
   size_t timings = program->profiles ? (size_t)program->site_count + 1 : 0;
   th_instance *instance = calloc(1, sizeof *instance + timings * sizeof(th_rt_timing));
-  void *own_workspace = instance && !workspace ? allocate_workspace(size) : NULL;
-  if (!instance || (!workspace && !own_workspace)) {
+  bool needs_workspace = !workspace && !program->engine->start;
+  void *own_workspace = instance && needs_workspace ? allocate_workspace(size) : NULL;
+  if (!instance || (needs_workspace && !own_workspace)) {
     char message[100];
     snprintf(message, sizeof message, "there is not enough memory for a workspace of %zu bytes",
              size);
@@ -62,9 +63,11 @@ th_instance *th_instance_create(th_program *program, void *workspace) {
                             {program->env, .timings = timings ? (void *)(instance + 1) : NULL},
                             workspace ? workspace : own_workspace,
                             .own_workspace = own_workspace};
-  if (program->globals_size && !allocate_globals(instance)) {
-    th_link_report(program->origin, program->sites[0].location,
-                   "there is not enough memory for the mutable globals");
+  const char *problem = program->engine->start ? program->engine->start(instance) : NULL;
+  if (program->globals_size && !allocate_globals(instance))
+    problem = "there is not enough memory for the mutable globals";
+  if (problem) {
+    th_link_report(program->origin, program->sites[0].location, problem);
     th_instance_destroy(instance);
     return NULL;
   }
@@ -75,6 +78,8 @@ th_instance *th_instance_create(th_program *program, void *workspace) {
 void th_instance_destroy(th_instance *instance) {
   if (!instance)
     return;
+  if (instance->program->engine->stop)
+    instance->program->engine->stop(instance);
   th_context_destroy(instance->context);
   free(instance->own_workspace);
   free(instance->own_globals);
@@ -119,20 +124,19 @@ void th_instance_fail(th_instance *instance, int64_t site, const char *message) 
   instance->message_start = start;
 }
 
-bool th_instance_call(th_instance *instance, void *const *arguments, void *const *results) {
+bool th_instance_run(th_instance *instance, th_runner *run, void *const *arguments,
+                     void *const *results) {
   const th_program *program = instance->program;
   th_rt_env *env = &instance->state.env;
   instance->failed_site = NULL;
   instance->state.stack = (th_rt_stack){0};
   seed_from_system(instance);
   th_rt_begin_call(env, &instance->stop);
-  if (program->evaluated)
-    th_evaluation_run(instance, arguments, results);
-  else
-    program->code.entry(&instance->state, arguments, results, instance->workspace);
+  run(instance, arguments, results);
   th_rt_release_all(&instance->state);
   if (!th_rt_end_call(env))
-    th_instance_fail(instance, program->evaluated ? 0 : env->failed_site, env->failure);
+    th_instance_fail(instance, program->engine == &th_evaluation_engine ? 0 : env->failed_site,
+                     env->failure);
   env->calls_made++;
   instance->call_count++;
   if (!instance->failed_site)
@@ -140,6 +144,10 @@ bool th_instance_call(th_instance *instance, void *const *arguments, void *const
   th_link_report(program->origin, instance->failed_site->location,
                  instance->error + instance->message_start);
   return false;
+}
+
+bool th_instance_call(th_instance *instance, void *const *arguments, void *const *results) {
+  return th_instance_run(instance, instance->program->engine->run, arguments, results);
 }
 
 const char *th_instance_error(const th_instance *instance) {

@@ -23,12 +23,45 @@ static bool choose_isa(th_attr *location, const char *name, th_rt_isa *isa) {
 
 const th_c_target *th_backend_target(const th_options *options) {
   th_rt_isa isa;
-  if (options->backend != TH_BACKEND_TCC)
-    return options->backend == TH_BACKEND_CC ? &th_c_for_cc : NULL;
+  if (options->backend == TH_BACKEND_CC)
+    return &th_c_for_cc;
   return find_isa(options->isa, &isa) && isa >= TH_RT_AVX2 ? &th_c_for_tcc_with_avx : &th_c_for_tcc;
 }
 
+// ---- The engine of machine code
+
+static bool load_code(th_program *program, th_op *entry, const th_options *options,
+                      th_site_list *sites) {
+  th_attr *location = th_op_report_loc(entry);
+  th_c_source source;
+  bool is_loaded =
+      th_emit_loops(entry, th_backend_target(options), program->isa, options->targets,
+                    program->context, &source) &&
+      (options->backend == TH_BACKEND_TCC
+           ? th_load_with_tcc(location, &source, &program->code)
+           : th_load_with_cc(location, &source, !options->skips_cache, &program->code));
+  program->globals_size = (size_t)source.globals_size;
+  th_buffer_free(&source.text);
+  *sites = source.sites;
+  program->profiles = options->profiles;
+  return is_loaded;
+}
+
+static void run_code(th_instance *instance, void *const *arguments, void *const *results) {
+  instance->program->code.entry(&instance->state, arguments, results, instance->workspace);
+}
+
+static void unload_code(th_program *program) {
+  if (program->code.unload)
+    program->code.unload(program->code.handle);
+}
+
+const th_engine th_code_engine = {load_code, run_code, .unload = unload_code};
+
+// ---- Programs
+
 typedef struct {
+  const th_engine *engine;
   th_op *entry;
   th_attr *location;
   const th_call_signature *signature;
@@ -36,22 +69,6 @@ typedef struct {
   th_context *context; // the program's
   th_program *program;
 } job;
-
-static bool load_code(const job *job, th_rt_isa isa, th_site_list *sites) {
-  const th_options *options = job->options;
-  th_code *code = &job->program->code;
-  th_c_source source;
-  bool is_loaded = th_emit_loops(job->entry, th_backend_target(options), isa, options->targets,
-                                 job->context, &source) &&
-                   (options->backend == TH_BACKEND_TCC
-                        ? th_load_with_tcc(job->location, &source, code)
-                        : th_load_with_cc(job->location, &source, !options->skips_cache, code));
-  job->program->globals_size = (size_t)source.globals_size;
-  th_buffer_free(&source.text);
-  *sites = source.sites;
-  job->program->profiles = options->profiles;
-  return is_loaded;
-}
 
 static void copy_sites(const job *job, th_site_list sites) {
   th_context *context = job->context;
@@ -107,12 +124,10 @@ static bool build(void *data) {
   job->context->heap.guard = origin->heap.guard; // one guard serves both heaps
   th_program *program = job->program = TH_NEW(&job->context->arena, th_program);
   program->context = job->context;
-  th_rt_isa isa;
+  program->engine = job->engine;
   th_site_list sites = {0};
-  if (!choose_isa(job->location, job->options->isa, &isa) ||
-      !(job->options->backend == TH_BACKEND_INTERP
-            ? th_evaluation_prepare(program, job->entry, &sites)
-            : load_code(job, isa, &sites)))
+  if (!choose_isa(job->location, job->options->isa, &program->isa) ||
+      !job->engine->load(program, job->entry, job->options, &sites))
     return false;
   copy_sites(job, sites);
   copy_signature(job);
@@ -122,11 +137,11 @@ static bool build(void *data) {
   return set_up_threads(program, job->options) || th_error(job->location, "out of memory");
 }
 
-th_program *th_program_create(th_op *entry, const th_call_signature *signature,
-                              const th_options *options) {
+th_program *th_program_create(const th_engine *engine, th_op *entry,
+                              const th_call_signature *signature, const th_options *options) {
   th_context *origin = th_op_context(entry);
-  job job = {entry, th_op_report_loc(entry), signature, options,
-             .context = th_context_create_bare(origin->describer)};
+  job job = {engine,    entry,   th_op_report_loc(entry),
+             signature, options, .context = th_context_create_bare(origin->describer)};
   bool is_built = false,
        has_memory = job.context && th_heap_guard(&origin->heap, build, &job, &is_built);
   if (is_built)
@@ -143,8 +158,8 @@ th_program *th_program_create(th_op *entry, const th_call_signature *signature,
 void th_program_destroy(th_program *program) {
   if (!program)
     return;
-  if (program->code.unload)
-    program->code.unload(program->code.handle);
+  if (program->engine->unload)
+    program->engine->unload(program);
   th_process_release_pool(program->pool);
   th_context_destroy(program->context);
 }

@@ -22,6 +22,7 @@ typedef struct {
 struct th_options {
   th_context *context;
   th_backend backend;
+  struct th_device *device;
   const char *entry, *isa, *prefix, *weights_name;
   void *weights_output;
   TH_VECTOR(th_argument_option) arguments;
@@ -42,6 +43,23 @@ typedef struct {
   const char *label; // or NULL
 } th_program_site;
 
+// Runs one call. It tells of a failure through th_instance_fail, or through the th_rt_env.
+typedef void th_runner(th_instance *instance, void *const *arguments, void *const *results);
+
+// What runs a program: machine code, the evaluator or a GPU.
+typedef struct {
+  // Adds a site for each place at which a call may fail.
+  bool (*load)(th_program *program, th_op *entry, const th_options *options, th_site_list *sites);
+  th_runner *run;
+  // The rest may be NULL. `unload` and `stop` are called even after a failure.
+  void (*unload)(th_program *program);
+  // Returns NULL, or why it failed. An engine that has this keeps the workspace itself.
+  const char *(*start)(th_instance *instance);
+  void (*stop)(th_instance *instance);
+} th_engine;
+
+extern const th_engine th_code_engine, th_evaluation_engine;
+
 // Nothing here changes after th_program_create.
 struct th_program {
   th_context *context; // its own, which holds the program and all that it needs
@@ -51,8 +69,10 @@ struct th_program {
   th_rt_env env;           // as each instance starts with it
   th_rt_pool *pool;
 
+  const th_engine *engine;
+  th_rt_isa isa;
   th_code code;
-  th_op *evaluated;       // instead, the entry, if the back end is the evaluator
+  void *loaded;           // instead, what another engine keeps
   th_program_site *sites; // by number, with the entry as 0
   int site_count;         // without the entry
   size_t globals_size;
@@ -68,6 +88,7 @@ struct th_instance {
   bool has_given_seed;
   unsigned seeded_generation; // of the process, when the system gave the seed
 
+  void *started;       // what the engine's `start` made
   th_context *context; // the evaluator's, from the first call on
   th_op *evaluated;
 
@@ -76,20 +97,18 @@ struct th_instance {
   char error[1024];
 };
 
-// NULL for the evaluator.
+// For tcc or cc.
 const th_c_target *th_backend_target(const th_options *options);
 
-// `entry` is ready for the back end that `options` name, and has this signature.
-th_program *th_program_create(th_op *entry, const th_call_signature *signature,
-                              const th_options *options);
+// `entry` is ready for the engine, and has this signature.
+th_program *th_program_create(const th_engine *engine, th_op *entry,
+                              const th_call_signature *signature, const th_options *options);
 
 // Makes this the failure of the running call, unless it has one.
 void th_instance_fail(th_instance *instance, int64_t site, const char *message);
 
-// ---- evaluation.c
-
-// Sets program->evaluated, and adds a site for each op.
-bool th_evaluation_prepare(th_program *program, th_op *entry, th_site_list *sites);
-void th_evaluation_run(th_instance *instance, void *const *arguments, void *const *results);
+// As th_instance_call, but with `run` for the engine's own.
+bool th_instance_run(th_instance *instance, th_runner *run, void *const *arguments,
+                     void *const *results);
 
 #endif

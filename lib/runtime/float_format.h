@@ -2,8 +2,7 @@
 #ifndef TINYHLO_RUNTIME_FLOAT_FORMAT_H
 #define TINYHLO_RUNTIME_FLOAT_FORMAT_H
 
-#include <stdint.h>
-#include <string.h>
+#include "runtime/kernel.h"
 
 // Which bit patterns are not ordinary numbers.
 typedef enum {
@@ -18,21 +17,21 @@ typedef enum {
 #define TH_RT_FLOAT_FORMAT(exponent_bits, mantissa_bits, bias, specials)                           \
   ((exponent_bits) | (mantissa_bits) << 4 | (specials) << 10 | (bias) << 13)
 
-static inline int th_rt_exponent_bits(int format) { return format & 15; }
-static inline int th_rt_mantissa_bits(int format) { return format >> 4 & 63; }
-static inline int th_rt_specials(int format) { return format >> 10 & 7; }
-static inline int th_rt_exponent_bias(int format) { return format >> 13; }
+TH_RT_SMALL int th_rt_exponent_bits(int format) { return format & 15; }
+TH_RT_SMALL int th_rt_mantissa_bits(int format) { return format >> 4 & 63; }
+TH_RT_SMALL int th_rt_specials(int format) { return format >> 10 & 7; }
+TH_RT_SMALL int th_rt_exponent_bias(int format) { return format >> 13; }
 
 #define TH_RT_DOUBLE_INFINITY (UINT64_C(0x7ff) << 52)
 #define TH_RT_DOUBLE_MANTISSA ((UINT64_C(1) << 52) - 1)
 
-static inline double th_rt_double_from_bits(uint64_t bits) {
+TH_RT_SMALL double th_rt_double_from_bits(uint64_t bits) {
   double value;
   memcpy(&value, &bits, sizeof value);
   return value;
 }
 
-static inline double th_rt_decode_float(int format, uint32_t bits) {
+TH_RT_SMALL double th_rt_decode_float(int format, uint32_t bits) {
   int mantissa_bits = th_rt_mantissa_bits(format), specials = th_rt_specials(format);
   int width = th_rt_exponent_bits(format) + mantissa_bits;
   uint32_t all_ones = (UINT32_C(1) << width) - 1, magnitude = bits & all_ones;
@@ -58,7 +57,7 @@ static inline double th_rt_decode_float(int format, uint32_t bits) {
 
 // The exponent and mantissa fields nearest to a finite magnitude, ties to even. The result may lie
 // above the format's range.
-static inline uint64_t th_rt_round_magnitude(int format, uint64_t magnitude) {
+TH_RT_SMALL uint64_t th_rt_round_magnitude(int format, uint64_t magnitude) {
   int mantissa_bits = th_rt_mantissa_bits(format);
   int exponent = (int)(magnitude >> 52) - 1023 + th_rt_exponent_bias(format);
   uint64_t significand = (magnitude & TH_RT_DOUBLE_MANTISSA) | UINT64_C(1) << 52;
@@ -74,7 +73,7 @@ static inline uint64_t th_rt_round_magnitude(int format, uint64_t magnitude) {
 }
 
 // Rounds to nearest even. Overflow gives infinity, else NaN, else the largest number.
-static inline uint32_t th_rt_encode_float(int format, double value) {
+TH_RT_SMALL uint32_t th_rt_encode_float(int format, double value) {
   int mantissa_bits = th_rt_mantissa_bits(format);
   int width = th_rt_exponent_bits(format) + mantissa_bits;
   uint64_t bits;
@@ -101,11 +100,11 @@ static inline uint32_t th_rt_encode_float(int format, double value) {
 }
 
 // The two that generated code calls, for formats whose every value is a float.
-static inline float th_rt_decode_f32(int format, uint32_t bits) {
+TH_RT_SMALL float th_rt_decode_f32(int format, uint32_t bits) {
   return (float)th_rt_decode_float(format, bits);
 }
 
-static inline uint32_t th_rt_encode_f64(int format, double value) {
+TH_RT_SMALL uint32_t th_rt_encode_f64(int format, double value) {
   return th_rt_encode_float(format, value);
 }
 

@@ -8,6 +8,9 @@
 // - Elsewhere, once, under its plain names.
 // - Pasted into a standalone program (TH_RT_STANDALONE), where every kernel is static. All files
 //   may end up side by side there, so their static names must differ.
+//
+// The headers of functions on scalars are also pasted into CUDA C and OpenCL C, which define
+// TH_RT_ON_GPU and have no libc.
 #ifndef TINYHLO_RUNTIME_KERNEL_H
 #define TINYHLO_RUNTIME_KERNEL_H
 
@@ -15,7 +18,16 @@
 #include <stdint.h>
 #include <string.h>
 
-#if defined(__GNUC__) && !defined(__TINYC__)
+#ifndef TH_RT_ON_GPU
+#define TH_RT_SMALL static inline // and inlined only where the compiler sees fit
+#define TH_RT_TABLE static const  // within a function
+#endif
+
+#ifdef TH_RT_ON_GPU
+#define TH_RT_INLINE TH_RT_SMALL
+#define TH_RT_TABLE const
+#define TH_RT_UNROLL(times) _Pragma("unroll")
+#elif defined(__GNUC__) && !defined(__TINYC__)
 #define TH_RT_INLINE static inline __attribute__((always_inline, unused))
 #define TH_RT_OUT_OF_LINE static __attribute__((noinline, unused))
 #define TH_RT_PRAGMA(text) _Pragma(#text)
@@ -69,12 +81,12 @@ typedef uint64_t th_rt_u64;
 
 enum { TH_RT_MAX_RANK = 32 };
 
-static inline int64_t th_rt_min(int64_t a, int64_t b) { return a < b ? a : b; }
-static inline int64_t th_rt_max(int64_t a, int64_t b) { return a > b ? a : b; }
-static inline int64_t th_rt_divide_up(int64_t a, int64_t b) { return (a + b - 1) / b; }
+TH_RT_SMALL int64_t th_rt_min(int64_t a, int64_t b) { return a < b ? a : b; }
+TH_RT_SMALL int64_t th_rt_max(int64_t a, int64_t b) { return a > b ? a : b; }
+TH_RT_SMALL int64_t th_rt_divide_up(int64_t a, int64_t b) { return (a + b - 1) / b; }
 
 // Where part number `part` begins when `count` things are cut into `parts` nearly equal parts.
-static inline int64_t th_rt_share(int64_t count, int64_t parts, int64_t part) {
+TH_RT_SMALL int64_t th_rt_share(int64_t count, int64_t parts, int64_t part) {
   return count / parts * part + th_rt_min(part, count % parts);
 }
 

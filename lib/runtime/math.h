@@ -41,12 +41,12 @@ TH_RT_DEFINE_SCALAR_BITS(f64, u64)
 // sin(a + quarter_turns * pi / 2), for any a >= 0. A float times 28 bits of 1 / pi is an exact
 // double, and the leading bits, whose products are even integers, can be left out.
 TH_RT_INLINE float th_rt_sine_of_any(float a, int quarter_turns) {
-  static const double one_over_pi[4][3] = {
+  TH_RT_TABLE double one_over_pi[4][3] = {
       {0x1.45f306cp-2, 0x1.c9c8828p-30, 0x1.29fc2757d1f53p-57},
       {0x1.c9c8828p-30, 0x1.29fc274p-57, 0x1.7d1f534ddc0dbp-85},
       {0x1.29fc274p-57, 0x1.7d1f534p-85, 0x1.bb81b6c52b328p-114},
       {0x1.7d1f534p-85, 0x1.bb81b6cp-114, 0x1.4acc9e21c821p-144}};
-  static const double starts[4] = {0, 0x1p52, 0x1p80, 0x1p108};
+  TH_RT_TABLE double starts[4] = {0, 0x1p52, 0x1p80, 0x1p108};
   double x = a, parts[3];
   TH_RT_UNROLL(3)
   for (int i = 0; i < 3; i++) {

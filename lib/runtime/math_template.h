@@ -43,7 +43,10 @@
 #define SELECT_BITS(condition, x, y) BITS(SELECT(condition, FROM_BITS(x), FROM_BITS(y)))
 #define AT_LEAST(low, x) SELECT((low) > (x), low, x)
 #define AT_MOST(high, x) SELECT((high) < (x), high, x)
-#if defined(__FMA__) || defined(__ARM_FEATURE_FMA)
+#ifdef TH_RT_ON_GPU
+#define FMA(a, b, c) fma((Scalar)(a), (Scalar)(b), (Scalar)(c))
+#define IS_FUSED 1
+#elif defined(__FMA__) || defined(__ARM_FEATURE_FMA)
 #define FMA(a, b, c) BY_WIDTH(__builtin_fmaf, __builtin_fma)(a, b, c)
 #define IS_FUSED 1
 #else
@@ -88,19 +91,19 @@ TH_RT_INLINE Real NAME(minus_ln2_times)(Real x, Real n) {
 // For |r| up to ln 2 / 2.
 TH_RT_INLINE Real NAME(expm1_near_zero)(Real r) {
 #if TH_RT_MATH_BITS == 32
-  static const float fit[] = {0.0013870646f, 0.008366259f, 0.041667435f, 0.16666546f, 0.49999997f};
+  TH_RT_TABLE float fit[] = {0.0013870646f, 0.008366259f, 0.041667435f, 0.16666546f, 0.49999997f};
 #else
-  static const double fit[] = {1.0 / 6227020800, 1.0 / 479001600, 1.0 / 39916800, 1.0 / 3628800,
-                               1.0 / 362880,     1.0 / 40320,     1.0 / 5040,     1.0 / 720,
-                               1.0 / 120,        1.0 / 24,        1.0 / 6,        1.0 / 2};
+  TH_RT_TABLE double fit[] = {1.0 / 6227020800, 1.0 / 479001600, 1.0 / 39916800, 1.0 / 3628800,
+                              1.0 / 362880,     1.0 / 40320,     1.0 / 5040,     1.0 / 720,
+                              1.0 / 120,        1.0 / 24,        1.0 / 6,        1.0 / 2};
 #endif
   return FMA(r * r, POLYNOMIAL(r, fit), r);
 }
 
 // x 2^n for n + 2 BIAS in the low bits of `biased`. Two steps reach the subnormals and infinity.
 TH_RT_INLINE Real NAME(scale)(Real x, Real biased) {
-  Word half = BITS(biased) >> 1;
-  return x * FROM_BITS(half << FRACTION_BITS) * FROM_BITS((BITS(biased) - half) << FRACTION_BITS);
+  Word first = BITS(biased) >> 1;
+  return x * FROM_BITS(first << FRACTION_BITS) * FROM_BITS((BITS(biased) - first) << FRACTION_BITS);
 }
 
 TH_RT_INLINE Real NAME(exp)(Real x) {
@@ -153,12 +156,12 @@ TH_RT_INLINE Real NAME(split_exponent)(Real x, Real *n) {
 // log(1 + f) - f + small, for what split_exponent returns.
 TH_RT_INLINE Real NAME(log_tail)(Real f, Real small) {
 #if TH_RT_MATH_BITS == 32
-  static const float fit[] = {0.087394305f, -0.1430936f,  0.14916925f, -0.16570109f,
-                              0.19962151f,  -0.25001782f, 0.33333948f, -0.4999999f};
+  TH_RT_TABLE float fit[] = {0.087394305f, -0.1430936f,  0.14916925f, -0.16570109f,
+                             0.19962151f,  -0.25001782f, 0.33333948f, -0.4999999f};
   return FMA(f * f, POLYNOMIAL(f, fit), small);
 #else
-  static const double series[] = {2.0 / 21, 2.0 / 19, 2.0 / 17, 2.0 / 15, 2.0 / 13,
-                                  2.0 / 11, 2.0 / 9,  2.0 / 7,  2.0 / 5,  2.0 / 3};
+  TH_RT_TABLE double series[] = {2.0 / 21, 2.0 / 19, 2.0 / 17, 2.0 / 15, 2.0 / 13,
+                                 2.0 / 11, 2.0 / 9,  2.0 / 7,  2.0 / 5,  2.0 / 3};
   Real s = f / (f + 2.0), square = s * s; // log(1 + f) = 2 atanh(s), and 2 s = f - s f
   return FMA(s, FMA(square, POLYNOMIAL(square, series), -f), small);
 #endif
@@ -213,7 +216,7 @@ TH_RT_INLINE Real NAME(pow)(Real x, Real y) {
 
 // For |r| up to a little over pi / 2.
 TH_RT_INLINE Real NAME(sine_near_zero)(Real r) {
-  static const float fit[] = {2.5994661e-06f, -0.00019806842f, 0.00833303f, -0.16666658f};
+  TH_RT_TABLE float fit[] = {2.5994661e-06f, -0.00019806842f, 0.00833303f, -0.16666658f};
   Real square = r * r;
   return FMA(r, square * POLYNOMIAL(square, fit), r);
 }
@@ -224,9 +227,9 @@ TH_RT_INLINE float NAME(sine_limit)(void) { return IS_FUSED ? 0x1p17f : 0x1p11f;
 // sin(a + quarter_turns * pi / 2), for a from 0 to the limit.
 TH_RT_INLINE Real NAME(moderate_sine)(Real a, int quarter_turns) {
 #if IS_FUSED
-  static const float pi[] = {0x1.921fb6p+1f, -0x1.777a5cp-24f, -0x1.ee59dap-49f};
+  TH_RT_TABLE float pi[] = {0x1.921fb6p+1f, -0x1.777a5cp-24f, -0x1.ee59dap-49f};
 #else
-  static const float pi[] = {0x1.922p+1f, -0x1.2afp-17f, 0x1.0b4p-33f, 0x1.84698ap-47f};
+  TH_RT_TABLE float pi[] = {0x1.922p+1f, -0x1.2afp-17f, 0x1.0b4p-33f, 0x1.84698ap-47f};
 #endif
   Real rounded =
       quarter_turns ? FMA(a, 0.318309886f, 0.5f) + ROUNDER : FMA(a, 0.318309886f, ROUNDER);
@@ -241,10 +244,10 @@ TH_RT_INLINE Real NAME(moderate_sine)(Real a, int quarter_turns) {
 
 // Beyond 1, a polynomial follows the fourth root of erfc, which falls gently enough.
 TH_RT_INLINE Real NAME(erf)(Real x) {
-  static const float inner[] = {-0.00056312163f, 0.004917484f, -0.026711227f,
-                                0.11280175f,     -0.37612325f, 0.12837912f};
-  static const float outer[] = {-0.00018831968f, 0.002003669f,  -0.006556075f, -0.0028558618f,
-                                0.05044431f,     0.0043950644f, -0.4154904f,   0.62976956f};
+  TH_RT_TABLE float inner[] = {-0.00056312163f, 0.004917484f, -0.026711227f,
+                               0.11280175f,     -0.37612325f, 0.12837912f};
+  TH_RT_TABLE float outer[] = {-0.00018831968f, 0.002003669f,  -0.006556075f, -0.0028558618f,
+                               0.05044431f,     0.0043950644f, -0.4154904f,   0.62976956f};
   Real a = AT_MOST(4.0f, NAME(magnitude)(x));
   Real root = POLYNOMIAL(a - 1.0f, outer), square = root * root;
   Real near = FMA(a, POLYNOMIAL(a * a, inner), a);

@@ -3,6 +3,7 @@
 #define TINYHLO_RUNTIME_RANDOM_H
 
 #include "runtime/env.h"
+#include "runtime/random_draws.h"
 
 // XLA's DEFAULT algorithm is Philox.
 enum { TH_RT_PHILOX, TH_RT_THREE_FRY };
@@ -16,29 +17,21 @@ typedef struct th_rt_random_bits_descriptor {
   int64_t sizes[TH_RT_MAX_RANK]; // only `rank` are read
 } th_rt_random_bits_descriptor;
 
+// How many elements and blocks the op makes. Threefry's pairs of narrow words lie along a dimension
+// of the size `split` and the stride `inner`.
+typedef struct {
+  int64_t count, blocks, split, inner;
+} th_rt_bits_layout;
+
+TH_RT_KERNEL th_rt_bits_layout th_rt_lay_out_bits(const th_rt_random_bits_descriptor *descriptor);
+
 // stablehlo.rng_bit_generator. `new_state` may be `state`.
 TH_RT_KERNEL void th_rt_random_bits(th_rt_env *env, const th_rt_random_bits_descriptor *descriptor,
                                     void *new_state, void *out, const void *state);
 
-enum {
-  TH_RT_UNIFORM_INTEGER,
-  TH_RT_UNIFORM_FLOAT,
-  TH_RT_NORMAL_FLOAT,
-  TH_RT_TRUNCATED_NORMAL_FLOAT
-};
-
-typedef struct th_rt_random_descriptor {
-  int64_t distribution; // TH_RT_UNIFORM_INTEGER, ...
-  int64_t element_bytes;
-  int64_t spare_bits;   // the high bits of a narrower integer, which are left 0
-  int64_t float_format; // TH_RT_FLOAT_FORMAT of a float of 1 or 2 bytes
-  int64_t count;
-  // If both seeds are 0 the stream comes from env->seed and the count in env->draws.
-  int64_t seed, seed2;
-  // An op with seeds that may run again within a call uses that count too. One that cannot gives
-  // TensorFlow's values on every call, whatever ran before it.
-  int64_t runs_once;
-} th_rt_random_descriptor;
+// The stream for this run of an rng op.
+TH_RT_KERNEL th_rt_stream th_rt_next_stream(th_rt_env *env,
+                                            const th_rt_random_descriptor *descriptor);
 
 // stablehlo.rng: uniform on [a, b), or normal with mean a and deviation b. `a` and `b` are one
 // element each. A boolean is uniform as an integer of one byte.

@@ -3,8 +3,6 @@
 //
 //   func.func @main(%x: memref<8xf32> {tinyhlo.argument = tensor<8xf32>}, ...)
 //   func.func @main(%x: memref<?xi8> {tinyhlo.argument = tensor<8xf32>}, ...)
-#include "dialects/func/func.h"
-#include "dialects/tinyhlo/buffers.h"
 #include "ir/context.h"
 #include "lower/kernels/product.h"
 #include "lower/passes.h"
@@ -31,49 +29,11 @@ static bool lower_kernel(th_lowering *lowering, th_op *op) {
   return rule && check_layouts(rule, &kernel) && rule->lower(lowering, &kernel);
 }
 
-static bool bind_arguments(th_lowering *lowering, th_op *function) {
-  th_values arguments = th_block_arguments(th_op_body(function, 0));
-  for (int i = 0; i < arguments.count; i++) {
-    th_type *type = arguments.at[i]->type;
-    if (!th_is_buffer_type(type) || th_type_layout(type))
-      return th_op_error(function, "needs argument %d to be a static, row-major memref", i);
-    th_bind_storage(
-        lowering, arguments.at[i],
-        (th_storage){th_block_argument(lowering->loops.function.entry, i),
-                     .size = th_type_count(type) * th_type_size(th_type_element(type))});
-  }
-  return true;
-}
-
-static bool lower_function(th_lowering *lowering, th_op *function) {
-  th_loops *loops = &lowering->loops;
-  th_block *body = th_op_body(function, 0);
-  if (body->next || th_op_kind(body->last) != TH_FUNC_RETURN || body->last->operand_count)
-    return th_op_error(function, "must be one block that returns nothing, at the kernel level");
-  th_attr *name = th_symbol_name(function);
-  th_op_set_attr(function, "sym_name", NULL);
-  th_builder_set_loc(loops->builder, th_op_report_loc(function));
-  loops->symbols_place = th_before(function);
-  th_op *lowered =
-      th_loops_begin_function(loops, name, body->arguments.count, th_symbol_is_public(function));
-  loops->symbols_place = th_before(lowered);
-  if (!bind_arguments(lowering, function) || !th_lower_block(lowering, body))
-    return false;
-  th_loops_end_function(loops);
-  th_op_set_attr(lowered, "arg_attrs", th_op_attr(function, "arg_attrs"));
-  th_op_set_attr(lowered, "tinyhlo.lowered", th_attr_get_unit(loops->context));
-  th_op_erase(function);
-  return true;
-}
-
 static bool run(th_pass *pass, th_op *module) {
   th_arena arena = th_context_scratch(th_pass_context(pass));
   th_lowering lowering = {th_loops_create(module, &arena), &arena, .lower_kernel = lower_kernel,
                           .small_loops = th_pass_bool(pass, "small-loops")};
-  bool is_done = true;
-  TH_EACH_OP_SAFE (op, th_op_body(module, 0))
-    if (is_done && th_is_kernel_function(op))
-      is_done = lower_function(&lowering, op);
+  bool is_done = th_lower_functions(&lowering, th_lower_block);
   th_loops_destroy(&lowering.loops);
   th_arena_free(&arena);
   return is_done;

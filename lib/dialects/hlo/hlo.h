@@ -133,6 +133,8 @@ bool th_hlo_calls(th_op *op, const char *target);
 bool th_hlo_is_annotation(th_op *op);
 // The region that an if or a case runs, given the dense constant that its operand equals.
 int th_hlo_taken_branch(th_op *op, th_attr *selector);
+// The number of rounds of a while that is `for (i = first; i < end; i++)`; else a negative number.
+int64_t th_hlo_count_rounds(th_op *loop);
 
 // ---- What values and regions are
 

@@ -11,7 +11,7 @@
 #include "tinyhlo/pattern.h"
 #include "tinyhlo/type.h"
 
-extern const th_pass_def th_expand_ops_pass, th_expand_complex_pass;
+extern const th_pass_def th_expand_ops_pass, th_expand_top_k_pass, th_expand_complex_pass;
 
 // ---- Shapes
 

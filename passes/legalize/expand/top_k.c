@@ -54,3 +54,18 @@ bool th_expand_top_k(th_builder *builder, th_op *op, th_hlo_direction direction)
   return th_expand_replace_with_sorted(builder, op, TH_VALUES(input, positions),
                                        th_region_create(context, comparator), shape.count - 1);
 }
+
+static bool run(th_pass *pass, th_op *function) {
+  th_builder *builder = th_builder_create(th_pass_context(pass));
+  bool succeeded = true;
+  for (th_op *op = function, *next; op && succeeded; op = next) {
+    next = th_op_next_nested(op, function);
+    th_builder_stand_in(builder, op);
+    succeeded = th_op_kind(op) != TH_CHLO_TOP_K || th_expand_top_k(builder, op, TH_HLO_GT);
+  }
+  th_builder_destroy(builder);
+  return succeeded;
+}
+
+const th_pass_def th_expand_top_k_pass = {"hlo-expand-top-k", "Rewrite chlo.top_k as a sort",
+                                          .run = run, .anchor = "func.func"};

@@ -1,6 +1,6 @@
 // A check is one call of the runtime, which compares two dense tensors.
 #include "interp/kernel_call.h"
-#include "lower/kernels/kernel.h"
+#include "lower/kernels/elements.h"
 
 // The runtime reads every element, so a splat is written out.
 static th_value *constant_address(th_lowering *lowering, th_attr *constant, th_view like) {
@@ -15,21 +15,30 @@ static th_value *constant_address(th_lowering *lowering, th_attr *constant, th_v
   return dense.base;
 }
 
-bool th_lower_check(th_lowering *lowering, const th_kernel *kernel) {
-  th_op *op = kernel->op;
-  th_check check;
-  th_check_of(op, &check);
-  if (!check.expected && !th_attr_is(check.expected_constant, TH_ATTR_DENSE))
-    return th_op_error(op, "cannot run: the elements it expects are missing");
+th_value *th_prepare_check(th_loops *loops, th_op *op, th_check *check) {
+  th_check_of(op, check);
+  if (!check->expected && !th_attr_is(check->expected_constant, TH_ATTR_DENSE)) {
+    th_op_error(op, "cannot run: the elements it expects are missing");
+    return NULL;
+  }
   th_type *type = op->operands[0]->type;
-  th_type *wanted = check.expected ? check.expected->type : th_attr_type(check.expected_constant);
-  if (!th_types_compatible(type, wanted))
-    return th_op_error(op, "needs two tensors of one type, but got %s and %s", th_type_str(type),
-                       th_type_str(wanted));
-
-  th_rt_check_descriptor descriptor = th_describe_check(&check, type);
+  th_type *wanted =
+      check->expected ? check->expected->type : th_attr_type(check->expected_constant);
+  if (!th_types_compatible(type, wanted)) {
+    th_op_error(op, "needs two tensors of one type, but got %s and %s", th_type_str(type),
+                th_type_str(wanted));
+    return NULL;
+  }
+  th_rt_check_descriptor descriptor = th_describe_check(check, type);
   size_t size = offsetof(th_rt_check_descriptor, sizes) + sizeof(int64_t) * descriptor.rank;
-  th_value *described = th_loops_descriptor(&lowering->loops, &descriptor, size);
+  return th_loops_descriptor(loops, &descriptor, size);
+}
+
+bool th_lower_check(th_lowering *lowering, const th_kernel *kernel) {
+  th_check check;
+  th_value *described = th_prepare_check(&lowering->loops, kernel->op, &check);
+  if (!described)
+    return false;
   th_view actual = kernel->inputs.at[0];
   th_value *expected = check.expected
                            ? th_address(lowering, th_kernel_input(kernel, check.expected))

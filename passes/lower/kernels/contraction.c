@@ -1,4 +1,5 @@
 // dot_general is a call of the matmul kernel, which reads both operands through their strides.
+#include "lower/kernels/elements.h"
 #include "lower/kernels/product.h"
 
 // An operand with its dimensions in the order batch, free, contracted.
@@ -146,6 +147,20 @@ static th_value *load_factor(th_lowering *lowering, const operand *from, th_valu
   return th_load(lowering, from->view, indices).real;
 }
 
+void th_finish_product(th_lowering *lowering, const th_kernel *kernel, th_value *sum,
+                       th_value *const *indices) {
+  th_scalar value = {.real = sum};
+  for (th_op *step = kernel->op->next; step->next; step = step->next) {
+    th_scalar operands[2];
+    for (int i = 0; i < 2; i++)
+      operands[i] = th_value_op(step->operands[i])
+                        ? value
+                        : th_load(lowering, th_kernel_input(kernel, step->operands[i]), indices);
+    value = th_scalar_of_op(lowering, step, operands);
+  }
+  th_store(lowering, value, kernel->outputs.at[0], indices);
+}
+
 // The depth is written out, as a few sums that do not wait for each other.
 static bool write_loops(th_lowering *lowering, const th_kernel *kernel) {
   enum { SUMS = 4 };
@@ -165,17 +180,7 @@ static bool write_loops(th_lowering *lowering, const th_kernel *kernel) {
   for (int step = 1; step < SUMS; step *= 2)
     for (int i = 0; i < SUMS && sums[i + step]; i += 2 * step)
       sums[i] = th_scalar_binary(lowering, TH_HLO_ADD, element, sums[i], sums[i + step]);
-  th_scalar value = {.real = sums[0]};
-  for (th_op *step = kernel->op->next; step->next; step = step->next) {
-    th_scalar operands[2];
-    for (int i = 0; i < 2; i++)
-      operands[i] =
-          th_value_op(step->operands[i])
-              ? value
-              : th_load(lowering, th_kernel_input(kernel, step->operands[i]), nest.indices);
-    value = th_scalar_of_op(lowering, step, operands);
-  }
-  th_store(lowering, value, result, nest.indices);
+  th_finish_product(lowering, kernel, sums[0], nest.indices);
   th_loops_end_nest(&lowering->loops, &nest, (th_values){0});
   return true;
 }

@@ -1,5 +1,6 @@
 // A convolution is a call of its kernel, with the dimension numbers turned into strides.
 #include "dialects/arith/arith.h"
+#include "lower/kernels/elements.h"
 #include "lower/kernels/product.h"
 #include "lower/kernels/window.h"
 
@@ -84,10 +85,12 @@ static bool lay_out(th_layout *layout) {
 
 // ---- Scalar loops, for more spatial dimensions than the kernel has
 
-// One product of the sum for the result's element at `out`. `taps` is an index of the kernel.
-static th_value *term_at(th_lowering *lowering, const convolution *conv, th_value *const *out,
-                         th_value **taps) {
+th_scalar th_convolution_input(th_lowering *lowering, const th_kernel *kernel, th_value *const *out,
+                               th_value *const *taps) {
   th_loops *loops = &lowering->loops;
+  const convolution *conv = &(convolution){
+      th_hlo_conv_dims_of(kernel->op), th_hlo_window_of(kernel->op), th_product_operand(kernel, 0),
+      th_product_operand(kernel, 1), .result = kernel->outputs.at[0]};
   const th_hlo_conv_dims *dims = &conv->dims;
   th_view lhs = conv->lhs, rhs = conv->rhs;
   th_ints kernel_shape = rhs.shape;
@@ -113,11 +116,7 @@ static th_value *term_at(th_lowering *lowering, const convolution *conv, th_valu
     in[dims->input_spatial.at[i]] =
         th_window_index(lowering, &dimension, out[dims->output_spatial.at[i]], tap, &is_inside);
   }
-  taps[dims->kernel_output_feature] = out[dims->output_feature];
-  th_type *element = lhs.element;
-  th_scalar input = th_load_or(lowering, lhs, in, is_inside, th_scalar_zero(lowering, element));
-  return th_scalar_binary(lowering, TH_HLO_MULTIPLY, element, input.real,
-                          th_load(lowering, rhs, taps).real);
+  return th_load_or(lowering, lhs, in, is_inside, th_scalar_zero(lowering, lhs.element));
 }
 
 static bool suits_loops(const th_kernel *kernel) {
@@ -136,7 +135,10 @@ static bool write_loops(th_lowering *lowering, const th_kernel *kernel) {
   th_nest outer = th_loops_begin_nest(loops, result.shape, (th_values){0});
   th_value *sum = th_scalar_zero(lowering, element).real;
   th_nest inner = th_loops_begin_nest(loops, th_dims_ints(&taps), (th_values){&sum, 1});
-  th_value *term = term_at(lowering, &conv, outer.indices, inner.indices);
+  th_value *input = th_convolution_input(lowering, kernel, outer.indices, inner.indices).real;
+  inner.indices[conv.dims.kernel_output_feature] = outer.indices[conv.dims.output_feature];
+  th_value *term = th_scalar_binary(lowering, TH_HLO_MULTIPLY, element, input,
+                                    th_load(lowering, conv.rhs, inner.indices).real);
   sum = th_scalar_binary(lowering, TH_HLO_ADD, element, inner.carried.at[0], term);
   sum = th_loops_end_nest(loops, &inner, (th_values){&sum, 1}).at[0];
   th_store(lowering, (th_scalar){sum, NULL}, result, outer.indices);

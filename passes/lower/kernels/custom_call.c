@@ -1,7 +1,7 @@
 // Custom calls, by the convention of runtime/custom_call.h. A layout is only another set of
 // strides: an operand is copied if it does not lie that way already, and a result never is.
 #include "interp/kernel_call.h"
-#include "lower/kernels/kernel.h"
+#include "lower/kernels/elements.h"
 
 static bool lay_out(th_layout *layout) {
   const th_kernel *kernel = &layout->kernel;
@@ -22,7 +22,7 @@ static bool lay_out(th_layout *layout) {
   return true;
 }
 
-static bool check_fault(th_op *op) {
+bool th_check_custom_call(th_op *op) {
   const char *fault = th_custom_call_fault(op);
   return !fault || th_op_error(op, "cannot run: %s", fault);
 }
@@ -30,7 +30,7 @@ static bool check_fault(th_op *op) {
 static bool lower_call(th_lowering *lowering, const th_kernel *kernel) {
   th_loops *loops = &lowering->loops;
   th_op *op = kernel->op;
-  if (!check_fault(op))
+  if (!th_check_custom_call(op))
     return false;
   int input_count = kernel->inputs.count, count = input_count + kernel->outputs.count;
   th_rt_buffer *described = TH_NEW_ARRAY(lowering->arena, th_rt_buffer, count); // only their types
@@ -68,7 +68,7 @@ static bool lower_call(th_lowering *lowering, const th_kernel *kernel) {
 }
 
 static bool lower_check(th_lowering *lowering, const th_kernel *kernel) {
-  return check_fault(kernel->op) && th_lower_check(lowering, kernel);
+  return th_check_custom_call(kernel->op) && th_lower_check(lowering, kernel);
 }
 
 static bool is_check(const th_kernel *kernel) {

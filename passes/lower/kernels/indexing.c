@@ -3,7 +3,7 @@
 #include "runtime/indexing.h"
 
 #include "dialects/arith/arith.h"
-#include "lower/kernels/kernel.h"
+#include "lower/kernels/elements.h"
 
 static th_rt_indexing_dimension along_operand(th_view operand, int64_t dimension, th_view packed,
                                               int64_t packed_dimension) {
@@ -77,12 +77,17 @@ static size_t describe(th_rt_indexing_descriptor *indexing, th_op *op, th_view o
   return (size_t)((char *)append(next, &walk) - (char *)indexing);
 }
 
+bool th_check_gather(const th_kernel *kernel) {
+  return kernel->inputs.at[0].count ||
+         th_op_error(kernel->op, "cannot gather elements from the empty %s",
+                     th_type_str(kernel->op->operands[0]->type));
+}
+
 static bool call_gather(th_lowering *lowering, const th_kernel *kernel) {
   th_view operand = kernel->inputs.at[0], indices = kernel->inputs.at[1];
   th_view result = kernel->outputs.at[0];
-  if (!operand.count)
-    return th_op_error(kernel->op, "cannot gather elements from the empty %s",
-                       th_type_str(kernel->op->operands[0]->type));
+  if (!th_check_gather(kernel))
+    return false;
   th_rt_indexing_descriptor indexing = {0};
   size_t size = describe(&indexing, kernel->op, operand, indices, result);
   th_call_kernel(lowering, TH_RT_ROW(gather), &indexing, size, TH_VIEWS(result, operand, indices));
@@ -149,32 +154,39 @@ static bool call_scatter(th_lowering *lowering, const th_kernel *kernel) {
   return true;
 }
 
-// The operand's indices for the update at `nest`. Returns the condition that its whole window is
-// inside.
-static th_value *target_of_update(th_lowering *lowering, const th_kernel *kernel,
-                                  const th_nest *nest, th_value **target) {
+th_window_place th_place_in_window(const th_loops *loops, th_op *op, const th_nest *packed) {
+  th_hlo_gather_dims dims = th_hlo_gather_dims_of(op);
+  th_window_place place;
+  th_dims batch = th_dims_others(packed->rank, dims.offset_dims);
+  for (int i = 0; i < batch.count; i++)
+    place.in_indices[i + (i >= dims.index_vector_dim)] = packed->indices[batch.at[i]];
+  th_dims window = th_window_dimensions(op);
+  for (int i = 0; i < window.count; i++)
+    place.in_operand[i] = window.at[i] < 0 ? loops->function.zero : packed->indices[window.at[i]];
+  for (int i = 0; i < dims.operand_batching_dims.count; i++)
+    place.in_operand[dims.operand_batching_dims.at[i]] =
+        place.in_indices[dims.start_indices_batching_dims.at[i]];
+  return place;
+}
+
+th_value *th_scatter_target(th_lowering *lowering, const th_kernel *kernel, const th_nest *nest,
+                            th_value **target) {
   th_loops *loops = &lowering->loops;
   th_hlo_gather_dims numbers = th_hlo_gather_dims_of(kernel->op);
   const th_hlo_gather_dims *dims = &numbers;
   th_view indices = th_kernel_input_group(kernel, 1).at[0];
   th_ints shape = kernel->outputs.at[0].shape;
   th_ints packed_shape = th_kernel_input_group(kernel, 2).at[0].shape;
-  th_dims batch = th_dims_others(nest->rank, dims->offset_dims);
-  th_value *in_indices[TH_MAX_RANK + 1];
-  for (int i = 0; i < batch.count; i++)
-    in_indices[i + (i >= dims->index_vector_dim)] = nest->indices[batch.at[i]];
   th_dims window = th_window_dimensions(kernel->op);
-  for (int i = 0; i < shape.count; i++)
-    target[i] = window.at[i] < 0 ? loops->function.zero : nest->indices[window.at[i]];
-  for (int i = 0; i < dims->operand_batching_dims.count; i++)
-    target[dims->operand_batching_dims.at[i]] = in_indices[dims->start_indices_batching_dims.at[i]];
+  th_window_place place = th_place_in_window(loops, kernel->op, nest);
+  memcpy(target, place.in_operand, sizeof *target * shape.count);
 
   th_value *is_inside = th_loops_integer(loops, loops->i1, 1);
   for (int i = 0; i < dims->start_index_map.count; i++) {
     int64_t dimension = dims->start_index_map.at[i], size = shape.at[dimension];
-    in_indices[dims->index_vector_dim] = th_loops_index(loops, i);
+    place.in_indices[dims->index_vector_dim] = th_loops_index(loops, i);
     int64_t extent = window.at[dimension] < 0 ? 1 : packed_shape.at[window.at[dimension]];
-    th_value *start = th_loops_resize(loops, th_load(lowering, indices, in_indices).real,
+    th_value *start = th_loops_resize(loops, th_load(lowering, indices, place.in_indices).real,
                                       loops->index, th_is_unsigned_or_bool(indices.element));
     target[dimension] = th_loops_binary(loops, TH_ARITH_ADDI, start, target[dimension]);
     is_inside = th_loops_both(loops, is_inside,
@@ -183,25 +195,31 @@ static th_value *target_of_update(th_lowering *lowering, const th_kernel *kernel
   return is_inside;
 }
 
-static bool write_scatter_loops(th_lowering *lowering, const th_kernel *kernel) {
+bool th_scatter_element(th_lowering *lowering, const th_kernel *kernel, const th_nest *nest) {
   th_loops *loops = &lowering->loops;
-  th_block *body = th_op_body(kernel->op, 0);
   th_views results = kernel->outputs, updates = th_kernel_input_group(kernel, 2);
-  th_nest nest = th_loops_begin_nest(loops, updates.at[0].shape, (th_values){0});
   th_value *target[TH_MAX_RANK];
-  th_loops_begin_if(loops, target_of_update(lowering, kernel, &nest, target), (th_types){0});
+  th_loops_begin_if(loops, th_scatter_target(lowering, kernel, nest, target), (th_types){0});
   th_scalar *sums = TH_NEW_ARRAY(lowering->arena, th_scalar, results.count);
   th_scalar *terms = TH_NEW_ARRAY(lowering->arena, th_scalar, results.count);
   for (int i = 0; i < results.count; i++) {
     sums[i] = th_load(lowering, results.at[i], target);
-    terms[i] = th_load(lowering, updates.at[i], nest.indices);
+    terms[i] = th_load(lowering, updates.at[i], nest->indices);
   }
-  if (!th_combine(lowering, body, sums, terms))
+  if (!th_combine(lowering, th_op_body(kernel->op, 0), sums, terms))
     return false;
   for (int i = 0; i < results.count; i++)
     th_store(lowering, sums[i], results.at[i], target);
   th_loops_end(loops, (th_values){0});
-  th_loops_end_nest(loops, &nest, (th_values){0});
+  return true;
+}
+
+static bool write_scatter_loops(th_lowering *lowering, const th_kernel *kernel) {
+  th_ints shape = th_kernel_input_group(kernel, 2).at[0].shape;
+  th_nest nest = th_loops_begin_nest(&lowering->loops, shape, (th_values){0});
+  if (!th_scatter_element(lowering, kernel, &nest))
+    return false;
+  th_loops_end_nest(&lowering->loops, &nest, (th_values){0});
   return true;
 }
 

@@ -1,5 +1,5 @@
 // reduce and map with any body, as scalar loops. The usual reductions run as tiles instead.
-#include "lower/kernels/kernel.h"
+#include "lower/kernels/elements.h"
 
 #include <stdlib.h>
 
@@ -121,15 +121,20 @@ static bool lower_reduce(th_lowering *lowering, const th_kernel *kernel) {
   return th_finish_reduction(lowering, kernel, &outer, &inner, terms);
 }
 
-static bool lower_map(th_lowering *lowering, const th_kernel *kernel) {
-  th_view result = kernel->outputs.at[0];
-  th_nest nest = th_loops_begin_nest(&lowering->loops, result.shape, (th_values){0});
+bool th_map_element(th_lowering *lowering, const th_kernel *kernel, th_value *const *indices) {
   th_scalar *arguments = TH_NEW_ARRAY(lowering->arena, th_scalar, kernel->inputs.count), element;
   for (int i = 0; i < kernel->inputs.count; i++)
-    arguments[i] = th_load(lowering, kernel->inputs.at[i], nest.indices);
+    arguments[i] = th_load(lowering, kernel->inputs.at[i], indices);
   if (!th_lower_scalar_body(lowering, th_op_body(kernel->op, 0), arguments, &element))
     return false;
-  th_store(lowering, element, result, nest.indices);
+  th_store(lowering, element, kernel->outputs.at[0], indices);
+  return true;
+}
+
+static bool lower_map(th_lowering *lowering, const th_kernel *kernel) {
+  th_nest nest = th_loops_begin_nest(&lowering->loops, kernel->outputs.at[0].shape, (th_values){0});
+  if (!th_map_element(lowering, kernel, nest.indices))
+    return false;
   th_loops_end_nest(&lowering->loops, &nest, (th_values){0});
   return true;
 }

@@ -2,6 +2,7 @@
 #include "lower/kernels/window.h"
 
 #include "dialects/arith/arith.h"
+#include "lower/kernels/elements.h"
 #include "runtime/pooling.h"
 
 th_rt_window_dimension th_window_dimension(const th_hlo_window *window, int index, th_view input,
@@ -56,10 +57,9 @@ th_scalar th_load_or(th_lowering *lowering, th_view view, th_value *const *indic
   return *th_values_scalars(lowering, th_op_results(branch), &otherwise, 1);
 }
 
-// The input's indices under an element of a window. Returns the condition that they are inside.
-static th_value *window_indices(th_lowering *lowering, const th_hlo_window *window, th_view input,
-                                th_view windows, const th_nest *outer, const th_nest *inner,
-                                th_value **indices) {
+th_value *th_window_indices(th_lowering *lowering, const th_hlo_window *window, th_view input,
+                            th_view windows, const th_nest *outer, const th_nest *inner,
+                            th_value **indices) {
   th_value *is_inside = NULL;
   for (int i = 0; i < outer->rank; i++) {
     th_rt_window_dimension dimension = th_window_dimension(window, i, input, i, windows, i);
@@ -112,8 +112,8 @@ static bool write_out_windows(th_lowering *lowering, const th_kernel *kernel) {
     th_value *indices[TH_MAX_RANK];
     for (int i = 0; i < outer.rank; i++)
       tap.indices[i] = th_loops_index(loops, number / strides.at[i] % window.sizes.at[i]);
-    th_value *is_inside = window_indices(lowering, &window, inputs.at[0], kernel->outputs.at[0],
-                                         &outer, &tap, indices);
+    th_value *is_inside = th_window_indices(lowering, &window, inputs.at[0], kernel->outputs.at[0],
+                                            &outer, &tap, indices);
     for (int i = 0; i < inputs.count; i++)
       terms[i] = th_promote(lowering, body, inputs.count + i, inputs.at[i].element,
                             th_load_or(lowering, inputs.at[i], indices, is_inside,
@@ -161,7 +161,7 @@ static bool write_reduce_window_loops(th_lowering *lowering, const th_kernel *ke
       th_loops_begin_nest(loops, window.sizes, th_scalars_values(lowering, sums, inputs.count));
   th_value *indices[TH_MAX_RANK];
   th_value *is_inside =
-      window_indices(lowering, &window, inputs.at[0], results.at[0], &outer, &inner, indices);
+      th_window_indices(lowering, &window, inputs.at[0], results.at[0], &outer, &inner, indices);
   th_scalar *terms = TH_NEW_ARRAY(lowering->arena, th_scalar, inputs.count);
   for (int i = 0; i < inputs.count; i++)
     terms[i] = th_load_or(lowering, inputs.at[i], indices, is_inside,
@@ -209,9 +209,8 @@ static bool call_select_and_scatter(th_lowering *lowering, const th_kernel *kern
   return true;
 }
 
-// Gives the row-major position that the window at `outer` selects, or -1 if it holds only padding.
-static th_value *select_in_window(th_lowering *lowering, th_op *op, th_view operand, th_view source,
-                                  const th_nest *outer) {
+th_value *th_select_in_window(th_lowering *lowering, th_op *op, th_view operand, th_view source,
+                              const th_nest *outer) {
   th_loops *loops = &lowering->loops;
   th_hlo_window window = th_hlo_window_of(op);
   th_scalar zero = th_scalar_zero(lowering, operand.element);
@@ -220,7 +219,8 @@ static th_value *select_in_window(th_lowering *lowering, th_op *op, th_view oper
   th_scalar *best = th_values_scalars(lowering, inner.carried, state, 2);
 
   th_value *indices[TH_MAX_RANK];
-  th_value *is_inside = window_indices(lowering, &window, operand, source, outer, &inner, indices);
+  th_value *is_inside =
+      th_window_indices(lowering, &window, operand, source, outer, &inner, indices);
   th_scalar pair[] = {best[1], th_load_or(lowering, operand, indices, is_inside, zero)}, keeps;
   if (!th_lower_scalar_body(lowering, th_op_body(op, 0), pair, &keeps))
     return NULL;
@@ -250,7 +250,7 @@ static bool write_select_and_scatter_loops(th_lowering *lowering, const th_kerne
   th_loops_end_nest(loops, &fill, (th_values){0});
 
   th_nest outer = th_loops_begin_nest(loops, source.shape, (th_values){0});
-  th_value *position = select_in_window(lowering, op, operand, source, &outer);
+  th_value *position = th_select_in_window(lowering, op, operand, source, &outer);
   if (!position)
     return false;
   th_loops_begin_if(loops, th_loops_compare_with(loops, TH_CMPI_SGE, position, 0), (th_types){0});

@@ -15,6 +15,8 @@ th_storage *th_bind_storage(th_lowering *lowering, th_value *memref, th_storage 
 }
 
 th_pointer th_pointer_of(th_lowering *lowering, th_view view) {
+  if (lowering->import && !th_map_get(&lowering->pointers, view.base))
+    lowering->import(lowering, view.base);
   const th_pointer *base = th_map_get(&lowering->pointers, view.base);
   assert(base);
   return (th_pointer){base->storage, base->offset + view.offset, base->moving_offset};
@@ -88,8 +90,7 @@ void th_call_kernel(th_lowering *lowering, const th_rt_kernel *kernel, const voi
 
 // ---- Scalars in memory
 
-// What a part takes up in memory: a whole number of bytes.
-static th_type *stored_type(th_lowering *lowering, th_type *element) {
+th_type *th_type_in_memory(th_lowering *lowering, th_type *element) {
   th_type *part = th_type_part(element);
   if (part == lowering->loops.f32 || part == lowering->loops.f64 || part == lowering->loops.i32)
     return part;
@@ -98,13 +99,13 @@ static th_type *stored_type(th_lowering *lowering, th_type *element) {
 
 th_type *th_scalar_type(th_lowering *lowering, th_type *element) {
   if (th_type_kind(element) != TH_TYPE_INTEGER || element == lowering->loops.i32)
-    return stored_type(lowering, element);
+    return th_type_in_memory(lowering, element);
   return th_type_get_int(lowering->loops.context, th_type_width(element));
 }
 
 th_value *th_typed_buffer(th_lowering *lowering, th_value *buffer, th_type *element,
                           int64_t count) {
-  return th_loops_typed(&lowering->loops, buffer, stored_type(lowering, element),
+  return th_loops_typed(&lowering->loops, buffer, th_type_in_memory(lowering, element),
                         th_type_is_complex(element) ? 2 * count : count);
 }
 
@@ -150,7 +151,7 @@ th_scalar th_scalar_constant(th_lowering *lowering, th_type *element, const char
 
 // Made right after the buffer, so that it is in reach wherever the buffer is.
 static th_value *typed_storage(th_lowering *lowering, th_storage *storage, th_type *element) {
-  if (storage->typed && th_value_element(storage->typed) == stored_type(lowering, element))
+  if (storage->typed && th_value_element(storage->typed) == th_type_in_memory(lowering, element))
     return storage->typed;
   th_loops *loops = &lowering->loops;
   th_op *definer = th_value_op(storage->bytes);

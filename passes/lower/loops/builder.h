@@ -135,6 +135,6 @@ th_op *th_loops_call(th_loops *loops, const th_rt_kernel *kernel, th_values argu
 th_value *th_loops_call_scalar(th_loops *loops, const th_rt_kernel *kernel, th_values arguments,
                                th_type *result);
 // Calls a function that the module has.
-void th_loops_call_function(th_loops *loops, th_attr *name, th_values arguments);
+th_op *th_loops_call_function(th_loops *loops, th_attr *name, th_values arguments);
 
 #endif

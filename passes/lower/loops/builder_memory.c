@@ -132,6 +132,6 @@ th_value *th_loops_call_scalar(th_loops *loops, const th_rt_kernel *kernel, th_v
   return th_op_result(call(loops, callee, arguments, TH_TYPES(result)), 0);
 }
 
-void th_loops_call_function(th_loops *loops, th_attr *name, th_values arguments) {
-  call(loops, name, arguments, (th_types){0});
+th_op *th_loops_call_function(th_loops *loops, th_attr *name, th_values arguments) {
+  return call(loops, name, arguments, (th_types){0});
 }

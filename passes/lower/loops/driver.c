@@ -1,11 +1,15 @@
 // Lowers the ops of a block in order, each by the function for its kind.
+#include "dialects/func/func.h"
 #include "dialects/hlo/hlo.h"
 #include "dialects/memref/memref.h"
+#include "dialects/tinyhlo/buffers.h"
 #include "lower/loops/lowering.h"
 
 #include <assert.h>
 
 const th_scalar *th_scalars_of(th_lowering *lowering, th_value *tiny) {
+  if (lowering->import && !th_map_get(&lowering->scalars, tiny))
+    lowering->import(lowering, tiny);
   const th_scalar *scalars = th_map_get(&lowering->scalars, tiny);
   assert(scalars);
   return scalars;
@@ -47,7 +51,7 @@ static bool lower_untimed(th_lowering *lowering, th_op *op) {
 }
 
 // --time-kernels gives an op its label.
-static bool lower_op(th_lowering *lowering, th_op *op) {
+bool th_lower_one_op(th_lowering *lowering, th_op *op) {
   th_loops *loops = &lowering->loops;
   th_attr *label = op->attrs ? th_op_attr(op, "tinyhlo.label") : NULL;
   if (!label)
@@ -66,7 +70,7 @@ bool th_lower_block(th_lowering *lowering, th_block *block) {
   th_attr *outer_location = th_builder_loc(builder);
   for (th_op *op = block->first; op != block->last; op = op->next) {
     th_builder_set_loc(builder, th_op_report_loc(op));
-    if (!lower_op(lowering, op))
+    if (!th_lower_one_op(lowering, op))
       return false;
   }
   th_builder_set_loc(builder, outer_location);
@@ -86,5 +90,49 @@ bool th_lower_scalar_body(th_lowering *lowering, th_block *body, const th_scalar
     return false;
   for (int i = 0; i < body->last->operand_count; i++)
     results[i] = *th_scalars_of(lowering, body->last->operands[i]);
+  return true;
+}
+
+// ---- Functions
+
+static bool bind_arguments(th_lowering *lowering, th_op *function) {
+  th_values arguments = th_block_arguments(th_op_body(function, 0));
+  for (int i = 0; i < arguments.count; i++) {
+    th_type *type = arguments.at[i]->type;
+    if (!th_is_buffer_type(type) || th_type_layout(type))
+      return th_op_error(function, "needs argument %d to be a static, row-major memref", i);
+    th_bind_storage(
+        lowering, arguments.at[i],
+        (th_storage){th_block_argument(lowering->loops.function.entry, i),
+                     .size = th_type_count(type) * th_type_size(th_type_element(type))});
+  }
+  return true;
+}
+
+static bool lower_function(th_lowering *lowering, th_op *function, th_lower_body *lower_body) {
+  th_loops *loops = &lowering->loops;
+  th_block *body = th_op_body(function, 0);
+  if (body->next || th_op_kind(body->last) != TH_FUNC_RETURN || body->last->operand_count)
+    return th_op_error(function, "must be one block that returns nothing, at the kernel level");
+  th_attr *name = th_symbol_name(function);
+  th_op_set_attr(function, "sym_name", NULL);
+  th_builder_set_loc(loops->builder, th_op_report_loc(function));
+  loops->symbols_place = th_before(function);
+  th_op *lowered =
+      th_loops_begin_function(loops, name, body->arguments.count, th_symbol_is_public(function));
+  loops->symbols_place = th_before(lowered);
+  if (!bind_arguments(lowering, function) || !lower_body(lowering, body))
+    return false;
+  th_loops_end_function(loops);
+  th_op_set_attr(lowered, "arg_attrs", th_op_attr(function, "arg_attrs"));
+  th_op_set_attr(lowered, "tinyhlo.lowered", th_attr_get_unit(loops->context));
+  th_op_erase(function);
+  return true;
+}
+
+bool th_lower_functions(th_lowering *lowering, th_lower_body *lower_body) {
+  TH_EACH_OP_SAFE (op, th_op_body(lowering->loops.module, 0))
+    if (th_is_kernel_function(op) && !lower_function(lowering, op, lower_body))
+      return false;
   return true;
 }

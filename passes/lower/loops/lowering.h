@@ -44,16 +44,24 @@ struct th_lowering {
   th_loops loops;
   th_arena *arena;
   th_lower_op *lower_kernel; // for a fusion or a pack
-  bool small_loops;          // a small copy in a while is a loop, and no call
-  th_map scalars;            // the elements of each tiny tensor, in row-major order
-  th_map pointers;           // by the base of a view
-  th_map functions;          // the name of the function for each distinct loop over tiles
+  // Binds a memref or a tiny tensor when it is first asked for, if lowering its op has not; or
+  // NULL.
+  void (*import)(th_lowering *lowering, th_value *value);
+  bool small_loops; // a small copy in a while is a loop, and no call
+  th_map scalars;   // the elements of each tiny tensor, in row-major order
+  th_map pointers;  // by the base of a view
+  th_map functions; // the name of the function for each distinct loop over tiles
 };
 
 // ---- Blocks: driver.c
 
-// All ops but the terminator.
-bool th_lower_block(th_lowering *lowering, th_block *block);
+// Lowers all ops but the terminator.
+typedef bool th_lower_body(th_lowering *lowering, th_block *block);
+
+// Replaces each function of the kernel level by one that takes bytes.
+bool th_lower_functions(th_lowering *lowering, th_lower_body *lower_body);
+th_lower_body th_lower_block;
+th_lower_op th_lower_one_op;
 // Lowers a body whose arguments and results have rank 0, for use inside a loop.
 bool th_lower_scalar_body(th_lowering *lowering, th_block *body, const th_scalar *arguments,
                           th_scalar *results);
@@ -90,6 +98,8 @@ void th_call_kernel(th_lowering *lowering, const th_rt_kernel *kernel, const voi
 
 // The type of an element's `real` and `imag`.
 th_type *th_scalar_type(th_lowering *lowering, th_type *element);
+// What each takes up in memory: a whole number of bytes.
+th_type *th_type_in_memory(th_lowering *lowering, th_type *element);
 // The element that is stored as these bytes.
 th_scalar th_scalar_constant(th_lowering *lowering, th_type *element, const char *bytes);
 th_scalar th_load_from(th_lowering *lowering, th_value *typed, th_type *element, th_value *index);

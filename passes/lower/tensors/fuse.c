@@ -20,10 +20,15 @@ enum { MOST_MEMBERS = 1024 };
 // More would save few reads, and many siblings are alike: their fusions then share one function.
 enum { MOST_SIBLINGS = 31 };
 
+// A GPU's kernel may take 64 buffers. A reduction counts as several, since a kernel computes its
+// operand anew.
+enum { FEW_BUFFERS = 48, BUFFERS_FOR_A_REDUCTION = 4 };
+
 typedef struct group {
   TH_VECTOR(th_op *) members; // from the last op to the first
   int64_t full_count, row_length;
   int sibling_count;      // of the members that joined as siblings
+  int buffer_count;       // or more; only kept where they must be few
   bool accumulates;       // ends in a reduction that is not along rows
   struct group *overflow; // takes the siblings for which this one has no room
 } group;
@@ -33,6 +38,7 @@ typedef struct {
   th_builder *builder;
   th_map groups;      // by member
   th_map row_lengths; // of the reduction that a row value comes from, by value
+  bool has_few_buffers;
 } fuser;
 
 static int64_t result_count(th_op *op) { return th_type_count(th_op_result_type(op, 0)); }
@@ -83,7 +89,22 @@ static th_op *earliest_user(fuser *fuse, th_op *op, bool *has_all_users) {
   return earliest_place;
 }
 
+// Each operand counts as an input until its own op joins.
+static void count_buffers(fuser *fuse, group *joined, th_op *op) {
+  bool is_output = false;
+  TH_EACH_USE (use, th_op_result(op, 0)) {
+    bool is_inside = th_map_get(&fuse->groups, th_use_op(use)) == joined;
+    joined->buffer_count -= is_inside && !th_hlo_splat_of(th_op_result(op, 0));
+    is_output |= !is_inside;
+  }
+  joined->buffer_count += is_output + (th_op_kind(op) == TH_HLO_REDUCE) * BUFFERS_FOR_A_REDUCTION;
+  for (int i = 0; i < op->operand_count; i++)
+    joined->buffer_count += !th_hlo_splat_of(op->operands[i]);
+}
+
 static void join(fuser *fuse, group *joined, th_op *op) {
+  if (fuse->has_few_buffers)
+    count_buffers(fuse, joined, op);
   TH_PUSH(&fuse->arena, &joined->members, op);
   th_map_put(&fuse->arena, &fuse->groups, op, joined);
 }
@@ -165,7 +186,9 @@ static group *take_epilogue(fuser *fuse, group *users, th_op *product) {
   return taken;
 }
 
-static bool has_room(const group *fused) { return fused->members.count < MOST_MEMBERS; }
+static bool has_room(const group *fused) {
+  return fused->members.count < MOST_MEMBERS && fused->buffer_count < FEW_BUFFERS;
+}
 
 static bool may_join(fuser *fuse, group *users, th_op *op, bool has_all_users) {
   if (has_product(users) || !has_room(users))
@@ -372,13 +395,21 @@ static void fuse_regions(fuser *fuse, th_op *parent) {
 
 static bool run(th_pass *pass, th_op *function) {
   th_context *context = th_pass_context(pass);
-  fuser fuse = {.arena = th_context_scratch(context), th_builder_create(context)};
+  fuser fuse = {.arena = th_context_scratch(context),
+                th_builder_create(context),
+                .has_few_buffers = th_pass_bool(pass, "few-buffers")};
   fuse_regions(&fuse, function);
   th_builder_destroy(fuse.builder);
   th_arena_free(&fuse.arena);
   return true;
 }
 
+static const th_pass_option options[] = {
+    {"few-buffers", TH_OPTION_BOOL, "false",
+     "Keep a fusion's inputs and outputs few enough for a GPU"},
+    {0},
+};
+
 const th_pass_def th_hlo_fuse_pass = {"hlo-fuse",
                                       "Gather ops that can run as one loop into fusions",
-                                      .run = run, .anchor = "func.func"};
+                                      .run = run, .options = options, .anchor = "func.func"};

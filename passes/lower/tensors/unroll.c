@@ -10,34 +10,6 @@
 // Smaller tensors stay in the cache between rounds anyway.
 enum { MOST_ROUNDS = 8, MOST_OPS = 512, FEWEST_ELEMENTS = 1 << 15 };
 
-static bool constant_of(th_value *value, int64_t *number) {
-  th_attr *splat = th_hlo_splat_of(value);
-  th_type *element = th_value_element(value);
-  if (!splat || th_type_kind(element) != TH_TYPE_INTEGER || th_type_width(element) < 32)
-    return false;
-  *number = th_attr_int_at(splat, 0);
-  return *number >= 0 && *number <= INT32_MAX;
-}
-
-// The number of rounds of `for (i = first; i < end; i++)`, or -1 for a loop of another form.
-static int64_t count_rounds(th_op *loop) {
-  th_block *condition = th_op_body(loop, 0), *body = th_op_body(loop, 1);
-  th_op *test = th_value_op(th_op_operand(th_block_last(condition), 0));
-  if (th_op_kind(test) != TH_HLO_COMPARE || th_hlo_direction_of(test) != TH_HLO_LT)
-    return -1;
-  th_value *counter = th_op_operand(test, 0);
-  if (th_value_op(counter) || th_value_block(counter) != condition)
-    return -1;
-  int index = th_value_index(counter);
-  th_op *next = th_value_op(th_op_operand(th_block_last(body), index));
-  int64_t first, end, step;
-  bool counts =
-      th_op_kind(next) == TH_HLO_ADD && th_op_operand(next, 0) == th_block_argument(body, index) &&
-      constant_of(th_op_operand(next, 1), &step) && step == 1 &&
-      constant_of(th_op_operand(loop, index), &first) && constant_of(th_op_operand(test, 1), &end);
-  return counts ? end - first : -1;
-}
-
 static bool is_worth_unrolling(th_op *loop, int64_t rounds) {
   int64_t ops = 0, largest = 0;
   TH_EACH_OP (op, th_op_body(loop, 1)) {
@@ -56,7 +28,7 @@ static bool is_worth_unrolling(th_op *loop, int64_t rounds) {
 static bool run(th_pass *pass, th_op *function) {
   th_builder *builder = th_builder_create(th_pass_context(pass));
   TH_EACH_NESTED_OP (op, function) {
-    int64_t rounds = th_op_kind(op) == TH_HLO_WHILE ? count_rounds(op) : -1;
+    int64_t rounds = th_op_kind(op) == TH_HLO_WHILE ? th_hlo_count_rounds(op) : -1;
     if (rounds < 1 || rounds > MOST_ROUNDS || !is_worth_unrolling(op, rounds))
       continue;
     th_builder_stand_in(builder, op);

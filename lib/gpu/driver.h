@@ -1,0 +1,94 @@
+// What tinyhlo needs of CUDA or OpenCL. A device has one queue, which does its work in order.
+//
+// A function that fails returns false or NULL, and th_device_error then says why.
+#ifndef TINYHLO_GPU_DRIVER_H
+#define TINYHLO_GPU_DRIVER_H
+
+#include "emit/emit.h"
+#include "tinyhlo/device.h"
+
+#include <stdatomic.h>
+
+// A place in a buffer; or if that is NULL, only a number.
+typedef struct {
+  const th_device_buffer *buffer;
+  int64_t offset;
+} th_gpu_address;
+
+typedef struct {
+  int64_t groups, threads;
+  int buffer_count, number_count; // among its parameters
+} th_gpu_kernel_form;
+
+typedef struct {
+  const th_c_target *language;
+  size_t device_size; // of a struct that starts with the th_device
+  // `close` is called even if `open` fails.
+  bool (*open)(th_device *device, int index);
+  void (*close)(th_device *device);
+
+  bool (*allocate)(th_device_buffer *buffer);
+  void (*release)(th_device_buffer *buffer);
+  // These three may return before they are done. No size is 0.
+  bool (*write)(th_gpu_address to, const void *data, size_t size);
+  bool (*read)(th_gpu_address from, void *data, size_t size);
+  bool (*copy)(th_gpu_address to, th_gpu_address from, size_t size);
+
+  // Compiles a module of kernels. `context` lends memory.
+  void *(*load)(th_device *device, th_context *context, const char *source, bool use_cache);
+  void (*unload)(th_device *device, void *module);
+  // Fails if the device cannot run a kernel of this form.
+  void *(*find)(th_device *device, void *module, const char *name, th_gpu_kernel_form form);
+  void (*forget)(th_device *device, void *kernel); // may be NULL
+  bool (*launch)(th_device *device, void *kernel, th_gpu_kernel_form form,
+                 const th_gpu_address *arguments);
+  // Until the queue is empty.
+  bool (*wait)(th_device *device);
+} th_gpu_driver;
+
+extern const th_gpu_driver th_cuda_driver, th_opencl_driver;
+
+// NULL for a back end of the CPU's.
+const th_gpu_driver *th_gpu_driver_of(th_backend backend);
+
+struct th_device {
+  const th_gpu_driver *driver;
+  th_backend backend;
+  atomic_int references;
+  unsigned generation; // of the process that opened it
+  char name[256];
+};
+
+struct th_device_buffer {
+  th_device *device;
+  size_t size; // at least one byte is allocated
+  union {
+    unsigned long long address;
+    void *object;
+  };
+};
+
+// ---- device.c
+
+// Sets th_device_error, and returns false.
+bool th_gpu_fail(const char *format, ...) TH_PRINTF(1);
+// Fails in the child of a fork.
+bool th_device_is_usable(const th_device *device);
+th_device *th_device_retain(th_device *device);
+// These two wait, and take any size.
+bool th_gpu_write(th_gpu_address to, const void *data, size_t size);
+bool th_gpu_read(th_gpu_address from, void *data, size_t size);
+
+// ---- library.c
+
+// Opens the first of `files` that there is, and fills `functions`, a struct of pointers, with the
+// symbols in `names`. Each list has a space after each entry. A library stays for good, since
+// drivers leave threads behind.
+bool th_gpu_load_library(const char *description, const char *files, const char *names,
+                         void *functions);
+
+// For a list of a library's functions: X(result, name, parameters...).
+#define TH_GPU_POINTER(result, name, ...) result (*name)(__VA_ARGS__);
+#define TH_GPU_NAME(result, name, ...) #name " "
+
+#endif
