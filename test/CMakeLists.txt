@@ -45,6 +45,7 @@ add_test(NAME lit COMMAND ${Python3_EXECUTABLE} ${LIT} -sv ${CMAKE_CURRENT_BINAR
 
 add_subdirectory(differential)
 add_subdirectory(fuzz)
+add_subdirectory(gpu)
 
 # These link against the libraries with flags of their own, which a sanitized build would not bear.
 if(TINYHLO_INSTALL AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")

@@ -34,6 +34,8 @@ static const char *random_layouts(generator *g, values tensors) {
 static value *host_step(generator *g) {
   value *operands[3], *results[3];
   char sizes[4] = "";
+  if (g->recipe->is_for_gpu)
+    return NULL;
   int count = (int)between(g, 1, 3);
   for (int i = 0; i < count; i++) {
     value *x = operands[i] = pick(g, ANY, 0);

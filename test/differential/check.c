@@ -211,7 +211,7 @@ static int choose_bound_argument(value_list arguments, uint64_t draw) {
 static verdict run_every_way(const trial *trial, uint64_t seed, settings settings) {
   int best = (int)th_rt_best_isa();
   int last = settings.backend == TH_BACKEND_TCC ? best + 1 : best;
-  for (int i = 0; i <= last; i++) {
+  for (int i = settings.backend >= TH_BACKEND_CUDA ? last : 0; i <= last; i++) {
     // The system's compiler is slow, so its runs share one C text, which the cache then has.
     uint64_t draw = scramble(seed * 8 + (settings.backend == TH_BACKEND_TCC ? i : 0));
     way way = {settings.backend, th_rt_isa_name(i > best ? best : i), (seed + i) % 2 ? 3 : 1,
@@ -229,7 +229,7 @@ static verdict run_every_way(const trial *trial, uint64_t seed, settings setting
     }
   }
   verdict verdict =
-      trial->program.judges_evaluator
+      trial->program.judges_evaluator && settings.backend < TH_BACKEND_CUDA
           ? run(trial, (way){TH_BACKEND_INTERP, th_rt_isa_name(best), 1, .bound_argument = -1})
           : AGREES;
   if (verdict != AGREES)

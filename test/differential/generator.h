@@ -26,6 +26,7 @@ enum { MOST_LEFT_OUT = 1024 };
 typedef struct {
   uint64_t seed;
   bool is_large;   // whether to use only the scales at which threads and blocking come in
+  bool is_for_gpu; // which runs no custom calls
   int64_t longest; // a limit on the size of new dimensions, or 0
   uint64_t left_out[MOST_LEFT_OUT];
   int left_out_count;

@@ -45,7 +45,7 @@ static value *cholesky(generator *g, value *a, bool is_lower) {
   value *square =
       is_lower ? multiply(g, a, false, conjugate, true) : multiply(g, conjugate, true, a, false);
   value *result = new_value(g, a->element, a->shape, NO_FACTS);
-  if (chance(g, 70))
+  if (chance(g, 70) || g->recipe->is_for_gpu)
     return write_value(g, "cholesky", VALUES(square), FORMAT(g, "{lower = %s}", truth(is_lower)),
                        result);
   value *status = new_value(g, element_named(g, "i32"), (th_dims){{a->shape.at[0]}, 1}, NO_FACTS);
@@ -65,7 +65,7 @@ static value *solve(generator *g, value *a, bool is_lower) {
   shape.at[1 + is_left] = random_size(g, 20);
   value *x = digits(g, a->element, shape), *applied = way == 2 ? unary_op(g, "chlo.conj", a) : a;
   value *b = is_left ? multiply(g, applied, way, x, false) : multiply(g, x, false, applied, way);
-  if (chance(g, 25)) {
+  if (chance(g, 25) && !g->recipe->is_for_gpu) {
     const char *settings =
         FORMAT(g, "side = %d : ui8, uplo = %d : ui8, diag = %d : ui8, trans_x = %d : ui8",
                "RL"[is_left], "UL"[is_lower], "NU"[is_unit], "NTC"[way]);

@@ -15,6 +15,7 @@ static const char USAGE[] = "Compares compiled random programs with the evaluato
                             "  --count=N       how many programs (1000)\n"
                             "  --failures=N    stop after so many (1)\n"
                             "  --cc            use the system's C compiler instead of libtcc\n"
+                            "  --opencl, --cuda  use that back end's first device\n"
                             "  --guard         give the planned buffers red zones in every run\n"
                             "  --large         only programs with tens of thousands of elements\n"
                             "  --print         only print the programs\n";
@@ -126,7 +127,8 @@ int main(int argc, char **argv) {
       {"seed", required_argument, NULL, 's'},     {"count", required_argument, NULL, 'n'},
       {"failures", required_argument, NULL, 'f'}, {"cc", no_argument, NULL, 'c'},
       {"guard", no_argument, NULL, 'g'},          {"large", no_argument, NULL, 'l'},
-      {"print", no_argument, NULL, 'p'},          {0}};
+      {"print", no_argument, NULL, 'p'},          {"opencl", no_argument, NULL, 'o'},
+      {"cuda", no_argument, NULL, 'u'},           {0}};
   int64_t first = 1, count = 1000, most_failures = 1, failures = 0;
   settings settings = {TH_BACKEND_TCC, false};
   bool only_prints = false, is_large = false;
@@ -136,6 +138,8 @@ int main(int argc, char **argv) {
     case 'n': count = number(optarg); break;
     case 'f': most_failures = number(optarg); break;
     case 'c': settings.backend = TH_BACKEND_CC; break;
+    case 'o': settings.backend = TH_BACKEND_OPENCL; break;
+    case 'u': settings.backend = TH_BACKEND_CUDA; break;
     case 'g': settings.guards_all = true; break;
     case 'l': is_large = true; break;
     case 'p': only_prints = true; break;
@@ -146,9 +150,10 @@ int main(int argc, char **argv) {
 #ifdef SANITIZING_COMPILER
   setenv("CC", SANITIZING_COMPILER, true);
 #endif
+  bool is_for_gpu = settings.backend >= TH_BACKEND_CUDA;
   if (only_prints) {
     for (int64_t i = 0; i < count; i++)
-      print_program(&(recipe){.seed = (uint64_t)first + i, .is_large = is_large});
+      print_program(&(recipe){.seed = (uint64_t)first + i, .is_large = is_large, is_for_gpu});
     return 0;
   }
 
@@ -157,7 +162,8 @@ int main(int argc, char **argv) {
   if (done == MAP_FAILED)
     abort();
   while (done->programs + failures < count && failures < most_failures) {
-    recipe recipe = {.seed = (uint64_t)first + done->programs + failures, .is_large = is_large};
+    recipe recipe = {
+        .seed = (uint64_t)first + done->programs + failures, .is_large = is_large, is_for_gpu};
     verdict verdict =
         check_in_child(&recipe, count - done->programs - failures, settings, done, false);
     if (verdict != AGREES) {

@@ -1,5 +1,6 @@
 # lit supplies `config`.
 # flake8: noqa: F821
+import glob
 import os
 import shutil
 import sys
@@ -24,6 +25,15 @@ config.substitutions.append(("%build", config.tinyhlo_build))
 for program in ("mlir-opt", "clang", "dot", "aarch64-linux-gnu-gcc", "qemu-aarch64"):
     if shutil.which(program, path=config.environment["PATH"]):
         config.available_features.add(program)
+
+# PoCL serves as a device, and the CUDA toolkit is needed only to compile.
+if glob.glob("/etc/OpenCL/vendors/*.icd") and "-fsanitize" not in config.c_flags:
+    config.available_features.add("opencl")
+if nvcc := shutil.which("nvcc"):
+    config.available_features.add("cuda-toolkit")
+    config.substitutions.append(("%cuda", os.path.dirname(os.path.dirname(os.path.realpath(nvcc)))))
+stand_in = os.path.join(config.tinyhlo_build, "test", "gpu")
+config.substitutions.append(("%stand-in", f"env LD_LIBRARY_PATH={stand_in}"))
 
 # The manual's examples of exporting run where a variable names a Python that has the framework.
 for framework in ("jax", "tensorflow"):

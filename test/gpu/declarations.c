@@ -1,0 +1,31 @@
+// Compiles only if tinyhlo's own declarations agree with the vendor's headers. WITH_CUDA and
+// WITH_OPENCL say which of those there are.
+#define CHECK_FUNCTION(result, name, ...)                                                          \
+  _Static_assert(_Generic(&(name), result(*)(__VA_ARGS__) : 1, default : 0), #name);
+#define CHECK_CONSTANT(name, value) _Static_assert((name) == (value), #name);
+
+#ifdef WITH_CUDA
+#include <cuda.h>
+#include <nvrtc.h>
+#endif
+#ifdef WITH_OPENCL
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#endif
+
+#include "gpu/cuda_api.h"
+#include "gpu/opencl_api.h"
+
+#ifdef WITH_CUDA
+TH_CUDA_FUNCTIONS(CHECK_FUNCTION)
+TH_NVRTC_FUNCTIONS(CHECK_FUNCTION)
+TH_CUDA_CONSTANTS(CHECK_CONSTANT)
+_Static_assert(sizeof(CUresult) == 4 && sizeof(nvrtcResult) == 4 &&
+                   sizeof(CUdevice_attribute) == 4 && sizeof(CUdevice) == 4 &&
+                   sizeof(CUdeviceptr) == 8,
+               "the sizes of the types");
+#endif
+#ifdef WITH_OPENCL
+TH_OPENCL_FUNCTIONS(CHECK_FUNCTION)
+TH_OPENCL_CONSTANTS(CHECK_CONSTANT)
+#endif
