@@ -141,6 +141,8 @@ int64_t th_hlo_count_rounds(th_op *loop);
 // If all that the region does is return one binary op of its two arguments, that op's kind; else 0.
 // The arguments may be swapped only where the op is commutative.
 int th_hlo_region_kind(th_region *region);
+// TH_HLO_MAXIMUM or TH_HLO_MINIMUM if the body is JAX's for argmax or argmin, else 0.
+int th_hlo_extremum_of(th_block *body);
 // The dense splat that every element of `value` equals, looking through broadcasts and reshapes; or
 // NULL. Its shape need not be that of `value`.
 th_attr *th_hlo_splat_of(th_value *value);

@@ -101,3 +101,45 @@ int64_t th_hlo_count_rounds(th_op *loop) {
       constant_of(th_op_operand(loop, index), &first) && constant_of(th_op_operand(test, 1), &end);
   return counts ? end - first : -1;
 }
+
+// ---- argmax and argmin
+
+static th_op *definer(th_value *value, int kind) {
+  return value && th_op_kind(th_value_op(value)) == kind ? th_value_op(value) : NULL;
+}
+
+static bool compares(th_value *value, th_hlo_direction direction, th_value *lhs, th_value *rhs) {
+  th_op *op = definer(value, TH_HLO_COMPARE);
+  return op && th_hlo_direction_of(op) == direction && th_op_operand(op, 0) == lhs &&
+         th_op_operand(op, 1) == rhs && th_hlo_comparison_type_of(op) != TH_HLO_COMPARE_TOTALORDER;
+}
+
+// The condition under which `value` is `yes` and not `no`, or NULL.
+static th_value *condition_of(th_value *value, th_value *yes, th_value *no) {
+  th_op *op = definer(value, TH_HLO_SELECT);
+  return op && th_op_operand(op, 1) == yes && th_op_operand(op, 2) == no ? th_op_operand(op, 0)
+                                                                         : NULL;
+}
+
+int th_hlo_extremum_of(th_block *body) {
+  if (th_block_arguments(body).count != 4)
+    return 0;
+  th_value *const *in = th_block_arguments(body).at;
+  th_value *a = in[0], *a_index = in[1], *b = in[2], *b_index = in[3];
+  th_op *terminator = th_block_last(body);
+  th_value *wins = condition_of(th_op_operand(terminator, 0), a, b);
+  th_op *stays = definer(condition_of(th_op_operand(terminator, 1), a_index, b_index), TH_HLO_OR);
+  th_op *tie = stays ? definer(th_op_operand(stays, 1), TH_HLO_AND) : NULL;
+  if (!tie || th_op_operand(stays, 0) != wins ||
+      !compares(th_op_operand(tie, 0), TH_HLO_EQ, a, b) ||
+      !compares(th_op_operand(tie, 1), TH_HLO_LT, a_index, b_index))
+    return 0;
+  th_op *or_is_nan = definer(wins, TH_HLO_OR);
+  if (or_is_nan && compares(th_op_operand(or_is_nan, 1), TH_HLO_NE, a, a))
+    wins = th_op_operand(or_is_nan, 0);
+  else if (th_type_kind(th_value_element(a)) != TH_TYPE_INTEGER)
+    return 0;
+  return compares(wins, TH_HLO_GT, a, b)   ? TH_HLO_MAXIMUM
+         : compares(wins, TH_HLO_LT, a, b) ? TH_HLO_MINIMUM
+                                           : 0;
+}

@@ -2,7 +2,8 @@
 // terms, and the team then combines those along a tree in shared memory. Where results are few or
 // sums are long, several teams take a *part* each, and a further kernel reduces the parts.
 //
-// A body that need not commute gets its terms in order, as the specification has it.
+// Only a body that is known to be associative is shared out. Any other, such as a sum that skips
+// NaNs, gets its terms one after another on one thread.
 #include "lower/gpu/gpu.h"
 
 #include <stdlib.h>
@@ -11,17 +12,31 @@ enum {
   ENOUGH_THREADS = 1 << 16, // to keep a large GPU busy
   SHORT_SHARE = 8,          // fewer terms are not worth another thread
   LONGEST_SHARE = 2048,     // so that a sum rounds as the numeric rules have it
-  SHORT_ORDERED = 256,      // so many terms of any other body go to one thread
   WARP = 32,
   SHARED_BYTES = 16 << 10,
 };
 
 // ---- Combining
 
+// Whether each result is a sum, a maximum or the like of its own two arguments.
 static bool commutes(const th_gpu_reduction *reduction) {
-  int kind = reduction->body ? th_hlo_region_kind(th_block_region(reduction->body)) : TH_HLO_ADD;
-  return th_kernel_combine(kind) >= 0 || kind == TH_HLO_AND || kind == TH_HLO_OR ||
-         kind == TH_HLO_XOR;
+  th_block *body = reduction->body;
+  for (int i = 0, count = reduction->elements.count; body && i < count; i++) {
+    th_op *op = th_value_op(body->last->operands[i]);
+    int kind = th_op_kind(op);
+    th_value *a = body->arguments.at[i], *b = body->arguments.at[count + i];
+    if ((th_kernel_combine(kind) < 0 && kind != TH_HLO_AND && kind != TH_HLO_OR &&
+         kind != TH_HLO_XOR) ||
+        !((op->operands[0] == a && op->operands[1] == b) ||
+          (op->operands[0] == b && op->operands[1] == a)))
+      return false;
+  }
+  return true;
+}
+
+// An argmax finds the first NaN, so it needs its terms in order.
+static bool is_associative(const th_gpu_reduction *reduction) {
+  return commutes(reduction) || th_hlo_extremum_of(reduction->body);
 }
 
 static void combine(th_gpu *gpu, const th_gpu_reduction *reduction, th_scalar *sums,
@@ -58,7 +73,7 @@ static int64_t choose_team_size(const th_gpu_reduction *reduction) {
   int64_t bytes = 0;
   for (int i = 0; i < reduction->elements.count; i++)
     bytes += TH_GPU_GROUP_SIZE * th_type_size(reduction->elements.at[i]);
-  if (bytes > SHARED_BYTES || (!commutes(reduction) && reduction->terms <= SHORT_ORDERED))
+  if (bytes > SHARED_BYTES || !is_associative(reduction))
     return 1;
   int64_t most = th_min(TH_GPU_GROUP_SIZE, reduction->terms / SHORT_SHARE);
   // Neighbouring threads should read neighbouring elements.
@@ -79,7 +94,8 @@ static int64_t choose_parts(const th_gpu_reduction *reduction, int64_t team_size
 
 static th_team plan_teams(const th_gpu_reduction *reduction, bool may_split) {
   int64_t size = choose_team_size(reduction);
-  return (th_team){size, .parts = may_split ? choose_parts(reduction, size) : 1};
+  return (th_team){
+      size, .parts = may_split && is_associative(reduction) ? choose_parts(reduction, size) : 1};
 }
 
 th_team th_gpu_begin_teams(th_gpu *gpu, const th_gpu_reduction *reduction, bool may_split) {

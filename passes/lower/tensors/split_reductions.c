@@ -11,45 +11,6 @@
 //   reduce(x, iota) { the greater, or the earlier of two equals; NaN wins }
 //     =>  min(select(x == max(x) or x != x, iota, largest))
 
-static th_op *definer(th_value *value, int kind) {
-  return value && th_op_kind(th_value_op(value)) == kind ? th_value_op(value) : NULL;
-}
-
-static bool compares(th_value *value, th_hlo_direction direction, th_value *lhs, th_value *rhs) {
-  th_op *op = definer(value, TH_HLO_COMPARE);
-  return op && th_hlo_direction_of(op) == direction && th_op_operand(op, 0) == lhs &&
-         th_op_operand(op, 1) == rhs && th_hlo_comparison_type_of(op) != TH_HLO_COMPARE_TOTALORDER;
-}
-
-// The condition under which `value` is `yes` and not `no`, or NULL.
-static th_value *condition_of(th_value *value, th_value *yes, th_value *no) {
-  th_op *op = definer(value, TH_HLO_SELECT);
-  return op && th_op_operand(op, 1) == yes && th_op_operand(op, 2) == no ? th_op_operand(op, 0)
-                                                                         : NULL;
-}
-
-// TH_HLO_MAXIMUM or TH_HLO_MINIMUM if the body is JAX's for argmax or argmin, else 0.
-static int extremum_of(th_block *body) {
-  th_value *const *in = th_block_arguments(body).at;
-  th_value *a = in[0], *a_index = in[1], *b = in[2], *b_index = in[3];
-  th_op *terminator = th_block_last(body);
-  th_value *wins = condition_of(th_op_operand(terminator, 0), a, b);
-  th_op *stays = definer(condition_of(th_op_operand(terminator, 1), a_index, b_index), TH_HLO_OR);
-  th_op *tie = stays ? definer(th_op_operand(stays, 1), TH_HLO_AND) : NULL;
-  if (!tie || th_op_operand(stays, 0) != wins ||
-      !compares(th_op_operand(tie, 0), TH_HLO_EQ, a, b) ||
-      !compares(th_op_operand(tie, 1), TH_HLO_LT, a_index, b_index))
-    return 0;
-  th_op *or_is_nan = definer(wins, TH_HLO_OR);
-  if (or_is_nan && compares(th_op_operand(or_is_nan, 1), TH_HLO_NE, a, a))
-    wins = th_op_operand(or_is_nan, 0);
-  else if (th_type_kind(th_value_element(a)) != TH_TYPE_INTEGER)
-    return 0;
-  return compares(wins, TH_HLO_GT, a, b)   ? TH_HLO_MAXIMUM
-         : compares(wins, TH_HLO_LT, a, b) ? TH_HLO_MINIMUM
-                                           : 0;
-}
-
 // Where `x` is the extremum, or NaN.
 static th_value *is_extreme(th_builder *builder, th_value *x, th_value *extremum) {
   th_value *is_equal = th_hlo_compare(builder, TH_HLO_EQ, x, extremum);
@@ -62,12 +23,12 @@ static bool split_arg_extremum(th_builder *builder, th_op *op) {
   th_value *x = th_op_operand(op, 0), *positions = th_op_operand(op, 1);
   th_value *init = th_op_operand(op, 2), *init_position = th_op_operand(op, 3);
   th_ints dimensions = th_op_ints(op, "dimensions"), shape = th_value_shape(x);
-  th_op *iota = definer(positions, TH_HLO_IOTA);
+  th_op *iota = th_value_op(positions);
   th_type *position_type = th_op_result_type(op, 1);
-  int kind = extremum_of(th_op_body(op, 0));
+  int kind = th_hlo_extremum_of(th_op_body(op, 0));
   // Which of two zeros is the extremum depends on their order, so that result must be unused.
-  if (!kind || th_value_is_used(th_op_result(op, 0)) || !iota || dimensions.count != 1 ||
-      th_op_int(iota, "iota_dimension", 0) != dimensions.at[0] ||
+  if (!kind || th_value_is_used(th_op_result(op, 0)) || th_op_kind(iota) != TH_HLO_IOTA ||
+      dimensions.count != 1 || th_op_int(iota, "iota_dimension", 0) != dimensions.at[0] ||
       shape.at[dimensions.at[0]] > INT32_MAX ||
       th_value_element(x) != th_type_element(th_op_result_type(op, 0)) ||
       th_value_element(positions) != th_type_element(position_type) ||
