@@ -1,5 +1,6 @@
 // From a module to a program or to C text: specialise the entry, run the pipeline that the target
 // needs, and hand the result to lib/exec or lib/emit.
+#include "distribute/distribute.h"
 #include "emit/standalone.h"
 #include "emit/target.h"
 #include "entry.h"
@@ -98,6 +99,14 @@ static bool refuse_loop_level(const job *job) {
                   job->gpu ? "a GPU" : "the evaluator");
 }
 
+static bool distribute(const job *job) {
+  if (th_needs_distributing(job->module) && !th_run_pipeline(job->module, "hlo-distribute"))
+    return false;
+  return !th_op_attr(job->module, "tinyhlo.devices") || (job->product == PROGRAM && !job->gpu) ||
+         th_error(th_op_report_loc(job->entry), "a program for several devices %s",
+                  job->gpu ? "runs only on the CPU" : "cannot become C");
+}
+
 static bool lower(job *job) {
   job->target = choose_target(job);
   job->entry = th_entry_find(job->module, job->options->entry);
@@ -115,7 +124,7 @@ static bool lower(job *job) {
   if (!is_loop_level) {
     th_attr *name = th_symbol_name(job->entry);
     th_entry_isolate(job->entry);
-    if (!th_select_cpu_platform(job->entry, job->options))
+    if (!th_select_cpu_platform(job->entry, job->options) || !distribute(job))
       return false;
     if (job->product == STANDALONE_C && job->options->has_main)
       th_erase_platform_index(job->entry);

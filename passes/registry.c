@@ -19,6 +19,7 @@
 #include "dialects/tf/tf.h"
 #include "dialects/tinyhlo/tinyhlo.h"
 #include "dialects/vhlo/vhlo.h"
+#include "distribute/distribute.h"
 #include "legalize/chlo/chlo.h"
 #include "legalize/expand/accumulators.h"
 #include "legalize/expand/expand.h"
@@ -54,6 +55,10 @@ static const th_pass_def *const passes[] = {
     &th_check_runnable_pass,
     &th_chlo_legalize_pass,
     &th_convert_scf_to_cf_pass,
+    &th_distribute_pipeline,
+    &th_expand_run_parallel_pass,
+    &th_partition_pass,
+    &th_lower_collectives_pass,
     &th_expand_complex_pass,
     &th_expand_quantized_pass,
     &th_expand_ops_pass,

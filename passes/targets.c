@@ -2,6 +2,7 @@
 // One in a branch or in the body of a loop may never be reached, so it fails only when it is.
 #include "targets.h"
 
+#include "distribute/exchanges.h"
 #include "interp/kernel_call.h"
 #include "legalize/refine/dynamic_ops.h"
 
@@ -24,7 +25,7 @@ bool th_is_served(th_op *op, const th_options *options) {
 bool th_is_unserved(th_op *op, const th_options *options) {
   return th_op_kind(op) == TH_HLO_CUSTOM_CALL && th_custom_call_class(op) == TH_TARGET_HOST &&
          !is_registered(op, options) && !th_expand_is_shorthand_call(op) &&
-         !th_refine_is_dynamic_op(op);
+         !th_refine_is_dynamic_op(op) && !th_is_exchange(op);
 }
 
 // The block inside `op` that runs whenever the op does, or NULL.

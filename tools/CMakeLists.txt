@@ -17,6 +17,8 @@ foreach(tool opt run translate)
     $<$<BOOL:${TINYHLO_PACKS_RELOCATIONS}>:LINKER:-z,pack-relative-relocs>)
 endforeach()
 
+target_sources(tinyhlo-run PRIVATE feeds.c)
+
 # A plugin may call any of the public API, so tinyhlo-opt holds all of it and exports it.
 target_link_options(tinyhlo-opt PRIVATE "LINKER:--export-dynamic-symbol=th_*"
   "LINKER:--whole-archive,$<TARGET_FILE:tinyhlo_optimized>,--no-whole-archive")

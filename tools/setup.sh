@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 build_packages="gcc libc6-dev cmake ninja-build pkg-config libtcc-dev tcc libisl-dev
   liblapack-dev libblas-dev libjansson-dev zlib1g-dev python3-dev"
 test_packages="g++ git dpkg-dev file check llvm-19-tools python3 python3-numpy python3-venv
-  libopenblas-dev pocl-opencl-icd ocl-icd-libopencl1 opencl-c-headers"
+  libopenblas-dev pocl-opencl-icd ocl-icd-libopencl1 opencl-c-headers openmpi-bin libopenmpi-dev"
 
 missing=
 for package in $build_packages $test_packages "$@"; do

@@ -1,5 +1,6 @@
 // tinyhlo-run: compiles one function of a module, calls it, and prints or saves its results.
 #include "entry_flags.h"
+#include "feeds.h"
 #include "tinyhlo/tinyhlo.h"
 
 #include <dirent.h>
@@ -19,6 +20,8 @@ static const th_flag flags[] = {
     {"output-dir", "DIR", "Write result0.npy, ... instead of printing the results"},
     {"backend", "NAME", "tcc (the default), cc for the system's compiler, interp, cuda or opencl"},
     {"device", "N", "Use this device of cuda or opencl, not the first"},
+    {"devices", "N", "Run on N devices: threads, or under mpirun its processes"},
+    {"infeed", "X", "As --input, for the next tensor of an infeed or of a recv from the host"},
     {"benchmark", "N", "Print the compile time and the median time of N calls"},
     {"profile", NULL, "Print the time of each fusion and copy to standard error"},
     {"no-fold", NULL, "Evaluate nothing at compile time but what decides a shape"},
@@ -31,7 +34,7 @@ static const th_flag flags[] = {
 
 typedef struct {
   th_backend backend;
-  int64_t repeats, threads, seed, device;
+  int64_t repeats, threads, seed, device, devices;
   char **stale; // the paths of an earlier run's results, to be removed if this one succeeds
   size_t stale_count;
 } settings;
@@ -48,6 +51,8 @@ typedef struct {
   th_device *device;
   th_device_buffer **buffers; // of the arguments and then the results; also ends in NULL
   double compile_ms;
+  int process; // under mpirun, only the first reports
+  feeds feeds;
 } run;
 
 static double now_ms(void) {
@@ -85,22 +90,11 @@ static bool read_settings(th_tool *tool) {
   return th_tool_flag_int(tool, "benchmark", 1, 10000000, &settings->repeats) &&
          th_tool_flag_int(tool, "threads", 1, 256, &settings->threads) &&
          th_tool_flag_int(tool, "device", 0, INT32_MAX, &settings->device) &&
+         th_tool_flag_int(tool, "devices", 1, 1024, &settings->devices) &&
          th_tool_flag_int(tool, "seed", INT64_MIN, INT64_MAX, &settings->seed);
 }
 
 // ---- Arguments
-
-static th_tensor *read_literal(th_op *entry, int index, const char *text, th_type *expected) {
-  th_attr *value = th_attr_parse(th_op_context(entry), (th_text){text, strlen(text)}, "--input");
-  if (th_attr_is(value, TH_ATTR_INTEGER) || th_attr_is(value, TH_ATTR_FLOAT))
-    value = th_attr_get_splat(th_type_get_tensor((th_ints){0}, th_attr_type(value)), value);
-  if (th_attr_is(value, TH_ATTR_DENSE) && !th_types_compatible(th_attr_type(value), expected)) {
-    th_op_error(entry, "takes a %s as argument %d, but --input gives a %s", th_type_str(expected),
-                index, th_type_str(th_attr_type(value)));
-    return NULL;
-  }
-  return value ? th_tensor_create_from_attr(value) : NULL;
-}
 
 // JAX's exports for several platforms take the index of one as their first argument.
 static bool takes_platform_index(th_op *entry) {
@@ -139,11 +133,11 @@ static bool read_arguments(run *run, th_op *entry) {
     return false;
   for (int i = omitted; i < types.count; i++) {
     const char *input = th_tool_flag_at(run->tool, "input", i - omitted);
-    bool is_literal = strncmp(input, "dense<", strlen("dense<")) == 0 ||
-                      (strstr(input, " : ") && access(input, F_OK) != 0);
-    run->arguments[i] = is_literal
-                            ? read_literal(entry, i, input, types.at[i])
-                            : th_tensor_create_from_npy_file(run->context, input, types.at[i]);
+    run->arguments[i] = read_tensor(entry, input, "--input", types.at[i]);
+    if (run->arguments[i] && !th_types_compatible(th_tensor_type(run->arguments[i]), types.at[i]))
+      return th_op_error(entry, "takes a %s as argument %d, but --input gives a %s",
+                         th_type_str(types.at[i]), i,
+                         th_type_str(th_tensor_type(run->arguments[i])));
     if (!run->arguments[i])
       return false;
     th_ints shape = th_type_shape(th_tensor_type(run->arguments[i]));
@@ -166,6 +160,26 @@ static bool open_device(run *run) {
   return run->device || refuse_device(run);
 }
 
+// A module that does not say how many devices it is for gets so many replicas.
+static bool choose_devices(run *run, th_op *module) {
+  int count = th_module_device_count(module), wanted = (int)run->settings->devices, processes = 1;
+  if (wanted && count == 1 && !th_op_attr(module, "mhlo.num_replicas"))
+    th_op_set_attr(module, "mhlo.num_replicas",
+                   th_attr_get_integer(th_type_get_int(run->context, 32), count = wanted));
+  if (wanted && wanted != count)
+    return th_op_error(module, "is for %d device%s, but --devices gives %d", count,
+                       count == 1 ? "" : "s", wanted);
+  const char *failure = count > 1 ? th_processes_join(&run->process, &processes) : NULL;
+  if (failure)
+    return th_error(th_loc_get_unknown(run->context), "%s", failure);
+  int64_t *all = th_context_allocate(run->context, processes, sizeof *all);
+  for (int i = 0; i < processes; i++)
+    all[i] = i;
+  if (processes > 1)
+    th_options_set_processes(run->options, (th_ints){all, processes});
+  return true;
+}
+
 static bool compile(run *run) {
   th_tool *tool = run->tool;
   th_options *options = run->options = th_options_create(run->context);
@@ -180,7 +194,8 @@ static bool compile(run *run) {
   double start = now_ms();
   th_op *entry = chosen_entry(tool, th_tool_parse(tool));
   run->compile_ms = now_ms() - start;
-  if (!entry || !read_arguments(run, entry) ||
+  if (!entry || !choose_devices(run, th_op_parent(entry)) || !read_arguments(run, entry) ||
+      !serve_feeds(&run->feeds, tool, entry, options) ||
       (is_gpu(run->settings->backend) && !open_device(run)))
     return false;
 
@@ -213,7 +228,8 @@ static int compare_times(const void *a, const void *b) {
   return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static void seed(run *run) {
+static void start_afresh(run *run) {
+  run->feeds.taken = 0;
   if (th_tool_flag(run->tool, "seed"))
     th_instance_set_seed(run->instance, (uint64_t)run->settings->seed);
 }
@@ -236,9 +252,10 @@ static bool call(run *run) {
   void **arguments =
       buffers_of(run->context, run->arguments, th_program_argument_count(run->program));
   void **results = buffers_of(run->context, run->results, th_program_result_count(run->program));
-  seed(run);
+  start_afresh(run);
   if (!th_instance_call(run->instance, arguments, results))
     return false;
+  run->feeds.is_repeat = true;
 
   size_t repeats = (size_t)run->settings->repeats;
   if (!repeats)
@@ -247,7 +264,7 @@ static bool call(run *run) {
     return false;
   double *times = th_context_allocate(run->context, repeats, sizeof *times);
   for (size_t i = 0; i < repeats; i++) {
-    seed(run);
+    start_afresh(run);
     double start = now_ms();
     if (!(run->device
               ? th_instance_call_on_device(run->instance, run->buffers,
@@ -260,7 +277,8 @@ static bool call(run *run) {
   const char *line =
       th_context_format(run->context, "{\"compile_ms\": %.4f, \"run_ms\": %.6f}\n", run->compile_ms,
                         (times[(repeats - 1) / 2] + times[repeats / 2]) / 2);
-  th_output_write(th_tool_output(run->tool), line, strlen(line));
+  if (!run->process)
+    th_output_write(th_tool_output(run->tool), line, strlen(line));
   return true;
 }
 
@@ -361,9 +379,11 @@ static bool process(th_tool *tool) {
     return entry && th_entry_print_signature(entry, th_output_write, th_tool_output(tool));
   }
   run run = {tool, th_tool_context(tool), .settings = th_tool_data(tool)};
-  bool succeeded = compile(&run) && create_results(&run) && call(&run) && report(&run);
+  bool succeeded =
+      compile(&run) && create_results(&run) && call(&run) && (run.process || report(&run));
   destroy_tensors(run.arguments);
   destroy_tensors(run.results);
+  destroy_tensors(run.feeds.tensors);
   th_instance_destroy(run.instance);
   th_program_destroy(run.program);
   for (th_device_buffer **buffer = run.buffers; buffer && *buffer; buffer++)

@@ -16,6 +16,7 @@
 #include "hlo.h"
 #include "location.h"
 #include "op.h"
+#include "parallel.h"
 #include "pass.h"
 #include "pattern.h"
 #include "program.h"

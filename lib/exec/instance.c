@@ -36,11 +36,12 @@ static bool allocate_globals(th_instance *instance) {
 
 // A pool starts its threads at its first job. That allocates, which a call must not.
 static void start_threads(const th_program *program) {
-  if (program->env.scheduler == th_rt_pool_run && program->engine == &th_code_engine)
+  if (program->env.scheduler == th_rt_pool_run && program->engine == &th_code_engine &&
+      !program->devices.count)
     th_rt_pool_start(program->pool);
 }
 
-th_instance *th_instance_create(th_program *program, void *workspace) {
+static th_instance *create(th_program *program, void *workspace, bool has_crew) {
   if ((uintptr_t)workspace % TH_WORKSPACE_ALIGNMENT) {
     th_link_report(program->origin, program->sites[0].location,
                    "the workspace is not aligned to 64 bytes");
@@ -66,6 +67,8 @@ th_instance *th_instance_create(th_program *program, void *workspace) {
   const char *problem = program->engine->start ? program->engine->start(instance) : NULL;
   if (program->globals_size && !allocate_globals(instance))
     problem = "there is not enough memory for the mutable globals";
+  if (has_crew && !th_devices_start(instance))
+    problem = "there is not enough memory for its devices";
   if (problem) {
     th_link_report(program->origin, program->sites[0].location, problem);
     th_instance_destroy(instance);
@@ -75,9 +78,19 @@ th_instance *th_instance_create(th_program *program, void *workspace) {
   return instance;
 }
 
+th_instance *th_instance_create(th_program *program, void *workspace) {
+  return create(program, workspace, program->devices.count);
+}
+
+th_instance *th_instance_create_alone(th_program *program, void *workspace) {
+  return create(program, workspace, false);
+}
+
 void th_instance_destroy(th_instance *instance) {
   if (!instance)
     return;
+  if (instance->crew)
+    th_devices_stop(instance);
   if (instance->program->engine->stop)
     instance->program->engine->stop(instance);
   th_context_destroy(instance->context);
@@ -124,19 +137,27 @@ void th_instance_fail(th_instance *instance, int64_t site, const char *message) 
   instance->message_start = start;
 }
 
+void th_instance_run_until(th_instance *instance, volatile int *stop, th_runner *run,
+                           void *const *arguments, void *const *results) {
+  th_rt_env *env = &instance->state.env;
+  instance->failed_site = NULL;
+  instance->state.stack = (th_rt_stack){0};
+  th_rt_begin_call(env, stop);
+  run(instance, arguments, results);
+  th_rt_release_all(&instance->state);
+  if (env->failed_site &&
+      instance->program->engine != &th_evaluation_engine) // which has told of it
+    th_instance_fail(instance, env->failed_site, env->failure);
+}
+
 bool th_instance_run(th_instance *instance, th_runner *run, void *const *arguments,
                      void *const *results) {
   const th_program *program = instance->program;
   th_rt_env *env = &instance->state.env;
-  instance->failed_site = NULL;
-  instance->state.stack = (th_rt_stack){0};
   seed_from_system(instance);
-  th_rt_begin_call(env, &instance->stop);
-  run(instance, arguments, results);
-  th_rt_release_all(&instance->state);
+  th_instance_run_until(instance, &instance->stop, run, arguments, results);
   if (!th_rt_end_call(env))
-    th_instance_fail(instance, program->engine == &th_evaluation_engine ? 0 : env->failed_site,
-                     env->failure);
+    th_instance_fail(instance, 0, env->failure);
   env->calls_made++;
   instance->call_count++;
   if (!instance->failed_site)
@@ -147,7 +168,8 @@ bool th_instance_run(th_instance *instance, th_runner *run, void *const *argumen
 }
 
 bool th_instance_call(th_instance *instance, void *const *arguments, void *const *results) {
-  return th_instance_run(instance, instance->program->engine->run, arguments, results);
+  return th_instance_run(instance, instance->crew ? th_devices_run : instance->program->engine->run,
+                         arguments, results);
 }
 
 const char *th_instance_error(const th_instance *instance) {

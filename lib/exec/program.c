@@ -4,6 +4,7 @@
 
 #include "exec/process.h"
 #include "ir/op.h"
+#include "support/ints.h"
 
 // Returns false for a name that this machine does not have.
 static bool find_isa(const char *name, th_rt_isa *isa) {
@@ -118,6 +119,33 @@ static bool set_up_threads(th_program *program, const th_options *options) {
   return true;
 }
 
+static bool place_devices(const job *job) {
+  const th_options *options = job->options;
+  th_op *module = th_op_parent(job->entry);
+  th_devices *devices = &job->program->devices;
+  int64_t count = th_op_int(module, "tinyhlo.devices", 0);
+  if (count < 0 || count > TH_MOST_DEVICES)
+    return th_error(job->location, "a program runs on 1 to %d devices", TH_MOST_DEVICES);
+  if (options->processes_fault)
+    return th_error(job->location, "%s", options->processes_fault);
+  if (count > 1 && options->devices.count && options->devices.count != count)
+    return th_error(job->location, "the program is for %d devices, but there are %d processes",
+                    (int)count, options->devices.count);
+  if (count > 1 && options->devices.count) {
+    *devices = options->devices;
+    devices->processes = th_arena_copy(&job->context->arena, devices->processes,
+                                       sizeof *devices->processes * (size_t)count);
+  }
+  int threads = (int)job->program->env.threads;
+  devices->count = (int)count;
+  devices->processors = devices->processors && !options->threads
+                            ? (int)th_min(devices->processors, threads)
+                            : threads;
+  devices->takes_shards = th_op_attr(module, "tinyhlo.shards");
+  devices->has_host_scheduler = options->scheduler;
+  return true;
+}
+
 static bool build(void *data) {
   job *job = data;
   th_context *origin = th_op_context(job->entry);
@@ -133,8 +161,10 @@ static bool build(void *data) {
   copy_signature(job);
   program->env.targets = th_targets_copy(job->context, job->options->targets);
   program->origin = th_context_link_to(job->context, origin);
+  bool is_ready = set_up_threads(program, job->options) ? place_devices(job)
+                                                        : th_error(job->location, "out of memory");
   job->context->heap.guard = NULL;
-  return set_up_threads(program, job->options) || th_error(job->location, "out of memory");
+  return is_ready;
 }
 
 th_program *th_program_create(const th_engine *engine, th_op *entry,
@@ -198,5 +228,6 @@ int th_program_result_donor(const th_program *program, int index) {
 }
 
 size_t th_program_workspace_size(const th_program *program) {
-  return (size_t)program->signature.workspace_size;
+  return program->devices.count ? th_devices_workspace_size(program)
+                                : (size_t)program->signature.workspace_size;
 }

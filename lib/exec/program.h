@@ -4,6 +4,7 @@
 
 #include "exec/code.h"
 #include "ir/sharing.h"
+#include "parallel/communicator.h"
 #include "runtime/custom_call.h"
 #include "runtime/pool.h"
 #include "runtime/state.h"
@@ -18,6 +19,18 @@ typedef struct {
   const void *data;
 } th_argument_option;
 
+// Where the devices of a program run.
+typedef struct {
+  int count;                     // 0 for a program that needs no communicator
+  int own;                       // the first that this process runs
+  const th_transport *transport; // NULL for threads
+  const int64_t *processes;      // else, that of each device
+  int processors;                // that those of this process share
+  // A call's lists have each device's own arguments and results, one device after another.
+  bool takes_shards;
+  bool has_host_scheduler;
+} th_devices;
+
 // All zeros are the defaults. What the pointers lead to lasts as long as the context.
 struct th_options {
   th_context *context;
@@ -31,6 +44,8 @@ struct th_options {
   th_scheduler *scheduler;
   void *scheduler_data;
   const th_rt_target *targets;
+  th_devices devices; // as th_options_set_processes leaves them
+  const char *processes_fault;
 };
 
 // A copy of the list, which lasts as long as `owner`.
@@ -71,6 +86,7 @@ struct th_program {
 
   const th_engine *engine;
   th_rt_isa isa;
+  th_devices devices;
   th_code code;
   void *loaded;           // instead, what another engine keeps
   th_program_site *sites; // by number, with the entry as 0
@@ -88,6 +104,7 @@ struct th_instance {
   bool has_given_seed;
   unsigned seeded_generation; // of the process, when the system gave the seed
 
+  void *crew;          // instead of all that runs a device, if the program has several
   void *started;       // what the engine's `start` made
   th_context *context; // the evaluator's, from the first call on
   th_op *evaluated;
@@ -110,5 +127,20 @@ void th_instance_fail(th_instance *instance, int64_t site, const char *message);
 // As th_instance_call, but with `run` for the engine's own.
 bool th_instance_run(th_instance *instance, th_runner *run, void *const *arguments,
                      void *const *results);
+
+// The part of that which runs one device, until `stop` is set. It leaves the flag as it is, and the
+// thread in the default floating-point mode.
+void th_instance_run_until(th_instance *instance, volatile int *stop, th_runner *run,
+                           void *const *arguments, void *const *results);
+// An instance for one device.
+th_instance *th_instance_create_alone(th_program *program, void *workspace);
+
+// ---- devices.c
+
+size_t th_devices_workspace_size(const th_program *program);
+// False if memory runs out.
+bool th_devices_start(th_instance *whole);
+void th_devices_stop(th_instance *whole);
+th_runner th_devices_run;
 
 #endif

@@ -12,7 +12,7 @@ enum { MOST_PARAMETERS = 4096 / 8 };
 typedef struct {
   th_device base;
   struct {
-    TH_CUDA_FUNCTIONS(TH_GPU_POINTER)
+    TH_CUDA_FUNCTIONS(TH_FUNCTION_POINTER)
   } api;
   th_nvrtc nvrtc;
   CUdevice handle;
@@ -63,7 +63,8 @@ static bool open_device(th_device *device, int index) {
   int major, minor;
   CUcontext context;
   CUstream stream;
-  if (!th_gpu_load_library("NVIDIA's driver", "libcuda.so.1 ", TH_CUDA_FUNCTIONS(TH_GPU_NAME),
+  if (!th_gpu_load_library(&(th_library){"NVIDIA's driver", "libcuda.so.1 ",
+                                         TH_CUDA_FUNCTIONS(TH_FUNCTION_NAME), false},
                            &gpu->api) ||
       !find_device(gpu, index) || !th_nvrtc_load(&gpu->nvrtc) ||
       !CALL(gpu, cuDeviceGetName, device->name, sizeof device->name - 1, gpu->handle) ||

@@ -18,6 +18,11 @@ bool th_gpu_fail(const char *format, ...) {
   return false;
 }
 
+bool th_gpu_load_library(const th_library *library, void *addresses) {
+  const char *failure = th_library_load(library, addresses);
+  return !failure || th_gpu_fail("%s", failure);
+}
+
 // ---- Devices
 
 const th_gpu_driver *th_gpu_driver_of(th_backend backend) {

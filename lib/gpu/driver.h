@@ -5,6 +5,7 @@
 #define TINYHLO_GPU_DRIVER_H
 
 #include "emit/emit.h"
+#include "exec/library.h"
 #include "tinyhlo/device.h"
 
 #include <stdatomic.h>
@@ -72,23 +73,13 @@ struct th_device_buffer {
 
 // Sets th_device_error, and returns false.
 bool th_gpu_fail(const char *format, ...) TH_PRINTF(1);
+// As th_library_load.
+bool th_gpu_load_library(const th_library *library, void *addresses);
 // Fails in the child of a fork.
 bool th_device_is_usable(const th_device *device);
 th_device *th_device_retain(th_device *device);
 // These two wait, and take any size.
 bool th_gpu_write(th_gpu_address to, const void *data, size_t size);
 bool th_gpu_read(th_gpu_address from, void *data, size_t size);
-
-// ---- library.c
-
-// Opens the first of `files` that there is, and fills `functions`, a struct of pointers, with the
-// symbols in `names`. Each list has a space after each entry. A library stays for good, since
-// drivers leave threads behind.
-bool th_gpu_load_library(const char *description, const char *files, const char *names,
-                         void *functions);
-
-// For a list of a library's functions: X(result, name, parameters...).
-#define TH_GPU_POINTER(result, name, ...) result (*name)(__VA_ARGS__);
-#define TH_GPU_NAME(result, name, ...) #name " "
 
 #endif

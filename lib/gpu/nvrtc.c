@@ -7,9 +7,10 @@
 #include <stdlib.h>
 
 bool th_nvrtc_load(th_nvrtc *nvrtc) {
-  return th_gpu_load_library("NVRTC, of the CUDA toolkit",
-                             "libnvrtc.so.13 libnvrtc.so.12 libnvrtc.so ",
-                             TH_NVRTC_FUNCTIONS(TH_GPU_NAME), nvrtc);
+  return th_gpu_load_library(&(th_library){"NVRTC, of the CUDA toolkit",
+                                           "libnvrtc.so.13 libnvrtc.so.12 libnvrtc.so ",
+                                           TH_NVRTC_FUNCTIONS(TH_FUNCTION_NAME), false},
+                             nvrtc);
 }
 
 static bool check(const th_nvrtc *nvrtc, nvrtcResult result) {

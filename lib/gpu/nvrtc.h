@@ -6,7 +6,7 @@
 #include "gpu/driver.h"
 
 typedef struct {
-  TH_NVRTC_FUNCTIONS(TH_GPU_POINTER)
+  TH_NVRTC_FUNCTIONS(TH_FUNCTION_POINTER)
 } th_nvrtc;
 
 bool th_nvrtc_load(th_nvrtc *nvrtc);

@@ -12,7 +12,7 @@ enum { TH_OPENCL_CONSTANTS(ENUMERATOR) };
 typedef struct {
   th_device base;
   struct {
-    TH_OPENCL_FUNCTIONS(TH_GPU_POINTER)
+    TH_OPENCL_FUNCTIONS(TH_FUNCTION_POINTER)
   } api;
   cl_device_id handle;
   cl_context context;
@@ -77,7 +77,8 @@ static bool open_device(th_device *device, int index) {
   opencl *gpu = (opencl *)device;
   int32_t status;
   pthread_mutex_init(&gpu->lock, NULL);
-  return th_gpu_load_library("OpenCL's loader", "libOpenCL.so.1 ", TH_OPENCL_FUNCTIONS(TH_GPU_NAME),
+  return th_gpu_load_library(&(th_library){"OpenCL's loader", "libOpenCL.so.1 ",
+                                           TH_OPENCL_FUNCTIONS(TH_FUNCTION_NAME), false},
                              &gpu->api) &&
          find_device(gpu, index) && ASK(gpu, CL_DEVICE_NAME, device->name) &&
          check_arithmetic(gpu) && ASK(gpu, CL_DEVICE_MAX_MEM_ALLOC_SIZE, gpu->largest_buffer) &&

@@ -1,9 +1,10 @@
-// Collectives. --hlo-expand-ops removes those that one process can do alone, and no other can run.
+// Collectives. --hlo-expand-ops removes those that one process can do alone, and --hlo-distribute
+// the rest.
 #include "interp/step.h"
 
 static const char *needs_other_processes(th_op *op) {
   (void)op;
-  return "it needs several processes";
+  return "it needs several devices; run --hlo-distribute first";
 }
 
 const th_step_rule th_step_collective_rules[] = {

@@ -43,14 +43,6 @@ struct th_rt_pool {
   Member members[]; // the caller comes first
 };
 
-static void relax(void) {
-#if defined(__x86_64__)
-  __builtin_ia32_pause();
-#elif defined(__aarch64__)
-  __asm__ volatile("isb");
-#endif
-}
-
 // Does chunks until none is unclaimed, and returns how many.
 static int do_chunks(th_rt_pool *pool, int self) {
   int done = 0;
@@ -75,7 +67,7 @@ static void wait_for_job(th_rt_pool *pool, unsigned jobs_seen) {
   for (int spin = 0; spin < SPINS; spin++) {
     if (atomic_load_explicit(&pool->jobs_posted, memory_order_relaxed) != jobs_seen)
       return;
-    relax();
+    th_rt_relax();
   }
   atomic_fetch_add(&pool->sleepers, 1);
   if (atomic_load(&pool->jobs_posted) == jobs_seen)
@@ -157,7 +149,7 @@ void th_rt_pool_run(void *state, th_rt_tasks *tasks, void *closure, int64_t coun
   int left_to_workers = chunks - do_chunks(pool, 0);
   for (int64_t spin = 0; atomic_load(&pool->chunks_done) < left_to_workers; spin++) {
     if (spin < SPINS)
-      relax();
+      th_rt_relax();
     else
       sched_yield();
   }

@@ -4,6 +4,15 @@
 
 #include "runtime/env.h"
 
+// For each round of a busy wait.
+static inline void th_rt_relax(void) {
+#if defined(__x86_64__)
+  __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  __asm__ volatile("isb");
+#endif
+}
+
 typedef struct th_rt_pool th_rt_pool;
 
 // `threads` counts the caller, and 0 means th_rt_usable_processors. No thread starts

@@ -9,7 +9,7 @@ trap 'rm -rf "$place"' EXIT
 "$1" -m venv "$place/env"
 shift
 cp -r "$root/test/python" "$place/tests"
-cp "$root/docs/python.md" "$place/tests"
+cp "$root/docs/python.md" "$root/docs/examples/train_parallel.py" "$place/tests"
 cd "$place"
 unset PYTHONPATH
 
@@ -23,5 +23,5 @@ PATH=$place/env/bin env/bin/pytest -q tests/test_compile.py tests/test_ir.py
 
 for jax in "$@"; do
   env/bin/pip install -q --upgrade "$jax" flatbuffers
-  env/bin/pytest -q tests/test_jax.py tests/test_kernels.py
+  env/bin/pytest -q tests/test_jax.py tests/test_kernels.py tests/test_devices.py
 done

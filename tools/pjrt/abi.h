@@ -30,6 +30,7 @@ enum { PJRT_LAYOUT_BY_ORDER, PJRT_LAYOUT_BY_STRIDES };
 
 typedef struct pjrt_error pjrt_error;
 typedef struct pjrt_event pjrt_event;
+typedef struct pjrt_device pjrt_device;
 typedef struct pjrt_memory pjrt_memory;
 typedef struct pjrt_buffer pjrt_buffer;
 typedef struct pjrt_executable pjrt_executable; // loaded or not
@@ -105,7 +106,8 @@ PJRT_STRUCT(copy_buffer, pjrt_buffer *buffer; void *place; pjrt_buffer *copy;);
 
 PJRT_STRUCT(compile, void *client; const pjrt_program *program; const char *options;
   size_t options_size; pjrt_executable *executable;);
-PJRT_STRUCT(deserialize, void *client; const char *bytes; size_t size; pjrt_executable *executable;);
+PJRT_STRUCT(deserialize, void *client; const char *bytes; size_t size; pjrt_executable *executable;
+  const char *options; size_t options_size;);
 PJRT_STRUCT(get_program, pjrt_executable *executable; pjrt_program *program;);
 PJRT_STRUCT(memory_stats, pjrt_executable *executable; int64_t code; int64_t arguments; int64_t results;
   int64_t aliased; int64_t temporary; int64_t host_code; int64_t host_arguments; int64_t host_results;

@@ -62,13 +62,8 @@ pjrt_error *pjrt_do_nothing(pjrt_handle *args) {
   return NULL;
 }
 
-pjrt_error *pjrt_get_true(pjrt_get_bool *args) {
-  args->value = true;
-  return NULL;
-}
-
-pjrt_error *pjrt_get_zero(pjrt_get_int *args) {
-  args->value = 0;
+pjrt_error *pjrt_get_self(pjrt_get_pointer *args) {
+  args->value = args->self;
   return NULL;
 }
 

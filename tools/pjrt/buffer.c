@@ -10,7 +10,7 @@ pjrt_buffer *pjrt_buffer_create(const pjrt_shape *shape, pjrt_memory *memory) {
   pjrt_buffer *buffer = malloc(sizeof *buffer + (size_t)shape->rank * sizeof(int64_t));
   if (!buffer)
     return NULL;
-  *buffer = (pjrt_buffer){.shape = *shape, .memory = memory ? memory : pjrt_memory_named(NULL)};
+  *buffer = (pjrt_buffer){.shape = *shape, .memory = memory};
   for (int i = 0; i < shape->rank; i++)
     buffer->dims[i] = shape->dims[i];
   buffer->shape.dims = buffer->dims;
@@ -67,10 +67,16 @@ pjrt_error *pjrt_buffer_read(pjrt_buffer *buffer, pjrt_storage **storage) {
              : pjrt_fail(PJRT_INVALID_ARGUMENT, "Buffer has been deleted or donated.");
 }
 
+static pjrt_error *read_in_place(pjrt_buffer *buffer, pjrt_storage **storage) {
+  return pjrt_gpu_of(buffer)
+             ? pjrt_fail(PJRT_UNIMPLEMENTED, "tinyhlo does not give out addresses on a GPU")
+             : pjrt_buffer_read(buffer, storage);
+}
+
 pjrt_error *pjrt_lend_buffer(pjrt_handle *args) {
   pjrt_buffer *buffer = args->self;
   pjrt_storage *storage = NULL;
-  pjrt_error *error = pjrt_buffer_read(buffer, &storage);
+  pjrt_error *error = read_in_place(buffer, &storage);
   if (error)
     return error;
   pthread_mutex_lock(&lock);
@@ -119,6 +125,16 @@ pjrt_error *pjrt_buffer_memory(pjrt_get_pointer *args) {
   return NULL;
 }
 
+pjrt_error *pjrt_buffer_device(pjrt_get_pointer *args) {
+  args->value = ((pjrt_buffer *)args->self)->memory->device;
+  return NULL;
+}
+
+pjrt_error *pjrt_buffer_is_on_cpu(pjrt_get_bool *args) {
+  args->value = !pjrt_gpu_of(args->self);
+  return NULL;
+}
+
 pjrt_error *pjrt_buffer_event(pjrt_get_pointer *args) {
   args->value = ((pjrt_buffer *)args->self)->was_cancelled ? &pjrt_cancelled : &pjrt_ready;
   return NULL;
@@ -133,7 +149,7 @@ pjrt_error *pjrt_buffer_is_deleted(pjrt_get_bool *args) {
 
 pjrt_error *pjrt_buffer_data(pjrt_get_pointer *args) {
   pjrt_storage *storage = NULL;
-  pjrt_error *error = pjrt_buffer_read(args->self, &storage);
+  pjrt_error *error = read_in_place(args->self, &storage);
   args->value = storage ? storage->data : NULL;
   pjrt_storage_release(storage);
   return error;
@@ -162,9 +178,20 @@ static pjrt_error *check_shape(pjrt_shape *shape, size_t rank, const pjrt_layout
   return error;
 }
 
-// Takes over `storage`, which is NULL if memory ran out.
+// A client names a memory, or a device, or neither.
+static pjrt_memory *choose_memory(pjrt_memory *memory, pjrt_device *device) {
+  return memory ? memory : device ? device->memories : pjrt_devices.own_memories[0];
+}
+
+// Takes over `storage`, which is NULL if memory ran out, and moves it to the memory's GPU if need
+// be.
 static pjrt_error *wrap(const pjrt_shape *shape, pjrt_memory *memory, pjrt_storage *storage,
                         pjrt_buffer **buffer) {
+  if (storage && storage->gpu != memory->device->gpu) {
+    pjrt_storage *on_host = storage;
+    storage = pjrt_storage_copy(memory->device->gpu, on_host, shape->size);
+    pjrt_storage_release(on_host);
+  }
   if (!storage || !(*buffer = pjrt_buffer_create(shape, memory))) {
     pjrt_storage_release(storage);
     return pjrt_out_of_memory();
@@ -180,7 +207,7 @@ static bool is_narrow(const pjrt_shape *shape) {
 // Programs want the unused high bits of narrow elements to be zero.
 static pjrt_storage *copy_in(const pjrt_shape *shape, const int64_t *strides, const void *data,
                              const int64_t *data_strides) {
-  pjrt_storage *storage = pjrt_storage_create(shape->size);
+  pjrt_storage *storage = pjrt_storage_create(NULL, shape->size);
   if (!storage)
     return NULL;
   pjrt_copy_strided(shape, storage->data, strides, data, data_strides);
@@ -210,11 +237,12 @@ pjrt_error *pjrt_buffer_from_host(pjrt_from_host *args) {
       (uintptr_t)args->data % TH_WORKSPACE_ALIGNMENT || is_narrow(&shape) ||
       !pjrt_is_row_major(&shape, given) || !shape.size) {
     args->done = &pjrt_ready;
-    return wrap(&shape, args->memory, copy_in(&shape, strides, args->data, given), &args->buffer);
+    return wrap(&shape, choose_memory(args->memory, args->device),
+                copy_in(&shape, strides, args->data, given), &args->buffer);
   }
   if (!(args->done = pjrt_event_create()))
     return pjrt_out_of_memory();
-  return wrap(&shape, args->memory,
+  return wrap(&shape, choose_memory(args->memory, args->device),
               pjrt_storage_borrow((void *)args->data, finish_loan, args->done), &args->buffer);
 }
 
@@ -231,8 +259,8 @@ pjrt_error *pjrt_buffer_from_view(pjrt_create_view *args) {
                      args->data, size);
   if (is_narrow(&shape))
     return pjrt_fail(PJRT_UNIMPLEMENTED, "tinyhlo cannot view elements narrower than a byte");
-  return wrap(&shape, args->memory, pjrt_storage_borrow(args->data, args->release, args->owner),
-              &args->buffer);
+  return wrap(&shape, choose_memory(args->memory, args->device),
+              pjrt_storage_borrow(args->data, args->release, args->owner), &args->buffer);
 }
 
 pjrt_error *pjrt_blank_buffer(pjrt_create_buffer *args) {
@@ -241,10 +269,10 @@ pjrt_error *pjrt_blank_buffer(pjrt_create_buffer *args) {
   pjrt_error *error = check_shape(&shape, args->rank, args->layout, strides);
   if (error)
     return error;
-  pjrt_storage *storage = pjrt_storage_create(shape.size);
+  pjrt_storage *storage = pjrt_storage_create(NULL, shape.size);
   if (storage)
     memset(storage->data, 0, shape.size);
-  return wrap(&shape, args->memory, storage, &args->buffer);
+  return wrap(&shape, choose_memory(args->memory, args->device), storage, &args->buffer);
 }
 
 // ---- Copying them
@@ -254,15 +282,14 @@ pjrt_error *pjrt_copy_to_memory(pjrt_copy_buffer *args) {
   pjrt_error *error = pjrt_buffer_read(args->buffer, &source);
   if (error)
     return error;
-  pjrt_storage *copy = pjrt_storage_create(args->buffer->shape.size);
-  if (copy)
-    memcpy(copy->data, source->data, args->buffer->shape.size);
+  pjrt_storage *copy = pjrt_storage_copy(((pjrt_memory *)args->place)->device->gpu, source,
+                                         args->buffer->shape.size);
   pjrt_storage_release(source);
   return wrap(&args->buffer->shape, args->place, copy, &args->copy);
 }
 
 pjrt_error *pjrt_copy_to_device(pjrt_copy_buffer *args) {
-  pjrt_copy_buffer to_memory = {.buffer = args->buffer};
+  pjrt_copy_buffer to_memory = {.buffer = args->buffer, choose_memory(NULL, args->place)};
   pjrt_error *error = pjrt_copy_to_memory(&to_memory);
   args->copy = to_memory.copy;
   return error;
@@ -284,7 +311,10 @@ pjrt_error *pjrt_buffer_to_host(pjrt_to_host *args) {
   if (error || (error = pjrt_strides_of(shape, args->layout, host_strides)) ||
       (error = pjrt_buffer_read(args->buffer, &storage)))
     return error;
-  pjrt_copy_strided(shape, args->data, host_strides, storage->data, strides);
+  pjrt_storage *on_host = storage->gpu ? pjrt_storage_copy(NULL, storage, shape->size) : storage;
+  if (on_host)
+    pjrt_copy_strided(shape, args->data, host_strides, on_host->data, strides);
+  pjrt_storage_release(storage->gpu ? on_host : NULL);
   pjrt_storage_release(storage);
-  return NULL;
+  return on_host ? NULL : pjrt_fail(PJRT_INTERNAL, "cannot fetch the array: %s", th_device_error());
 }

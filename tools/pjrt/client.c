@@ -1,9 +1,11 @@
-// The client, its device and its memories. They never change, so all clients share them, and one
-// handle stands for the client, its topology, the device and its description.
+// What a client may ask about itself, its devices and their memories. One handle stands for every
+// client and its topology.
 #include "plugin.h"
 
-static const char device;
-static const void *const devices[] = {&device};
+static pjrt_error *give_int(pjrt_get_int *args, int value) {
+  args->value = value;
+  return NULL;
+}
 
 static pjrt_error *give_text(pjrt_get_list *args, const char *text) {
   return pjrt_give_list(args, text, strlen(text));
@@ -30,127 +32,111 @@ pjrt_error *pjrt_plugin_attributes(pjrt_attributes *args) {
 }
 
 pjrt_error *pjrt_create_the_client(pjrt_create_client *args) {
-  args->client = &device;
-  return NULL;
+  args->client = &pjrt_devices;
+  return pjrt_open_devices();
 }
 
 pjrt_error *pjrt_platform_name(pjrt_get_list *args) { return give_text(args, "tinyhlo"); }
 pjrt_error *pjrt_platform_version(pjrt_get_list *args) { return give_text(args, th_version()); }
 
-// ---- The device
+pjrt_error *pjrt_own_process(pjrt_get_int *args) { return give_int(args, pjrt_devices.process); }
 
-pjrt_error *pjrt_device_kind(pjrt_get_list *args) { return give_text(args, "cpu"); }
-pjrt_error *pjrt_device_name(pjrt_get_list *args) { return give_text(args, "tinyhlo:0"); }
+pjrt_error *pjrt_list_devices(pjrt_get_list *args) {
+  return pjrt_give_list(args, pjrt_devices.all, (size_t)pjrt_devices.count);
+}
+
+pjrt_error *pjrt_list_own_devices(pjrt_get_list *args) {
+  return pjrt_give_list(args, pjrt_devices.all + pjrt_devices.first_own,
+                        (size_t)pjrt_devices.own_count);
+}
+
+static pjrt_error *find_among(pjrt_look_up *args, int first, int count) {
+  if (args->id < 0 || args->id >= count)
+    return pjrt_fail(PJRT_INVALID_ARGUMENT, "there is no device %d", args->id);
+  args->value = pjrt_devices.all[first + args->id];
+  return NULL;
+}
+
+pjrt_error *pjrt_find_device(pjrt_look_up *args) { return find_among(args, 0, pjrt_devices.count); }
+pjrt_error *pjrt_find_own_device(pjrt_look_up *args) {
+  return find_among(args, pjrt_devices.first_own, pjrt_devices.own_count);
+}
+
+pjrt_error *pjrt_assign_in_order(pjrt_assign_devices *args) {
+  int64_t count = (int64_t)args->replicas * args->partitions;
+  if (count < 1 || count > pjrt_devices.count || args->count < (size_t)count)
+    return pjrt_fail(PJRT_INVALID_ARGUMENT, "tinyhlo has %d devices; TINYHLO_DEVICES says how many",
+                     pjrt_devices.count);
+  for (int i = 0; i < count; i++)
+    args->devices[i] = count > 1 ? i : pjrt_devices.first_own;
+  return NULL;
+}
+
+// ---- Devices
+
+static const pjrt_device *device_of(const void *self) { return self; }
+
+pjrt_error *pjrt_device_id(pjrt_get_int *args) { return give_int(args, device_of(args->self)->id); }
+pjrt_error *pjrt_device_process(pjrt_get_int *args) {
+  return give_int(args, device_of(args->self)->process);
+}
+pjrt_error *pjrt_device_place(pjrt_get_int *args) {
+  return give_int(args, device_of(args->self)->id % pjrt_devices.own_count);
+}
+pjrt_error *pjrt_device_name(pjrt_get_list *args) {
+  return give_text(args, device_of(args->self)->name);
+}
 pjrt_error *pjrt_describe_device(pjrt_get_list *args) {
-  return give_text(args, "TinyhloDevice(id=0)");
+  return give_text(args, device_of(args->self)->description);
 }
-pjrt_error *pjrt_list_devices(pjrt_get_list *args) { return pjrt_give_list(args, devices, 1); }
 
-pjrt_error *pjrt_get_device(pjrt_get_pointer *args) {
-  args->value = &device;
+pjrt_error *pjrt_device_kind(pjrt_get_list *args) {
+  const th_device *gpu = device_of(args->self)->gpu;
+  return give_text(args, gpu ? th_device_name(gpu) : "cpu");
+}
+
+pjrt_error *pjrt_device_is_own(pjrt_get_bool *args) {
+  args->value = device_of(args->self)->is_own;
   return NULL;
-}
-
-pjrt_error *pjrt_find_device(pjrt_look_up *args) {
-  args->value = &device;
-  return args->id ? pjrt_fail(PJRT_INVALID_ARGUMENT, "there is no device %d", args->id) : NULL;
-}
-
-pjrt_error *pjrt_assign_the_device(pjrt_assign_devices *args) {
-  if (args->replicas != 1 || args->partitions != 1 || !args->count)
-    return pjrt_fail(PJRT_INVALID_ARGUMENT, "tinyhlo has one device");
-  args->devices[0] = 0;
-  return NULL;
-}
-
-pjrt_error *pjrt_logical_ids(pjrt_get_list *args) {
-  static const int replica_and_partition[2];
-  return pjrt_give_list(args, replica_and_partition, 1);
-}
-
-// A DeviceAssignmentProto: one replica, one computation, and for that the list of device 0.
-pjrt_error *pjrt_device_assignment(pjrt_get_owned *args) {
-  static const char proto[] = {0x08, 1, 0x10, 1, 0x1A, 3, 0x0A, 1, 0};
-  return pjrt_lend_list(args, proto, sizeof proto);
 }
 
 // ---- Memories
 
-// What a client has attached to a memory.
-typedef struct attachment {
-  struct attachment *next;
-  const void *key;
-  void *data;
-  void (*destroy)(void *data);
-} attachment;
+static const pjrt_memory *memory_of(const void *self) { return self; }
 
-struct pjrt_memory {
-  const pjrt_memory_methods *methods;
-  const char *kind;
-  attachment *attachments;
-};
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-
-static attachment **find_attachment(pjrt_memory *memory, const void *key) {
-  attachment **link = &memory->attachments;
-  while (*link && (*link)->key != key)
-    link = &(*link)->next;
-  return link;
+pjrt_error *pjrt_list_all_memories(pjrt_get_list *args) {
+  return pjrt_give_list(args, pjrt_devices.own_memories,
+                        (size_t)pjrt_devices.own_count * PJRT_MEMORY_KINDS);
 }
-
-static void *get_data(pjrt_memory *memory, const void *key) {
-  pthread_mutex_lock(&lock);
-  attachment *found = *find_attachment(memory, key);
-  void *data = found ? found->data : NULL;
-  pthread_mutex_unlock(&lock);
-  return data;
-}
-
-static void set_data(pjrt_memory *memory, const void *key, void *data, void (*destroy)(void *)) {
-  pthread_mutex_lock(&lock);
-  attachment **link = find_attachment(memory, key), old = *link ? **link : (attachment){0};
-  if (*link || (*link = malloc(sizeof **link)))
-    **link = (attachment){old.next, key, data, destroy};
-  pthread_mutex_unlock(&lock);
-  if (old.destroy)
-    old.destroy(old.data);
-}
-
-static const pjrt_memory_methods methods = {sizeof methods, NULL, sizeof(pjrt_memory), get_data,
-                                            set_data};
-static pjrt_memory memories[] = {
-    {&methods, "device", NULL}, {&methods, "pinned_host", NULL}, {&methods, "unpinned_host", NULL}};
-
-pjrt_memory *pjrt_memory_named(const char *kind) {
-  for (int i = 0; kind && i < TH_COUNT(memories); i++)
-    if (!strcmp(memories[i].kind, kind))
-      return &memories[i];
-  return memories;
-}
-
-const char *pjrt_memory_name(const pjrt_memory *memory) { return memory->kind; }
 
 pjrt_error *pjrt_list_memories(pjrt_get_list *args) {
-  static pjrt_memory *const list[] = {&memories[0], &memories[1], &memories[2]};
-  return pjrt_give_list(args, list, TH_COUNT(list));
+  const pjrt_device *device = args->self;
+  int place = device->is_own ? device->id - pjrt_devices.first_own : 0;
+  return pjrt_give_list(args, pjrt_devices.own_memories + place * PJRT_MEMORY_KINDS,
+                        device->is_own ? PJRT_MEMORY_KINDS : 0);
 }
 
 pjrt_error *pjrt_list_memory_ids(pjrt_get_list *args) {
-  static const int ids[] = {0, 1, 2};
+  static const int ids[PJRT_MEMORY_KINDS] = {0, 1, 2};
   return pjrt_give_list(args, ids, TH_COUNT(ids));
 }
 
 pjrt_error *pjrt_default_memory(pjrt_get_pointer *args) {
-  args->value = memories;
+  args->value = device_of(args->self)->memories;
   return NULL;
 }
 
 pjrt_error *pjrt_memory_id(pjrt_get_int *args) {
-  args->value = (int)((pjrt_memory *)args->self - memories);
-  return NULL;
+  return give_int(args, memory_of(args->self)->device->id * PJRT_MEMORY_KINDS +
+                            memory_of(args->self)->kind);
 }
 
+pjrt_error *pjrt_memory_kind_id(pjrt_get_int *args) {
+  return give_int(args, memory_of(args->self)->kind);
+}
 pjrt_error *pjrt_memory_kind(pjrt_get_list *args) {
-  return give_text(args, pjrt_memory_name(args->self));
+  return give_text(args, pjrt_memory_kinds[memory_of(args->self)->kind]);
+}
+pjrt_error *pjrt_memory_devices(pjrt_get_list *args) {
+  return pjrt_give_list(args, &memory_of(args->self)->device, 1);
 }

@@ -73,7 +73,11 @@ static bool describe(pjrt_executable *executable, pjrt_signature *signature, th_
   NEW_LIST(signature->ranks, count);
   NEW_LIST(signature->memory_name_sizes, count);
   NEW_LIST(signature->memory_names, count);
-  NEW_LIST(signature->memories, count); // NOLINT(bugprone-sizeof-expression)
+  NEW_LIST(signature->memory_kinds, count);
+  if (executable->replicas * executable->partitions > 1) {
+    NEW_LIST(signature->shardings, count);
+    NEW_LIST(signature->sharding_sizes, count);
+  }
   NEW_LIST(signature->layouts, count);
 
   int64_t *dims = signature->dims;
@@ -88,11 +92,17 @@ static bool describe(pjrt_executable *executable, pjrt_signature *signature, th_
     signature->places[i] = element == PJRT_TOKEN ? -1 : place++;
     signature->layouts[i] = pjrt_row_major(shape.count);
 
-    th_attr *kind =
-        attrs ? th_attr_lookup(th_attr_elements(attrs).at[i], "mhlo.memory_kind") : NULL;
-    signature->memories[i] =
-        pjrt_memory_named(th_attr_is(kind, TH_ATTR_STRING) ? th_attr_string(kind) : NULL);
-    signature->memory_names[i] = pjrt_memory_name(signature->memories[i]);
+    th_attr *dictionary = attrs ? th_attr_elements(attrs).at[i] : NULL;
+    if (signature->shardings) {
+      th_text sharding =
+          pjrt_write_sharding(executable, th_attr_lookup(dictionary, "tinyhlo.tiling"));
+      signature->shardings[i] = sharding.at;
+      signature->sharding_sizes[i] = sharding.size;
+    }
+    th_attr *kind = th_attr_lookup(dictionary, "mhlo.memory_kind");
+    signature->memory_kinds[i] =
+        pjrt_memory_kind_named(th_attr_is(kind, TH_ATTR_STRING) ? th_attr_string(kind) : NULL);
+    signature->memory_names[i] = pjrt_memory_kinds[signature->memory_kinds[i]];
     signature->memory_name_sizes[i] = strlen(signature->memory_names[i]);
   }
   return true;
@@ -115,7 +125,7 @@ static void find_donors(pjrt_executable *executable) {
 typedef struct {
   pjrt_executable *executable;
   th_context *context;
-  th_text source;
+  th_text source, assignment;
   pjrt_error *error;
 } job;
 
@@ -148,22 +158,67 @@ static bool bind_targets(pjrt_executable *executable, th_op *module, th_options 
   return true;
 }
 
+// Without an assignment, a program takes the first devices, or if it needs one, this process's
+// first.
+static bool assign_devices(const job *job, th_op *module, th_options *options) {
+  pjrt_executable *executable = job->executable;
+  int count = th_module_device_count(module);
+  int64_t replicas = th_op_int(module, "mhlo.num_replicas", 1), *ids;
+  if (count > pjrt_devices.count || replicas < 1 || count % replicas)
+    return th_op_error(module,
+                       "is for %d devices, but tinyhlo has %d; TINYHLO_DEVICES says how many",
+                       count, pjrt_devices.count);
+  executable->replicas = (int)replicas;
+  executable->partitions = count / executable->replicas;
+  NEW_LIST(ids, (size_t)count);
+  NEW_LIST(executable->devices, (size_t)count);
+  NEW_LIST(executable->logical_ids, (size_t)count);
+  for (int i = 0; i < count; i++)
+    ids[i] = count > 1 ? i : pjrt_devices.first_own;
+  if (job->assignment.size &&
+      !pjrt_read_assignment(job->assignment, executable->replicas, executable->partitions, ids))
+    return th_op_error(module, "is for %d devices, which its device assignment does not give",
+                       count);
+  for (int i = 0; i < count; i++) {
+    if (ids[i] < 0 || ids[i] >= pjrt_devices.count)
+      return th_op_error(module, "is assigned to device %lld, which does not exist",
+                         (long long)ids[i]);
+    if (!pjrt_devices.all[ids[i]]->is_own)
+      continue;
+    executable->logical_ids[executable->device_count][0] = i / executable->partitions;
+    executable->logical_ids[executable->device_count][1] = i % executable->partitions;
+    executable->devices[executable->device_count++] = pjrt_devices.all[ids[i]];
+  }
+  executable->assignment = pjrt_write_assignment(executable, ids);
+  th_options_set_device(options, executable->device_count ? executable->devices[0]->gpu : NULL);
+  if (executable->device_count && executable->device_count < count)
+    th_options_set_processes(options, (th_ints){ids, count});
+  return count == 1 || th_run_pipeline(module, "hlo-distribute{shards=true}");
+}
+
+// Compiling is quick, so an executable is stored as its source.
+static void keep_source(pjrt_executable *executable, th_text source) {
+  th_text assignment = executable->assignment;
+  size_t head = sizeof assignment.size + assignment.size;
+  char *stored = pjrt_allocate(executable, head + source.size + 1, 1);
+  memcpy(stored, &assignment.size, sizeof assignment.size);
+  memcpy(stored + sizeof assignment.size, assignment.at, assignment.size);
+  executable->source = (th_text){memcpy(stored + head, source.at, source.size), source.size};
+  executable->stored = (th_text){stored, head + source.size};
+}
+
 static bool compile_module(job *job, th_op *module) {
   pjrt_executable *executable = job->executable;
   th_op *entry = th_entry_find(module, NULL);
-  if (!entry)
+  th_options *options = th_options_create(job->context);
+  if (!entry || !assign_devices(job, module, options))
     return false;
-  if (th_op_int(module, "mhlo.num_partitions", 1) * th_op_int(module, "mhlo.num_replicas", 1) != 1)
-    return th_op_error(module, "is for several devices, but tinyhlo has one");
   th_text name = th_attr_text(th_symbol_name(th_symbol_name(module) ? module : entry));
   executable->name = (th_text){pjrt_keep(executable, name.at, name.size), name.size};
-  executable->source =
-      (th_text){pjrt_keep(executable, job->source.at, job->source.size), job->source.size};
+  keep_source(executable, job->source);
 
   th_type *type = th_func_type(entry);
-  th_options *options = th_options_create(job->context);
-  if (!options ||
-      !describe(executable, &executable->arguments, entry, th_type_inputs(type),
+  if (!describe(executable, &executable->arguments, entry, th_type_inputs(type),
                 th_op_attr(entry, "arg_attrs")) ||
       !describe(executable, &executable->results, entry, th_type_results(type),
                 th_op_attr(entry, "res_attrs")) ||
@@ -185,8 +240,8 @@ static bool compile_source(void *data) {
   return module && compile_module(job, module);
 }
 
-static pjrt_error *compile(th_text source, pjrt_executable **executable) {
-  job job = {calloc(1, sizeof(pjrt_executable)), th_context_create(), source, NULL};
+static pjrt_error *compile(th_text source, th_text assignment, pjrt_executable **executable) {
+  job job = {calloc(1, sizeof(pjrt_executable)), th_context_create(), source, assignment, NULL};
   bool succeeded = false;
   if (job.executable)
     job.executable->references = 1;
@@ -209,15 +264,24 @@ pjrt_error *pjrt_compile_program(pjrt_compile *args) {
       memcmp(program->format, "mlir", strlen("mlir")) != 0)
     return pjrt_fail(PJRT_UNIMPLEMENTED, "tinyhlo compiles the format 'mlir', not '%.*s'",
                      (int)program->format_size, program->format);
-  return compile((th_text){program->code, program->size}, &args->executable);
+  return compile((th_text){program->code, program->size},
+                 pjrt_find_assignment((th_text){args->options, args->options_size}),
+                 &args->executable);
 }
 
-// Compiling is quick, so an executable is stored as its source.
 pjrt_error *pjrt_serialize(pjrt_get_owned *args) {
-  th_text source = ((pjrt_executable *)args->self)->source;
-  return pjrt_lend_list(args, source.at, source.size);
+  th_text stored = ((pjrt_executable *)args->self)->stored;
+  return pjrt_lend_list(args, stored.at, stored.size);
 }
 
 pjrt_error *pjrt_compile_again(pjrt_deserialize *args) {
-  return compile((th_text){args->bytes, args->size}, &args->executable);
+  size_t size = SIZE_MAX;
+  if (args->size >= sizeof size)
+    memcpy(&size, args->bytes, sizeof size);
+  if (args->size < sizeof size || size > args->size - sizeof size)
+    return pjrt_fail(PJRT_INVALID_ARGUMENT, "these bytes are no executable of tinyhlo's");
+  th_text stored = {args->bytes + sizeof size, size};
+  th_text given = pjrt_find_assignment((th_text){args->options, args->options_size});
+  return compile((th_text){stored.at + size, args->size - sizeof size - size},
+                 given.size ? given : stored, &args->executable);
 }

@@ -54,6 +54,33 @@ pjrt_error *pjrt_executable_stats(pjrt_memory_stats *args) {
   return NULL;
 }
 
+// ---- Devices
+
+pjrt_error *pjrt_replica_count(pjrt_get_size *args) {
+  args->value = (size_t)((pjrt_executable *)args->self)->replicas;
+  return NULL;
+}
+
+pjrt_error *pjrt_partition_count(pjrt_get_size *args) {
+  args->value = (size_t)((pjrt_executable *)args->self)->partitions;
+  return NULL;
+}
+
+pjrt_error *pjrt_executable_devices(pjrt_get_list *args) {
+  const pjrt_executable *executable = args->self;
+  return pjrt_give_list(args, executable->devices, (size_t)executable->device_count);
+}
+
+pjrt_error *pjrt_logical_ids(pjrt_get_list *args) {
+  const pjrt_executable *executable = args->self;
+  return pjrt_give_list(args, executable->logical_ids, (size_t)executable->device_count);
+}
+
+pjrt_error *pjrt_device_assignment(pjrt_get_owned *args) {
+  th_text assignment = ((pjrt_executable *)args->self)->assignment;
+  return pjrt_lend_list(args, assignment.at, assignment.size);
+}
+
 // ---- Arguments and results
 
 pjrt_error *pjrt_result_count(pjrt_get_size *args) {
@@ -73,7 +100,17 @@ static pjrt_error *give_lists(pjrt_get_lists *args, size_t count, const void *at
   return NULL;
 }
 
-pjrt_error *pjrt_no_shardings(pjrt_get_lists *args) { return give_lists(args, 0, NULL, NULL); }
+static pjrt_error *give_shardings(pjrt_get_lists *args, const pjrt_signature *signature) {
+  return give_lists(args, signature->shardings ? signature->count : 0, signature->shardings,
+                    signature->sharding_sizes);
+}
+
+pjrt_error *pjrt_argument_shardings(pjrt_get_lists *args) {
+  return give_shardings(args, arguments_of(args->self));
+}
+pjrt_error *pjrt_result_shardings(pjrt_get_lists *args) {
+  return give_shardings(args, results_of(args->self));
+}
 
 pjrt_error *pjrt_result_shapes(pjrt_get_lists *args) {
   const pjrt_signature *results = results_of(args->self);

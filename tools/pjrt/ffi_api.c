@@ -161,6 +161,11 @@ static pjrt_error *find_extension(pjrt_ffi_find_extension *args) {
   return NULL;
 }
 
+static pjrt_error *device_ordinal(pjrt_get_int *args) {
+  args->value = 0;
+  return NULL;
+}
+
 static pjrt_error *describe_device(pjrt_ffi_device_info *args) {
   args->replica = args->partition = 0;
   args->replicas = args->partitions = 1;
@@ -186,7 +191,7 @@ static const struct {
           F(refuse_stream),  F(refuse_registry), F(refuse_user_data),   F(set_state),
           F(get_state),      F(allocate),        F(free_memory),        F(schedule),
           F(count_threads),  F(create_future),   F(set_available),      F(set_error),
-          F(next_run_id),    F(pjrt_get_zero),   F(find_extension),     F(refuse_user_data),
+          F(next_run_id),    F(device_ordinal),  F(find_extension),     F(refuse_user_data),
           F(describe_device)}};
 
 const char *pjrt_ffi_run(void *handler, int stage, pjrt_ffi_frame frame,

@@ -19,25 +19,25 @@
   YES(Client_Create, create_client, create_the_client) \
   YES(Client_Destroy, handle, do_nothing) \
   YES(Client_PlatformName, get_list, platform_name) \
-  YES(Client_ProcessIndex, get_int, get_zero) \
+  YES(Client_ProcessIndex, get_int, own_process) \
   YES(Client_PlatformVersion, get_list, platform_version) \
   YES(Client_Devices, get_list, list_devices) \
-  YES(Client_AddressableDevices, get_list, list_devices) \
+  YES(Client_AddressableDevices, get_list, list_own_devices) \
   YES(Client_LookupDevice, look_up, find_device) \
-  YES(Client_LookupAddressableDevice, look_up, find_device) \
-  YES(Client_AddressableMemories, get_list, list_memories) \
+  YES(Client_LookupAddressableDevice, look_up, find_own_device) \
+  YES(Client_AddressableMemories, get_list, list_all_memories) \
   YES(Client_Compile, compile, compile_program) \
-  YES(Client_DefaultDeviceAssignment, assign_devices, assign_the_device) \
+  YES(Client_DefaultDeviceAssignment, assign_devices, assign_in_order) \
   YES(Client_BufferFromHostBuffer, from_host, buffer_from_host) \
-  YES(DeviceDescription_Id, get_int, get_zero) \
-  YES(DeviceDescription_ProcessIndex, get_int, get_zero) \
+  YES(DeviceDescription_Id, get_int, device_id) \
+  YES(DeviceDescription_ProcessIndex, get_int, device_process) \
   YES(DeviceDescription_Attributes, get_counted, count_none) \
   YES(DeviceDescription_Kind, get_list, device_kind) \
   YES(DeviceDescription_DebugString, get_list, device_name) \
   YES(DeviceDescription_ToString, get_list, describe_device) \
-  YES(Device_GetDescription, get_pointer, get_device) \
-  YES(Device_IsAddressable, get_bool, get_true) \
-  YES(Device_LocalHardwareId, get_int, get_zero) \
+  YES(Device_GetDescription, get_pointer, get_self) \
+  YES(Device_IsAddressable, get_bool, device_is_own) \
+  YES(Device_LocalHardwareId, get_int, device_place) \
   YES(Device_AddressableMemories, get_list, list_memories) \
   YES(Device_DefaultMemory, get_pointer, default_memory) \
   NO(Device_MemoryStats) \
@@ -45,11 +45,11 @@
   YES(Memory_Kind, get_list, memory_kind) \
   YES(Memory_DebugString, get_list, memory_kind) \
   YES(Memory_ToString, get_list, memory_kind) \
-  YES(Memory_AddressableByDevices, get_list, list_devices) \
+  YES(Memory_AddressableByDevices, get_list, memory_devices) \
   YES(Executable_Destroy, handle, release_executable) \
   YES(Executable_Name, get_list, executable_name) \
-  YES(Executable_NumReplicas, get_size, get_one) \
-  YES(Executable_NumPartitions, get_size, get_one) \
+  YES(Executable_NumReplicas, get_size, replica_count) \
+  YES(Executable_NumPartitions, get_size, partition_count) \
   YES(Executable_NumOutputs, get_size, result_count) \
   NO(Executable_SizeOfGeneratedCodeInBytes) \
   NO(Executable_GetCostAnalysis) \
@@ -58,7 +58,7 @@
   YES(Executable_Serialize, get_owned, serialize) \
   YES(LoadedExecutable_Destroy, handle, release_executable) \
   YES(LoadedExecutable_GetExecutable, get_pointer, share_executable) \
-  YES(LoadedExecutable_AddressableDevices, get_list, list_devices) \
+  YES(LoadedExecutable_AddressableDevices, get_list, executable_devices) \
   YES(LoadedExecutable_Delete, handle, delete_executable) \
   YES(LoadedExecutable_IsDeleted, get_bool, executable_is_deleted) \
   YES(LoadedExecutable_Execute, execute, run_executable) \
@@ -71,13 +71,13 @@
   YES(Buffer_DynamicDimensionIndices, get_list, list_none) \
   NO(Buffer_GetMemoryLayout) \
   YES(Buffer_OnDeviceSizeInBytes, get_size, buffer_size) \
-  YES(Buffer_Device, get_pointer, get_device) \
+  YES(Buffer_Device, get_pointer, buffer_device) \
   YES(Buffer_Memory, get_pointer, buffer_memory) \
   YES(Buffer_Delete, handle, delete_buffer) \
   YES(Buffer_IsDeleted, get_bool, buffer_is_deleted) \
   YES(Buffer_CopyToDevice, copy_buffer, copy_to_device) \
   YES(Buffer_ToHostBuffer, to_host, buffer_to_host) \
-  YES(Buffer_IsOnCpu, get_bool, get_true) \
+  YES(Buffer_IsOnCpu, get_bool, buffer_is_on_cpu) \
   YES(Buffer_ReadyEvent, get_pointer, buffer_event) \
   YES(Buffer_UnsafePointer, get_pointer, buffer_data) \
   YES(Buffer_IncreaseExternalReferenceCount, handle, lend_buffer) \
@@ -101,9 +101,9 @@
   YES(Buffer_CopyToMemory, copy_buffer, copy_to_memory) \
   YES(Client_CreateViewOfDeviceBuffer, create_view, buffer_from_view) \
   NO(Executable_Fingerprint) \
-  YES(Client_TopologyDescription, get_pointer, get_device) \
+  YES(Client_TopologyDescription, get_pointer, get_self) \
   YES(Executable_GetCompiledMemoryStats, memory_stats, executable_stats) \
-  YES(Memory_Kind_Id, get_int, memory_id) \
+  YES(Memory_Kind_Id, get_int, memory_kind_id) \
   NO(ExecuteContext_Create) \
   NO(ExecuteContext_Destroy) \
   NO(Buffer_CopyRawToHost) \
@@ -155,8 +155,8 @@
   YES(Layouts_PJRT_Executable_GetParameterLayouts, get_counted, argument_layouts)
 
 #define PJRT_SHARDING_FUNCTIONS(YES) \
-  YES(Shardings_PJRT_Executable_ParameterShardings, get_lists, no_shardings) \
-  YES(Shardings_PJRT_Executable_OutputShardings, get_lists, no_shardings)
+  YES(Shardings_PJRT_Executable_ParameterShardings, get_lists, argument_shardings) \
+  YES(Shardings_PJRT_Executable_OutputShardings, get_lists, result_shardings)
 // clang-format on
 
 #endif

@@ -11,13 +11,17 @@ typedef struct {
   void *stages[4]; // instantiate, prepare, initialize and execute; only the last is needed
 } pjrt_target;
 
+// th_instance_call, or the like.
+typedef bool pjrt_caller(th_instance *instance, void *const *arguments, void *const *results);
+// For th_device_buffers.
+pjrt_caller pjrt_call_on_gpu;
+
 typedef struct {
   // Asked about each custom call that is compiled. Those that it declines are left to tinyhlo.
   bool (*find_target)(const char *name, pjrt_target *target);
-  // Takes the place of th_instance_call for programs with loops. Sets `was_cancelled` if it stopped
-  // the call.
-  bool (*call)(th_instance *instance, void *const *arguments, void *const *results,
-               bool *was_cancelled);
+  // Makes the calls of programs with loops. Sets `was_cancelled` if it stopped one.
+  bool (*call)(pjrt_caller *caller, th_instance *instance, void *const *arguments,
+               void *const *results, bool *was_cancelled);
 } pjrt_host;
 
 // To be set before the first compile.

@@ -1,5 +1,5 @@
-// A PJRT plugin: one device, whose memory is the host's. Work is done before a call returns, on the
-// caller's thread, so events are born ready. The exception tells when borrowed memory is given
+// A PJRT plugin, whose devices are threads, processes or GPUs. Work is done before a call returns,
+// so events are born ready. The exception tells when borrowed memory is given
 // back.
 #ifndef TINYHLO_PJRT_PLUGIN_H
 #define TINYHLO_PJRT_PLUGIN_H
@@ -39,11 +39,41 @@ extern pjrt_event pjrt_ready, pjrt_cancelled;
 pjrt_event *pjrt_event_create(void);
 void pjrt_event_finish(pjrt_event *event);
 
-// ---- client.c
+// ---- devices.c
 
-// The kinds of memory differ only in name. NULL, or any other name, gives the device's.
-pjrt_memory *pjrt_memory_named(const char *kind);
-const char *pjrt_memory_name(const pjrt_memory *memory);
+enum { PJRT_MEMORY_KINDS = 3 };
+
+// The kinds of memory differ only in name.
+extern const char *const pjrt_memory_kinds[PJRT_MEMORY_KINDS];
+// NULL, or any other name, gives the first.
+int pjrt_memory_kind_named(const char *name);
+
+struct pjrt_memory {
+  const pjrt_memory_methods *methods;
+  pjrt_device *device;
+  int kind;
+  struct pjrt_attachment *attachments;
+};
+
+// It is its own description.
+struct pjrt_device {
+  int id, process;
+  bool is_own;    // of this process
+  th_device *gpu; // or NULL
+  pjrt_memory memories[PJRT_MEMORY_KINDS];
+  char name[32], description[48];
+};
+
+// All clients share these. A list of devices goes by their ids.
+extern struct pjrt_devices {
+  pjrt_device **all;
+  pjrt_memory **own_memories;
+  int count, first_own, own_count;
+  int process, process_count;
+} pjrt_devices;
+
+// Makes them as the environment says, at the first call.
+pjrt_error *pjrt_open_devices(void);
 
 // ---- elements.c
 
@@ -63,14 +93,17 @@ int pjrt_element_code(th_type *type);
 // A run of bytes that buffers and running calls share.
 typedef struct pjrt_storage {
   atomic_int references;
-  void *data;
+  void *data; // on a GPU, the th_device_buffer
+  th_device *gpu;
   size_t capacity;                          // 0 if the bytes are borrowed
   void (*release)(void *data, void *owner); // gives borrowed bytes back
   void *owner;
 } pjrt_storage;
 
-// Aligned to TH_WORKSPACE_ALIGNMENT. These two return NULL if memory runs out.
-pjrt_storage *pjrt_storage_create(size_t size);
+// These three return NULL if memory runs out, or the GPU fails. `gpu` is NULL for the host's
+// memory, which is aligned to TH_WORKSPACE_ALIGNMENT.
+pjrt_storage *pjrt_storage_create(th_device *gpu, size_t size);
+pjrt_storage *pjrt_storage_copy(th_device *gpu, const pjrt_storage *source, size_t size);
 pjrt_storage *pjrt_storage_borrow(void *data, void (*release)(void *, void *), void *owner);
 // Accepts NULL.
 void pjrt_storage_release(pjrt_storage *storage);
@@ -94,6 +127,9 @@ struct pjrt_buffer {
   int64_t dims[];
 };
 
+static inline th_device *pjrt_gpu_of(const pjrt_buffer *buffer) {
+  return buffer->memory->device->gpu;
+}
 // It has no storage yet. NULL if memory runs out.
 pjrt_buffer *pjrt_buffer_create(const pjrt_shape *shape, pjrt_memory *memory);
 // Gives a new reference to its storage, unless it has no contents.
@@ -121,8 +157,10 @@ typedef struct {
   int64_t *dims;
   size_t *ranks, *memory_name_sizes;
   const char **memory_names;
-  pjrt_memory **memories;
+  int *memory_kinds;
   const void **layouts;
+  const char **shardings; // NULL on one device
+  size_t *sharding_sizes;
 } pjrt_signature;
 
 typedef struct pjrt_allocation pjrt_allocation;
@@ -135,6 +173,15 @@ struct pjrt_executable {
   pjrt_signature arguments, results;
   int *donors; // for each result an argument, or -1
   th_text name, source;
+  th_text stored; // the size of `assignment`, that, and the source
+
+  int replicas, partitions;
+  th_text assignment; // a DeviceAssignmentProto
+  // Of its devices, those of this process; and the replica and the partition of each.
+  pjrt_device **devices;
+  int (*logical_ids)[2];
+  int device_count;
+
   _Atomic(th_instance *) idle; // kept between calls
   pjrt_allocation *allocations;
   jmp_buf *on_exhaustion; // while it is being compiled
@@ -146,6 +193,16 @@ void *pjrt_allocate(pjrt_executable *executable, size_t count, size_t size);
 void pjrt_on_release(pjrt_executable *executable, void (*finish)(void *data), void *data);
 // A copy, with a zero after it.
 void *pjrt_keep(pjrt_executable *executable, const void *data, size_t size);
+
+// ---- protos.c: the few messages of XLA's that the plugin reads or writes
+
+// The DeviceAssignmentProto of a CompileOptionsProto. Empty if it has none.
+th_text pjrt_find_assignment(th_text options);
+// Fills in the id of each replica's partitions. Fails unless it has just so many.
+bool pjrt_read_assignment(th_text assignment, int replicas, int partitions, int64_t *ids);
+th_text pjrt_write_assignment(pjrt_executable *executable, const int64_t *ids);
+// An OpSharding for an attribute tinyhlo.tiling, which may be NULL.
+th_text pjrt_write_sharding(pjrt_executable *executable, th_attr *tiling);
 
 // ---- ffi_call.c
 

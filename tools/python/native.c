@@ -10,6 +10,18 @@
 
 // ---- Calling a program
 
+// Returns NULL after Ctrl-C.
+static PyObject *watch_call(pjrt_caller *caller, PyObject *handle, void **buffers,
+                            Py_ssize_t split) {
+  th_instance *instance = PyLong_AsVoidPtr(handle);
+  interrupt_watch watch;
+  start_watching(&watch, instance);
+  PyThreadState *thread = PyEval_SaveThread();
+  bool succeeded = caller(instance, buffers, buffers + split);
+  PyEval_RestoreThread(thread);
+  return stop_watching(&watch) && PyErr_CheckSignals() ? NULL : PyBool_FromLong(succeeded);
+}
+
 // Returns how many buffers it got, which is fewer than the arrays after an error.
 static Py_ssize_t get_buffers(PyObject *arrays, Py_buffer *views, void **addresses) {
   Py_ssize_t count = 0;
@@ -28,41 +40,43 @@ static PyObject *call(PyObject *self, PyObject *arguments) {
   Py_ssize_t split;
   if (!PyArg_ParseTuple(arguments, "O!nO!", &PyLong_Type, &handle, &split, &PyTuple_Type, &arrays))
     return NULL;
-  th_instance *instance = PyLong_AsVoidPtr(handle);
   Py_ssize_t count = PyTuple_Size(arrays);
   Py_buffer *views = PyMem_Malloc((size_t)count * (sizeof *views + sizeof(void *)));
   if (!views)
     return PyErr_NoMemory();
   void **addresses = (void **)(views + count);
   Py_ssize_t held = get_buffers(arrays, views, addresses);
-  if (held == count) {
-    interrupt_watch watch;
-    start_watching(&watch, instance);
-    PyThreadState *thread = PyEval_SaveThread();
-    bool succeeded = th_instance_call(instance, addresses, addresses + split);
-    PyEval_RestoreThread(thread);
-    if (!stop_watching(&watch) || !PyErr_CheckSignals())
-      outcome = PyBool_FromLong(succeeded);
-  }
+  if (held == count)
+    outcome = watch_call(th_instance_call, handle, addresses, split);
   while (held)
     PyBuffer_Release(&views[--held]);
   PyMem_Free(views);
   return outcome;
 }
 
+// call_on_device(instance, argument count, address) -> bool, for such a list of th_device_buffers.
+static PyObject *call_on_device(PyObject *self, PyObject *arguments) {
+  (void)self;
+  PyObject *handle, *list;
+  Py_ssize_t split;
+  if (!PyArg_ParseTuple(arguments, "O!nO!", &PyLong_Type, &handle, &split, &PyLong_Type, &list))
+    return NULL;
+  return watch_call(pjrt_call_on_gpu, handle, PyLong_AsVoidPtr(list), split);
+}
+
 // ---- Hosting the plugin, which calls without the GIL
 
 static PyObject *target_finder;
 
-static bool call_for_plugin(th_instance *instance, void *const *arguments, void *const *results,
-                            bool *was_cancelled) {
+static bool call_for_plugin(pjrt_caller *caller, th_instance *instance, void *const *arguments,
+                            void *const *results, bool *was_cancelled) {
   interrupt_watch watch = {0};
   if (is_main_thread()) {
     PyGILState_STATE state = PyGILState_Ensure();
     start_watching(&watch, instance);
     PyGILState_Release(state);
   }
-  bool succeeded = th_instance_call(instance, arguments, results);
+  bool succeeded = caller(instance, arguments, results);
   *was_cancelled = stop_watching(&watch);
   return succeeded;
 }
@@ -137,6 +151,7 @@ static PyObject *add_ffi_type(PyObject *self, PyObject *arguments) {
 // NOLINTNEXTLINE(readability-identifier-naming): Python names it
 PyMODINIT_FUNC PyInit__native(void) {
   static PyMethodDef methods[] = {{"call", call, METH_VARARGS, NULL},
+                                  {"call_on_device", call_on_device, METH_VARARGS, NULL},
                                   {"host_plugin", host_plugin, METH_O, NULL},
                                   {"add_ffi_type", add_ffi_type, METH_VARARGS, NULL},
                                   {0}};

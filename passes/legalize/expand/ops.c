@@ -104,7 +104,8 @@ static bool is_alone(th_op *op) {
       !members || (th_attr_is(members, TH_ATTR_DENSE) && th_ints_all(th_attr_ints(members), 0));
   for (th_op *outer = th_op_parent(op); outer; outer = th_op_parent(outer))
     alone &= th_op_int(outer, "mhlo.num_replicas", 1) == 1 &&
-             th_op_int(outer, "mhlo.num_partitions", 1) == 1;
+             th_op_int(outer, "mhlo.num_partitions", 1) == 1 &&
+             th_op_int(outer, "tinyhlo.devices", 1) == 1;
   return alone || th_decline(op, "it needs several processes");
 }
 

@@ -6,12 +6,19 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from tinyhlo._c import Error
     from tinyhlo.builder import Builder
+    from tinyhlo.device import Device, DeviceArray
     from tinyhlo.function import Function, compile
     from tinyhlo.ir import Module, Op, Value, parse
 
-__all__ = ["Builder", "Error", "Function", "Module", "Op", "Value", "compile", "parse"]
+__all__ = [
+    "Builder", "Device", "DeviceArray", "Error", "Function", "Module", "Op", "Value", "compile",
+    "parse",
+]
 
-_HOMES = {"Error": "_c", "Builder": "builder", "Function": "function", "compile": "function"}
+_HOMES = {
+    "Error": "_c", "Builder": "builder", "Device": "device", "DeviceArray": "device",
+    "Function": "function", "compile": "function",
+}
 
 
 # JAX imports this package whether it is wanted or not, so nothing is loaded before it is used.

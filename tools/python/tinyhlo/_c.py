@@ -9,6 +9,8 @@ from typing import Any
 
 from tinyhlo import _native
 
+BACKENDS = ("tcc", "cc", "interp", "cuda", "opencl")  # as th_backend numbers them
+
 
 class Error(Exception):
     """What tinyhlo reported, a line for each diagnostic with its place."""
@@ -82,7 +84,10 @@ _SIGNATURES = {
     "program_result_count": "ip", "program_result_type": "ppi", "program_result_donor": "ipi",
     "instance_create": "ppp", "instance_destroy": "-p", "instance_error": "sp",
     "call_operand_count": "ip", "call_buffer": "ppi", "call_buffer_shape": "Rpi",
-    "call_buffer_element": "spi", "call_option": "sps",
+    "call_buffer_element": "spi", "call_option": "sps", "options_set_device": "-pp",
+    "device_error": "s", "device_create": "pii", "device_destroy": "-p", "device_name": "sp",
+    "device_buffer_create": "ppz", "device_buffer_destroy": "-p", "device_buffer_write": "bpp",
+    "device_buffer_read": "bpp",
 }
 
 
@@ -90,7 +95,8 @@ class _Api:
     """The functions, without their prefix. Only the slow ones let go of the GIL."""
 
     def __getattr__(self, name: str) -> Any:
-        loader = ctypes.CDLL if name in ("compile", "parse", "run_pipeline") else ctypes.PyDLL
+        is_slow = name in ("compile", "parse", "run_pipeline") or name.startswith("device_")
+        loader = ctypes.CDLL if is_slow else ctypes.PyDLL
         function = loader(_native.__file__)["th_" + name]
         function.restype, *parameters = (_TYPES[letter] for letter in _SIGNATURES[name])
         function.argtypes = parameters

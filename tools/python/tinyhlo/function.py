@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import collections
+import ctypes
 import json
 import os
 import threading
 import weakref
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -15,10 +17,10 @@ from numpy.typing import ArrayLike
 
 from tinyhlo import _arrays, _native, ir
 from tinyhlo._arrays import Array
-from tinyhlo._c import Context, Error, items, run, th
+from tinyhlo._c import BACKENDS, Context, Error, items, run, th
+from tinyhlo.device import Device, DeviceArray
 
-Backend = Literal["tcc", "cc", "interp"]
-_BACKENDS = ("tcc", "cc", "interp")
+Backend = Literal["tcc", "cc", "interp", "cuda", "opencl"]
 _MOST_SHAPES = 64  # how many compiled programs a function keeps
 _IGNORED = np.empty(0)
 
@@ -41,6 +43,17 @@ class _Parameter(NamedTuple):
             raise ValueError(f"argument {label} must be {self.text}, but has shape {array.shape}")
         flags = array.flags
         return array if flags.c_contiguous and flags.aligned else array.copy()
+
+    def accept_on(self, device: Device, given: ArrayLike, label: int) -> DeviceArray:
+        if not isinstance(given, DeviceArray):
+            return device.put(self.accept(given, label))
+        if given.device is not device:
+            raise ValueError(f"argument {label} is on another device than the program")
+        if given.dtype != self.dtype:
+            raise TypeError(f"argument {label} must be {self.dtype}, but is {given.dtype}")
+        if not self._fits(given.shape):
+            raise ValueError(f"argument {label} must be {self.text}, but has shape {given.shape}")
+        return given
 
     def _fits(self, shape: tuple[int, ...]) -> bool:
         return self.shape is None or (
@@ -97,6 +110,25 @@ class _Program:
             arguments[donor].reshape(shape) if donor in donors else np.empty(shape, dtype)
             for shape, dtype, donor in self._results
         )
+        self._run(_native.call, len(arguments), (*arguments, *results))
+        return results
+
+    def call_on(self, device: Device, arguments: list[Any]) -> tuple[DeviceArray, ...]:
+        def is_free(donor: int, shape: tuple[int, ...]) -> bool:
+            given = arguments[donor] if donor >= 0 else _IGNORED
+            return given is not _IGNORED and given.shape == shape and uses[id(given)] == 1
+
+        uses = collections.Counter(map(id, arguments))
+        results = tuple(
+            arguments[donor] if is_free(donor, shape) else DeviceArray(device, shape, dtype)
+            for shape, dtype, donor in self._results
+        )
+        handles = [None if each is _IGNORED else each._handle for each in (*arguments, *results)]
+        buffers = (ctypes.c_void_p * len(handles))(*handles)
+        self._run(_native.call_on_device, len(arguments), ctypes.addressof(buffers))
+        return results
+
+    def _run(self, call: Callable[[int, int, Any], bool], count: int, buffers: object) -> None:
         try:
             instance = self._idle.pop()
         except IndexError:
@@ -104,7 +136,7 @@ class _Program:
         if not instance:
             raise MemoryError
         try:
-            succeeded = _native.call(instance, len(arguments), (*arguments, *results))
+            succeeded = call(instance, count, buffers)
         except BaseException:
             th.instance_destroy(instance)  # a cancel that came too late would stop its next call
             raise
@@ -112,7 +144,6 @@ class _Program:
         self._idle.append(instance)
         if message is not None:
             raise Error(message.decode(errors="replace"))
-        return results
 
 
 class _Source(NamedTuple):
@@ -179,13 +210,15 @@ class Function:
         weights: str | os.PathLike[str] | None,
         bind: Mapping[int, ArrayLike],
         donate: Collection[int],
-        backend: Backend,
+        backend: Backend | Device,
         threads: int,
     ) -> None:
-        if backend not in _BACKENDS:
-            raise ValueError(f"the back end must be one of {_BACKENDS}, not {backend!r}")
+        if not isinstance(backend, Device) and backend not in BACKENDS:
+            raise ValueError(f"the back end must be one of {BACKENDS}, not {backend!r}")
+        self._backend = Device(backend) if backend == "cuda" or backend == "opencl" else backend
+        self.device = self._backend if isinstance(self._backend, Device) else None
         self._entry = entry.encode() if entry else None
-        self._backend, self._threads = _BACKENDS.index(backend), threads
+        self._threads = threads
         self._data, self._name = source.data, source.name
         self._weights = None if weights is None else _Weights.at(Path(weights))
         module, function, survivors = self._parse()
@@ -248,7 +281,10 @@ class Function:
         context = module._context
         options = context.check(th.options_create(context.handle))
         th.options_set_entry(options, self._entry)
-        th.options_set_backend(options, self._backend)
+        if isinstance(self._backend, Device):
+            th.options_set_device(options, self._backend._handle)
+        else:
+            th.options_set_backend(options, BACKENDS.index(self._backend))
         th.options_set_threads(options, self._threads)
         for place, shape in zip(self._dynamic, shapes):
             th.options_set_argument_shape(options, place, run(shape))
@@ -272,15 +308,21 @@ class Function:
                 self._programs[shapes] = self._compile(*self._parse()[:2], shapes)
             return self._programs[shapes]
 
-    def __call__(self, *arrays: ArrayLike) -> tuple[Array, ...]:
+    def __call__(self, *arrays: ArrayLike) -> tuple[Any, ...]:
         if len(arrays) != len(self._places):
             raise TypeError(f"the program takes {len(self._places)} arrays, but got {len(arrays)}")
-        arguments = [_IGNORED] * len(self._parameters)
+        device = self.device
+        if device and not any(isinstance(each, DeviceArray) for each in arrays):
+            device = None
+        arguments: list[Any] = [_IGNORED] * len(self._parameters)
         for label, place in enumerate(self._places):
-            if place is not None:
+            if place is not None and device:
+                arguments[place] = self._parameters[place].accept_on(device, arrays[label], label)
+            elif place is not None:
                 arguments[place] = self._parameters[place].accept(arrays[label], label)
         shapes = tuple([arguments[place].shape for place in self._dynamic])
-        return (self._programs.get(shapes) or self._program_for(shapes)).call(arguments)
+        program = self._programs.get(shapes) or self._program_for(shapes)
+        return program.call_on(device, arguments) if device else program.call(arguments)
 
 
 def _arguments_of(function: int) -> list[int]:
@@ -310,7 +352,7 @@ def compile(
     weights: str | os.PathLike[str] | None = None,
     bind: Mapping[int, ArrayLike] | None = None,
     donate: Collection[int] = (),
-    backend: Backend = "tcc",
+    backend: Backend | Device = "tcc",
     threads: int = 0,
 ) -> Function:
     """Compiles text, bytecode, a file of either, a Module, or JAX's Lowered or Exported.
@@ -319,5 +361,6 @@ def compile(
     other arguments are numbered from 0, with JAX's pytrees flattened. Those in `bind` become
     constants, which calls leave out. One in `donate` may be overwritten, and returned as a result.
     A program with dynamic shapes is compiled at the first call with each set of them.
+    On a GPU, the results are DeviceArrays if any argument is one.
     """
     return Function(_source_of(source), entry, weights, bind or {}, donate, backend, threads)

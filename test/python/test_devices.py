@@ -1,0 +1,88 @@
+"""JAX on several devices. Each case is a process, as the number of devices is fixed at its start."""
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+pytest.importorskip("jax")
+HERE = Path(__file__).parent
+EXAMPLES = HERE if (HERE / "train_parallel.py").exists() else HERE / "../../docs/examples"
+MPIRUN = [shutil.which("mpirun"), "--allow-run-as-root", "--oversubscribe", "-n", "2",
+          "--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo"]
+needs_mpi = pytest.mark.skipif(not MPIRUN[0], reason="needs Open MPI")
+IMPORTS = """
+import os, jax, jax.numpy as jnp, numpy as np
+from jax.sharding import NamedSharding, PartitionSpec as P
+"""
+
+
+def run(code, launcher=(), **variables):
+    environment = os.environ | {"JAX_PLATFORMS": "tinyhlo"} | variables
+    return subprocess.run([*launcher, sys.executable, "-c", IMPORTS + code], env=environment,
+                          cwd=EXAMPLES, capture_output=True, text=True, timeout=120)
+
+
+def output(code, launcher=(), **variables):
+    done = run(code, launcher, **variables)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
+def loss(launcher=(), **variables):
+    code = "import runpy; runpy.run_path('train_parallel.py', run_name='__main__')"
+    devices, _, _, value = output(code, launcher, **variables).split()
+    return int(devices), float(value)
+
+
+def test_pmap():
+    code = """
+f = jax.pmap(lambda x: jax.lax.psum(x, "i") + jax.lax.axis_index("i"), axis_name="i")
+print(f(jnp.arange(4)).tolist())"""
+    assert output(code, TINYHLO_DEVICES="4") == "[6, 7, 8, 9]"
+
+
+def test_sharded_arrays():
+    code = """
+mesh = jax.make_mesh((2, 2), ("x", "y"), axis_types=(jax.sharding.AxisType.Auto,) * 2)
+a = np.arange(16.0).reshape(4, 4)
+x = jax.device_put(a, NamedSharding(mesh, P("x", "y")))
+print(len(x.addressable_shards), np.array_equal(jax.jit(lambda x: x @ x.T + 1)(x), a @ a.T + 1))"""
+    assert output(code, TINYHLO_DEVICES="4") == "4 True"
+
+
+def test_training_on_one_device_and_on_two():
+    one, two = loss(), loss(TINYHLO_DEVICES="2")
+    assert one[0] == 1 and one[1] < 0.5
+    assert two == (2, pytest.approx(one[1], rel=1e-4))
+
+
+@needs_mpi
+def test_training_in_two_processes():
+    assert loss(MPIRUN) == (2, pytest.approx(loss()[1], rel=1e-4))
+
+
+@needs_mpi
+def test_a_killed_process_ends_the_other():
+    code = """
+import train_parallel
+train_parallel.train(3)
+print("started", flush=True)
+if jax.process_index() == 1:
+    os.kill(os.getpid(), 9)
+train_parallel.train(3)
+print("finished")"""
+    done = run(code, MPIRUN)
+    assert done.returncode and "started" in done.stdout and "finished" not in done.stdout
+
+
+@pytest.mark.skipif(not list(Path("/etc/OpenCL/vendors").glob("*.icd")), reason="needs OpenCL")
+def test_an_opencl_device():
+    code = """
+import tinyhlo
+x = jnp.arange(4.0)
+text = jax.jit(lambda x: x * x).lower(x).as_text()
+print((x @ x).item(), np.asarray(tinyhlo.compile(text, backend="opencl")(np.asarray(x))[0]))"""
+    assert output(code, TINYHLO_BACKEND="opencl") == "14.0 [0. 1. 4. 9.]"
