@@ -46,11 +46,9 @@ if(TINYHLO_LTO AND CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_BUILD_TYPE STREQUA
   set_target_properties(tinyhlo_apart tinyhlo_together PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   set(flags -flto=auto -fno-asynchronous-unwind-tables -fno-align-jumps -fno-align-loops)
   target_compile_options(tinyhlo_together PRIVATE ${flags})
-  tinyhlo_sources(seldom_hot bytecode driver dialects/affine dialects/cf dialects/check
-    dialects/chlo dialects/index dialects/memref dialects/quant dialects/scf dialects/sdy
-    dialects/shape dialects/tensor dialects/test dialects/tf dialects/vhlo gpu interp mpi tensor
-    ${passes}/distribute ${passes}/legalize ${passes}/loops ${passes}/lower/gpu
-    ${passes}/lower/narrow)
+  tinyhlo_sources(seldom_hot bytecode dialects driver gpu interp mpi tensor ${passes}/distribute
+    ${passes}/legalize ${passes}/loops ${passes}/lower/gpu ${passes}/lower/kernels
+    ${passes}/lower/loops ${passes}/lower/narrow ${passes}/lower/tensors)
   set_source_files_properties(${seldom_hot} PROPERTIES COMPILE_OPTIONS -Os)
   set(joined ${CMAKE_CURRENT_BINARY_DIR}/together.o)
   add_custom_command(OUTPUT ${joined} VERBATIM COMMAND_EXPAND_LISTS

@@ -323,14 +323,14 @@ static bool is_bracket(const char *at, const char *end) {
   return !((*at == '<' || *at == '>') && at + 1 < end && at[1] == '=' && at[-1] == ' ');
 }
 
-const char *th_lex_balanced(th_parser *parser) {
+const char *th_lex_balanced(th_parser *parser, char first) {
   static const char opening[] = {'<', '(', '[', '{'}, closing[] = {'>', ')', ']', '}'};
   const char *start = parser->at;
-  if (th_lex_peek(parser) != '<')
-    return th_lex_expected(parser, "'<'");
+  if (th_lex_peek(parser) != first)
+    return th_lex_expected(parser, (const char[]){'\'', first, '\'', '\0'});
   th_buffer *awaited = &parser->scratch;
   awaited->size = 0;
-  th_buffer_add_char(awaited, '>');
+  th_buffer_add_char(awaited, closing[(char *)memchr(opening, first, sizeof opening) - opening]);
   for (const char *at = start + 1; at < parser->end; at++) {
     const char *bracket = memchr(opening, *at, sizeof opening);
     if (*at == '"') {
@@ -353,5 +353,5 @@ const char *th_lex_balanced(th_parser *parser) {
       }
     }
   }
-  return th_lex_fail(parser, start, "this '<' is never closed");
+  return th_lex_fail(parser, start, "this '%c' is never closed", first);
 }

@@ -232,7 +232,7 @@ static th_attr *parse_as_text(th_parser *parser) {
   if (th_text_is(keyword, "distinct") && th_lex_expect(parser, '[') &&
       th_lex_count(parser, &(int){0}))
     th_lex_expect(parser, ']');
-  const char *end = th_lex_balanced(parser);
+  const char *end = th_lex_balanced(parser, '<');
   bool has_type = th_text_is(keyword, "sparse") && th_lex_expect(parser, ':');
   th_type *type = has_type ? th_parse_type(parser) : NULL;
   if (parser->has_failed)

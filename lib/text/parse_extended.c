@@ -18,7 +18,8 @@ static void *use_alias(th_parser *parser, th_name *name, const char *at) {
 }
 
 static void *parse_opaque(th_parser *parser, const char *start, const char *name_end) {
-  const char *end = th_lex_char_at(parser, name_end) == '<' ? th_lex_balanced(parser) : name_end;
+  const char *end =
+      th_lex_char_at(parser, name_end) == '<' ? th_lex_balanced(parser, '<') : name_end;
   th_type *type = *start == '#' && th_lex_accept(parser, ':') ? th_parse_type(parser) : NULL;
   if (parser->has_failed)
     return NULL;

@@ -182,8 +182,8 @@ bool th_lex_unsigned(th_parser *parser, uint64_t *value);
 bool th_lex_count(th_parser *parser, int *value);
 // What lies between a string's quotes, escapes and all. Its `at` is NULL on failure.
 th_text th_lex_raw_string(th_parser *parser);
-// From a `<` to its `>`. Returns the end of that.
-const char *th_lex_balanced(th_parser *parser);
+// From the bracket `first` to the one that closes it. Returns the end of that.
+const char *th_lex_balanced(th_parser *parser, char first);
 
 th_point th_lex_point(th_parser *parser, const char *at);
 th_attr *th_lex_loc(th_parser *parser, const char *at);

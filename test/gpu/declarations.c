@@ -1,5 +1,5 @@
-// Compiles only if tinyhlo's own declarations agree with the vendor's headers. WITH_CUDA and
-// WITH_OPENCL say which of those there are.
+// Compiles only if tinyhlo's own declarations agree with the vendor's headers. WITH_CUDA,
+// WITH_OPENCL and WITH_MPI say which of those there are.
 #define CHECK_FUNCTION(result, name, ...)                                                          \
   _Static_assert(_Generic(&(name), result(*)(__VA_ARGS__) : 1, default : 0), #name);
 #define CHECK_CONSTANT(name, value) _Static_assert((name) == (value), #name);
@@ -13,8 +13,13 @@
 #include <CL/cl.h>
 #endif
 
+#ifdef WITH_MPI
+#include <mpi.h>
+#endif
+
 #include "gpu/cuda_api.h"
 #include "gpu/opencl_api.h"
+#include "mpi/mpi_api.h"
 
 #ifdef WITH_CUDA
 TH_CUDA_FUNCTIONS(CHECK_FUNCTION)
@@ -28,4 +33,13 @@ _Static_assert(sizeof(CUresult) == 4 && sizeof(nvrtcResult) == 4 &&
 #ifdef WITH_OPENCL
 TH_OPENCL_FUNCTIONS(CHECK_FUNCTION)
 TH_OPENCL_CONSTANTS(CHECK_CONSTANT)
+#endif
+#ifdef WITH_MPI
+TH_MPI_FUNCTIONS(CHECK_FUNCTION)
+TH_MPI_CONSTANTS(CHECK_CONSTANT)
+#define CHECK_HANDLE(name, variable)                                                               \
+  _Static_assert(__builtin_constant_p((void *)(name) == (void *)&(variable)) &&                    \
+                     (void *)(name) == (void *)&(variable),                                        \
+                 #name);
+TH_MPI_HANDLES(CHECK_HANDLE)
 #endif

@@ -32,6 +32,11 @@ if glob.glob("/etc/OpenCL/vendors/*.icd") and "-fsanitize" not in config.c_flags
 if nvcc := shutil.which("nvcc"):
     config.available_features.add("cuda-toolkit")
     config.substitutions.append(("%cuda", os.path.dirname(os.path.dirname(os.path.realpath(nvcc)))))
+if shutil.which("mpirun") and "-fsanitize" not in config.c_flags:
+    config.available_features.add("mpi")
+    loopback = "--mca btl self,vader --mca oob_tcp_if_include lo"
+    config.substitutions.append(
+        ("%mpirun", f"timeout 60 mpirun --allow-run-as-root --oversubscribe {loopback}"))
 stand_in = os.path.join(config.tinyhlo_build, "test", "gpu")
 config.substitutions.append(("%stand-in", f"env LD_LIBRARY_PATH={stand_in}"))
 

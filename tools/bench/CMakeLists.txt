@@ -1,9 +1,15 @@
-# Not built by default: cmake --build build --target compare_openblas
+# Not built by default: cmake --build build --target compare_openblas direct_mpi
 find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND)
   pkg_check_modules(OPENBLAS QUIET IMPORTED_TARGET openblas)
+  pkg_check_modules(OPEN_MPI QUIET IMPORTED_TARGET ompi-c)
 endif()
 if(OPENBLAS_FOUND)
   add_executable(compare_openblas EXCLUDE_FROM_ALL compare_openblas.c)
   target_link_libraries(compare_openblas PRIVATE tinyhlo_runtime PkgConfig::OPENBLAS)
+endif()
+if(OPEN_MPI_FOUND)
+  add_library(direct_mpi MODULE EXCLUDE_FROM_ALL direct_mpi.c)
+  set_target_properties(direct_mpi PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(direct_mpi PRIVATE PkgConfig::OPEN_MPI)
 endif()

@@ -37,15 +37,15 @@ class Timing:
 @dataclass
 class Row:
     xla: Timing
-    tcc: Timing
+    ours: Timing
     cc: Timing
     xla_temporary_bytes: int
     workspace_bytes: int
 
     def ratios(self) -> tuple[float, float, float]:
         return (
-            self.xla.compile_ms / self.tcc.compile_ms,
-            self.xla.run_ms / self.tcc.run_ms,
+            self.xla.compile_ms / self.ours.compile_ms,
+            self.xla.run_ms / self.ours.run_ms,
             self.xla.run_ms / self.cc.run_ms,
         )
 
@@ -73,7 +73,7 @@ def time_tinyhlo(tools: Path, folder: Path, backend: str, expected: list[Array])
     return Timing(**json.loads(printed))
 
 
-def measure(tools: Path, case: Case) -> Row:
+def measure(tools: Path, backend: str, case: Case) -> Row:
     function, arguments = case
     lowered = jax.jit(function, keep_unused=True).lower(*arguments)
     start = time.perf_counter()
@@ -95,7 +95,7 @@ def measure(tools: Path, case: Case) -> Row:
         loops = output_of(tools / "tinyhlo-opt", folder / "main.mlir", "--hlo-to-loops")
         return Row(
             Timing(1e3 * compile_seconds, 1e3 * statistics.median(runs)),
-            time_tinyhlo(tools, folder, "tcc", expected),
+            time_tinyhlo(tools, folder, backend, expected),
             time_tinyhlo(tools, folder, "cc", expected),
             compiled.memory_analysis().temp_size_in_bytes,
             int(re.findall(r"tinyhlo\.workspace = (\d+)", loops)[0]),
@@ -108,8 +108,9 @@ def print_summary(rows: list[Row]) -> None:
     medians = [statistics.median(column) for column in columns]
     lows = [min(column) for column in columns]
     summaries = {"geometric mean": means, "median": medians, "worst": lows}
-    for label, (compiling, tcc, cc) in summaries.items():
-        print(f"| **{label}** | | | **{compiling:.0f}x** | | | **{tcc:.2f}x** | | **{cc:.2f}x** |")
+    for label, (compiling, ours, cc) in summaries.items():
+        runs = f"**{ours:.2f}x** | | **{cc:.2f}x**"
+        print(f"| **{label}** | | | **{compiling:.0f}x** | | | {runs} |")
     sizes = [
         max(row.workspace_bytes, 1) / row.xla_temporary_bytes
         for row in rows
@@ -125,6 +126,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*", help="workloads to run (default: all of the suite)")
     suites = ["models", "variety", "fields", "methods", "everyday"]
     parser.add_argument("--suite", choices=suites, default="models")
+    parser.add_argument("--backend", default="tcc", help="cuda needs a JAX that runs on the GPU")
     parser.add_argument("--bin", type=Path, default=Path("build/bin"))
     parser.add_argument("--chart", type=Path, help="also draw the ratios in this SVG file")
     options = parser.parse_args()
@@ -132,22 +134,27 @@ def main() -> None:
     jax.config.update("jax_enable_x64", suite.needs_64_bits)
     jax.jit(lambda x: x + 1)(1.0)  # XLA's one-time start-up is not compile time
 
-    print("| ms | XLA compile | compile | ratio | XLA run | tcc run | ratio | cc run | ratio |")
+    if options.backend == "cuda" and jax.default_backend() != "gpu":
+        sys.exit("this JAX does not run on the GPU")
+
+    runs = f"XLA run | {options.backend} run | ratio | cc run | ratio"
+    print(f"| ms | XLA compile | compile | ratio | {runs} |")
     print("| --- |" + " ---: |" * 8)
     rows = {}
     for name in options.names or suite.workloads:
-        row = rows[name] = measure(options.bin, suite.workloads[name]())
-        compiling, tcc, cc = row.ratios()
+        row = rows[name] = measure(options.bin, options.backend, suite.workloads[name]())
+        compiling, ours, cc = row.ratios()
         print(
-            f"| {name} | {row.xla.compile_ms:.0f} | {row.tcc.compile_ms:.2f} | {compiling:.0f}x"
-            f" | {row.xla.run_ms:.2f} | {row.tcc.run_ms:.2f} | {tcc:.2f}x"
+            f"| {name} | {row.xla.compile_ms:.0f} | {row.ours.compile_ms:.2f} | {compiling:.0f}x"
+            f" | {row.xla.run_ms:.2f} | {row.ours.run_ms:.2f} | {ours:.2f}x"
             f" | {row.cc.run_ms:.2f} | {cc:.2f}x |",
             flush=True,
         )
     print_summary(list(rows.values()))
     if options.chart:
         ratios = {name: row.ratios() for name, row in rows.items()}
-        options.chart.write_text(draw_ratios(["compile", "run, tcc", "run, cc"], ratios))
+        titles = ["compile", f"run, {options.backend}", "run, cc"]
+        options.chart.write_text(draw_ratios(titles, ratios))
 
 
 if __name__ == "__main__":

@@ -28,6 +28,7 @@ AREAS = {
     "scipy": "lax_scipy lax_scipy_special_functions lax_scipy_sparse scipy_stats scipy_signal "
     "scipy_ndimage scipy_fft",
     "callbacks": "python_callback debugging_primitives",
+    "devices": "pmap shard_map",
 }
 
 # The flag has the tests take tinyhlo for a CPU, so that they skip none for its name.
@@ -39,7 +40,9 @@ pytest.main()
 
 
 def run(test: Path, platform: str, report: Path) -> None:
-    environment = os.environ | {"JAX_PLATFORMS": platform}
+    # These tests ask XLA for eight devices, in a way that a plugin does not see.
+    devices = 8 if test.name.removesuffix("_test.py") in AREAS["devices"].split() else 1
+    environment = os.environ | {"JAX_PLATFORMS": platform, "TINYHLO_DEVICES": str(devices)}
     command = [sys.executable, "-c", PYTEST, "-qs", "--tb=short", "-p", "no:cacheprovider"]
     start = time.perf_counter()
     subprocess.run(

@@ -20,7 +20,7 @@ static bool starts_with(th_attr *attr, const char *prefix) {
 static th_attr *parse_stripped(th_parser *parser, const char *prefix) {
   if (!th_parse_peek(parser, "<"))
     return th_parse_attr(parser);
-  const char *start = parser->at, *end = th_lex_balanced(parser);
+  const char *start = parser->at, *end = th_lex_balanced(parser, '<');
   if (!end)
     return NULL;
   th_text rest = th_parse_verbatim(parser, start + 1, end);
@@ -77,9 +77,7 @@ static bool parse_manual_computation(th_parser *parser, th_op *op) {
   for (int i = 0; i < TH_COUNT(manual_attrs); i++) {
     if (!th_parse_token(parser, manual_attrs[i].name) || !th_parse_token(parser, "="))
       return false;
-    if (!th_parse_peek(parser, manual_attrs[i].opening))
-      return th_parse_token(parser, manual_attrs[i].opening);
-    const char *start = parser->at, *end = th_lex_balanced(parser);
+    const char *start = parser->at, *end = th_lex_balanced(parser, *manual_attrs[i].opening);
     if (!end)
       return false;
     th_text list = th_parse_verbatim(parser, start, end);

@@ -6,7 +6,7 @@
 
 func.func @main() -> tensor<2xf32> {
   %x = stablehlo.constant dense<1.0> : tensor<2xf32>
-  // expected-error @below {{'stablehlo.collective_permute' op cannot run: it needs several processes}}
+  // expected-error @below {{'stablehlo.collective_permute' op names replica 1, but the program has 1}}
   %0 = "stablehlo.collective_permute"(%x) {source_target_pairs = dense<[[0, 1]]> : tensor<1x2xi64>}
       : (tensor<2xf32>) -> tensor<2xf32>
   return %0 : tensor<2xf32>
@@ -16,7 +16,7 @@ func.func @main() -> tensor<2xf32> {
 
 func.func @main() -> tensor<f32> {
   %token = stablehlo.create_token : !stablehlo.token
-  // expected-error @below {{'stablehlo.infeed' op cannot run: it needs a channel to a host}}
+  // expected-error @below {{it takes a tensor<f32>, but --infeed gives no more}}
   %0:2 = "stablehlo.infeed"(%token) : (!stablehlo.token) -> (tensor<f32>, !stablehlo.token)
   return %0#0 : tensor<f32>
 }

@@ -36,7 +36,7 @@
 // RUN: %{status} --backend=llvm | FileCheck %s --check-prefixes=BACKEND,USAGE
 // RUN: %{status} --benchmark=0 | FileCheck %s --check-prefix=USAGE
 // RUN: %{status} --profile --backend=interp | FileCheck %s --check-prefix=USAGE
-// BACKEND: --backend takes tcc, cc or interp, not 'llvm'
+// BACKEND: --backend takes tcc, cc, interp, cuda or opencl, not 'llvm'
 // USAGE: status 2
 
 func.func @main(%x: tensor<?x3xi32>) -> (tensor<?x3xi32>, tensor<i1>) {
