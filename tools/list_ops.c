@@ -1,6 +1,8 @@
 // Brings the tables of docs/ops.md up to date: copies the page from standard input as far as its
 // marker, and writes the rest from the tables of the dialects, the passes and the back ends.
 #include "dialects/chlo/chlo.h"
+#include "distribute/distribute.h"
+#include "distribute/exchanges.h"
 #include "interp/interp.h"
 #include "ir/dialect.h"
 #include "ir/op.h"
@@ -57,6 +59,8 @@ static const char *rewriting_pass(th_op *op) {
     return NULL;
   if (kind == TH_HLO_UNIFORM_DEQUANTIZE || kind == TH_HLO_UNIFORM_QUANTIZE)
     return th_expand_quantized_pass.name;
+  if (th_is_among_devices(op) || th_is_with_host(op))
+    return th_distribute_pipeline.name;
   if (th_expand_has_pattern(kind))
     return th_expand_ops_pass.name;
   return th_refine_is_dynamic_op(op) ? th_refine_shapes_pass.name : NULL;

@@ -1,4 +1,4 @@
-// Transfers, none of which can run.
+// Transfers. --hlo-distribute turns all but the async ops into calls, so none runs here.
 #include "interp/step.h"
 
 static const char *needs_host(th_op *op) {

@@ -3,6 +3,7 @@
 #include "parallel/communicator.h"
 #include "support/ints.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 const char *const th_exchange_targets[] = {
@@ -15,9 +16,10 @@ const char *const th_reduced_numbers[] = {"f32", "f64", "i32", "i64", "ui32", "u
 static const char malformed[] = "its operands and results do not fit together";
 
 int th_find_name(const char *name, const char *const *names, int count) {
-  while (count-- && strcmp(name, names[count]) != 0)
-    continue;
-  return count;
+  for (int i = 0; i < count; i++)
+    if (strcmp(name, names[i]) == 0)
+      return i;
+  return -1;
 }
 
 static size_t count_of(const th_rt_buffer *buffer) {
@@ -26,7 +28,9 @@ static size_t count_of(const th_rt_buffer *buffer) {
 
 static size_t size_of(const th_rt_buffer *buffer) {
   const char *element = buffer->type->element;
-  size_t bits = strtoul(element + strcspn(element, "123456789"), NULL, 10);
+  size_t bits = 0; // the first number in the name; strtoul would show in a small exchange
+  for (const char *at = element; *at && (!bits || isdigit(*at)); at++)
+    bits = isdigit(*at) ? 10 * bits + (size_t)(*at - '0') : 0;
   return count_of(buffer) * ((bits + 7) / 8) * (*element == 'c' ? 2 : 1);
 }
 
@@ -81,9 +85,10 @@ static const char *describe_data(const th_rt_call *call, th_exchange *exchange) 
   size_t given = kind <= TH_ALL_TO_ALL ? (size_t)exchange->member_count : 1;
   exchange->in = in->data;
   exchange->out = out->data;
-  exchange->size = size_of(in) / taken;
+  size_t size = size_of(in);
+  exchange->size = size / taken;
   exchange->count = count_of(in) / taken;
-  if (exchange->size * taken != size_of(in) || exchange->size * given != size_of(out))
+  if (exchange->size * taken != size || exchange->size * given != size_of(out))
     return malformed;
   const char *config = th_rt_call_config(call->descriptor);
   if (kind >= TH_SEND)
@@ -129,7 +134,7 @@ static const char *serve(const th_rt_call *call) {
 }
 
 const th_rt_target *th_communicator_serve(th_communicator *self, const th_rt_target *others) {
-  for (int i = 0; i < TH_COUNT(self->targets); i++) {
+  for (int i = TH_COUNT(self->targets) - 1; i >= 0; i--) { // the common ones are found first
     self->targets[i] = (th_rt_target){th_exchange_targets[i], serve, self, others};
     others = &self->targets[i];
   }

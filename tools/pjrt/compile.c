@@ -74,8 +74,8 @@ static bool describe(pjrt_executable *executable, pjrt_signature *signature, th_
   NEW_LIST(signature->memory_name_sizes, count);
   NEW_LIST(signature->memory_names, count);
   NEW_LIST(signature->memory_kinds, count);
-  if (count && executable->replicas * executable->partitions >
-                   1) { // JAX takes an empty list for the sharding of one value
+  // JAX takes an empty list for the sharding of one value.
+  if (count && executable->replicas * executable->partitions > 1) {
     NEW_LIST(signature->shardings, count);
     NEW_LIST(signature->sharding_sizes, count);
   }

@@ -5,7 +5,7 @@
 module attributes {mhlo.num_replicas = 2 : i32} {
   func.func @main() -> tensor<ui32> {
     %id = stablehlo.replica_id : tensor<ui32>
-    // CHECK: failure.mlir:[[@LINE+1]]:{{.*}}error:
+    // CHECK: failure.mlir:[[@LINE+1]]:{{.*}}got 1, expected 0
     check.expect_eq_const %id, dense<0> : tensor<ui32>
     %sum = "stablehlo.all_reduce"(%id) <{replica_groups = dense<[[0, 1]]> : tensor<1x2xi64>}> ({
     ^bb0(%a: tensor<ui32>, %b: tensor<ui32>):
