@@ -61,13 +61,15 @@ static const helper helpers[] = {
     {"minimum", "$",
      "($ a, $ b) {\n"
      "  of_$ one = {a < b ? a : b}, other = {b < a ? b : a};\n"
-     "  $ sum = a + b, least = (as_$){one.bits | other.bits}.value;\n"
+     "  as_$ both = {one.bits | other.bits};\n"
+     "  $ sum = a + b, least = both.value;\n"
      "  return (a != a) | (b != b) ? sum : least;\n"
      "}"},
     {"maximum", "$",
      "($ a, $ b) {\n"
      "  of_$ one = {a > b ? a : b}, other = {b > a ? b : a};\n"
-     "  $ sum = a + b, most = (as_$){one.bits & other.bits}.value;\n"
+     "  as_$ both = {one.bits & other.bits};\n"
+     "  $ sum = a + b, most = both.value;\n"
      "  return (a != a) | (b != b) ? sum : most;\n"
      "}"},
 };

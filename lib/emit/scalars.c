@@ -33,6 +33,7 @@ typedef struct {
   harmless_kind harmless;
   const char *if_harmless;
   const char *unoptimized;             // for tcc, which inlines no helper
+  const char *in_cpp;                  // for a target without compound literals
   const char *second;                  // for the second result, with $w and $m of the first
   const th_rt_kernel *functions[2][2]; // each for f32 and for f64
 } form;
@@ -112,8 +113,8 @@ static const form arith_forms[] = {
 };
 
 static const form index_width = {.text = "64ll"};
-static const form bits_of_float = {.text = "(of_$p){$0}.bits"};
-static const form float_of_bits = {.text = "(as_$T){$0}.value"};
+static const form bits_of_float = {.text = "(of_$p){$0}.bits", .in_cpp = "of_$p{($p)$0}.bits"};
+static const form float_of_bits = {.text = "(as_$T){$0}.value", .in_cpp = "as_$T{($U)$0}.value"};
 
 // In the order of th_cmpi_predicate and th_cmpf_predicate.
 static const form integer_comparisons[] = {
@@ -244,7 +245,7 @@ static const char *template_of(th_emitter *emitter, th_op *op, const form *form)
   if (form->unoptimized && !emitter->target->optimizes &&
       !th_result_term(emitter, op, 0)->type->narrow_format)
     return form->unoptimized;
-  return form->text;
+  return form->in_cpp && emitter->target->is_cpp ? form->in_cpp : form->text;
 }
 
 unsigned th_scalar_repeats(th_emitter *emitter, th_op *op) {

@@ -48,6 +48,7 @@ struct th_c_target {
 
   // It inlines, vectorises and keeps variables in registers. If not, the fewest tokens are best.
   bool optimizes;
+  bool is_cpp;
   bool has_machine_code;      // lib/x86 compiles the loops of a lowered program
   bool folds_in_long_double;  // so that two constants of f64 would be rounded twice
   bool needs_short_functions; // its time grows faster than a function's length; see parts.c

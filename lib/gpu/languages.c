@@ -136,6 +136,7 @@ const th_c_target th_c_for_cuda = {
     .constant_storage = "static __device__ const ",
     .spaces = {"", ""},
     .shared_storage = "__shared__ __align__(16) ",
+    .is_cpp = true,
     FOR_A_GPU,
 };
 
