@@ -4,6 +4,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from jax.sharding import NamedSharding, PartitionSpec
+from numpy.typing import NDArray
 
 Layers = list[jax.Array]
 SIZES = (64, 256, 256, 1)
@@ -29,7 +30,7 @@ def descend(layers: Layers, x: jax.Array, y: jax.Array) -> tuple[Layers, jax.Arr
 step = jax.jit(jax.shard_map(descend, mesh=mesh, in_specs=(whole, split, split), out_specs=whole))
 
 
-def place(array: np.ndarray, spec: PartitionSpec) -> jax.Array:
+def place(array: NDArray[np.float64], spec: PartitionSpec) -> jax.Array:
     """Each process makes the same array, and keeps the parts of its own devices."""
     single = array.astype(np.float32)
     return jax.make_array_from_callback(array.shape, NamedSharding(mesh, spec), lambda i: single[i])

@@ -33,7 +33,7 @@ for path in options.programs:
     faults += emitted.returncode != 0
     for architecture in () if emitted.returncode else (80, 90):
         failed, log = compile_for(emitted.stdout, architecture)
-        spills = re.findall(r"properties for \w*(?:dot|convolution)\w*\n.* (\d+) bytes spill st", log)
+        spills = re.findall(r"for \w*(?:dot|convolution)\w*\n.* (\d+) bytes spill stores", log)
         products += len(spills)
         if failed or "warning" in log or any(map(int, spills)):
             faults += 1

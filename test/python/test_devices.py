@@ -1,4 +1,4 @@
-"""JAX on several devices. Each case is a process, as the number of devices is fixed at its start."""
+"""JAX on several devices. Each case is a process, as their number is fixed at its start."""
 import os
 import shutil
 import subprocess

@@ -75,7 +75,7 @@ def beside_mpi() -> None:
         rounds = 10_000 if count < 1 << 16 else 1
         x, y = np.zeros(count, np.float32) + 0, np.zeros(count, np.float32)
         pointers = [ctypes.c_void_p(each.ctypes.data) for each in (x, y)]
-        calls = [lambda: direct.all_reduce(*pointers, count, rounds)]
+        calls: list[Call] = [lambda: direct.all_reduce(*pointers, count, rounds)]
         calls.append(all_reduce("tinyhlo", count, rounds))
         best = [float("inf")] * 2
         for _ in range(30):  # a count, as the processes must agree on it

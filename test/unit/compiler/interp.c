@@ -39,7 +39,7 @@ static const char *const CALLS[][2] = {
      "dense<[1, 2, 3, 1, 2, 3]>"},
 
     {UNARY(VECTOR, ALL_GATHER("dense<[[0, 1]]> : tensor<1x2xi64>")),
-     "'stablehlo.all_gather' op cannot run: it needs several processes"},
+     "'stablehlo.all_gather' op cannot run: it needs several devices"},
     {UNARY(VECTOR, "%t = \"stablehlo.after_all\"() : () -> !stablehlo.token\n"
                    "%y, %u = \"stablehlo.infeed\"(%t) : (!stablehlo.token) -> (" VECTOR
                    ", !stablehlo.token)"),
