@@ -53,6 +53,21 @@ print(len(x.addressable_shards), np.array_equal(jax.jit(lambda x: x @ x.T + 1)(x
     assert output(code, TINYHLO_DEVICES="4") == "4 True"
 
 
+def test_ctrl_c_stops_all_devices():
+    code = """
+import signal, threading
+def endless(x):
+    return jax.lax.while_loop(lambda y: y >= 0, lambda y: y * jax.lax.psum(y, "i"), x)
+f, zeros, below = jax.pmap(endless, axis_name="i"), np.zeros(2), -np.ones(2)
+f(below)
+try:
+    threading.Timer(1, os.kill, (os.getpid(), signal.SIGINT)).start()
+    f(zeros)
+except KeyboardInterrupt:
+    print(f(below))"""
+    assert output(code, TINYHLO_DEVICES="2") == "[-1. -1.]"
+
+
 def test_training_on_one_device_and_on_two():
     one, two = loss(), loss(TINYHLO_DEVICES="2")
     assert one[0] == 1 and one[1] < 0.5
