@@ -49,8 +49,11 @@ def test_sharded_arrays():
 mesh = jax.make_mesh((2, 2), ("x", "y"), axis_types=(jax.sharding.AxisType.Auto,) * 2)
 a = np.arange(16.0).reshape(4, 4)
 x = jax.device_put(a, NamedSharding(mesh, P("x", "y")))
-print(len(x.addressable_shards), np.array_equal(jax.jit(lambda x: x @ x.T + 1)(x), a @ a.T + 1))"""
-    assert output(code, TINYHLO_DEVICES="4") == "4 True"
+print(len(x.addressable_shards), np.array_equal(jax.jit(lambda x: x @ x.T + 1)(x), a @ a.T + 1))
+several = lambda x, y: (x + y, x.sum(), x.T)
+print(all(map(np.array_equal, jax.jit(several)(x, a[0]), several(a, a[0]))))
+print(jax.jit(lambda x: None, keep_unused=True)(x))"""
+    assert output(code, TINYHLO_DEVICES="4").split() == ["4", "True", "True", "None"]
 
 
 def test_ctrl_c_stops_all_devices():

@@ -222,8 +222,11 @@ static bool compile_module(job *job, th_op *module) {
   if (!describe(executable, &executable->arguments, entry, th_type_inputs(type),
                 th_op_attr(entry, "arg_attrs")) ||
       !describe(executable, &executable->results, entry, th_type_results(type),
-                th_op_attr(entry, "res_attrs")) ||
-      !bind_targets(executable, module, options) ||
+                th_op_attr(entry, "res_attrs")))
+    return false;
+  bool is_alone = executable->replicas * executable->partitions == 1;
+  executable->shown = is_alone ? executable->source : pjrt_write_outline(executable, entry);
+  if (!bind_targets(executable, module, options) ||
       !(executable->program = th_compile(module, options)))
     return false;
   find_donors(executable);

@@ -27,7 +27,7 @@ pjrt_error *pjrt_executable_name(pjrt_get_list *args) {
 
 // The client asks once for the size, and again for the bytes.
 pjrt_error *pjrt_executable_source(pjrt_get_program *args) {
-  th_text source = args->executable->source;
+  th_text source = args->executable->shown;
   pjrt_program *program = args->program;
   program->format = "mlir";
   program->format_size = strlen(program->format);

@@ -173,6 +173,7 @@ struct pjrt_executable {
   pjrt_signature arguments, results;
   int *donors; // for each result an argument, or -1
   th_text name, source;
+  th_text shown;  // to jaxlib: the source, or on several devices an outline
   th_text stored; // the size of `assignment`, that, and the source
 
   int replicas, partitions;
@@ -203,6 +204,13 @@ bool pjrt_read_assignment(th_text assignment, int replicas, int partitions, int6
 th_text pjrt_write_assignment(pjrt_executable *executable, const int64_t *ids);
 // An OpSharding for an attribute tinyhlo.tiling, which may be NULL.
 th_text pjrt_write_sharding(pjrt_executable *executable, th_attr *tiling);
+// One OpSharding for all of a signature's values: a tuple, unless there is just one.
+th_text pjrt_write_shardings(pjrt_executable *executable, const pjrt_signature *signature);
+
+// ---- outline.c
+
+// A module with the types and the shardings of `entry`, and nothing of its body.
+th_text pjrt_write_outline(pjrt_executable *executable, th_op *entry);
 
 // ---- ffi_call.c
 

@@ -8,8 +8,8 @@ enum { LONGEST_NUMBER = 10 };
 // The numbers of the fields, from XLA's compile_options.proto and xla_data.proto.
 enum { BUILD_OPTIONS = 3, DEVICE_ASSIGNMENT = 9 };
 enum { REPLICA_COUNT = 1, COMPUTATION_COUNT, COMPUTATION_DEVICES, REPLICA_DEVICE_IDS = 1 };
-enum { TYPE = 1, TILE_DIMENSIONS = 3, TILE_DEVICES, REPLICATES_LAST = 6, LAST_DIMENSIONS = 8 };
-enum { REPLICATED, OTHER = 3, UNREDUCED = 6 };
+enum { TYPE = 1, TILE_DIMENSIONS = 3, TILE_DEVICES, PARTS, REPLICATES_LAST, LAST_DIMENSIONS = 8 };
+enum { REPLICATED, TUPLE = 2, OTHER, UNREDUCED = 6 };
 
 // ---- Reading
 
@@ -105,5 +105,18 @@ th_text pjrt_write_sharding(pjrt_executable *executable, th_attr *tiling) {
   if (has_copies)
     at = has_terms ? add_field(at, LAST_DIMENSIONS, REPLICATED)
                    : add_field(at, REPLICATES_LAST, true);
+  return (th_text){start, (size_t)(at - start)};
+}
+
+th_text pjrt_write_shardings(pjrt_executable *executable, const pjrt_signature *signature) {
+  if (signature->count == 1)
+    return (th_text){signature->shardings[0], signature->sharding_sizes[0]};
+  size_t size = LONGEST_NUMBER;
+  for (size_t i = 0; i < signature->count; i++)
+    size += 1 + LONGEST_NUMBER + signature->sharding_sizes[i];
+  char *start = pjrt_allocate(executable, size, 1), *at = add_field(start, TYPE, TUPLE);
+  for (size_t i = 0; i < signature->count; i++)
+    at = add_bytes(at, PARTS, signature->shardings[i],
+                   signature->shardings[i] + signature->sharding_sizes[i]);
   return (th_text){start, (size_t)(at - start)};
 }
