@@ -19,9 +19,11 @@ if ldd env/lib/*/site-packages/tinyhlo/*.so env/bin/tinyhlo-* | grep '=>' |
   grep -Ev "=> $place/|lib(c|m|dl|pthread|z)\.so"; then
   exit 1
 fi
-PATH=$place/env/bin env/bin/pytest -q tests/test_compile.py tests/test_ir.py
+# A background job inherits an ignored Ctrl-C, under which the tests of that would never end.
+run_tests() { /usr/bin/env --default-signal=INT env/bin/pytest -q "$@"; }
+(PATH=$place/env/bin && run_tests tests/test_compile.py tests/test_ir.py)
 
 for jax in "$@"; do
   env/bin/pip install -q --upgrade "$jax" flatbuffers
-  env/bin/pytest -q tests/test_jax.py tests/test_kernels.py tests/test_devices.py
+  run_tests tests/test_jax.py tests/test_kernels.py tests/test_devices.py
 done
