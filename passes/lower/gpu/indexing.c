@@ -1,9 +1,12 @@
 // gather has a thread for each element. So has a scatter whose updates cannot meet. Where they can,
 // one thread applies all those of an element, in their order: it tries them all if they are few,
 // and else finds them side by side once they are sorted by their targets.
+#include "dialects/math/math.h"
 #include "dialects/scf/scf.h"
 #include "lower/gpu/gpu.h"
 #include "runtime/contraction.h"
+
+#include <math.h>
 
 void th_gpu_gather(th_gpu *gpu, const th_kernel *kernel) {
   th_lowering *lowering = &gpu->lowering;
@@ -121,20 +124,36 @@ static th_value *has_key(th_gpu *gpu, th_view keys, th_view order, th_value *pla
   return th_loops_both(loops, th_gpu_below(gpu, place, keys.count), is_equal);
 }
 
-// A long sum in f32 is kept in f64, so that it does not drift.
+// A long sum is kept in f64, with Kahan's compensation, so that it does not drift.
 static bool needs_wide_sum(const scatter *split) {
+  th_type *element = split->kernel->outputs.at[0].element;
   return th_hlo_region_kind(th_op_regions(split->kernel->op).at[0]) == TH_HLO_ADD &&
-         th_type_is_float(split->kernel->outputs.at[0].element, TH_F32) &&
+         (th_type_is_float(element, TH_F32) || th_type_is_float(element, TH_F64) ||
+          th_type_is_complex(element)) &&
          split->rival_count > TH_RT_LONGEST_SERIAL_SUM;
 }
 
-// `state` has a scalar for each result, and then the place among the sorted rivals.
+// Once a sum is not finite, its error means nothing.
+static void add_with_care(th_loops *loops, th_value **sum, th_value **error, th_value *term) {
+  th_value *mended = th_loops_binary(loops, TH_ARITH_SUBF, term, *error);
+  th_value *next = th_loops_binary(loops, TH_ARITH_ADDF, *sum, mended);
+  th_value *added = th_loops_binary(loops, TH_ARITH_SUBF, next, *sum);
+  th_value *lost = th_loops_binary(loops, TH_ARITH_SUBF, added, mended);
+  th_value *is_finite =
+      th_loops_compare(loops, TH_CMPF_OLT, th_loops_unary(loops, TH_MATH_ABSF, lost),
+                       th_loops_float(loops, loops->f64, INFINITY));
+  *error = th_loops_select(loops, is_finite, lost, th_loops_float(loops, loops->f64, 0));
+  *sum = next;
+}
+
+// `state` has a scalar for each result, the error of a wide sum, and then the place among the
+// sorted rivals.
 static void apply_run(th_gpu *gpu, const scatter *split, th_view keys, th_view order, th_value *key,
                       th_value *other, th_scalar *state) {
   th_lowering *lowering = &gpu->lowering;
   th_loops *loops = &lowering->loops;
   th_views updates = th_kernel_input_group(split->kernel, 2);
-  int count = updates.count;
+  int count = updates.count + needs_wide_sum(split);
   th_op *loop = th_scf_while(loops->builder, th_scalars_values(lowering, state, count + 1));
   th_values carried = th_block_arguments(th_scf_enter(loops->builder, loop, 0));
   th_value **passed = TH_NEW_ARRAY(lowering->arena, th_value *, carried.count + 1);
@@ -145,12 +164,16 @@ static void apply_run(th_gpu *gpu, const scatter *split, th_view keys, th_view o
   th_scalar *sums = th_values_scalars(
       lowering, th_block_arguments(th_scf_enter(loops->builder, loop, 1)), state, count + 1);
   th_nest nest = update_at(gpu, split, th_gpu_get_index(gpu, order, sums[count].real), other);
-  for (int i = 0; i < count; i++)
+  for (int i = 0; i < updates.count; i++)
     state[i] = th_load(lowering, updates.at[i], nest.indices);
-  if (needs_wide_sum(split))
-    *sums = th_wide_sum(gpu, TH_ARITH_ADDF, *sums, th_wide_from(gpu, *state, loops->f32));
-  else
+  if (needs_wide_sum(split)) {
+    th_scalar term = th_wide_from(gpu, *state, updates.at[0].element);
+    add_with_care(loops, &sums[0].real, &sums[1].real, term.real);
+    if (term.imag)
+      add_with_care(loops, &sums[0].imag, &sums[1].imag, term.imag);
+  } else {
     th_gpu_combine(gpu, th_op_body(split->kernel->op, 0), sums, state);
+  }
   sums[count].real = th_loops_linear(loops, sums[count].real, 1, 1);
   memcpy(state, sums, sizeof *state * (count + 1));
   th_gpu_end_loop(gpu, loop, state, count + 1);
@@ -173,15 +196,18 @@ static void scatter_sorted(th_gpu *gpu, const scatter *split) {
       gpu, th_loops_both(loops, is_first, th_loops_compare_with(loops, TH_CMPI_SGE, key, 0)));
   th_nest nest = update_at(gpu, split, rival, at.indices[1]);
   th_scatter_target(&gpu->lowering, split->kernel, &nest, target);
-  th_scalar *state = TH_NEW_ARRAY(loops->arena, th_scalar, results.count + 1);
+  th_scalar *state = TH_NEW_ARRAY(loops->arena, th_scalar, results.count + 2);
   for (int i = 0; i < results.count; i++)
     state[i] = th_load(&gpu->lowering, results.at[i], target);
-  state[results.count].real = at.indices[0];
-  if (needs_wide_sum(split))
-    *state = th_wide_from(gpu, *state, loops->f32);
+  state[results.count + needs_wide_sum(split)].real = at.indices[0];
+  if (needs_wide_sum(split)) {
+    th_value *zero = th_loops_float(loops, loops->f64, 0);
+    *state = th_wide_from(gpu, *state, results.at[0].element);
+    state[1] = (th_scalar){zero, state->imag ? zero : NULL};
+  }
   apply_run(gpu, split, keys, order, key, at.indices[1], state);
   if (needs_wide_sum(split))
-    *state = th_wide_to(gpu, *state, loops->f32);
+    *state = th_wide_to(gpu, *state, results.at[0].element);
   for (int i = 0; i < results.count; i++)
     th_store(&gpu->lowering, state[i], results.at[i], target);
   th_gpu_close(gpu);

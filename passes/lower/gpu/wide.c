@@ -1,4 +1,4 @@
-// Real and complex arithmetic in f64, for the kernels of FFTs and of triangular matrices.
+// Real and complex arithmetic in f64, for FFTs, triangular matrices and long sums.
 #include "dialects/math/math.h"
 #include "lower/gpu/gpu.h"
 
