@@ -204,7 +204,7 @@ static void keep_source(pjrt_executable *executable, th_text source) {
   char *stored = pjrt_allocate(executable, head + source.size + 1, 1);
   memcpy(stored, &assignment.size, sizeof assignment.size);
   memcpy(stored + sizeof assignment.size, assignment.at, assignment.size);
-  executable->source = (th_text){memcpy(stored + head, source.at, source.size), source.size};
+  executable->shown = (th_text){memcpy(stored + head, source.at, source.size), source.size};
   executable->stored = (th_text){stored, head + source.size};
 }
 
@@ -224,8 +224,8 @@ static bool compile_module(job *job, th_op *module) {
       !describe(executable, &executable->results, entry, th_type_results(type),
                 th_op_attr(entry, "res_attrs")))
     return false;
-  bool is_alone = executable->replicas * executable->partitions == 1;
-  executable->shown = is_alone ? executable->source : pjrt_write_outline(executable, entry);
+  if (executable->replicas * executable->partitions > 1)
+    executable->shown = pjrt_write_outline(executable, entry);
   if (!bind_targets(executable, module, options) ||
       !(executable->program = th_compile(module, options)))
     return false;

@@ -172,7 +172,7 @@ struct pjrt_executable {
   bool has_loop;
   pjrt_signature arguments, results;
   int *donors; // for each result an argument, or -1
-  th_text name, source;
+  th_text name;
   th_text shown;  // to jaxlib: the source, or on several devices an outline
   th_text stored; // the size of `assignment`, that, and the source
 
