@@ -135,7 +135,7 @@ static bool lower(job *job) {
       return false;
     job->entry = th_symbol_lookup(job->module, name);
     // The pipeline passes over an entry that turns out to have no tensors.
-    if (job->gpu && !th_is_lowered(job->entry))
+    if (job->gpu && !th_is_lowered(job->entry) && th_op_body(job->entry, 0)->first->next)
       return refuse_loop_level(job);
     if (!is_evaluated(job) && !th_is_lowered(job->entry) &&
         !(job->entry = th_prepare_loops(job->entry)))

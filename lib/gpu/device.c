@@ -45,13 +45,13 @@ th_device *th_device_create(th_backend backend, int index) {
   return NULL;
 }
 
-// What the parent of a fork has on a device is not the child's to free.
-static bool is_own(const th_device *device) {
+bool th_device_is_own(const th_device *device) {
   return device->generation == th_process_generation();
 }
 
 bool th_device_is_usable(const th_device *device) {
-  return is_own(device) || th_gpu_fail("the child of a fork cannot use its parent's device");
+  return th_device_is_own(device) ||
+         th_gpu_fail("the child of a fork cannot use its parent's device");
 }
 
 th_device *th_device_retain(th_device *device) {
@@ -62,7 +62,7 @@ th_device *th_device_retain(th_device *device) {
 void th_device_destroy(th_device *device) {
   if (!device || --device->references)
     return;
-  if (is_own(device))
+  if (th_device_is_own(device))
     device->driver->close(device);
   free(device);
 }
@@ -95,7 +95,7 @@ th_device_buffer *th_device_buffer_create(th_device *device, size_t size) {
 void th_device_buffer_destroy(th_device_buffer *buffer) {
   if (!buffer)
     return;
-  if (is_own(buffer->device))
+  if (th_device_is_own(buffer->device))
     buffer->device->driver->release(buffer);
   th_device_destroy(buffer->device);
   free(buffer);

@@ -6,6 +6,7 @@
 
 #include "emit/emit.h"
 #include "exec/library.h"
+#include "gpu/functions.h"
 #include "tinyhlo/device.h"
 
 #include <stdatomic.h>
@@ -20,6 +21,30 @@ typedef struct {
   int64_t groups, threads;
   int buffer_count, number_count; // among its parameters
 } th_gpu_kernel_form;
+
+typedef struct {
+  void *kernel;
+  th_gpu_kernel_form form;
+  const th_gpu_address *arguments;
+} th_gpu_launch;
+
+// A *graph* is a list of launches that the device takes in one piece. It is for one thread at a
+// time.
+typedef struct {
+  void *(*create)(th_device *device, int count);
+  // First for each index in turn; and after a launch, for those whose arguments have changed.
+  bool (*set)(th_device *device, void *graph, int index, const th_gpu_launch *launch);
+  bool (*launch)(th_device *device, void *graph);
+  void (*destroy)(th_device *device, void *graph); // also in the child of a fork
+} th_gpu_graphs;
+
+// The vendor's library of products.
+typedef struct {
+  // It may be called again. That the library is not installed is no failure.
+  bool (*open)(th_device *device, bool *is_installed);
+  // Takes the two operands and the result.
+  bool (*multiply)(th_device *device, const th_gpu_gemm *gemm, const th_gpu_address *matrices);
+} th_gpu_blas;
 
 typedef struct {
   const th_c_target *language;
@@ -41,10 +66,13 @@ typedef struct {
   // Fails if the device cannot run a kernel of this form.
   void *(*find)(th_device *device, void *module, const char *name, th_gpu_kernel_form form);
   void (*forget)(th_device *device, void *kernel); // may be NULL
-  bool (*launch)(th_device *device, void *kernel, th_gpu_kernel_form form,
-                 const th_gpu_address *arguments);
+  bool (*launch)(th_device *device, const th_gpu_launch *launch);
   // Until the queue is empty.
   bool (*wait)(th_device *device);
+
+  // Each may be NULL.
+  const th_gpu_graphs *graphs;
+  const th_gpu_blas *blas;
 } th_gpu_driver;
 
 extern const th_gpu_driver th_cuda_driver, th_opencl_driver;
@@ -75,7 +103,9 @@ struct th_device_buffer {
 bool th_gpu_fail(const char *format, ...) TH_PRINTF(1);
 // As th_library_load.
 bool th_gpu_load_library(const th_library *library, void *addresses);
-// Fails in the child of a fork.
+// What the parent of a fork has on a device is not the child's to free.
+bool th_device_is_own(const th_device *device);
+// Fails unless it is.
 bool th_device_is_usable(const th_device *device);
 th_device *th_device_retain(th_device *device);
 // These two wait, and take any size.

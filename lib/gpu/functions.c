@@ -18,6 +18,7 @@ const th_rt_kernel th_gpu_functions[] = {
     [TH_GPU_CHECK] = {.name = "th_gpu_check"},
     [TH_GPU_ASSERT] = {.name = "th_gpu_assert"},
     [TH_GPU_NEXT_STREAM] = {.name = "th_gpu_next_stream"},
+    [TH_GPU_GEMM] = {.name = "th_gpu_gemm"},
 };
 
 static const char *const texts[TH_GPU_FUNCTION_COUNT] = {

@@ -33,9 +33,24 @@ typedef enum {
   TH_GPU_CHECK,  // th_rt_check's descriptor, actual, expected
   TH_GPU_ASSERT, // th_rt_assert's descriptor, the operands' types, and 8 bytes for each operand
   TH_GPU_NEXT_STREAM, // th_rt_random's descriptor, and a buffer that gets the th_rt_stream
+  // A th_gpu_gemm, its operands and its result. The next launch does the same work, so a device
+  // runs only one of the two.
+  TH_GPU_GEMM,
 
   TH_GPU_FUNCTION_COUNT
 } th_gpu_function;
+
+typedef struct {
+  int64_t is_transposed; // stored by columns
+  int64_t pitch;         // from one row to the next, or one column; in elements
+  int64_t batch_stride;
+} th_gpu_matrix;
+
+// A batch of products of floats. The result is dense.
+typedef struct {
+  int64_t element_bytes, batch, rows, columns, depth;
+  th_gpu_matrix operands[2];
+} th_gpu_gemm;
 
 extern const th_rt_kernel th_gpu_functions[TH_GPU_FUNCTION_COUNT];
 

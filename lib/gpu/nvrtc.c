@@ -6,15 +6,16 @@
 
 #include <stdlib.h>
 
+static bool check(const th_nvrtc *nvrtc, nvrtcResult result) {
+  return !result || th_gpu_fail("NVRTC failed: %s", nvrtc->nvrtcGetErrorString(result));
+}
+
 bool th_nvrtc_load(th_nvrtc *nvrtc) {
   return th_gpu_load_library(&(th_library){"NVRTC, of the CUDA toolkit",
                                            "libnvrtc.so.13 libnvrtc.so.12 libnvrtc.so ",
                                            TH_NVRTC_FUNCTIONS(TH_FUNCTION_NAME), false},
-                             nvrtc);
-}
-
-static bool check(const th_nvrtc *nvrtc, nvrtcResult result) {
-  return !result || th_gpu_fail("NVRTC failed: %s", nvrtc->nvrtcGetErrorString(result));
+                             nvrtc) &&
+         check(nvrtc, nvrtc->nvrtcVersion(&nvrtc->major, &nvrtc->minor));
 }
 
 static void report_log(const th_nvrtc *nvrtc, nvrtcProgram program, nvrtcResult result) {
@@ -46,11 +47,8 @@ bool th_nvrtc_compile(const th_nvrtc *nvrtc, th_context *context, const char *so
   // By default it keeps subnormals and rounds quotients and roots correctly, but contracts.
   const char *options[] = {th_context_format(context, "--gpu-architecture=sm_%d", capability),
                            "--fmad=false", "--std=c++17"};
-  int major, minor;
-  if (!check(nvrtc, nvrtc->nvrtcVersion(&major, &minor)))
-    return false;
   th_buffer key = th_context_buffer(context);
-  th_buffer_format(&key, "NVRTC %d.%d", major, minor);
+  th_buffer_format(&key, "NVRTC %d.%d", nvrtc->major, nvrtc->minor);
   for (int i = 0; i < TH_COUNT(options); i++)
     th_buffer_add(&key, options[i]);
   th_buffer_add(&key, source);

@@ -7,6 +7,7 @@
 
 typedef struct {
   TH_NVRTC_FUNCTIONS(TH_FUNCTION_POINTER)
+  int major, minor; // its version
 } th_nvrtc;
 
 bool th_nvrtc_load(th_nvrtc *nvrtc);

@@ -198,9 +198,11 @@ static void *find(th_device *device, void *module, const char *name, th_gpu_kern
   return NULL;
 }
 
-static bool launch(th_device *device, void *kernel, th_gpu_kernel_form form,
-                   const th_gpu_address *arguments) {
+static bool launch_kernel(th_device *device, const th_gpu_launch *launch) {
   opencl *gpu = (opencl *)device;
+  cl_kernel kernel = launch->kernel;
+  th_gpu_kernel_form form = launch->form;
+  const th_gpu_address *arguments = launch->arguments;
   size_t threads = (size_t)form.threads, all = threads * (size_t)form.groups;
   bool succeeded = true;
   pthread_mutex_lock(&gpu->lock);
@@ -228,6 +230,6 @@ const th_gpu_driver th_opencl_driver = {
     .unload = unload,
     .find = find,
     .forget = forget,
-    .launch = launch,
+    .launch = launch_kernel,
     .wait = wait_for_queue,
 };

@@ -97,8 +97,20 @@ static bool find_kernel(loader *load, th_gpu_step *step, th_op *function) {
   return step->kernel;
 }
 
+static th_op *callee_of(th_op *call) { return th_symbol_lookup(call, th_op_attr(call, "callee")); }
+
+// The th_gpu_function that the op calls, or -1.
+static int64_t host_function_of(th_op *op) {
+  th_op *callee = th_op_kind(op) == TH_FUNC_CALL ? callee_of(op) : NULL;
+  if (!callee || th_gpu_grid(callee).count)
+    return -1;
+  th_attr *import = th_op_attr(callee, "tinyhlo.import");
+  return th_gpu_find_function(th_attr_string(import ? import : th_symbol_name(callee))) -
+         th_gpu_functions;
+}
+
 static bool read_call(loader *load, th_gpu_step *step, th_op *call) {
-  th_op *callee = th_symbol_lookup(call, th_op_attr(call, "callee"));
+  th_op *callee = callee_of(call);
   int described = 0;
   if (th_gpu_grid(callee).count) {
     step->kind = TH_STEP_LAUNCH;
@@ -106,10 +118,8 @@ static bool read_call(loader *load, th_gpu_step *step, th_op *call) {
     if (!find_kernel(load, step, callee))
       return false;
   } else {
-    th_attr *import = th_op_attr(callee, "tinyhlo.import");
     step->kind = TH_STEP_HOST;
-    step->number = th_gpu_find_function(th_attr_string(import ? import : th_symbol_name(callee))) -
-                   th_gpu_functions;
+    step->number = host_function_of(call);
     for (; described < (step->number == TH_GPU_ASSERT ? 2 : 1); described++) {
       th_text bytes = bytes_of_global(global_of(call->operands[described]), &load->scratch);
       step->descriptors[described] = th_arena_copy(load->arena, bytes.at, bytes.size);
@@ -153,13 +163,66 @@ static bool read_block(loader *load, th_gpu_steps *steps, th_block *block) {
   return true;
 }
 
+// ---- Graphs
+
+static bool suits_graph(const th_gpu_step *step) {
+  return step->kind == TH_STEP_LAUNCH && !step->is_needless_in_place;
+}
+
+// Makes one step of each run of launches.
+static void form_graphs(th_gpu_schedule *schedule, th_arena *arena, th_gpu_steps *steps) {
+  enum { FEWEST_LAUNCHES = 3 };
+  th_gpu_steps formed = {0};
+  for (int first = 0, count; first < steps->count; first += count) {
+    th_gpu_step step = steps->at[first];
+    for (count = 0; first + count < steps->count && suits_graph(&steps->at[first + count]);)
+      count++;
+    if (count >= FEWEST_LAUNCHES) {
+      step = (th_gpu_step){TH_STEP_GRAPH, step.site, .number = schedule->graph_count++};
+      TH_PUSH(arena, &step.blocks, (th_gpu_steps){.at = steps->at + first, .count = count});
+    } else {
+      count = 1;
+      for (int i = 0; i < step.blocks.count; i++)
+        form_graphs(schedule, arena, &step.blocks.at[i]);
+    }
+    TH_PUSH(arena, &formed, step);
+  }
+  *steps = formed;
+}
+
 // ---- The program
 
-static bool has_kernels(th_op *module) {
-  TH_EACH_OP (op, th_op_body(module, 0))
-    if (th_gpu_grid(op).count)
-      return true;
-  return false;
+// Keeps either each product for the device's BLAS, or the launch that does its work.
+static bool choose_products(th_device *device, th_op *entry) {
+  const th_gpu_blas *blas = device->driver->blas;
+  for (th_op *op = entry, *next; op; op = next) {
+    next = th_op_next_nested(op, entry);
+    if (host_function_of(op) != TH_GPU_GEMM)
+      continue;
+    bool has_blas = false;
+    if (blas && !blas->open(device, &has_blas))
+      return fail_at(op);
+    while (th_op_kind(next) != TH_FUNC_CALL)
+      next = next->next;
+    th_op *launch = next;
+    next = launch->next;
+    th_op_erase(has_blas ? launch : op);
+  }
+  return true;
+}
+
+// Returns whether any are left.
+static bool erase_unused_kernels(th_op *entry) {
+  th_arena arena = th_context_scratch(th_op_context(entry));
+  th_map used = {0};
+  TH_EACH_NESTED_OP (op, entry)
+    if (th_op_kind(op) == TH_FUNC_CALL && th_gpu_grid(callee_of(op)).count)
+      th_map_put(&arena, &used, callee_of(op), op);
+  TH_EACH_OP_SAFE (op, entry->block)
+    if (th_gpu_grid(op).count && !th_map_get(&used, op))
+      th_op_erase(op);
+  th_arena_free(&arena);
+  return used.count;
 }
 
 static bool compile_kernels(th_gpu_schedule *schedule, th_op *entry, bool use_cache) {
@@ -181,12 +244,15 @@ bool th_gpu_load(th_program *program, th_op *entry, const th_options *options,
       options->device ? th_device_retain(options->device) : th_device_create(options->backend, 0);
   if (!schedule->device || !th_device_is_usable(schedule->device))
     return th_error(th_op_report_loc(entry), "%s", th_device_error());
-  if (has_kernels(th_op_parent(entry)) && !compile_kernels(schedule, entry, !options->skips_cache))
+  if (!choose_products(schedule->device, entry) ||
+      (erase_unused_kernels(entry) && !compile_kernels(schedule, entry, !options->skips_cache)))
     return false;
   schedule->is_used = TH_NEW_ARRAY(arena, bool, th_op_body(entry, 0)->arguments.count);
   loader load = {schedule, arena, th_context_scratch(th_op_context(entry)), .sites = sites};
   bool is_read = read_block(&load, &schedule->steps, th_op_body(entry, 0));
   th_arena_free(&load.scratch);
+  if (schedule->device->driver->graphs)
+    form_graphs(schedule, arena, &schedule->steps);
   return is_read;
 }
 

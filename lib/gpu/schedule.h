@@ -15,6 +15,7 @@ typedef struct {
 
 typedef enum {
   TH_STEP_LAUNCH,
+  TH_STEP_GRAPH,  // runs its block of launches, as the graph with its `number`
   TH_STEP_HOST,   // calls a th_gpu_function
   TH_STEP_REPEAT, // runs its block `number` times
   TH_STEP_WHILE,  // runs its first block, and if the operand is then true, the second, and again
@@ -45,6 +46,7 @@ typedef struct {
   th_gpu_steps steps;
   bool *is_used;     // for each slot
   int most_operands; // of a step
+  int graph_count;
 } th_gpu_schedule;
 
 // For th_program_create. run.c defines it, with these two of schedule.c.

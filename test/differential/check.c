@@ -141,6 +141,11 @@ static th_program *compile(const trial *trial, way way, guarded_memory *memory) 
   return compiled;
 }
 
+static void fill_arguments(const trial *trial, void *const *buffers) {
+  for (int i = 0; i < trial->program.arguments.count; i++)
+    memcpy(buffers[i], th_tensor_data(trial->arguments[i]), th_tensor_size(trial->arguments[i]));
+}
+
 // Returns the arguments' buffers and then the results'. A donor shares its result's.
 static void **lay_out(const trial *trial, const th_program *compiled, guarded_memory *memory) {
   int inputs = trial->program.arguments.count, count = inputs + trial->program.results.count;
@@ -157,8 +162,7 @@ static void **lay_out(const trial *trial, const th_program *compiled, guarded_me
   void **buffers = TH_NEW_ARRAY(&trial->context->arena, void *, count);
   for (int i = 0; i < count; i++)
     buffers[i] = memory->at + offsets[i];
-  for (int i = 0; i < inputs; i++)
-    memcpy(buffers[i], th_tensor_data(trial->arguments[i]), th_tensor_size(trial->arguments[i]));
+  fill_arguments(trial, buffers);
   return buffers;
 }
 
@@ -178,6 +182,26 @@ static verdict judge(const trial *trial, void *const *buffers) {
   return AGREES;
 }
 
+// A GPU's second call goes through graphs, and must give the bits of its first.
+static verdict repeat(const trial *trial, th_instance *instance, void *const *buffers) {
+  int inputs = trial->program.arguments.count, count = trial->program.results.count;
+  void **first = TH_NEW_ARRAY(&trial->context->arena, void *, count);
+  for (int i = 0; i < count; i++)
+    first[i] = th_arena_copy(&trial->context->arena, buffers[inputs + i],
+                             th_tensor_size(trial->expected[i]));
+  fill_arguments(trial, buffers);
+  th_instance_set_seed(instance, 0);
+  if (!th_instance_call(instance, buffers, buffers + inputs))
+    return IS_REFUSED;
+  for (int i = 0; i < count; i++) {
+    if (memcmp(first[i], buffers[inputs + i], th_tensor_size(trial->expected[i])) != 0) {
+      printf("result %d differs from that of the call before\n", i);
+      return DIFFERS;
+    }
+  }
+  return AGREES;
+}
+
 static verdict run(const trial *trial, way way) {
   guarded_memory memory = {.context = trial->context};
   th_program *compiled = compile(trial, way, &memory);
@@ -191,6 +215,8 @@ static verdict run(const trial *trial, way way) {
   th_instance_set_seed(instance, 0);
   bool succeeded = th_instance_call(instance, buffers, buffers + trial->program.arguments.count);
   verdict verdict = succeeded ? judge(trial, buffers) : IS_REFUSED;
+  if (verdict == AGREES && way.backend >= TH_BACKEND_CUDA)
+    verdict = repeat(trial, instance, buffers);
   th_instance_destroy(instance);
   th_program_destroy(compiled);
   trial->totals->runs++;

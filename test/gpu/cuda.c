@@ -1,18 +1,13 @@
 // A stand-in for CUDA's driver, with as many devices as STAND_IN_DEVICES says, or one. Device
 // memory is the host's, and ends at a page that may not be touched. What a copy brings back arrives
 // only when its stream is waited for.
-#include "stand_in.h"
+#include "cuda.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
-#include <stdatomic.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-TH_CUDA_FUNCTIONS(DECLARE)
-
-#define ENUMERATOR(name, value) name = value,
-enum { TH_CUDA_CONSTANTS(ENUMERATOR) OUT_OF_MEMORY = 2, NOT_FOUND = 500, UNKNOWN = 999 };
 enum { PAGE = 4096, ALIGNMENT = 16, LARGEST = 1 << 30 };
 
 struct th_cuda_object {
@@ -25,8 +20,9 @@ typedef struct {
   size_t size, mapped;
 } allocation;
 
+atomic_int objects;
 static bool is_started;
-static atomic_int retained, objects;
+static atomic_int retained;
 static _Thread_local int depth;
 static _Thread_local struct {
   void *to, *data;
@@ -39,9 +35,7 @@ __attribute__((destructor)) static void check_leaks(void) {
   require(!retained && !objects && !depth, "all is freed, and each push has its pop");
 }
 
-#define IN_CONTEXT(code)                                                                           \
-  require(depth &&retained, "a context is current");                                               \
-  MAY_FAIL(code)
+bool has_context(void) { return depth && retained; }
 
 // ---- Devices and contexts
 
@@ -220,22 +214,34 @@ CUresult cuModuleUnload(CUmodule module) {
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
   IN_CONTEXT(NOT_FOUND);
   char symbol[100];
-  snprintf(symbol, sizeof symbol, "launch_%s", name);
+  snprintf(symbol, sizeof symbol, "kernel_%s", name);
   *function = dlsym(module->library, symbol);
   return *function ? 0 : NOT_FOUND;
+}
+
+void run_kernel(const CUDA_KERNEL_NODE_PARAMS_v2 *launch) {
+  unsigned groups = launch->grid[0], threads = launch->block[0];
+  require(groups && groups < 1U << 31 && threads && threads <= 1024,
+          "the grid is within the limits");
+  require(launch->grid[1] * launch->grid[2] * launch->block[1] * launch->block[2] == 1 &&
+              !launch->sharedMemBytes && !launch->extra,
+          "a launch has one dimension, and passes its parameters in one way");
+  pthread_mutex_lock(&running);
+  require(((const kernel *)launch->func)->run(groups, threads, launch->kernelParams),
+          "a group is within its launch bounds");
+  pthread_mutex_unlock(&running);
 }
 
 CUresult cuLaunchKernel(CUfunction function, unsigned groups, unsigned groups_y, unsigned groups_z,
                         unsigned threads, unsigned threads_y, unsigned threads_z,
                         unsigned shared_bytes, CUstream stream, void **parameters, void **extra) {
   IN_CONTEXT(UNKNOWN);
-  require(groups && groups < 1U << 31 && threads && threads <= 1024,
-          "the grid is within the limits");
-  require(groups_y * groups_z * threads_y * threads_z == 1 && !shared_bytes && stream && !extra,
-          "a launch has one dimension, and passes its parameters in one way");
-  pthread_mutex_lock(&running);
-  require(((int (*)(unsigned, unsigned, void **))(void *)function)(groups, threads, parameters),
-          "a group is within its launch bounds");
-  pthread_mutex_unlock(&running);
+  require(stream, "work goes to a stream");
+  run_kernel(&(CUDA_KERNEL_NODE_PARAMS_v2){function,
+                                           {groups, groups_y, groups_z},
+                                           {threads, threads_y, threads_z},
+                                           shared_bytes,
+                                           parameters,
+                                           .extra = extra});
   return 0;
 }

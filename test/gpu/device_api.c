@@ -16,6 +16,17 @@ static const char doubling[] =
     "  return %y : tensor<8xf32>\n"
     "}\n";
 
+// Three kernels, which make a graph.
+static const char chain[] =
+    "func.func @main(%x: tensor<200xf32>, %y: tensor<200xf32>) -> tensor<200xf32> {\n"
+    "  %0 = stablehlo.add %x, %x : tensor<200xf32>\n"
+    "  %1 = stablehlo.optimization_barrier %0 : tensor<200xf32>\n"
+    "  %2 = stablehlo.multiply %1, %1 : tensor<200xf32>\n"
+    "  %3 = stablehlo.optimization_barrier %2 : tensor<200xf32>\n"
+    "  %4 = stablehlo.subtract %3, %y : tensor<200xf32>\n"
+    "  return %4 : tensor<200xf32>\n"
+    "}\n";
+
 static const char endless[] =
     "func.func @main(%x: tensor<i32>) -> tensor<i32> {\n"
     "  %y = stablehlo.while(%i = %x) : tensor<i32> cond {\n"
@@ -67,6 +78,31 @@ static void show(const char *label, const th_device_buffer *buffer) {
   printf("%s: %g %g\n", label, numbers[0], numbers[COUNT - 1]);
 }
 
+// Each call has its buffers in other roles.
+static void rotate_buffers(th_device *device) {
+  enum { SIZE = 200 };
+  th_program *program = compile(chain, device);
+  th_instance *instance = th_instance_create(program, NULL);
+  th_device_buffer *buffers[3];
+  for (int i = 0; i < 3; i++) {
+    buffers[i] = th_device_buffer_create(device, sizeof(float[SIZE]));
+    require(th_device_buffer_write(buffers[i], (float[SIZE]){(float)i}));
+  }
+  for (int i = 0; i < 4; i++) {
+    float numbers[SIZE];
+    th_device_buffer *arguments[] = {buffers[i % 3], buffers[(i + 1) % 3]};
+    if (th_instance_call_on_device(instance, arguments, &buffers[(i + 2) % 3]) &&
+        th_device_buffer_read(buffers[(i + 2) % 3], numbers))
+      printf("call %d: %g\n", i, numbers[0]);
+    else
+      puts(th_instance_error(instance));
+  }
+  for (int i = 0; i < 3; i++)
+    th_device_buffer_destroy(buffers[i]);
+  th_instance_destroy(instance);
+  th_program_destroy(program);
+}
+
 static void refuse(th_program *program, th_device_buffer *argument, th_device_buffer *result) {
   th_instance *instance = th_instance_create(program, NULL);
   require(!th_instance_call_on_device(instance, &argument, &result));
@@ -115,6 +151,7 @@ int main(int argc, char **argv) {
   th_device_buffer *foreign = th_device_buffer_create(other, sizeof(float[COUNT]));
   require(th_device_buffer_write(x, (float[COUNT]){1, 2, 3, 4, 5, 6, 7, 8}) &&
           th_device_buffer_copy(y, x));
+  rotate_buffers(device);
   cancel(device);
   th_device_destroy(device); // its buffers and its program keep it
   th_device_destroy(other);

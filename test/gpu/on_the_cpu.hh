@@ -1,5 +1,5 @@
-// Lets a C++ compiler take CUDA C. The threads of a group are coroutines, which run from the last to
-// the first up to each barrier, so that a missing one shows.
+// Lets a C++ compiler take CUDA C. The threads of a group are coroutines, which run from the last
+// to the first up to each barrier, so that a missing one shows.
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -60,11 +60,21 @@ template <class... Types> static void call(void (*kernel)(Types...), void **para
   call(kernel, parameters, std::index_sequence_for<Types...>());
 }
 
+template <class... Types> constexpr int count_parameters(void (*)(Types...)) {
+  return sizeof...(Types);
+}
+
+struct kernel {
+  bool (*run)(unsigned groups, unsigned threads, void **parameters);
+  int parameter_count;
+};
+
 #define LAUNCHER(name, bound)                                                                      \
-  extern "C" int launch_##name(unsigned groups, unsigned threads, void **parameters) {             \
+  static bool run_##name(unsigned groups, unsigned threads, void **parameters) {                   \
     current = [](void **given) { call(name, given); };                                             \
     current_parameters = parameters;                                                               \
     for (blockIdx.x = groups; threads <= bound && blockIdx.x--;)                                   \
       run_group(threads);                                                                          \
     return threads <= bound;                                                                       \
-  }
+  }                                                                                                \
+  extern "C" const kernel kernel_##name = {run_##name, count_parameters(name)};

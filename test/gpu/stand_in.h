@@ -1,5 +1,6 @@
-// What the stand-ins for CUDA's driver and NVRTC share. Each aborts where its caller breaks a rule
-// of NVIDIA's documentation, or leaks. STAND_IN_FAIL=name:n has the nth call of a function fail.
+// What the stand-ins for CUDA's driver, NVRTC and cuBLAS share. Each aborts where its caller breaks
+// a rule of NVIDIA's documentation, or leaks. STAND_IN_FAIL=name:n has the nth call of a function
+// fail.
 #ifndef TINYHLO_TEST_STAND_IN_H
 #define TINYHLO_TEST_STAND_IN_H
 
@@ -11,6 +12,7 @@
 #include <string.h>
 
 #define DECLARE(result, name, ...) result name(__VA_ARGS__);
+#define ENUMERATOR(name, value) name = value,
 
 static inline void require(bool holds, const char *rule) {
   if (!holds) {

@@ -38,7 +38,7 @@ if shutil.which("mpirun") and "-fsanitize" not in config.c_flags:
     config.substitutions.append(
         ("%mpirun", f"timeout 60 mpirun --allow-run-as-root --oversubscribe {loopback}"))
 stand_in = os.path.join(config.tinyhlo_build, "test", "gpu")
-config.substitutions.append(("%stand-in", f"env LD_LIBRARY_PATH={stand_in}"))
+config.substitutions.append(("%stand-in", f"env LD_LIBRARY_PATH={stand_in}:{stand_in}/cublas"))
 
 # The manual's examples of exporting run where a variable names a Python that has the framework.
 for framework in ("jax", "tensorflow"):

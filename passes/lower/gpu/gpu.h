@@ -108,6 +108,8 @@ void th_gpu_unravel_into(th_gpu *gpu, th_value *number, th_ints shape, th_ints d
                          th_nest *nest);
 // The reverse, for all dimensions.
 th_value *th_gpu_ravel(th_gpu *gpu, th_value *const *indices, th_ints shape);
+// These dimensions of the view, merged where they can be.
+th_walk th_gpu_walk(th_view view, th_ints dimensions);
 // How far from the view's first element that one lies which is `number`th among these dimensions.
 th_value *th_gpu_distance(th_gpu *gpu, th_view view, th_ints dimensions, th_value *number);
 th_scalar th_gpu_load_at(th_gpu *gpu, th_view view, th_value *distance);
@@ -171,6 +173,18 @@ th_value *th_gpu_term_distance(th_gpu *gpu, th_op *reduce, th_view operand, th_v
                                th_value *term);
 // Whether the view's closest elements lie along one of these dimensions.
 bool th_gpu_is_innermost(th_view view, th_ints dimensions);
+
+// ---- Products for the device's BLAS: gemm.c
+
+// Whether the host knows where the view lies.
+bool th_gpu_has_address(th_gpu *gpu, th_view view);
+// False if the product is not for it.
+bool th_gpu_describe_gemm(th_gpu *gpu, const th_kernel *kernel, th_gpu_gemm *gemm);
+// Makes a batch of the parts of the depth, if it can.
+bool th_gpu_cut_gemm(th_gpu_gemm *gemm, int64_t part_depth);
+// The next kernel must store the same sums in `result`, which is dense.
+void th_gpu_offer_gemm(th_gpu *gpu, const th_kernel *kernel, const th_gpu_gemm *gemm,
+                       th_view result);
 
 // ---- Sorting: sort.c
 

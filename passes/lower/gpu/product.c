@@ -23,7 +23,7 @@ typedef struct {
   th_dims strides[2];               // of a dot's operands, along the result's dimensions
   bool is_convolution, is_deep_inside[2]; // whether an operand's neighbours lie along the depth
 
-  th_view parts; // [parts, elements of the result], if the depth is cut
+  th_view parts; // [parts, elements of the result], if another kernel finishes the sums
 } product;
 
 // ---- The two ops
@@ -167,13 +167,20 @@ static int64_t fit_tiles(const product *all, tiling *tile, int most_each) {
   return all->batch * tile->tiles[0] * tile->tiles[1];
 }
 
-static tiling choose_tiles(const product *all) {
+// A BLAS takes parts only as its batch, so they must be even and there must be no other batch.
+static tiling choose_tiles(const product *all, bool is_for_blas) {
   tiling tile = {0};
   int64_t count = fit_tiles(all, &tile, MOST_EACH);
   if (count < ENOUGH_TILES || th_type_size(all->result.element) > 4 || all->is_convolution)
     count = fit_tiles(all, &tile, MOST_EACH / 2);
-  int64_t parts = th_max(th_min(ENOUGH_TILES / count, all->depth / SHALLOWEST_PART),
-                         th_ceil_div(all->depth, TH_RT_LONGEST_SERIAL_SUM));
+  int64_t parts = th_ceil_div(all->depth, TH_RT_LONGEST_SERIAL_SUM);
+  if (!is_for_blas || all->batch == 1)
+    parts = th_max(parts, th_min(ENOUGH_TILES / count, all->depth / SHALLOWEST_PART));
+  for (int64_t more = parts; is_for_blas && more < 2 * parts; more++)
+    if (all->depth % (more * SIDE) == 0) {
+      parts = more;
+      break;
+    }
   tile.part_depth = th_ceil_div(all->depth, parts * SIDE) * SIDE;
   tile.parts = th_ceil_div(all->depth, tile.part_depth);
   return tile;
@@ -258,7 +265,7 @@ static void store_tile(th_gpu *gpu, const product *all, const tiling *tile, cons
     th_value *is_needed = th_loops_both(th_gpu_loops(gpu), is_inside[0][row], is_inside[1][column]);
     if (is_needed)
       th_gpu_begin_if(gpu, is_needed);
-    if (tile->parts > 1)
+    if (all->parts.base)
       th_store(&gpu->lowering, sums[i], all->parts,
                (th_value *[]){tile->part, th_gpu_ravel(gpu, at.indices, all->result.shape)});
     else
@@ -300,6 +307,11 @@ static void write_tiles(th_gpu *gpu, const product *all, tiling *tile) {
   th_gpu_end(gpu);
 }
 
+static bool stores_plain_sums(th_gpu *gpu, const product *all) {
+  bool has_epilogue = all->kernel->op->next->next;
+  return !has_epilogue && th_view_is_row_major(all->result) && th_gpu_has_address(gpu, all->result);
+}
+
 void th_gpu_product(th_gpu *gpu, const th_kernel *kernel) {
   product all = {kernel,
                  {th_product_operand(kernel, 0), th_product_operand(kernel, 1)},
@@ -317,12 +329,17 @@ void th_gpu_product(th_gpu *gpu, const th_kernel *kernel) {
     th_gpu_write_reduction(gpu, &sums);
     return;
   }
-  tiling tile = choose_tiles(&all);
-  if (tile.parts > 1)
+  th_gpu_gemm gemm;
+  bool is_for_blas = th_gpu_describe_gemm(gpu, kernel, &gemm);
+  tiling tile = choose_tiles(&all, is_for_blas);
+  is_for_blas = is_for_blas && (tile.parts == 1 || th_gpu_cut_gemm(&gemm, tile.part_depth));
+  if (tile.parts > 1 || (is_for_blas && !stores_plain_sums(gpu, &all)))
     all.parts = th_allocate_scratch(&gpu->lowering, all.result.element,
                                     TH_INTS(tile.parts, all.result.count));
+  if (is_for_blas)
+    th_gpu_offer_gemm(gpu, kernel, &gemm, all.parts.base ? all.parts : all.result);
   write_tiles(gpu, &all, &tile);
-  if (tile.parts > 1) {
+  if (all.parts.base) {
     th_gpu_reduction sums = as_sums(&all, "parts", tile.parts);
     sums.load = load_part;
     th_gpu_write_reduction(gpu, &sums);

@@ -57,11 +57,16 @@ th_value *th_gpu_ravel(th_gpu *gpu, th_value *const *indices, th_ints shape) {
   return weighted_sum(gpu, indices, th_dims_strides(shape));
 }
 
-th_value *th_gpu_distance(th_gpu *gpu, th_view view, th_ints dimensions, th_value *number) {
+th_walk th_gpu_walk(th_view view, th_ints dimensions) {
   th_walk walk = {0};
   for (int i = 0; i < dimensions.count; i++)
     th_walk_add(&walk,
                 (th_walk_axis){view.shape.at[dimensions.at[i]], {view.strides[dimensions.at[i]]}});
+  return walk;
+}
+
+th_value *th_gpu_distance(th_gpu *gpu, th_view view, th_ints dimensions, th_value *number) {
+  th_walk walk = th_gpu_walk(view, dimensions);
   th_dims sizes = {0}, strides = {0};
   for (int i = 0; i < walk.count; i++) {
     th_dims_add(&sizes, walk.at[i].size);
