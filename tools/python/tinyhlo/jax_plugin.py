@@ -67,6 +67,9 @@ def _install() -> None:
     _wrap(mlir, "lower_jaxpr_to_module", _lower)
     for primitive in _QUICK_PRIMITIVES:
         _lower_to_call(primitive)
+    if os.environ.get("TINYHLO_BACKEND") in ("cuda", "opencl"):
+        for primitive in _PORTABLE_PRIMITIVES:
+            _lower_without_lapack(primitive)
     for module in _export, export:
         _wrap(module, "default_export_platform", lambda inner: _as_cpu(inner()))
     _wrap(array_constructors, "_get_platform", lambda inner, device: _as_cpu(inner(device)))
@@ -127,6 +130,21 @@ def _lower_to_call(name: str) -> None:
         wide = mlir.multi_broadcast_in_dim(ctx, operands, ctx.avals_in, like.shape, like.sharding)
         types = [wide[0].type] * len(ctx.avals_out)
         return stablehlo.CustomCallOp(types, wide, f"{NAME}.{name}").results
+
+    mlir.register_lowering(primitive, rule, "cpu", inline=theirs.inline)
+
+
+# A GPU has no LAPACK, but for these JAX also has rules that need none.
+_PORTABLE_PRIMITIVES = "cholesky", "lu", "triangular_solve", "tridiagonal_solve"
+
+
+def _lower_without_lapack(name: str) -> None:
+    rules = mlir._platform_specific_lowerings["cpu"]
+    primitive = next(each for each in rules if each.name == name)
+    theirs, portable = rules[primitive], mlir._lowerings[primitive]
+
+    def rule(ctx: Any, *operands: Any, **options: Any) -> Any:
+        return (portable if _is_lowering.get() else theirs).rule(ctx, *operands, **options)
 
     mlir.register_lowering(primitive, rule, "cpu", inline=theirs.inline)
 
