@@ -110,6 +110,8 @@ static void run_member(void *data, int index, th_rt_pool *pool) {
   env->seed = th_hash_word(shared->seed, (uint64_t)current_device);
   env->calls_made = shared->calls_made;
   self->communicator.was_stopped = false;
+  if (program->devices.exchanges && self->communicator.transport->begin)
+    self->communicator.transport->begin(&self->communicator);
   th_rt_swap_float_mode(shared->host_mode); // for its targets
   th_instance_run_until(self->instance, &all->whole->stop, program->engine->run,
                         all->arguments + shard * th_program_argument_count(program),

@@ -142,6 +142,7 @@ static bool place_devices(const job *job) {
                             ? (int)th_min(devices->processors, threads)
                             : threads;
   devices->takes_shards = th_op_attr(module, "tinyhlo.shards");
+  devices->exchanges = th_op_attr(module, "tinyhlo.exchanges");
   devices->has_host_scheduler = options->scheduler;
   return true;
 }

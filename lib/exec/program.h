@@ -28,6 +28,7 @@ typedef struct {
   int processors;                // that those of this process share
   // A call's lists have each device's own arguments and results, one device after another.
   bool takes_shards;
+  bool exchanges; // whether any device may wait for another
   bool has_host_scheduler;
 } th_devices;
 

@@ -1,6 +1,10 @@
 // Devices as processes of MPI's. Each exchange is MPI's own collective, on a communicator that is
 // made for its group when that is first used. MPI's own errors end all processes, as they do by
 // default.
+//
+// MPI would wait for ever for a process that has come to its end. So a call starts by sending the
+// next device a *notice*, which that takes when its own call is over. A process that finds one as
+// it leaves ends them all.
 #include "exec/library.h"
 #include "exec/program.h"
 #include "ir/context.h"
@@ -17,8 +21,8 @@
 #define ENUMERATOR(name, value) name = value,
 enum { TH_MPI_CONSTANTS(ENUMERATOR) };
 
-// MPI promises tags up to 32767. The last is for permutations.
-enum { PERMUTATION_TAG = 32767 };
+// MPI promises tags up to 32767. Those below these two are channels.
+enum { NOTICE_TAG = 32766, PERMUTATION_TAG };
 
 typedef struct group {
   struct group *next;
@@ -47,16 +51,37 @@ static struct {
   MPI_Comm all; // a copy of the world, so that the host's own messages stay apart
   group *groups;
   sent *unfinished;
+  MPI_Request notice;
+  bool has_sent_notice;
 } mpi = {.count = 1};
 
 // ---- Joining
+
+static void wait_for_all_to_leave(void) {
+  MPI_Request barrier;
+  mpi.api.MPI_Ibarrier(mpi.all, &barrier);
+  for (int have_left, is_needed;; usleep(1000)) {
+    mpi.api.MPI_Test(&barrier, &have_left, NULL);
+    mpi.api.MPI_Iprobe(MPI_ANY_SOURCE, NOTICE_TAG, mpi.all, &is_needed, NULL);
+    if (have_left)
+      return;
+    if (is_needed) {
+      fprintf(stderr, "tinyhlo: error: process %d has ended, but another waits for it\n",
+              mpi.index);
+      fflush(NULL);
+      mpi.api.MPI_Abort(mpi.all, EXIT_FAILURE);
+    }
+  }
+}
 
 // Finalising waits for the others, which may be waiting for this process. So one that fails just
 // exits, and mpirun then ends the rest.
 static void leave(int status, void *unused) {
   (void)unused;
-  if (!status && getpid() == mpi.owner)
-    mpi.api.MPI_Finalize();
+  if (status || getpid() != mpi.owner)
+    return;
+  wait_for_all_to_leave();
+  mpi.api.MPI_Finalize();
 }
 
 #define VARIABLE_NAME(name, variable) #variable " "
@@ -170,11 +195,11 @@ static const char *send(const th_communicator *self, const th_exchange *part) {
 }
 
 static const char *exchange(th_communicator *self, const th_exchange *part) {
-  bool reduces = part->kind >= TH_ALL_REDUCE && part->kind <= TH_REDUCE;
+  bool reduces = part->kind <= TH_REDUCE;
   if ((reduces ? part->count : part->size) > INT_MAX)
     return "MPI reduces fewer than 2^31 numbers at once, and moves pieces of less than 2 GiB";
-  if (part->channel < 0 || part->channel >= PERMUTATION_TAG)
-    return "over MPI, a channel's number must be from 0 to 32766";
+  if (part->channel < 0 || part->channel >= NOTICE_TAG)
+    return "over MPI, a channel's number must be from 0 to 32765";
   if (part->kind < TH_PERMUTE)
     return exchange_in_group(self, part);
   if (part->kind == TH_SEND)
@@ -189,10 +214,24 @@ static const char *exchange(th_communicator *self, const th_exchange *part) {
   return NULL;
 }
 
+static int neighbour(const th_communicator *self, int distance) {
+  return process_of(self, (int)th_floor_mod(self->device + distance, self->device_count));
+}
+
+static void begin(th_communicator *self) {
+  mpi.api.MPI_Isend(NULL, 0, mpi.api.byte, neighbour(self, 1), NOTICE_TAG, mpi.all, &mpi.notice);
+  mpi.has_sent_notice = true;
+}
+
 static void finish(th_communicator *self, const char *failure) {
   if (failure) {
     fprintf(stderr, "tinyhlo: error: on device %d: %s\n", self->device, failure);
     mpi.api.MPI_Abort(mpi.all, EXIT_FAILURE);
+  }
+  if (mpi.has_sent_notice) {
+    mpi.api.MPI_Recv(NULL, 0, mpi.api.byte, neighbour(self, -1), NOTICE_TAG, mpi.all, NULL);
+    mpi.api.MPI_Wait(&mpi.notice, NULL);
+    mpi.has_sent_notice = false;
   }
   for (sent *copy; (copy = mpi.unfinished); free(copy)) {
     mpi.api.MPI_Wait(&copy->request, NULL);
@@ -200,7 +239,7 @@ static void finish(th_communicator *self, const char *failure) {
   }
 }
 
-static const th_transport transport = {exchange, finish};
+static const th_transport transport = {begin, exchange, finish};
 
 // ---- Options
 

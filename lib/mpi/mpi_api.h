@@ -10,7 +10,7 @@ typedef struct th_mpi_object *MPI_Comm, *MPI_Group, *MPI_Datatype, *MPI_Op, *MPI
 #endif
 
 // X(name, value)
-#define TH_MPI_CONSTANTS(X) X(MPI_THREAD_SERIALIZED, 2) X(MPI_PROC_NULL, -2)
+#define TH_MPI_CONSTANTS(X) X(MPI_THREAD_SERIALIZED, 2) X(MPI_PROC_NULL, -2) X(MPI_ANY_SOURCE, -1)
 
 // X(name, variable). The last ten are in the orders of communicator.h.
 #define TH_MPI_HANDLES(X)                                                                          \
@@ -51,6 +51,9 @@ typedef struct th_mpi_object *MPI_Comm, *MPI_Group, *MPI_Datatype, *MPI_Op, *MPI
     MPI_Comm, MPI_Status *)                                                                        \
   X(int, MPI_Isend, const void *, TH_MPI_PIECE, int, int, MPI_Comm, MPI_Request *)                 \
   X(int, MPI_Recv, void *, TH_MPI_PIECE, int, int, MPI_Comm, MPI_Status *)                         \
+  X(int, MPI_Iprobe, int, int, MPI_Comm, int *, MPI_Status *)                                      \
+  X(int, MPI_Ibarrier, MPI_Comm, MPI_Request *)                                                    \
+  X(int, MPI_Test, MPI_Request *, int *, MPI_Status *)                                             \
   X(int, MPI_Wait, MPI_Request *, MPI_Status *)
 
 #endif

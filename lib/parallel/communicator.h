@@ -24,11 +24,11 @@
 enum { TH_MOST_DEVICES = 1024 };
 
 typedef enum {
-  TH_ALL_GATHER,
-  TH_ALL_TO_ALL,
   TH_ALL_REDUCE,
   TH_REDUCE_SCATTER,
   TH_REDUCE,
+  TH_ALL_GATHER,
+  TH_ALL_TO_ALL,
   TH_BROADCAST,
   TH_PERMUTE,
   TH_SEND, // returns without waiting for the receiver
@@ -42,7 +42,7 @@ extern const char *const th_exchange_targets[TH_DEVICE_ID + 1];
 // What can be reduced. Floats have only the first two ways, since MPI's others mishandle NaN.
 enum { TH_SUM, TH_PRODUCT, TH_GREATEST, TH_LEAST, TH_WAY_COUNT };
 enum { TH_AS_F32, TH_AS_F64, TH_AS_I32, TH_AS_I64, TH_AS_U32, TH_AS_U64, TH_NUMBER_COUNT };
-extern const char *const th_reducing_ways[TH_WAY_COUNT], *const th_reduced_numbers[TH_NUMBER_COUNT];
+extern const char *const th_reducing_ways[TH_WAY_COUNT];
 
 // The place of `name` among so many names, or -1.
 int th_find_name(const char *name, const char *const *names, int count);
@@ -65,12 +65,20 @@ typedef struct {
 
 typedef struct th_communicator th_communicator;
 
-// Each returns NULL, or why it failed.
 typedef struct {
+  // A call starts in which the devices will wait for each other. May be NULL.
+  void (*begin)(th_communicator *self);
+  // Returns NULL, or why it failed.
   const char *(*exchange)(th_communicator *self, const th_exchange *exchange);
   // The device's call is over; `failure` is NULL if it has succeeded.
   void (*finish)(th_communicator *self, const char *failure);
 } th_transport;
+
+typedef struct {
+  th_rt_target target; // whose data is this struct
+  th_communicator *communicator;
+  th_exchange_kind kind;
+} th_exchange_target;
 
 struct th_communicator {
   const th_transport *transport;
@@ -78,7 +86,7 @@ struct th_communicator {
   int device, device_count;
   const volatile int *stop; // set when the call is cancelled, or any device fails
   bool was_stopped;         // in an exchange, so its own failure says nothing
-  th_rt_target targets[TH_DEVICE_ID + 1];
+  th_exchange_target targets[TH_DEVICE_ID + 1];
 };
 
 // Returns a list of the targets above, which `others` follow.

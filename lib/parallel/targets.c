@@ -1,17 +1,22 @@
 // Turns a custom call into an exchange. A program may spell out such a call itself, so all is
 // checked.
 #include "parallel/communicator.h"
-#include "support/ints.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 const char *const th_exchange_targets[] = {
-    "tinyhlo.all_gather", "tinyhlo.all_to_all", "tinyhlo.all_reduce", "tinyhlo.reduce_scatter",
-    "tinyhlo.reduce",     "tinyhlo.broadcast",  "tinyhlo.permute",    "tinyhlo.send",
+    "tinyhlo.all_reduce", "tinyhlo.reduce_scatter", "tinyhlo.reduce",  "tinyhlo.all_gather",
+    "tinyhlo.all_to_all", "tinyhlo.broadcast",      "tinyhlo.permute", "tinyhlo.send",
     "tinyhlo.recv",       "tinyhlo.device_id"};
 const char *const th_reducing_ways[] = {"add", "multiply", "maximum", "minimum"};
-const char *const th_reduced_numbers[] = {"f32", "f64", "i32", "i64", "ui32", "ui64"};
+
+// Zeros fill up the name of an element, so it can be compared in one piece. A call of strcmp would
+// show in a small exchange.
+static const struct {
+  char name[8];
+  size_t size;
+} numbers[TH_NUMBER_COUNT] = {{"f32", 4}, {"f64", 8},  {"i32", 4},
+                              {"i64", 8}, {"ui32", 4}, {"ui64", 8}};
 
 static const char malformed[] = "its operands and results do not fit together";
 
@@ -23,19 +28,31 @@ int th_find_name(const char *name, const char *const *names, int count) {
 }
 
 static size_t count_of(const th_rt_buffer *buffer) {
-  return (size_t)th_ints_product((th_ints){buffer->type->sizes, (int)buffer->type->rank});
+  size_t count = 1;
+  for (int i = 0; i < buffer->type->rank; i++)
+    count *= (size_t)buffer->type->sizes[i];
+  return count;
+}
+
+// A TH_AS_ value, or -1.
+static int number_of(const th_rt_buffer *buffer) {
+  int number = TH_NUMBER_COUNT - 1;
+  while (number >= 0 && memcmp(buffer->type->element, numbers[number].name, 8) != 0)
+    number--;
+  return number;
 }
 
 static size_t size_of(const th_rt_buffer *buffer) {
   const char *element = buffer->type->element;
-  size_t bits = 0; // the first number in the name; strtoul would show in a small exchange
-  for (const char *at = element; *at && (!bits || isdigit(*at)); at++)
-    bits = isdigit(*at) ? 10 * bits + (size_t)(*at - '0') : 0;
+  int number = number_of(buffer);
+  if (number >= 0)
+    return count_of(buffer) * numbers[number].size;
+  size_t bits = strtoul(element + strcspn(element, "0123456789"), NULL, 10);
   return count_of(buffer) * ((bits + 7) / 8) * (*element == 'c' ? 2 : 1);
 }
 
 static bool holds_i32(const th_rt_buffer *buffer, int rank) {
-  return buffer->type->rank == rank && strcmp(buffer->type->element, "i32") == 0;
+  return buffer->type->rank == rank && number_of(buffer) == TH_AS_I32;
 }
 
 // ---- Who takes part
@@ -44,7 +61,7 @@ static bool find_peers(const th_communicator *self, const th_rt_buffer *table,
                        th_exchange *exchange) {
   const int32_t *ids = table->data;
   int64_t width = table->type->sizes[1];
-  for (int64_t i = 0; i < (int64_t)count_of(table); i++) {
+  for (int64_t i = 0, count = (int64_t)count_of(table); i < count; i++) {
     if (ids[i] < -1 || ids[i] >= self->device_count)
       return false;
     if (ids[i] != self->device)
@@ -82,7 +99,8 @@ static const char *describe_data(const th_rt_call *call, th_exchange *exchange) 
   const th_rt_buffer *out = kind == TH_SEND ? in : call->results;
   size_t taken =
       kind == TH_ALL_TO_ALL || kind == TH_REDUCE_SCATTER ? (size_t)exchange->member_count : 1;
-  size_t given = kind <= TH_ALL_TO_ALL ? (size_t)exchange->member_count : 1;
+  size_t given =
+      kind == TH_ALL_GATHER || kind == TH_ALL_TO_ALL ? (size_t)exchange->member_count : 1;
   exchange->in = in->data;
   exchange->out = out->data;
   size_t size = size_of(in);
@@ -93,21 +111,20 @@ static const char *describe_data(const th_rt_call *call, th_exchange *exchange) 
   const char *config = th_rt_call_config(call->descriptor);
   if (kind >= TH_SEND)
     exchange->channel = (int)strtol(config, NULL, 10);
-  if (kind < TH_ALL_REDUCE || kind > TH_REDUCE)
+  if (kind > TH_REDUCE)
     return NULL;
   exchange->way = th_find_name(config, th_reducing_ways, TH_WAY_COUNT);
-  exchange->number = th_find_name(in->type->element, th_reduced_numbers, TH_NUMBER_COUNT);
+  exchange->number = number_of(in);
   bool is_known = exchange->way >= 0 &&
                   exchange->number >= (exchange->way <= TH_PRODUCT ? TH_AS_F32 : TH_AS_I32);
   return is_known ? NULL : "it cannot reduce such elements in that way";
 }
 
 static const char *serve(const th_rt_call *call) {
-  th_communicator *self = call->user_data;
-  th_exchange exchange = {
-      th_find_name(call->descriptor->text, th_exchange_targets, TH_COUNT(self->targets)),
-      .source = -1, .target = -1};
-  th_exchange_kind kind = exchange.kind;
+  const th_exchange_target *target = call->user_data;
+  th_communicator *self = target->communicator;
+  th_exchange_kind kind = target->kind;
+  th_exchange exchange = {kind, .source = -1, .target = -1};
   bool has_root = kind == TH_REDUCE || kind == TH_BROADCAST;
   int operand_count = kind == TH_DEVICE_ID ? 0 : kind == TH_RECV ? 1 : 2 + has_root;
   if (call->descriptor->operand_count != operand_count ||
@@ -135,8 +152,9 @@ static const char *serve(const th_rt_call *call) {
 
 const th_rt_target *th_communicator_serve(th_communicator *self, const th_rt_target *others) {
   for (int i = TH_COUNT(self->targets) - 1; i >= 0; i--) { // the common ones are found first
-    self->targets[i] = (th_rt_target){th_exchange_targets[i], serve, self, others};
-    others = &self->targets[i];
+    self->targets[i] =
+        (th_exchange_target){{th_exchange_targets[i], serve, &self->targets[i], others}, self, i};
+    others = &self->targets[i].target;
   }
   return others;
 }

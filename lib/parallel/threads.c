@@ -316,4 +316,4 @@ static const char *exchange(th_communicator *self, const th_exchange *own) {
   return failure ? failure : second;
 }
 
-const th_transport th_thread_transport = {exchange, finish};
+const th_transport th_thread_transport = {NULL, exchange, finish};

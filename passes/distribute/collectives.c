@@ -387,8 +387,11 @@ static bool run(th_pass *pass, th_op *module) {
   for (int i = tasks.count - 1; i >= 0 && succeeded; i--)
     succeeded = lower(builder, &tasks.at[i]);
   th_builder_destroy(builder);
-  TH_EACH_NESTED_OP (op, module)
+  TH_EACH_NESTED_OP (op, module) {
     communicates |= th_is_exchange(op);
+    if (th_is_exchange(op) && op->operand_count) // all but the device's number
+      th_op_set_attr(module, "tinyhlo.exchanges", th_attr_get_unit(context));
+  }
   if (!communicates &&
       (th_op_int(module, "tinyhlo.devices", 1) == 1 || !th_op_attr(module, "tinyhlo.shards")))
     th_op_set_attr(module, "tinyhlo.devices", NULL);

@@ -1,5 +1,6 @@
 // --hlo-distribute: makes a program for several devices one that each of them runs, with its
-// exchanges as custom calls. The module then says how many they are, in `tinyhlo.devices`.
+// exchanges as custom calls. The module then says how many they are, in `tinyhlo.devices`, and has
+// `tinyhlo.exchanges` if they may wait for each other.
 #include "distribute/distribute.h"
 
 #include "dialects/sdy/shardings.h"

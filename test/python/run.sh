@@ -25,5 +25,5 @@ run_tests() { /usr/bin/env --default-signal=INT env/bin/pytest -q "$@"; }
 
 for jax in "$@"; do
   env/bin/pip install -q --upgrade "$jax" flatbuffers
-  run_tests tests/test_jax.py tests/test_kernels.py tests/test_devices.py
+  run_tests tests/test_jax.py tests/test_kernels.py tests/test_devices.py tests/test_gpu.py
 done

@@ -96,11 +96,21 @@ print("finished")"""
     assert done.returncode and "started" in done.stdout and "finished" not in done.stdout
 
 
-@pytest.mark.skipif(not list(Path("/etc/OpenCL/vendors").glob("*.icd")), reason="needs OpenCL")
-def test_an_opencl_device():
+@needs_mpi
+def test_a_process_that_ends_early_ends_the_other():
     code = """
-import tinyhlo
-x = jnp.arange(4.0)
-text = jax.jit(lambda x: x * x).lower(x).as_text()
-print((x @ x).item(), np.asarray(tinyhlo.compile(text, backend="opencl")(np.asarray(x))[0]))"""
-    assert output(code, TINYHLO_BACKEND="opencl") == "14.0 [0. 1. 4. 9.]"
+import train_parallel
+train_parallel.train(3 + jax.process_index())"""
+    done = run(code, MPIRUN)
+    assert done.returncode and "process 0 has ended, but another waits for it" in done.stderr
+
+
+@needs_mpi
+def test_a_process_may_go_on_alone():
+    code = """
+import time, train_parallel
+train_parallel.train(3)
+if jax.process_index() == 1:
+    time.sleep(1)
+    print(jnp.arange(4).sum())"""
+    assert output(code, MPIRUN) == "6"
