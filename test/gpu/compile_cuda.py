@@ -3,13 +3,14 @@
 on a product's kernel that spills registers."""
 import argparse
 import ctypes
+import multiprocessing
 import re
 import subprocess
 import sys
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("nvrtc", help="the path of libnvrtc.so")
-parser.add_argument("programs", nargs="+")
+parser.add_argument("programs", nargs="+", help="files of IR, or of CUDA C that end in .cu")
 options = parser.parse_args()
 nvrtc = ctypes.CDLL(options.nvrtc)
 
@@ -27,16 +28,22 @@ def compile_for(source, architecture):
     return failed, log.value.decode()
 
 
-faults = products = 0
-for path in options.programs:
-    emitted = subprocess.run(["tinyhlo-translate", "--emit-cuda", path], stdout=subprocess.PIPE)
-    faults += emitted.returncode != 0
-    for architecture in () if emitted.returncode else (80, 90):
+def check(path):
+    """Returns the numbers of faults and of product kernels."""
+    command = ["cat"] if path.endswith(".cu") else ["tinyhlo-translate", "--emit-cuda"]
+    emitted = subprocess.run([*command, path], stdout=subprocess.PIPE)
+    faults, products = int(emitted.returncode != 0), 0
+    for architecture in () if faults else (80, 90):
         failed, log = compile_for(emitted.stdout, architecture)
         spills = re.findall(r"for \w*(?:dot|convolution)\w*\n.* (\d+) bytes spill stores", log)
         products += len(spills)
         if failed or "warning" in log or any(map(int, spills)):
             faults += 1
-            print(f"{path}, sm_{architecture}:\n{log}")
+            print(f"{path}, sm_{architecture}:\n{log}", flush=True)
+    return faults, products
+
+
+with multiprocessing.get_context("fork").Pool() as pool:
+    faults, products = map(sum, zip(*pool.map(check, options.programs, chunksize=1)))
 print(f"{faults} faults in {len(options.programs)} programs, with {products} product kernels")
 sys.exit(faults > 0)

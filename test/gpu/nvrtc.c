@@ -1,4 +1,5 @@
 // A stand-in for NVRTC. Its "cubin" is a size, and then a shared object for the CPU.
+// STAND_IN_KEEP=folder has it save each source there, for the real NVRTC to try.
 #include "stand_in.h"
 
 #include <sys/mman.h>
@@ -30,11 +31,21 @@ const char *nvrtcGetErrorString(nvrtcResult result) {
   return result == COMPILATION ? "NVRTC_ERROR_COMPILATION" : "NVRTC_ERROR_OUT_OF_MEMORY";
 }
 
+static void keep(const char *source, const char *folder) {
+  char path[1000];
+  snprintf(path, sizeof path, "%s/XXXXXX.cu", folder);
+  int file = mkstemps(path, (int)strlen(".cu"));
+  require(write(file, source, strlen(source)) == (ssize_t)strlen(source) && !close(file),
+          "the source can be kept");
+}
+
 nvrtcResult nvrtcCreateProgram(nvrtcProgram *made, const char *source, const char *name,
                                int header_count, const char *const *headers,
                                const char *const *header_names) {
   MAY_FAIL(OUT_OF_MEMORY);
   require(name && !header_count && !headers && !header_names, "a program needs no headers");
+  if (getenv("STAND_IN_KEEP"))
+    keep(source, getenv("STAND_IN_KEEP"));
   nvrtcProgram program = *made = malloc(sizeof *program);
   *program = (struct th_cuda_object){fdopen(memfd_create("source", 0), "w+"),
                                      fdopen(memfd_create("object", 0), "w+"), 0};
@@ -64,9 +75,12 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int count, const char *con
   require(count >= 2 && strcmp(options[0], "--gpu-architecture=sm_86") == 0,
           "a cubin is for the device's own architecture");
   require(strcmp(options[1], "--fmad=false") == 0, "nothing is contracted");
+  // It traps on what a CPU forgives and a GPU does not, such as a misaligned load.
   char command[1000];
   snprintf(command, sizeof command,
-           "g++ -x c++ -std=c++17 -w -O1 -ffp-contract=off -shared -fPIC -include '%s' /dev/fd/%d "
+           "g++ -x c++ -std=c++17 -w -O1 -ffp-contract=off -shared -fPIC "
+           "-fsanitize=alignment,bounds,shift-exponent,float-cast-overflow "
+           "-fsanitize-undefined-trap-on-error -include '%s' /dev/fd/%d "
            "-o /proc/%d/fd/%d",
            KERNEL_HEADER, fileno(program->source), getpid(), fileno(program->object));
   if (system(command) != 0)
