@@ -23,8 +23,9 @@ bool th_is_among_devices(th_op *op);
 // An infeed, an outfeed, or a send or a recv with the host.
 bool th_is_with_host(th_op *op);
 
-// On which a program of an interpreter.run_parallel receives its infeed: the last that MPI has.
-#define TH_INFEED_CHANNEL "32766"
+// On which a program of an interpreter.run_parallel receives its infeed: the last that mpi.c
+// allows.
+#define TH_INFEED_CHANNEL "32765"
 
 // Rows of device numbers.
 typedef struct {
