@@ -23,13 +23,14 @@ TH_RT_INLINE th_rt_vu32 words_load_wide(int bytes, const char *from) {
 
 TH_RT_INLINE void words_interleave(int bytes, uint32_t *panel, words_source from, int64_t words) {
   enum { AHEAD_BYTES = 256 };
+  int per_word = 4 / bytes;
   for (int64_t word = 0; word < words; word++, panel += TH_RT_PANEL_WORDS) {
     TH_RT_UNROLL(4)
     for (int column = 0; column < TH_RT_PANEL_WORDS; column += TH_RT_LANES(u32)) {
       th_rt_vu32 joined = th_rt_splat_u32(0);
       TH_RT_UNROLL(4)
-      for (int i = 0; i < 4 / bytes; i++) {
-        const char *at = from.data + (word * (4 / bytes) + i) * from.k_stride + column * bytes;
+      for (int i = 0; i < per_word; i++) {
+        const char *at = from.data + (word * per_word + i) * from.k_stride + column * bytes;
         if (!column)
           TH_RT_PREFETCH_FAR(at + AHEAD_BYTES);
         joined |= words_load_wide(bytes, at) << 8 * bytes * i;
