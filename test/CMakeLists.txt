@@ -30,6 +30,7 @@ if(CMAKE_C_FLAGS MATCHES "-fsanitize=thread")
   tinyhlo_thread_tests(compiler program)
   tinyhlo_thread_tests(compiler ownership)
   tinyhlo_thread_tests(compiler cancel)
+  tinyhlo_thread_tests(compiler devices)
 endif()
 
 # Debian keeps LLVM's tools in a folder for each version; the newest will do.

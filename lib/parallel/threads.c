@@ -2,7 +2,8 @@
 // and *meets* its peers, does its share of the work, and meets them again. To meet, it adds one to
 // a counter at each peer, and waits for theirs.
 //
-// A wait ends with an error if the call is stopped, or if every device waits or has finished.
+// A wait ends with an error if the call is stopped, or if every device waits or has finished. That
+// *breaks* the meeting: a device that comes later keeps off the buffers of those that gave up.
 #include "parallel/communicator.h"
 #include "runtime/pool.h"
 
@@ -37,6 +38,7 @@ struct th_meeting {
   pthread_mutex_t lock;
   pthread_cond_t change;
   atomic_int sleepers;
+  atomic_bool is_broken;
   int count;
   bool spins;
   seat seats[];
@@ -65,6 +67,7 @@ th_meeting *th_meeting_create(int device_count, bool spins) {
 }
 
 void th_meeting_reset(th_meeting *meeting) {
+  atomic_store_explicit(&meeting->is_broken, false, memory_order_relaxed);
   for (seat *own = meeting->seats; own < meeting->seats + meeting->count; own++) {
     for (message *unread = own->inbox, *next; unread; unread = next) {
       next = unread->next;
@@ -106,8 +109,22 @@ static bool is_deadlocked(const th_meeting *meeting) {
   return true;
 }
 
+static const char *give_up(th_communicator *self) {
+  self->was_stopped = true;
+  return "the call was stopped";
+}
+
+static const char *why_wait_is_vain(th_communicator *self) {
+  th_meeting *meeting = self->world;
+  if (meeting->is_broken || __atomic_load_n(self->stop, __ATOMIC_RELAXED))
+    return give_up(self);
+  return is_deadlocked(meeting) ? "it waits for a device that has finished, or that waits too"
+                                : NULL;
+}
+
 // It wakes now and then, since a cancel may come from a signal handler, which cannot wake it.
-static const char *sleep_until(th_communicator *self, const atomic_uint *counter, unsigned goal) {
+static const char *sleep_until(th_communicator *self, const atomic_uint *counter, unsigned goal,
+                               bool may_fail) {
   th_meeting *meeting = self->world;
   seat *own = &meeting->seats[self->device];
   const char *failure = NULL;
@@ -115,25 +132,23 @@ static const char *sleep_until(th_communicator *self, const atomic_uint *counter
   meeting->sleepers++;
   own->awaited = counter;
   own->goal = goal;
-  while (!failure && !has_reached(counter, goal)) {
+  while (!has_reached(counter, goal) && !(may_fail && (failure = why_wait_is_vain(self)))) {
     struct timespec end;
     timespec_get(&end, TIME_UTC);
     end.tv_sec += (end.tv_nsec + NAP_NANOSECONDS) / 1000000000;
     end.tv_nsec = (end.tv_nsec + NAP_NANOSECONDS) % 1000000000;
-    if ((self->was_stopped = __atomic_load_n(self->stop, __ATOMIC_RELAXED)))
-      failure = "the call was stopped";
-    else if (is_deadlocked(meeting))
-      failure = "it waits for a device that has finished, or that waits too";
-    else
-      pthread_cond_timedwait(&meeting->change, &meeting->lock, &end);
+    pthread_cond_timedwait(&meeting->change, &meeting->lock, &end);
   }
+  if (failure)
+    meeting->is_broken = true;
   own->awaited = NULL;
   meeting->sleepers--;
   pthread_mutex_unlock(&meeting->lock);
   return failure;
 }
 
-static const char *wait_until(th_communicator *self, const atomic_uint *counter, unsigned goal) {
+static const char *wait_until(th_communicator *self, const atomic_uint *counter, unsigned goal,
+                              bool may_fail) {
   for (int round = ((th_meeting *)self->world)->spins ? 0 : SPINS; round < SPINS + YIELDS;
        round++) {
     if (has_reached(counter, goal))
@@ -143,22 +158,44 @@ static const char *wait_until(th_communicator *self, const atomic_uint *counter,
     else
       sched_yield();
   }
-  return sleep_until(self, counter, goal);
+  return sleep_until(self, counter, goal, may_fail);
 }
 
-// A peer of -1 is none.
-static const char *meet(th_communicator *self, const int32_t *peers, int count) {
+static bool is_other(const th_communicator *self, int peer) {
+  return peer >= 0 && peer != self->device;
+}
+
+static void greet(const th_communicator *self, const int32_t *peers, int count) {
+  th_meeting *meeting = self->world;
+  for (int i = 0; i < count; i++)
+    if (is_other(self, peers[i]))
+      meeting->seats[peers[i]].heard[self->device]++;
+  wake_sleepers(meeting);
+}
+
+static const char *arrive(th_communicator *self, const int32_t *peers, int count) {
   th_meeting *meeting = self->world;
   seat *own = &meeting->seats[self->device];
   const char *failure = NULL;
-  for (int i = 0; i < count; i++)
-    if (peers[i] >= 0 && peers[i] != self->device)
-      meeting->seats[peers[i]].heard[self->device]++;
-  wake_sleepers(meeting);
+  greet(self, peers, count);
   for (int i = 0; i < count && !failure; i++)
-    if (peers[i] >= 0 && peers[i] != self->device)
-      failure = wait_until(self, &own->heard[peers[i]], ++own->met[peers[i]]);
-  return failure;
+    if (is_other(self, peers[i]))
+      failure = wait_until(self, &own->heard[peers[i]], own->met[peers[i]] + 1, true);
+  return failure || !meeting->is_broken ? failure : give_up(self);
+}
+
+// A peer that has arrived may be at this device's buffers, and is sure to leave. So nothing ends
+// the wait for it.
+static void leave(th_communicator *self, const int32_t *peers, int count) {
+  seat *own = &((th_meeting *)self->world)->seats[self->device];
+  greet(self, peers, count);
+  for (int i = 0; i < count; i++) {
+    if (!is_other(self, peers[i]))
+      continue;
+    unsigned goal = own->met[peers[i]] += 2;
+    if (has_reached(&own->heard[peers[i]], goal - 1))
+      wait_until(self, &own->heard[peers[i]], goal, false);
+  }
 }
 
 static void finish(th_communicator *self, const char *failure) {
@@ -287,7 +324,7 @@ static const char *receive(th_communicator *self, const th_exchange *exchange) {
   for (const char *failure = NULL;;) {
     unsigned arrivals = own->heard[meeting->count];
     message *found = take_message(meeting, own, exchange);
-    if (!found && !(failure = wait_until(self, &own->heard[meeting->count], arrivals + 1)))
+    if (!found && !(failure = wait_until(self, &own->heard[meeting->count], arrivals + 1, true)))
       continue;
     if (found && found->size != exchange->size)
       failure = "what was sent has another size";
@@ -302,18 +339,17 @@ static const char *exchange(th_communicator *self, const th_exchange *own) {
   if (own->kind >= TH_SEND)
     return (own->kind == TH_SEND ? send : receive)(self, own);
   th_meeting *meeting = self->world;
-  const int32_t *peers =
-      own->kind == TH_PERMUTE ? (int32_t[]){own->source, own->target} : own->members;
+  const int32_t pair[] = {own->source, own->target == own->source ? -1 : own->target};
+  const int32_t *peers = own->kind == TH_PERMUTE ? pair : own->members;
   meeting->seats[self->device].shown = *own;
-  const char *failure = meet(self, peers, own->member_count);
+  const char *failure = arrive(self, peers, own->member_count);
   for (int i = 0; i < own->member_count && !failure; i++)
     if (peers[i] >= 0 && !agree(own, &meeting->seats[peers[i]].shown))
       failure = "another device of its group is in a different collective";
   if (!failure)
     do_share(meeting, own);
-  // Even after a failure, since the others may still be at its buffers.
-  const char *second = meet(self, peers, own->member_count);
-  return failure ? failure : second;
+  leave(self, peers, own->member_count);
+  return failure;
 }
 
 const th_transport th_thread_transport = {NULL, exchange, finish};
