@@ -16,6 +16,7 @@ static const char cuda_prelude[] =
     "#define th_gpu_thread() threadIdx.x\n"
     "#define th_gpu_group() blockIdx.x\n"
     "#define th_gpu_barrier() __syncthreads()\n"
+    "#define TH_OPAQUE\n"
     "#ifdef __CUDACC_RTC__\n"
     "#define INFINITY __int_as_float(0x7f800000)\n"
     "#define NAN __int_as_float(0x7fc00000)\n"
@@ -30,6 +31,13 @@ static const char opencl_prelude[] =
     "#define th_gpu_thread() get_local_id(0)\n"
     "#define th_gpu_group() get_group_id(0)\n"
     "#define th_gpu_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)\n"
+    "// PoCL's functions convert their argument to an integer, which is undefined for a NaN or a\n"
+    "// large number. They are right only if the optimiser cannot see it.\n"
+    "#ifdef POCL_DEVICE_ADDRESS_BITS\n"
+    "#define TH_OPAQUE volatile\n"
+    "#else\n"
+    "#define TH_OPAQUE\n"
+    "#endif\n"
     "#define fabsf(x) fabs((float)(x))\n"
     "#define sqrtf(x) sqrt((float)(x))\n"
     "#define copysignf(x, y) copysign((float)(x), (float)(y))\n"
@@ -78,7 +86,7 @@ static const char *import_from_libm(th_emitter *emitter, const th_rt_kernel *fun
   th_buffer *out = &emitter->declarations;
   th_buffer_format(out, "TH_RT_SMALL %s do_%s(", type, function->name);
   for (int i = 0; i < function->parameter_count; i++)
-    th_buffer_format(out, "%s%s %c", i ? ", " : "", type, 'a' + i);
+    th_buffer_format(out, "%sTH_OPAQUE %s %c", i ? ", " : "", type, 'a' + i);
   th_buffer_format(out, ") { return (%s)%s(", type, name);
   for (int i = 0; i < function->parameter_count; i++)
     th_buffer_format(out, "%s%s%c", i ? ", " : "", widens ? "(f64)" : "", 'a' + i);
