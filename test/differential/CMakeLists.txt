@@ -10,7 +10,11 @@ function(tinyhlo_differential name)
 endfunction()
 
 tinyhlo_differential(differential)
-add_test(NAME differential-tcc COMMAND differential --count=2500)
+set(count 2500)
+if(CMAKE_C_FLAGS MATCHES "sanitize")
+  set(count 600) # each takes four times as long
+endif()
+add_test(NAME differential-tcc COMMAND differential --count=${count})
 add_test(NAME differential-cc COMMAND differential --cc --count=12)
 
 # The same program, which has the C compiler instrument the generated code. It must link the
