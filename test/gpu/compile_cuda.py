@@ -30,7 +30,9 @@ def compile_for(source, architecture):
 
 def check(path):
     """Returns the numbers of faults and of product kernels."""
-    command = ["cat"] if path.endswith(".cu") else ["tinyhlo-translate", "--emit-cuda"]
+    # Folding would leave no kernels of a program whose inputs are constants.
+    translate = ["tinyhlo-translate", "--emit-cuda", "--no-fold"]
+    command = ["cat"] if path.endswith(".cu") else translate
     emitted = subprocess.run([*command, path], stdout=subprocess.PIPE)
     faults, products = int(emitted.returncode != 0), 0
     for architecture in () if faults else (80, 90):
