@@ -66,10 +66,10 @@ def _install() -> None:
     _wrap(xla_client, "register_custom_type", _register_type)
     _wrap(mlir, "lower_jaxpr_to_module", _lower)
     for primitive in _QUICK_PRIMITIVES:
-        _lower_to_call(primitive)
+        _replace_rule(primitive, _lower_to_call)
     if os.environ.get("TINYHLO_BACKEND") in ("cuda", "opencl"):
         for primitive in _PORTABLE_PRIMITIVES:
-            _lower_without_lapack(primitive)
+            _replace_rule(primitive, _lower_without_lapack)
     for module in _export, export:
         _wrap(module, "default_export_platform", lambda inner: _as_cpu(inner()))
     _wrap(array_constructors, "_get_platform", lambda inner, device: _as_cpu(inner(device)))
@@ -114,39 +114,39 @@ def _lower(inner: Callable[..., Any], *args: Any, platforms: Any, **kw: Any) -> 
     return lowered
 
 
-# JAX's rules for these take longer than all else that a small program needs.
-_QUICK_PRIMITIVES = "erf_inv", "erfc", "threefry2x32"
-
-
-def _lower_to_call(name: str) -> None:
+def _replace_rule(name: str, ours: Callable[..., Any]) -> None:
+    """`ours` also gets the primitive, and JAX's rule for the CPU, which XLA keeps."""
     rules = collections.ChainMap(mlir._platform_specific_lowerings["cpu"], mlir._lowerings)
     primitive = next(each for each in rules if each.name == name)
     theirs = rules[primitive]
 
     def rule(ctx: Any, *operands: Any, **options: Any) -> Any:
-        if not _is_lowering.get() or any(options.values()):
-            return theirs.rule(ctx, *operands, **options)
-        like = ctx.avals_out[0]
-        wide = mlir.multi_broadcast_in_dim(ctx, operands, ctx.avals_in, like.shape, like.sharding)
-        types = [wide[0].type] * len(ctx.avals_out)
-        return stablehlo.CustomCallOp(types, wide, f"{NAME}.{name}").results
+        if _is_lowering.get():
+            return ours(primitive, theirs.rule, ctx, *operands, **options)
+        return theirs.rule(ctx, *operands, **options)
 
     mlir.register_lowering(primitive, rule, "cpu", inline=theirs.inline)
+
+
+# JAX's rules for these take longer than all else that a small program needs.
+_QUICK_PRIMITIVES = "erf_inv", "erfc", "threefry2x32"
+
+
+def _lower_to_call(primitive: Any, theirs: Any, ctx: Any, *operands: Any, **options: Any) -> Any:
+    if any(options.values()):
+        return theirs(ctx, *operands, **options)
+    like = ctx.avals_out[0]
+    wide = mlir.multi_broadcast_in_dim(ctx, operands, ctx.avals_in, like.shape, like.sharding)
+    types = [wide[0].type] * len(ctx.avals_out)
+    return stablehlo.CustomCallOp(types, wide, f"{NAME}.{primitive.name}").results
 
 
 # A GPU has no LAPACK, but for these JAX also has rules that need none.
 _PORTABLE_PRIMITIVES = "cholesky", "lu", "triangular_solve", "tridiagonal_solve"
 
 
-def _lower_without_lapack(name: str) -> None:
-    rules = mlir._platform_specific_lowerings["cpu"]
-    primitive = next(each for each in rules if each.name == name)
-    theirs, portable = rules[primitive], mlir._lowerings[primitive]
-
-    def rule(ctx: Any, *operands: Any, **options: Any) -> Any:
-        return (portable if _is_lowering.get() else theirs).rule(ctx, *operands, **options)
-
-    mlir.register_lowering(primitive, rule, "cpu", inline=theirs.inline)
+def _lower_without_lapack(primitive: Any, _: Any, ctx: Any, *operands: Any, **options: Any) -> Any:
+    return mlir._lowerings[primitive].rule(ctx, *operands, **options)
 
 
 def _name_lapack_call(inner: Callable[..., str], fn_base: str, dtype: Any) -> str:
