@@ -194,14 +194,15 @@ static void form_graphs(th_gpu_schedule *schedule, th_arena *arena, th_gpu_steps
 
 // Keeps either each product for the device's BLAS, or the launch that does its work.
 static bool choose_products(th_device *device, th_op *entry) {
-  const th_gpu_blas *blas = device->driver->blas;
+  const th_gpu_blas *unopened = device->driver->blas;
+  bool has_blas = false;
   for (th_op *op = entry, *next; op; op = next) {
     next = th_op_next_nested(op, entry);
     if (host_function_of(op) != TH_GPU_GEMM)
       continue;
-    bool has_blas = false;
-    if (blas && !blas->open(device, &has_blas))
+    if (unopened && !unopened->open(device, &has_blas))
       return fail_at(op);
+    unopened = NULL;
     while (th_op_kind(next) != TH_FUNC_CALL)
       next = next->next;
     th_op *launch = next;
