@@ -19,5 +19,7 @@ const char *th_library_load(const th_library *library, void *addresses);
 // For a list of a library's functions: X(result, name, parameters...).
 #define TH_FUNCTION_POINTER(result, name, ...) result (*name)(__VA_ARGS__);
 #define TH_FUNCTION_NAME(result, name, ...) #name " "
+// For a list of its constants: X(name, value).
+#define TH_ENUMERATOR(name, value) name = value,
 
 #endif

@@ -6,8 +6,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#define ENUMERATOR(name, value) name = value,
-enum { TH_OPENCL_CONSTANTS(ENUMERATOR) };
+enum { TH_OPENCL_CONSTANTS(TH_ENUMERATOR) };
 
 typedef struct {
   th_device base;

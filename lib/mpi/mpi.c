@@ -18,8 +18,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define ENUMERATOR(name, value) name = value,
-enum { TH_MPI_CONSTANTS(ENUMERATOR) };
+enum { TH_MPI_CONSTANTS(TH_ENUMERATOR) };
 
 // MPI promises tags up to 32767. Those below these two are channels.
 enum { NOTICE_TAG = 32766, PERMUTATION_TAG };

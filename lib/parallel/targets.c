@@ -27,6 +27,7 @@ int th_find_name(const char *name, const char *const *names, int count) {
   return -1;
 }
 
+// The buffer exists, so this needs none of th_ints_product's checks.
 static size_t count_of(const th_rt_buffer *buffer) {
   size_t count = 1;
   for (int i = 0; i < buffer->type->rank; i++)

@@ -1,13 +1,11 @@
 """The package and the plugin on an OpenCL device."""
-import os
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import tinyhlo
+from test_devices import output
 
 if not list(Path("/etc/OpenCL/vendors").glob("*.icd")):
     pytest.skip("needs OpenCL", allow_module_level=True)
@@ -59,13 +57,7 @@ def test_wrong_arrays_are_refused(device):
 
 
 def output_of_jax(code):
-    pytest.importorskip("jax")
-    environment = os.environ | {"JAX_PLATFORMS": "tinyhlo", "TINYHLO_BACKEND": "opencl"}
-    code = "import jax, jax.numpy as jnp, numpy as np\n" + code
-    done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True,
-                          text=True, timeout=300)
-    assert done.returncode == 0, done.stderr
-    return done.stdout.splitlines()
+    return output(code, TINYHLO_BACKEND="opencl").splitlines()
 
 
 def test_jax_keeps_arrays_on_the_device(device):
